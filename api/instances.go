@@ -1,0 +1,164 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"github.com/flowledger/flowledger/model"
+)
+
+type instances interface {
+	// StartInstance creates an instance and runs it up to its first wait.
+	StartInstance(ctx context.Context, start StartInstance) (Instance, error)
+	// StartPending starts an instance that was created without being started.
+	StartPending(ctx context.Context, id string, choices Choices) (Instance, error)
+	// CancelInstance ends an instance with its work items, jobs, timers and children.
+	CancelInstance(ctx context.Context, id, comment string) (Instance, error)
+	// SuspendInstance hides its work items and holds its timers and jobs.
+	SuspendInstance(ctx context.Context, id string) (Instance, error)
+	// ResumeInstance undoes SuspendInstance.
+	ResumeInstance(ctx context.Context, id string) (Instance, error)
+	// RetryInstance tries again every step that has an incident.
+	RetryInstance(ctx context.Context, id string) (Instance, error)
+	// SetVariables replaces the variables given, and returns them all.
+	SetVariables(ctx context.Context, id string, variables model.Variables) (model.Variables, error)
+	// MigrateInstance moves an instance to another version of its definition.
+	MigrateInstance(ctx context.Context, id string, migration Migration) (Instance, error)
+	// DeleteInstance removes an instance and its children from every query. Its history stays.
+	DeleteInstance(ctx context.Context, id string) error
+	// BulkInstances applies one action to each of up to 1000 ids apart.
+	BulkInstances(ctx context.Context, action BulkAction, ids []string) ([]BulkResult, error)
+	// SendMessage delivers a message to instances, or starts some by their triggers.
+	SendMessage(ctx context.Context, message Message) (Delivery, error)
+
+	// Instance reads an instance as it is now.
+	Instance(ctx context.Context, id string) (Instance, error)
+	// InstanceAt reads an instance as it was.
+	InstanceAt(ctx context.Context, id string, moment Moment) (Instance, error)
+	// Instances lists those that the caller may read, newest first, without
+	// variables, outputs, active nodes, work items and incidents.
+	Instances(ctx context.Context, query InstanceQuery) (Page[Instance], error)
+	// Trail lists each visit to a node, oldest first.
+	Trail(ctx context.Context, id string, paging Paging) (Page[Visit], error)
+	// InstanceDiagram draws an instance as SVG, with its path and waiting nodes marked.
+	InstanceDiagram(ctx context.Context, id string, moment Moment) ([]byte, error)
+}
+
+// Status is where an instance stands.
+type Status string
+
+// The statuses. The last three are final.
+const (
+	StatusPending   Status = "pending"
+	StatusRunning   Status = "running"
+	StatusSuspended Status = "suspended"
+	StatusFaulted   Status = "faulted"
+	StatusCompleted Status = "completed"
+	StatusRejected  Status = "rejected"
+	StatusCancelled Status = "cancelled"
+)
+
+// Instance is one run of a version.
+type Instance struct {
+	ID           string `json:"id"`
+	DefinitionID string `json:"definitionId"`
+	VersionID    string `json:"versionId"`
+	Version      int    `json:"version"`
+	Name         string `json:"name"`
+	BusinessKey  string `json:"businessKey"`
+	Starter      string `json:"starter"`
+	ParentID     string `json:"parentId,omitempty"`
+	// RootID is the first of its chain of callers, or its own id.
+	RootID string `json:"rootId"`
+	Status Status `json:"status"`
+	// Revision is that of its last event; the first is 0.
+	Revision  int             `json:"revision"`
+	Variables model.Variables `json:"variables,omitzero"`
+	Outputs   model.Variables `json:"outputs,omitzero"`
+	// Active holds the nodes that wait.
+	Active    []string   `json:"active,omitzero"`
+	WorkItems []WorkItem `json:"workItems,omitzero"`
+	Incidents []Incident `json:"incidents,omitzero"`
+	// StartedAt is nil while it is pending, and EndedAt until it has ended.
+	StartedAt *time.Time `json:"startedAt"`
+	EndedAt   *time.Time `json:"endedAt"`
+}
+
+// Incident is why a token has stopped.
+type Incident struct {
+	Node    string `json:"node"`
+	Message string `json:"message"`
+}
+
+// StartInstance says what to start: the published version of DefinitionID, or
+// VersionID, which must be the published one.
+type StartInstance struct {
+	DefinitionID string `json:"definitionId,omitempty"`
+	VersionID    string `json:"versionId,omitempty"`
+	// ID is made up if empty.
+	ID string `json:"id,omitempty"`
+	// Name defaults to the definition's.
+	Name        string          `json:"name,omitempty"`
+	BusinessKey string          `json:"businessKey,omitempty"`
+	Variables   model.Variables `json:"variables,omitempty"`
+	Choices     Choices         `json:"choices,omitzero"`
+	// Start, if false, leaves the instance pending.
+	Start *bool `json:"start,omitempty"`
+}
+
+// Migration says where an instance goes.
+type Migration struct {
+	// Version must have been published.
+	Version int `json:"version"`
+	// Nodes maps old node ids to new ones. Others keep their id.
+	Nodes map[string]string `json:"nodes,omitempty"`
+	// DryRun answers as the migration would, and writes nothing.
+	DryRun bool `json:"dryRun,omitempty"`
+}
+
+// Moment is a point in an instance's past, inclusive. The zero Moment is now.
+type Moment struct {
+	Revision *int      `query:"revision"`
+	At       time.Time `query:"at"`
+}
+
+// InstanceQuery filters the list of instances. Empty fields match all.
+type InstanceQuery struct {
+	Paging
+	DefinitionID string `query:"definitionId"`
+	VersionID    string `query:"versionId"`
+	Status       Status `query:"status"`
+	BusinessKey  string `query:"businessKey"`
+	Starter      string `query:"starter"`
+	ParentID     string `query:"parentId"`
+	RootID       string `query:"rootId"`
+}
+
+// Visit is one stay of a token at a node.
+type Visit struct {
+	Node      string         `json:"node"`
+	Name      string         `json:"name"`
+	Type      model.NodeType `json:"type"`
+	EnteredAt time.Time      `json:"enteredAt"`
+	LeftAt    *time.Time     `json:"leftAt"`
+	// Outcome is "approve" for an approved task, "cancelled" for a visit cut
+	// short, and empty for the normal end of any other node.
+	Outcome   model.Outcome `json:"outcome,omitempty"`
+	WorkItems []WorkItem    `json:"workItems"`
+}
+
+// Message goes to the instance named, or to the unfinished ones with the
+// business key, or with neither to all that wait for it. In the last case, and
+// when a key reaches nobody, it also starts the definitions that it triggers.
+type Message struct {
+	Name        string          `json:"name"`
+	Variables   model.Variables `json:"variables,omitempty"`
+	InstanceID  string          `json:"instanceId,omitempty"`
+	BusinessKey string          `json:"businessKey,omitempty"`
+}
+
+// Delivery holds the ids of the instances that a message reached and started.
+type Delivery struct {
+	Delivered []string `json:"delivered"`
+	Started   []string `json:"started"`
+}

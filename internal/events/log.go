@@ -1,0 +1,79 @@
+package events
+
+import (
+	"context"
+	"errors"
+)
+
+// FormatVersion is the version of everything stored. Each store records it, and
+// refuses to open what a later one wrote.
+const FormatVersion = 1
+
+// MaxAppendBytes bounds one append, as measured by [Size]. EventStoreDB sets the limit.
+const MaxAppendBytes = 1 << 20
+
+// EnvelopeBytes is what [Size] allows for the fixed parts of an envelope in any store.
+const EnvelopeBytes = 320
+
+var (
+	// ErrConflict means that the stream is not at the revision expected. Nothing was written.
+	ErrConflict = errors.New("the stream has moved on")
+	// ErrTooLarge means that an append passes MaxAppendBytes. Nothing was written.
+	ErrTooLarge = errors.New("the append is larger than 1 MiB")
+)
+
+// Log keeps events for good. It is safe for concurrent use, and readers see
+// only what is durable. Nobody may change an event that went in or came out.
+type Log interface {
+	// ID is made when the log is first opened, and tells it from every other.
+	ID() string
+
+	// Append writes one stream's next events, all or none, and returns the
+	// position of the last once they are durable. The first one's Revision must
+	// be the stream's length, else it fails with ErrConflict; but if the same ids
+	// are already stored at those revisions, it succeeds without writing. After
+	// any error but ErrConflict and ErrTooLarge the outcome is unknown, and
+	// sending the same events again settles it.
+	Append(ctx context.Context, batch []Event) (Position, error)
+
+	// ReadStream returns a stream's events from a revision on, at most limit. It
+	// sees every append that has been acknowledged, to any node. A stream that
+	// does not exist is empty.
+	ReadStream(ctx context.Context, stream Stream, from, limit int) ([]Event, error)
+
+	// ReadAll returns the events after a position, in order: about limit of
+	// them or fewer, ending with the end of an append, and none only at the head.
+	// The position is 0 or that of an event, which may lie inside an append.
+	ReadAll(ctx context.Context, after Position, limit int) ([]Event, error)
+
+	// Follow hands over the events after a position, past and to come, in order
+	// and in batches of whole appends, without polling. It returns when the
+	// context ends, handle fails or the store is lost; the caller then follows again.
+	Follow(ctx context.Context, after Position, handle func([]Event) error) error
+
+	// Head is the position of the last event, or 0.
+	Head(ctx context.Context) (Position, error)
+
+	Checkpoints
+
+	// Close waits for appends under way. Later calls of any method fail.
+	Close() error
+}
+
+// Checkpoints keep subscribers' places in the log's store, outside the events.
+// Losing the latest ones only repeats harmless work, so they need no fsync.
+type Checkpoints interface {
+	// Checkpoint is the position last saved under a name, or 0.
+	Checkpoint(ctx context.Context, name string) (Position, error)
+	SaveCheckpoint(ctx context.Context, name string, position Position) error
+}
+
+// Size is what an append counts against MaxAppendBytes.
+func Size(batch []Event) int {
+	size := 0
+	for i := range batch {
+		e := &batch[i]
+		size += EnvelopeBytes + len(e.Type) + len(e.Actor) + len(e.Via) + len(e.Causation) + len(e.Key) + len(e.Request) + len(e.Data)
+	}
+	return size
+}

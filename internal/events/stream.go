@@ -1,0 +1,32 @@
+package events
+
+import "strings"
+
+// Stream names one aggregate's events: "TENANT/KIND/ID". No part holds a
+// slash, so no two aggregates share a name.
+type Stream string
+
+// Kind is the type of aggregate that a stream holds.
+type Kind string
+
+// The kinds of stream.
+const (
+	KindDefinition Kind = "definition"
+	KindInstance   Kind = "instance"
+	KindContent    Kind = "content"
+	KindPackage    Kind = "package"
+	KindUser       Kind = "user"
+	KindToken      Kind = "token"
+)
+
+// Stream names the stream of one aggregate of this kind.
+func (k Kind) Stream(tenant, id string) Stream {
+	return Stream(tenant + "/" + string(k) + "/" + id)
+}
+
+// Parts takes the name apart.
+func (s Stream) Parts() (tenant string, kind Kind, id string) {
+	tenant, rest, _ := strings.Cut(string(s), "/")
+	name, id, _ := strings.Cut(rest, "/")
+	return tenant, Kind(name), id
+}

@@ -1,0 +1,188 @@
+package model
+
+import "iter"
+
+// NodeType says what a node does.
+type NodeType string
+
+// The node types.
+const (
+	// Start is where a model or a scope begins. Each has exactly one.
+	Start NodeType = "start"
+	// End ends its token.
+	End NodeType = "end"
+	// Gateway only joins and splits.
+	Gateway NodeType = "gateway"
+	// Task waits for people.
+	Task NodeType = "task"
+	// Set assigns variables.
+	Set NodeType = "set"
+	// Service offers a job to workers.
+	Service NodeType = "service"
+	// Timer waits for a time.
+	Timer NodeType = "timer"
+	// Message waits for a message.
+	Message NodeType = "message"
+	// Send sends a message, and goes on once it has been delivered.
+	Send NodeType = "send"
+	// Call runs another definition as a child instance.
+	Call NodeType = "call"
+	// Scope runs a sub-graph.
+	Scope NodeType = "scope"
+	// Error catches an error.
+	Error NodeType = "error"
+	// Escalate tells the nearest Escalation node, if there is one, and goes on.
+	Escalate NodeType = "escalate"
+	// Escalation catches what an Escalate node raises.
+	Escalation NodeType = "escalation"
+	// Log records a Logged event.
+	Log NodeType = "log"
+	// Unsupported stands for an imported element that cannot run. It draws, and stops publishing.
+	Unsupported NodeType = "unsupported"
+)
+
+// Gate is how a node joins its incoming lines or splits into its outgoing ones.
+type Gate string
+
+// The gates. An empty Gate means Xor.
+const (
+	Xor Gate = "xor"
+	And Gate = "and"
+	Or  Gate = "or"
+	// Race is a split into timers and messages, of which the first cancels the others.
+	Race Gate = "race"
+	// First is a join that starts on the first token and cancels those still on their way to it.
+	First Gate = "first"
+)
+
+// Node is one step. Which fields count depends on its Type.
+type Node struct {
+	ID          string   `json:"id"`
+	Name        string   `json:"name,omitempty"`
+	Description string   `json:"description,omitempty"`
+	Type        NodeType `json:"type"`
+	Join        Gate     `json:"join,omitempty"`
+	Split       Gate     `json:"split,omitempty"`
+	// Each runs a task, service, call or scope several times.
+	Each *Each `json:"each,omitempty"`
+
+	// Terminate makes an end cancel everything else in its scope.
+	Terminate bool `json:"terminate,omitempty"`
+	// Outcome is what an end gives to its scope, or at the top level to the caller.
+	Outcome Outcome `json:"outcome,omitempty"`
+	// Error is the code that an end throws or an error node catches; the latter catches any without it.
+	Error string `json:"error,omitempty"`
+	// Escalation is the code that an escalate node raises or an escalation node catches.
+	Escalation string `json:"escalation,omitempty"`
+
+	// Candidate says who may work on a task.
+	Candidate Rules `json:"candidate,omitempty"`
+	// Assignee gives the person who holds an "any" task's item from the outset.
+	Assignee       Expression `json:"assignee,omitempty"`
+	Mode           Mode       `json:"mode,omitempty"`
+	Count          Count      `json:"count,omitzero"`
+	Quorum         Quorum     `json:"quorum,omitempty"`
+	IfNobody       IfNobody   `json:"ifNobody,omitempty"`
+	ExcludeStarter bool       `json:"excludeStarter,omitempty"`
+	Form           *Form      `json:"form,omitempty"`
+	CC             Rules      `json:"cc,omitempty"`
+	Deadline       *Deadline  `json:"deadline,omitempty"`
+
+	// Values are what a set node assigns. All see the values from before the node.
+	Values map[string]Expression `json:"values,omitempty"`
+	// InstanceName makes a set node rename the instance.
+	InstanceName Expression `json:"instanceName,omitempty"`
+	// BusinessKey gives the instance a new key on a set node, and addresses the
+	// message on a send node, which is a broadcast without it.
+	BusinessKey Expression `json:"businessKey,omitempty"`
+
+	// Job is the type of job that a service offers.
+	Job string `json:"job,omitempty"`
+	// Inputs are the variables that a service, call or send passes on.
+	Inputs map[string]Expression `json:"inputs,omitempty"`
+	// Attempts is how often a job may fail before it is an incident. Zero means 3.
+	Attempts int      `json:"attempts,omitempty"`
+	Backoff  Duration `json:"backoff,omitempty"`
+
+	// After is how long a timer waits. A timer has exactly one of After, At, Every and Cron.
+	After Duration `json:"after,omitempty"`
+	// At gives an RFC 3339 time, a date, or a duration from now.
+	At Expression `json:"at,omitempty"`
+	// Every and Cron fire again and again on a timer that does not interrupt, and once on any other.
+	Every    Duration `json:"every,omitempty"`
+	Cron     string   `json:"cron,omitempty"`
+	TimeZone string   `json:"timeZone,omitempty"`
+	// Times limits how often a timer repeats. Zero is no limit.
+	Times int `json:"times,omitempty"`
+
+	// Message is the name that a message node waits for or a send node sends.
+	Message string `json:"message,omitempty"`
+	// Keep, if false, makes a message node a signal: it hears only what comes
+	// while it waits, and every such node hears it.
+	Keep *bool `json:"keep,omitempty"`
+
+	// AttachedTo makes a timer, message, error or escalation live while that node is.
+	AttachedTo string `json:"attachedTo,omitempty"`
+	// Listens makes a timer, message, error or escalation live while the scope
+	// that holds it, or the instance, is. It has no incoming line.
+	Listens bool `json:"listens,omitempty"`
+	// Interrupting, unless false, makes an attached node cancel its host and a
+	// listening one everything else in its scope.
+	Interrupting *bool `json:"interrupting,omitempty"`
+
+	// DefinitionID is the callee.
+	DefinitionID string `json:"definitionId,omitempty"`
+	Version      Pin    `json:"version,omitzero"`
+	// Outputs assign the caller's variables from expressions over the child's.
+	Outputs map[string]Expression `json:"outputs,omitempty"`
+	// InheritVariables gives the child a copy of all the caller's variables.
+	InheritVariables bool `json:"inheritVariables,omitempty"`
+	// Wait, if false, lets the caller go on once the child has started.
+	Wait *bool `json:"wait,omitempty"`
+
+	// Nodes and Lines are a scope's sub-graph.
+	Nodes []Node `json:"nodes,omitempty"`
+	Lines []Line `json:"lines,omitempty"`
+	// Locals are variables that exist only inside a scope, with their first values.
+	Locals map[string]Expression `json:"locals,omitempty"`
+
+	// Text gives what a log node records.
+	Text Expression `json:"text,omitempty"`
+
+	// Reason says why an unsupported node cannot run.
+	Reason string `json:"reason,omitempty"`
+
+	// Bounds is where the node's author drew it.
+	Bounds *Box `json:"bounds,omitempty"`
+}
+
+// Each repeats a node. Inside a run, and in While and Until, expressions also
+// see eachTotal, eachDone and eachActive. A run that ends with any outcome but
+// the normal one cancels the others and gives that outcome to the node.
+type Each struct {
+	// Over gives a list, or a whole number of runs. With none, the node is skipped.
+	Over Expression `json:"over,omitempty"`
+	// As and Index name a run's local variables for its element and its number, from 0.
+	As         string `json:"as,omitempty"`
+	Index      string `json:"index,omitempty"`
+	Sequential bool   `json:"sequential,omitempty"`
+	// While is checked before each run, and makes the runs sequential. Over is optional with it.
+	While Expression `json:"while,omitempty"`
+	// Until is checked after each run. Once it holds, the other runs are cancelled.
+	Until Expression `json:"until,omitempty"`
+}
+
+// AllNodes yields every node in file order, each scope before its contents.
+// The pointers lead into the model.
+func (m *Model) AllNodes() iter.Seq[*Node] {
+	return func(yield func(*Node) bool) { walk(m.Nodes, yield) }
+}
+
+func walk(nodes []Node, yield func(*Node) bool) bool {
+	for i := range nodes {
+		if !yield(&nodes[i]) || !walk(nodes[i].Nodes, yield) {
+			return false
+		}
+	}
+	return true
+}
