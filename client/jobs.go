@@ -1,0 +1,22 @@
+package client
+
+import (
+	"context"
+
+	"github.com/flowledger/flowledger/api"
+)
+
+// ActivateJobs implements [api.Service].
+func (c *Client) ActivateJobs(ctx context.Context, request api.ActivateJobs) ([]api.Job, error) {
+	return itemsOf(post[api.Page[api.Job]](ctx, c, at("/v1/jobs/activate"), request))
+}
+
+// CompleteJob implements [api.Service].
+func (c *Client) CompleteJob(ctx context.Context, id string, result api.CompleteJob) (api.JobReceipt, error) {
+	return post[api.JobReceipt](ctx, c, at("/v1/jobs/%s/complete", id), result)
+}
+
+// FailJob implements [api.Service].
+func (c *Client) FailJob(ctx context.Context, id string, failure api.FailJob) (api.JobReceipt, error) {
+	return post[api.JobReceipt](ctx, c, at("/v1/jobs/%s/fail", id), failure)
+}

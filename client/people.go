@@ -1,0 +1,55 @@
+package client
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/httpapi/wire"
+)
+
+// PutUser implements [api.Service].
+func (c *Client) PutUser(ctx context.Context, id string, user api.PutUser) (api.User, error) {
+	return get[api.User](ctx, c, withJSON(at("/v1/users/%s", id), http.MethodPut, user))
+}
+
+// CreateToken implements [api.Service].
+func (c *Client) CreateToken(ctx context.Context, request api.CreateToken) (api.Token, error) {
+	return post[api.Token](ctx, c, at("/v1/tokens"), request)
+}
+
+// RevokeToken implements [api.Service].
+func (c *Client) RevokeToken(ctx context.Context, id string) error {
+	return c.remove(ctx, at("/v1/tokens/%s", id))
+}
+
+// Logout implements [api.Service].
+func (c *Client) Logout(ctx context.Context) error {
+	_, err := act[wire.None](ctx, c, at("/v1/logout"))
+	return err
+}
+
+// Me implements [api.Service].
+func (c *Client) Me(ctx context.Context) (api.User, error) {
+	return get[api.User](ctx, c, at("/v1/me"))
+}
+
+// User implements [api.Service].
+func (c *Client) User(ctx context.Context, id string) (api.User, error) {
+	return get[api.User](ctx, c, at("/v1/users/%s", id))
+}
+
+// Users implements [api.Service].
+func (c *Client) Users(ctx context.Context, query api.UserQuery) (api.Page[api.User], error) {
+	return list[api.User](ctx, c, at("/v1/users"), query)
+}
+
+// Colleagues implements [api.Service].
+func (c *Client) Colleagues(ctx context.Context, query api.UserQuery) (api.Page[api.Colleague], error) {
+	return list[api.Colleague](ctx, c, at("/v1/colleagues"), query)
+}
+
+// Tokens implements [api.Service].
+func (c *Client) Tokens(ctx context.Context, paging api.Paging) (api.Page[api.Token], error) {
+	return list[api.Token](ctx, c, at("/v1/tokens"), paging)
+}
