@@ -1,0 +1,156 @@
+// Package disk opens Pebble so that a failing disk is an error and not the end
+// of the process. The embedded log and the embedded views share it.
+package disk
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log/slog"
+	"path/filepath"
+
+	"github.com/cockroachdb/pebble/v2"
+	"github.com/cockroachdb/pebble/v2/bloom"
+	"github.com/cockroachdb/pebble/v2/vfs"
+)
+
+// Folder is a directory that this process alone may use.
+type Folder struct {
+	fs     vfs.FS
+	path   string
+	lock   *pebble.Lock
+	logger *slog.Logger
+}
+
+// Claim makes the directory if need be, and locks it. A nil file system means the real one.
+func Claim(files vfs.FS, path string, logger *slog.Logger) (*Folder, error) {
+	if logger == nil {
+		logger = slog.New(slog.DiscardHandler)
+	}
+	if files == nil {
+		// Within one process, Pebble tells locks apart by their path.
+		absolute, err := filepath.Abs(path)
+		if err != nil {
+			return nil, err
+		}
+		files, path = vfs.Default, absolute
+	}
+	if err := makeDurably(files, path); err != nil {
+		return nil, err
+	}
+	lock, err := pebble.LockDirectory(path, files)
+	if _, unwritable := errors.AsType[*fs.PathError](err); unwritable {
+		return nil, err
+	} else if err != nil {
+		return nil, errors.New("the folder is in use by another server; stop that one, or choose another data folder")
+	}
+	return &Folder{fs: files, path: path, lock: lock, logger: logger}, nil
+}
+
+// makeDurably makes a directory and its parents so that they survive a power loss.
+func makeDurably(files vfs.FS, path string) error {
+	parent := files.PathDir(path)
+	if _, err := files.Stat(path); err == nil || parent == path {
+		return nil
+	}
+	if err := makeDurably(files, parent); err != nil {
+		return err
+	}
+	if err := files.MkdirAll(path, 0o700); err != nil {
+		return err
+	}
+	dir, err := files.OpenDir(parent)
+	if err != nil {
+		return err
+	}
+	return errors.Join(dir.Sync(), dir.Close())
+}
+
+// Release lets others use the folder.
+func (f *Folder) Release() error { return f.lock.Close() }
+
+// Erase removes the database, and no other file.
+func (f *Folder) Erase() error {
+	names, err := f.fs.List(f.path)
+	if err != nil {
+		return err
+	}
+	for _, pattern := range []string{"marker.*", "MANIFEST-*", "OPTIONS-*", "[0-9]*.sst", "[0-9]*.log"} {
+		for _, name := range names {
+			if ours, _ := filepath.Match(pattern, name); ours {
+				err = errors.Join(err, f.fs.Remove(f.fs.PathJoin(f.path, name)))
+			}
+		}
+	}
+	return err
+}
+
+// DB is a Pebble database with its health.
+type DB struct {
+	*pebble.DB
+	*health
+}
+
+// Open opens the folder's database, adding the common settings to options.
+func (f *Folder) Open(options *pebble.Options) (*DB, error) {
+	db := &DB{health: newHealth(f.logger.With("folder", f.path))}
+	options.FS = patientFS{FS: f.fs, health: db.health}
+	options.Lock = f.lock
+	options.Logger = pebbleLogger{db.health}
+	options.EventListener = &pebble.EventListener{BackgroundError: db.noteBackground, DataCorruption: db.noteDamage}
+	options.FormatMajorVersion = pebble.FormatValueSeparation
+	options.MemTableSize = 16 << 20
+	options.MemTableStopWritesThreshold = 4
+	options.L0StopWritesThreshold = 24
+	options.Levels[0].FilterPolicy = bloom.FilterPolicy(10)
+	options.ApplyCompressionSettings(func() pebble.DBCompressionSettings { return pebble.DBCompressionFastest })
+	if _, inMemory := f.fs.(*vfs.MemFS); inMemory {
+		// The usual scheduler ticks ten times a second, which makes days on a fake clock slow.
+		options.Experimental.CompactionScheduler = pebble.NewConcurrencyLimitSchedulerWithNoPeriodicGrantingForTest()
+	}
+
+	opened := make(chan *pebble.DB, 1)
+	if err := db.Await(func() error {
+		defer close(opened)
+		inner, err := pebble.Open(f.path, options)
+		if err == nil {
+			opened <- inner
+		}
+		return err
+	}); err != nil {
+		go func() {
+			if late := <-opened; late != nil {
+				_ = late.Close()
+			}
+		}()
+		return nil, err
+	}
+	db.DB = <-opened
+	return db, nil
+}
+
+// Await runs work that writes, and stops waiting for it when the disk is full
+// or has failed. The work then goes on if room is made.
+func (db *DB) Await(work func() error) error {
+	done := make(chan error, 1)
+	go func() { done <- db.Guard(work) }()
+	writable := db.Writable()
+	select {
+	case err := <-done:
+		return err
+	case <-writable.Done():
+		return context.Cause(writable)
+	}
+}
+
+// Guard runs work that writes. Pebble panics when it cannot write its journal;
+// that becomes an error here, and the database takes no more writes.
+func (db *DB) Guard(work func() error) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = db.Fail(fmt.Errorf("%v", cause))
+		}
+	}()
+	return work()
+}

@@ -1,0 +1,77 @@
+// Package stores opens a log or views by URL.
+package stores
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/flowledger/flowledger/internal/events"
+	pebblelog "github.com/flowledger/flowledger/internal/log/pebble"
+	"github.com/flowledger/flowledger/internal/projections"
+	pebbleviews "github.com/flowledger/flowledger/internal/views/pebble"
+)
+
+// Memory is the URL of a store that lives in memory until it is closed.
+const Memory = "memory:"
+
+// store is a kind of server. Its open function keeps the URL's password out of errors.
+type store[T any] struct {
+	name string
+	open func(ctx context.Context, url string, logger *slog.Logger) (T, error)
+}
+
+var logs = map[string]store[events.Log]{}
+
+var views = map[string]store[projections.Views]{}
+
+// OpenLog opens the log at a URL. The empty URL means the embedded one, in dataDir/log.
+func OpenLog(ctx context.Context, url, dataDir string, logger *slog.Logger) (events.Log, error) {
+	return open(ctx, "log", url, dataDir, logger, logs, func(dir string, files vfs.FS) (events.Log, error) {
+		return pebblelog.Open(dir, pebblelog.Options{FS: files, Logger: logger})
+	})
+}
+
+// OpenViews opens the views at a URL. The empty URL means the embedded ones, in dataDir/views.
+func OpenViews(ctx context.Context, url, dataDir string, logger *slog.Logger) (projections.Views, error) {
+	return open(ctx, "views", url, dataDir, logger, views, func(dir string, files vfs.FS) (projections.Views, error) {
+		return pebbleviews.Open(dir, pebbleviews.Options{FS: files, Logger: logger})
+	})
+}
+
+func open[T any](ctx context.Context, role, url, dataDir string, logger *slog.Logger, servers map[string]store[T], embedded func(string, vfs.FS) (T, error)) (T, error) {
+	if logger == nil {
+		logger = slog.New(slog.DiscardHandler)
+	}
+	var opened, none T
+	var what string
+	var err error
+	scheme, _, _ := strings.Cut(url, "://")
+	switch server, known := servers[scheme]; {
+	case url == "":
+		dir := filepath.Join(dataDir, role)
+		what = "embedded " + role + " in " + dir
+		opened, err = embedded(dir, nil)
+	case url == Memory:
+		what = role + " in memory"
+		opened, err = embedded(role, vfs.NewMem())
+	case known:
+		what = server.name + " " + role
+		opened, err = server.open(ctx, url, logger)
+	default:
+		// The text is not repeated: nobody can tell which part of it is a password.
+		what = role
+		err = errors.New("the URL must begin with " + strings.Join(slices.Sorted(maps.Keys(servers)), ":// or ") + "://, or be left out for the embedded store")
+	}
+	if err != nil {
+		return none, fmt.Errorf("cannot open the %s: %w", what, err)
+	}
+	return opened, nil
+}
