@@ -1,0 +1,210 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/client"
+)
+
+const whichVersion = "the `VERSION`: a number, latest (default), published, latestOrPublished or draft"
+
+var versionColumns = columns[api.Version]{"ID VERSION STATE NAME FORMAT SAVED", func(v api.Version) []string {
+	return []string{v.DefinitionID, strconv.Itoa(v.Version), stateOf(v), v.Name, v.Format, clock(v.CreatedAt)}
+}}
+
+func stateOf(v api.Version) string {
+	return cmp.Or(when(v.IsPublished, "published"), when(v.IsDraft, "draft"), "retracted") + when(v.IsSuspended, ", suspended")
+}
+
+func (c *cli) definitions() *cobra.Command {
+	command := family("definitions", "List, save, publish and delete definitions", c.listDefinitions,
+		c.showDefinition(), c.listVersions(), c.saveDefinition(), c.revertDefinition(), c.deleteDefinition(),
+		c.definitionCommand("publish ID", "Publish the latest version", (*client.Client).Publish),
+		c.definitionCommand("retract ID", "Take the published version offline; running instances go on", (*client.Client).Retract),
+		c.definitionCommand("suspend ID", "Refuse new starts", (*client.Client).SuspendDefinition),
+		c.definitionCommand("activate ID", "Allow starts again", (*client.Client).ActivateDefinition),
+		c.definitionSource(), c.definitionDiagram(), c.diffDefinition(), c.listConsumers(), c.listActivities(), c.listStartable(),
+	)
+	command.Example = `  flowledger definitions
+  flowledger definitions save leave.yaml
+  flowledger definitions diff leave
+  flowledger definitions publish leave`
+	return command
+}
+
+func (c *cli) listDefinitions() *cobra.Command {
+	var query api.DefinitionQuery
+	command := lister(c, "list", "List the definitions", versionColumns,
+		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.Version], error) {
+			query.Paging = paging
+			return server.Definitions(ctx, query)
+		})
+	textFlag(command.Flags(), &query.Version, "version", "which `VERSION` of each: latest (default) or published")
+	command.Flags().StringVar(&query.Search, "search", "", "only those whose id or name holds this `TEXT`")
+	return command
+}
+
+func (c *cli) listVersions() *cobra.Command {
+	return lister(c, "versions ID", "List a definition's versions, newest first", versionColumns,
+		func(ctx context.Context, server *client.Client, args []string, paging api.Paging) (api.Page[api.Version], error) {
+			return server.Versions(ctx, args[0], paging)
+		})
+}
+
+func (c *cli) listStartable() *cobra.Command {
+	command := lister(c, "startable", "List what the caller may start", versionColumns,
+		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.Version], error) {
+			return server.Startable(ctx, paging)
+		})
+	c.remote.addActingFlags(command.Flags())
+	return command
+}
+
+func (c *cli) listConsumers() *cobra.Command {
+	cols := columns[api.Consumer]{"ID VERSION", func(consumer api.Consumer) []string {
+		return []string{consumer.DefinitionID, strconv.Itoa(consumer.Version)}
+	}}
+	return lister(c, "consumers ID", "List the definitions that call this one", cols,
+		func(ctx context.Context, server *client.Client, args []string, paging api.Paging) (api.Page[api.Consumer], error) {
+			return server.Consumers(ctx, args[0], paging)
+		})
+}
+
+func (c *cli) listActivities() *cobra.Command {
+	cols := columns[api.Activity]{"ID VERSION NAME INPUTS OUTPUTS", func(a api.Activity) []string {
+		return []string{a.DefinitionID, strconv.Itoa(a.Version), a.Name, describeFields(a.Inputs), describeFields(a.Outputs)}
+	}}
+	return lister(c, "activities", "List the definitions that others may call", cols,
+		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.Activity], error) {
+			return server.Activities(ctx, paging)
+		})
+}
+
+func (c *cli) showDefinition() *cobra.Command {
+	var which api.Selector
+	command := c.online("show ID", "Show one version", func(ctx context.Context, server *client.Client, args []string) error {
+		return shown(c, c.printDefinition)(server.Definition(ctx, args[0], which))
+	})
+	command.Aliases = []string{"get"}
+	textFlag(command.Flags(), &which, "version", whichVersion)
+	return command
+}
+
+func (c *cli) printDefinition(v api.Version) {
+	var nodes []string
+	for node := range v.Model.AllNodes() {
+		nodes = append(nodes, node.ID)
+	}
+	c.facts("Definition", v.DefinitionID, "Name", v.Name, "Version", strconv.Itoa(v.Version)+", "+stateOf(v), "Version id", v.VersionID,
+		"Saved", clock(v.CreatedAt)+", from "+v.Format, "Inputs", describeFields(v.Model.Inputs), "Outputs", describeFields(v.Model.Outputs),
+		"Nodes", commas(nodes))
+	printProblems(c.out, "", v.Problems)
+}
+
+func (c *cli) definitionCommand(use, short string, call func(*client.Client, context.Context, string) (api.Version, error)) *cobra.Command {
+	return c.online(use, short, func(ctx context.Context, server *client.Client, args []string) error {
+		return shown(c, c.printVersion)(call(server, ctx, args[0]))
+	})
+}
+
+func (c *cli) printVersion(v api.Version) {
+	c.say("%s version %d: %s", v.DefinitionID, v.Version, stateOf(v))
+	printProblems(c.out, "", v.Problems)
+	c.printAffected(v.Affected)
+}
+
+func (c *cli) printAffected(consumers []api.Affected) {
+	for _, consumer := range consumers {
+		result := cmp.Or(when(len(consumer.Problems) > 0, "left alone"), when(consumer.IsPublished, "re-pinned and published"), "re-pinned in a draft")
+		c.say("  its consumer %s version %d: %s", consumer.DefinitionID, consumer.Version, result)
+		printProblems(c.out, "", consumer.Problems)
+	}
+}
+
+func (c *cli) saveDefinition() *cobra.Command {
+	var draft api.SaveDraft
+	command := c.online("save FILE", "Save a file as a draft", func(ctx context.Context, server *client.Client, args []string) (err error) {
+		if draft.Source, err = c.readDefinition(args[0]); err != nil {
+			return err
+		}
+		saved, err := server.SaveDraft(ctx, draft)
+		return shown(c, func(saved api.Page[api.Version]) {
+			for _, version := range saved.Items {
+				c.printVersion(version)
+			}
+		})(api.Page[api.Version]{Items: saved}, err)
+	})
+	command.Flags().StringVar(&draft.DefinitionID, "id", "", "save it under this `ID` instead of the file's own")
+	command.Flags().StringVar(&draft.Format, "format", "", whichFormat)
+	command.Flags().BoolVar(&draft.Publish, "publish", false, "also publish it; if it is invalid, save nothing")
+	return command
+}
+
+func (c *cli) revertDefinition() *cobra.Command {
+	return c.online("revert ID VERSION", "Add a copy of a version as the latest, unpublished",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			version, err := parseVersion(args[1])
+			if err != nil {
+				return err
+			}
+			return shown(c, c.printVersion)(server.Revert(ctx, args[0], version))
+		})
+}
+
+func (c *cli) deleteDefinition() *cobra.Command {
+	var target api.DeleteDefinition
+	command := c.online("delete ID", "Delete a definition or one version, with its instances; the history stays",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			target.DefinitionID = args[0]
+			return c.done(server.DeleteDefinition(ctx, target), "%s%s: deleted", args[0], when(target.Version > 0, " version "+strconv.Itoa(target.Version)))
+		})
+	command.Flags().Func("version", "delete only the version with this `NUMBER`", func(text string) (err error) {
+		target.Version, err = parseVersion(text)
+		return err
+	})
+	command.Flags().BoolVar(&target.Force, "force", false, "delete it even if a published definition calls it")
+	return command
+}
+
+func (c *cli) definitionSource() *cobra.Command {
+	var which api.Selector
+	command := c.online("source ID", "Print a version's file as it was uploaded", func(ctx context.Context, server *client.Client, args []string) error {
+		file, err := server.Source(ctx, args[0], which)
+		return c.printFile(file.Source, err)
+	})
+	textFlag(command.Flags(), &which, "version", whichVersion)
+	return command
+}
+
+func (c *cli) definitionDiagram() *cobra.Command {
+	var which api.Selector
+	command := c.online("diagram ID", "Draw a version as SVG", func(ctx context.Context, server *client.Client, args []string) error {
+		return c.printFile(server.Diagram(ctx, args[0], which))
+	})
+	textFlag(command.Flags(), &which, "version", whichVersion)
+	return command
+}
+
+func (c *cli) diffDefinition() *cobra.Command {
+	var from, to api.Selector
+	cols := columns[api.Change]{"CHANGE PART KEY WAS NOW", func(change api.Change) []string {
+		return []string{change.Kind, strings.TrimSpace(change.Part + " " + change.ID), change.Key, change.Was, change.Now}
+	}}
+	command := c.online("diff ID", "Compare two versions", func(ctx context.Context, server *client.Client, args []string) error {
+		return shown(c, func(diff api.Diff) {
+			c.say("From version %d to %d: %s.", diff.From, diff.To, count(len(diff.Changes), "change"))
+			if len(diff.Changes) > 0 {
+				cols.print(c, diff.Changes)
+			}
+		})(server.Diff(ctx, args[0], from, to))
+	})
+	textFlag(command.Flags(), &from, "from", "the older `VERSION` (default the one before --to)")
+	textFlag(command.Flags(), &to, "to", "the newer `VERSION` (default the latest)")
+	return command
+}

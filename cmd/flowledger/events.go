@@ -1,0 +1,73 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/client"
+	"github.com/flowledger/flowledger/internal/httpapi/wire"
+)
+
+func (c *cli) events() *cobra.Command {
+	var query api.EventQuery
+	var follow bool
+	var limit uint
+	command := c.online("events", "Print the tenant's events in order; with --json, one a line",
+		func(ctx context.Context, server *client.Client, _ []string) error {
+			reading, stop := context.WithCancel(ctx)
+			defer stop()
+			var printed uint
+			handle := func(event api.Event) error {
+				if printed++; printed == limit {
+					stop()
+				}
+				return c.printEvent(event)
+			}
+			read := eachEvent
+			if follow {
+				read = (*client.Client).FollowEvents
+			}
+			// Being interrupted is how following ends.
+			if err := read(server, reading, query, handle); reading.Err() == nil || (!follow && ctx.Err() != nil) {
+				return err
+			}
+			return nil
+		})
+	flags := command.Flags()
+	flags.BoolVarP(&follow, "follow", "f", false, "go on with new events until interrupted")
+	flags.UintVar(&limit, "limit", 0, "stop after `N` events")
+	flags.StringVar(&query.After, "after", "", "begin after this `POSITION`")
+	flags.StringVar(&query.Type, "type", "", "only events of this `TYPE`")
+	flags.StringVar(&query.Actor, "actor", "", "only events by this `USER`")
+	timeFlag(flags, &query.From, "from", "only events from this `TIME` on")
+	timeFlag(flags, &query.To, "to", "only events up to this `TIME`")
+	command.Example = "  flowledger events --type WorkItemFinished --actor mia\n  flowledger events --follow --json"
+	return command
+}
+
+func eachEvent(server *client.Client, ctx context.Context, query api.EventQuery, handle func(api.Event) error) error {
+	for query.Limit = largestPage; ; {
+		page, err := server.Events(ctx, query)
+		for _, event := range page.Items {
+			if err := handle(event); err != nil || ctx.Err() != nil {
+				return cmp.Or(err, ctx.Err())
+			}
+		}
+		if query.Cursor = page.Next; err != nil || page.Next == "" {
+			return err
+		}
+	}
+}
+
+func (c *cli) printEvent(event api.Event) error {
+	if c.json {
+		return jsonEncoder(c.out).Encode(wire.EventOf(event))
+	}
+	_, err := fmt.Fprintln(c.out, harmless(fmt.Sprintf("%6s  %s  %-20s  %s  %s",
+		event.Position, clock(event.At), event.Type, event.Actor+when(event.Via != "", " via "+event.Via), event.Stream)))
+	return err
+}

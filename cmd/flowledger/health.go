@@ -1,0 +1,22 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/client"
+)
+
+var followerColumns = columns[api.Follower]{"NAME KIND PROGRESS LAG ERROR", func(f api.Follower) []string {
+	return []string{f.Name, f.Kind, fmt.Sprintf("%.0f%%", 100*f.Progress), fmt.Sprintf("%.1fs", f.LagSeconds), f.Error}
+}}
+
+func (c *cli) health() *cobra.Command {
+	return c.online("health", "Show how far the read models and subscribers are",
+		func(ctx context.Context, server *client.Client, _ []string) error {
+			return shown(c, func(health api.Health) { followerColumns.print(c, health.Followers) })(server.Health(ctx))
+		})
+}

@@ -1,0 +1,119 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/client"
+)
+
+var userColumns = columns[api.User]{"ID NAME ROLES GROUPS MANAGER STATE", func(u api.User) []string {
+	return []string{u.ID, u.Name, commas(u.Roles), commas(u.Groups), u.Manager, when(u.Disabled, "disabled")}
+}}
+
+func (c *cli) users() *cobra.Command {
+	command := family("users", "List, add and change users", c.listUsers, c.showUser(), c.putUser())
+	command.Example = `  flowledger users put ana --name "Ana Ruiz" --roles admin --password-stdin
+  flowledger users put lin --groups staff --manager ana
+  flowledger users put lin --disabled`
+	return command
+}
+
+func (c *cli) listUsers() *cobra.Command {
+	var query api.UserQuery
+	command := lister(c, "list", "List the users", userColumns,
+		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.User], error) {
+			query.Paging = paging
+			return server.Users(ctx, query)
+		})
+	command.Flags().StringVar(&query.Search, "search", "", "only those whose id or name holds this `TEXT`")
+	return command
+}
+
+func (c *cli) showUser() *cobra.Command {
+	command := c.online("show [ID]", "Show a user, or the caller", func(ctx context.Context, server *client.Client, args []string) error {
+		if len(args) == 0 {
+			return shown(c, c.printUser)(server.Me(ctx))
+		}
+		return shown(c, c.printUser)(server.User(ctx, args[0]))
+	})
+	command.Aliases = []string{"get"}
+	return command
+}
+
+func (c *cli) printUser(user api.User) { userColumns.print(c, []api.User{user}) }
+
+func (c *cli) putUser() *cobra.Command {
+	var (
+		command     *cobra.Command
+		given       api.PutUser
+		roles       []string
+		hasPassword bool
+	)
+	command = c.online("put ID", "Add a user, or change what the flags name and keep the rest",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			known, err := server.User(ctx, args[0])
+			if err != nil && !errors.Is(err, api.NotFound) {
+				return err
+			}
+			for _, role := range roles {
+				given.Roles = append(given.Roles, api.Role(role))
+			}
+			changed := command.Flags().Changed
+			user := api.PutUser{
+				Name:     pick(changed("name"), given.Name, known.Name),
+				Roles:    pick(changed("roles"), given.Roles, known.Roles),
+				Groups:   pick(changed("groups"), given.Groups, known.Groups),
+				Manager:  pick(changed("manager"), given.Manager, known.Manager),
+				Disabled: pick(changed("disabled"), given.Disabled, known.Disabled),
+			}
+			if hasPassword {
+				if user.Password, err = c.readPassword(); err != nil {
+					return err
+				}
+			}
+			return shown(c, c.printUser)(server.PutUser(ctx, args[0], user))
+		})
+	command.Aliases = []string{"add", "set"}
+	flags := command.Flags()
+	flags.StringVar(&given.Name, "name", "", "the `NAME` that others see")
+	flags.StringSliceVar(&roles, "roles", nil, "all their `ROLES`, with commas between: admin, designer, app, worker, user")
+	flags.StringSliceVar(&given.Groups, "groups", nil, "all their `GROUPS`, with commas between")
+	flags.StringVar(&given.Manager, "manager", "", "their manager's `ID`")
+	flags.BoolVar(&given.Disabled, "disabled", false, "stop their tokens and sign-ins; --disabled=false undoes it")
+	flags.BoolVar(&hasPassword, "password-stdin", false, "set a password, typed unseen or piped in")
+	return command
+}
+
+func pick[T any](first bool, a, b T) T {
+	if first {
+		return a
+	}
+	return b
+}
+
+// readPassword keeps a password out of the shell's history and the list of processes.
+func (c *cli) readPassword() (password string, err error) {
+	if descriptor, ok := terminalOf(c.in); ok {
+		fmt.Fprint(c.err, "Password: ")
+		var typed []byte
+		typed, err = term.ReadPassword(descriptor)
+		password = string(typed)
+		fmt.Fprintln(c.err)
+	} else if password, err = bufio.NewReader(c.in).ReadString('\n'); err == io.EOF {
+		err = nil
+	}
+	password = strings.TrimRight(strings.TrimPrefix(password, "\ufeff"), "\r\n")
+	if err == nil && password == "" {
+		err = usagef("the password is empty; type one, or pipe it in")
+	}
+	return password, err
+}
