@@ -1,0 +1,126 @@
+// Package bpmn imports BPMN 2.0 files, as written for Activiti, Flowable and Camunda 7.
+package bpmn
+
+import (
+	"bufio"
+	"errors"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/flowledger/flowledger/internal/formats/foreign"
+	"github.com/flowledger/flowledger/model"
+)
+
+// Materializer reads BPMN 2.0 XML.
+type Materializer struct{}
+
+// Format gives "bpmn".
+func (Materializer) Format() string { return "bpmn" }
+
+// Recognizes takes any XML, so that XML which is no BPMN is told so.
+func (Materializer) Recognizes(source []byte) bool {
+	text := bufio.NewReader(unmarked(source))
+	for {
+		if r, _, err := text.ReadRune(); err != nil || !unicode.IsSpace(r) {
+			return r == '<'
+		}
+	}
+}
+
+// Materialize gives a draft for each process that has anything in it.
+func (Materializer) Materialize(source []byte) ([]model.Draft, error) {
+	root, err := parse(source)
+	if err != nil {
+		return nil, err
+	}
+	f := &file{declarations: map[string]*element{}, layout: readLayout(root)}
+	for _, e := range root.children {
+		if id := e.attr("id"); id != "" {
+			f.declarations[id] = e
+		}
+	}
+	var drafts []model.Draft
+	for e := range root.all(standard, "process") {
+		if slices.ContainsFunc(e.children, isFlowNode) {
+			drafts = append(drafts, f.process(e))
+		}
+	}
+	if len(drafts) == 0 {
+		return nil, &model.SyntaxError{Line: root.line, Message: "the file holds no process with anything in it; draw one, beginning with a start event"}
+	}
+	return drafts, nil
+}
+
+// file holds what the processes of one file share.
+type file struct {
+	// declarations are the root's children by id: messages, signals, errors and the like.
+	declarations map[string]*element
+	layout       layout
+}
+
+// process is one process on its way to being a model.
+type process struct {
+	*file
+	*foreign.Draft
+	// inputs holds the names in Model.Inputs.
+	inputs map[string]bool
+}
+
+func (f *file) process(e *element) model.Draft {
+	p := &process{file: f, Draft: foreign.NewDraft(), inputs: map[string]bool{}}
+	p.Model = model.Model{
+		ID: e.attr("id"), Name: e.attr("name"), Description: e.child("documentation").text(),
+		Options: model.Options{UsableAsActivity: true},
+	}
+	p.Places.Keys["id"], p.Places.Keys["starters"] = e.line, e.line
+	p.reserve(e)
+	if isFalse(e.attr("isExecutable")) {
+		p.Warn(foreign.Assumed, "", e.line, "the process says isExecutable=\"false\", and is made executable all the same")
+	}
+	err := errors.Join(p.starters(e), p.data(e), checkListeners(e))
+	if err != nil {
+		p.Fail(model.Problem{Line: e.line}, err)
+	}
+	p.reportUnread("", e)
+	p.Model.Nodes, p.Model.Lines = p.body(e, nil).Contents()
+	return p.Draft.Draft
+}
+
+func (p *process) reserve(container *element) {
+	for _, e := range container.children {
+		if e.space == standard {
+			p.Reserve(e.attr("id"))
+			p.reserve(e)
+		}
+	}
+}
+
+func (p *process) starters(e *element) (err error) {
+	p.Model.Starters, err = rules(e.setting("candidateStarterUsers"), e.setting("candidateStarterGroups"))
+	for starter := range e.extensions("potentialStarter") {
+		more, failure := owners(assignment(starter))
+		p.Model.Starters, err = append(p.Model.Starters, more...), errors.Join(err, failure)
+	}
+	return err
+}
+
+func checkListeners(e *element) error {
+	for _, listener := range e.child("extensionElements").elements() {
+		if listener.name == "eventListener" && listener.attr("throwEvent") != "" {
+			return errors.New("an eventListener with throwEvent changes the path, and listeners do not run here; draw the event instead")
+		}
+	}
+	return nil
+}
+
+// reportUnread warns of the engine settings that the elements have and we have not used.
+func (p *process) reportUnread(node string, e *element, parts ...*element) {
+	names := e.unread()
+	for _, part := range parts {
+		names = append(names, part.unread()...)
+	}
+	if slices.Sort(names); len(names) > 0 {
+		p.Warn(foreign.Dropped, node, e.line, "dropped from <%s>, with no effect here: %.300s", e.name, strings.Join(slices.Compact(names), ", "))
+	}
+}

@@ -1,0 +1,76 @@
+package bpmn
+
+import (
+	"cmp"
+	"regexp"
+	"strconv"
+
+	"github.com/flowledger/flowledger/internal/formats/bpmn/juel"
+	"github.com/flowledger/flowledger/internal/formats/foreign"
+	"github.com/flowledger/flowledger/internal/formats/foreign/term"
+	"github.com/flowledger/flowledger/model"
+)
+
+func (b *body) serviceTask(s *step) error { return b.service(s, s.element) }
+
+var bean = regexp.MustCompile(`^[$#]\{\s*(.*?)\s*\}$`)
+
+func jobType(e *element) string {
+	return cmp.Or(e.setting("topic"), e.setting("type"), bean.ReplaceAllString(e.setting("delegateExpression"), "$1"), e.setting("class"))
+}
+
+// instructions are the attributes that say what a task does. A worker gets them as they are written.
+var instructions = []string{"expression", "decisionRef", "rules", "ruleVariablesInput", "resource"}
+
+// service makes a job of what e, a task or a message event's definition, has its engine run.
+func (b *body) service(s *step, e *element) (err error) {
+	s.Type = model.Service
+	if s.Job, err = fixed("the job type", cmp.Or(jobType(e), s.ID)); err != nil {
+		return err
+	}
+	texts := map[string]string{
+		"script":         e.child("script").text(),
+		"scriptFormat":   e.attr("scriptFormat"),
+		"resultVariable": cmp.Or(e.setting("resultVariable"), e.setting("resultVariableName")),
+	}
+	for _, name := range instructions {
+		texts[name] = e.setting(name)
+	}
+	for name, text := range texts {
+		if text != "" {
+			foreign.Assign(&s.Inputs, name, term.Constant(text))
+		}
+	}
+	for field := range e.extensions("field") {
+		value := term.Constant(cmp.Or(field.attr("stringValue"), field.first(vendor, "string").text()))
+		if source := cmp.Or(field.attr("expression"), field.first(vendor, "expression").text()); source != "" {
+			value = b.forWorker(s, field, source)
+		}
+		foreign.Assign(&s.Inputs, field.attr("name"), value)
+	}
+	b.retries(s)
+	b.Warn(foreign.NeedsWorker, s.ID, s.element.line, "<%s> needs a worker for jobs of the type %q", s.element.name, s.Job)
+	return nil
+}
+
+// forWorker translates a job's input. One that cannot be does not change the path, so the worker gets its text.
+func (b *body) forWorker(s *step, input *element, source string) term.Term {
+	value, err := juel.Translate(source)
+	if err != nil {
+		b.Warn(foreign.Assumed, s.ID, input.line, "the worker gets the input %.60q as it is written, since %v", input.attr("name"), err)
+		return term.Constant(source)
+	}
+	return value
+}
+
+var retryCycle = regexp.MustCompile(`^R(\d{1,3})/(P[^/]+)$`)
+
+func (b *body) retries(s *step) {
+	cycle := s.element.extension("failedJobRetryTimeCycle")
+	if parts := retryCycle.FindStringSubmatch(cycle.text()); parts != nil {
+		s.Attempts, _ = strconv.Atoi(parts[1])
+		s.Backoff = model.Duration(parts[2])
+	} else if cycle != nil {
+		cycle.read = false
+	}
+}

@@ -1,0 +1,161 @@
+package bpmn
+
+import (
+	"cmp"
+	"errors"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/flowledger/flowledger/internal/formats/bpmn/juel"
+	"github.com/flowledger/flowledger/internal/formats/foreign"
+	"github.com/flowledger/flowledger/internal/formats/foreign/term"
+	"github.com/flowledger/flowledger/model"
+)
+
+func (b *body) userTask(s *step) error {
+	e := s.element
+	s.Type = model.Task
+	if url, fields := e.setting("formKey"), b.fields(e); url != "" || len(fields) > 0 {
+		s.Form = &model.Form{URL: url, Fields: fields}
+	}
+	if juel.IsDynamic(s.Name + e.setting("formKey")) {
+		b.Warn(foreign.Assumed, s.ID, e.line, "expressions in a task's name or formKey are shown as they are written")
+	}
+	return cmp.Or(b.people(s), b.dueDate(s))
+}
+
+func (b *body) people(s *step) (err error) {
+	e := s.element
+	if s.Candidate, err = rules(e.setting("candidateUsers"), e.setting("candidateGroups")); err != nil {
+		return err
+	}
+	assignee := e.setting("assignee")
+	for role := range e.all(standard, "potentialOwner", "humanPerformer", "performer") {
+		switch source := assignment(role); {
+		case source == "" || role.name == "performer":
+			b.Warn(foreign.Dropped, s.ID, role.line, "the <%s> is dropped; only a humanPerformer or potentialOwner with a formalExpression names people", role.name)
+		case role.name == "potentialOwner":
+			more, err := owners(source)
+			if err != nil {
+				return err
+			}
+			s.Candidate = append(s.Candidate, more...)
+		case assignee != "" && assignee != source:
+			return errors.New("the task has two assignees; keep the attribute or one humanPerformer")
+		default:
+			assignee = source
+		}
+	}
+	if assignee != "" {
+		var person term.Term
+		person, err = translate("the assignee", assignee)
+		s.Assignee = person.Expression()
+	}
+	computed := func(rule model.Rule) bool { return rule.Expression != "" || rule.GroupExpression != "" }
+	if juel.IsDynamic(assignee) || slices.ContainsFunc(s.Candidate, computed) {
+		s.IfNobody = model.Admins
+	}
+	return err
+}
+
+func assignment(role *element) string {
+	return role.child("resourceAssignmentExpression").child("formalExpression").text()
+}
+
+// rules reads lists of users and of groups, with commas between their entries.
+func rules(users, groups string) (model.Rules, error) {
+	userIDs, userLists, usersErr := ids("the list of users", users)
+	groupIDs, groupLists, groupsErr := ids("the list of groups", groups)
+	var all model.Rules
+	if len(userIDs)+len(groupIDs) > 0 {
+		all = append(all, model.Rule{UserIDs: userIDs, GroupIDs: groupIDs})
+	}
+	for _, list := range userLists {
+		all = append(all, model.Rule{Expression: list})
+	}
+	for _, list := range groupLists {
+		all = append(all, model.Rule{GroupExpression: list})
+	}
+	return all, cmp.Or(usersErr, groupsErr)
+}
+
+func ids(what, source string) (written []string, computed []model.Expression, err error) {
+	entries, err := juel.TranslateList(source)
+	for _, entry := range entries {
+		if id, ok := entry.Text(); ok && !strings.Contains(id, ",") {
+			written = append(written, id)
+		} else {
+			computed = append(computed, term.Call(term.Unknown, "list", entry).Expression())
+		}
+	}
+	return written, computed, foreign.Quote(what, source, err)
+}
+
+// owner is one entry of "user(ana), group(sales), legal", where a bare name is a group.
+var owner = regexp.MustCompile(`(user|group)\s*\(((?:[$#]\{[^}]*\}|[^)])*)\)|(?:[$#]\{[^}]*\}|[^,\s])(?:[$#]\{[^}]*\}|[^,])*`)
+
+func owners(source string) (model.Rules, error) {
+	var users, groups []string
+	for _, entry := range owner.FindAllStringSubmatch(source, -1) {
+		switch entry[1] {
+		case "user":
+			users = append(users, entry[2])
+		case "group":
+			groups = append(groups, entry[2])
+		default:
+			groups = append(groups, entry[0])
+		}
+	}
+	return rules(strings.Join(users, ","), strings.Join(groups, ","))
+}
+
+func (b *body) dueDate(s *step) error {
+	source := s.element.setting("dueDate")
+	if source == "" {
+		return nil
+	}
+	due, err := translate("the dueDate", source)
+	text, isFixed := due.Text()
+	switch {
+	case err != nil: // A due date only flags the task, so the path is the same without it.
+		b.Warn(foreign.Dropped, s.ID, s.element.line, "%v; until then the task has no due date", err)
+	case !isFixed:
+		s.Deadline = &model.Deadline{At: due.Expression()}
+	case strings.HasPrefix(text, "P"):
+		s.Deadline = &model.Deadline{After: model.Duration(text)}
+	default:
+		date, err := b.date(s.ID, s.element.line, text)
+		s.Deadline = &model.Deadline{At: date.at}
+		return err
+	}
+	return nil
+}
+
+var fieldTypes = map[string]model.FieldType{
+	"string": model.TypeString, "enum": model.TypeString, "date": model.TypeString,
+	"long": model.TypeInteger, "double": model.TypeNumber, "boolean": model.TypeBoolean,
+}
+
+// fields reads the form properties that a person can write. All are optional,
+// since the other engines let a task be completed without its form.
+func (b *body) fields(e *element) []model.Field {
+	var fields []model.Field
+	seen := map[string]bool{"": true}
+	for _, property := range slices.AppendSeq(slices.Collect(e.extensions("formProperty")), e.extension("formData").all(vendor, "formField")) {
+		field := model.Field{
+			Name:  cmp.Or(property.attr("variable"), property.attr("id")),
+			Label: cmp.Or(property.attr("name"), property.attr("label")),
+			Type:  fieldTypes[property.attr("type")],
+		}
+		if isFalse(property.attr("writable")) || seen[field.Name] {
+			continue
+		}
+		if property.attr("expression")+property.attr("default")+property.attr("defaultValue") != "" {
+			b.Warn(foreign.Dropped, b.converting.ID, property.line, "the default or expression of the form property %.60q is dropped; it sets a variable of that name, if it is filled in", field.Name)
+		}
+		seen[field.Name] = true
+		fields = append(fields, field)
+	}
+	return fields
+}

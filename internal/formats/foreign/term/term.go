@@ -1,0 +1,259 @@
+// Package term holds what the translators of other engines' expression
+// languages share: a scanner for their source, and the pieces from which they
+// build an expression of ours.
+package term
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/flowledger/flowledger/internal/aggregates/expression"
+	"github.com/flowledger/flowledger/model"
+)
+
+// MaxSize is the longest translation of one expression, in bytes.
+const MaxSize = 64 << 10
+
+// Kind is what a term is known to give before it runs. Knowing it spares a coercion.
+type Kind int
+
+// The kinds.
+const (
+	Unknown Kind = iota
+	Nil
+	Bool
+	Number
+	String
+)
+
+// How tightly a term binds, from loosest to tightest.
+const (
+	loosest = iota
+	disjunction
+	conjunction
+	comparison
+	sum
+	product
+	prefix
+	atom
+)
+
+var binding = map[string]int{
+	"||": disjunction, "&&": conjunction,
+	"==": comparison, "!=": comparison, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison, "in": comparison,
+	"+": sum, "-": sum, "*": product, "/": product, "%": product,
+}
+
+// Term is part of an expression. It is kept as a tree, so that building one
+// costs no more than its size.
+type Term struct {
+	Kind     Kind
+	text     string
+	parts    []Term
+	size     int
+	level    int
+	constant bool
+	value    any
+	members  map[string]Term
+}
+
+func raw(text string) Term { return Term{text: text, size: len(text), level: atom} }
+
+func join(kind Kind, level int, parts ...Term) Term {
+	size := 0
+	for _, part := range parts {
+		size = min(size+part.size, MaxSize+1)
+	}
+	return Term{Kind: kind, level: level, parts: parts, size: size}
+}
+
+// Constant gives a value, which is anything that a variable may hold.
+func Constant(value any) Term {
+	t := raw(string(expression.Literal(value)))
+	t.constant, t.value = true, value
+	t.size = min(t.size, MaxSize/2) // Only repetition is a danger, not one long text.
+	switch value.(type) {
+	case nil:
+		t.Kind = Nil
+	case bool:
+		t.Kind = Bool
+	case int, float64:
+		t.Kind = Number
+	case string:
+		t.Kind = String
+	}
+	if strings.HasPrefix(t.text, "-") {
+		t.level = prefix
+	}
+	return t
+}
+
+// Variable reads a variable of any name.
+func Variable(name string) Term { return raw(string(expression.Reference(name))) }
+
+// Builtin reads something that the engine provides, such as "starter".
+func Builtin(kind Kind, name string) Term { return join(kind, atom, raw(name)) }
+
+// Call applies a function.
+func Call(kind Kind, function string, arguments ...Term) Term {
+	return enclose(kind, function+"(", arguments, ")")
+}
+
+// List makes a list.
+func List(items ...Term) Term {
+	list, values := enclose(Unknown, "[", items, "]"), make([]any, len(items))
+	for i, item := range items {
+		if !item.constant {
+			return list
+		}
+		values[i] = item.value
+	}
+	list.constant, list.value = true, values
+	return list
+}
+
+// Entry is a member for Object.
+func Entry(key string, value Term) Term {
+	entry := join(Unknown, loosest, Constant(key), raw(": "), value)
+	entry.members = map[string]Term{key: value}
+	return entry
+}
+
+// Object makes an object from entries.
+func Object(entries ...Term) Term {
+	object := enclose(Unknown, "{", entries, "}")
+	object.members = make(map[string]Term, len(entries))
+	for _, entry := range entries {
+		maps.Copy(object.members, entry.members)
+	}
+	return object
+}
+
+func enclose(kind Kind, open string, items []Term, shut string) Term {
+	parts := append(make([]Term, 0, 2*len(items)+2), raw(open))
+	for i, item := range items {
+		if i > 0 {
+			parts = append(parts, raw(", "))
+		}
+		parts = append(parts, item)
+	}
+	return join(kind, atom, append(parts, raw(shut))...)
+}
+
+// Binary applies an operator of ours, with no coercion.
+func Binary(kind Kind, left Term, operator string, right Term) Term {
+	level := binding[operator]
+	leftLevel := level
+	if level == comparison { // We read a < b < c as a chain; they do not.
+		leftLevel++
+	}
+	return join(kind, level, left.within(leftLevel), raw(" "+operator+" "), right.within(level+1))
+}
+
+// Not negates a boolean.
+func Not(t Term) Term { return join(Bool, prefix, raw("!"), t.within(atom)) }
+
+// Negative negates a number.
+func Negative(t Term) Term { return join(Number, prefix, raw("-"), t.within(atom)) }
+
+// If chooses by a boolean.
+func If(condition, then, otherwise Term) Term {
+	kind := then.Kind
+	if kind != otherwise.Kind {
+		kind = Unknown
+	}
+	return join(kind, loosest, condition.within(disjunction), raw(" ? "), then.within(disjunction), raw(" : "), otherwise.within(disjunction))
+}
+
+// Coalesce gives the first, or the second if that is nil.
+func Coalesce(first, second Term) Term {
+	return join(Unknown, loosest, first.within(atom), raw(" ?? "), second.within(atom))
+}
+
+// Index reads a member or an element. What is not there is nil.
+func Index(of, key Term) Term {
+	if name, ok := key.Text(); ok && !of.constant && string(expression.Reference(name)) == name {
+		return join(Unknown, atom, of.within(atom), raw("?."+name))
+	}
+	return Call(Unknown, "get", of, key)
+}
+
+// Equal compares after coercion.
+func Equal(left, right Term) Term {
+	if left.Kind == Nil || right.Kind == Nil || left.Kind == right.Kind && left.Kind != Unknown {
+		return Binary(Bool, left, "==", right)
+	}
+	return Call(Bool, "looseEqual", left, right)
+}
+
+// Order applies <, <=, > or >= after coercion. It is false if a side is nil.
+func Order(left Term, operator string, right Term) Term {
+	if left.Kind == Number && right.Kind == Number {
+		return Binary(Bool, left, operator, right)
+	}
+	sign, wanted := Call(Unknown, "looseCompare", left, right), Constant(1)
+	if operator[0] == '<' {
+		wanted = Constant(-1)
+	}
+	if len(operator) == 1 {
+		return Binary(Bool, sign, "==", wanted)
+	}
+	return Binary(Bool, sign, "in", List(wanted, Constant(0)))
+}
+
+// Arithmetic applies +, -, *, / or % to the operands as numbers.
+func Arithmetic(left Term, operator string, right Term) Term {
+	return Binary(Number, left.As(Number, "number"), operator, right.As(Number, "number"))
+}
+
+// As applies a coercing function, unless the term is of that kind already.
+func (t Term) As(kind Kind, function string) Term {
+	if t.Kind == kind {
+		return t
+	}
+	return Call(kind, function, t)
+}
+
+// Value gives the value of a constant, or of a list of constants.
+func (t Term) Value() (value any, constant bool) { return t.value, t.constant }
+
+// Text gives the value of a constant string.
+func (t Term) Text() (text string, ok bool) {
+	text, ok = t.value.(string)
+	return text, ok
+}
+
+// Members gives the members of an object that is written out.
+func (t Term) Members() (members map[string]Term, known bool) {
+	object, isConstant := t.value.(map[string]any)
+	if !isConstant {
+		return t.members, t.members != nil
+	}
+	members = make(map[string]Term, len(object))
+	for name, member := range object {
+		members[name] = Constant(member)
+	}
+	return members, true
+}
+
+// Expression writes the term out.
+func (t Term) Expression() model.Expression {
+	var out strings.Builder
+	for stack := []*Term{&t}; len(stack) > 0; {
+		next := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		out.WriteString(next.text)
+		for i := range slices.Backward(next.parts) {
+			stack = append(stack, &next.parts[i])
+		}
+	}
+	return model.Expression(out.String())
+}
+
+func (t Term) within(level int) Term {
+	if t.level >= level {
+		return t
+	}
+	return join(t.Kind, atom, raw("("), t, raw(")"))
+}
