@@ -20,7 +20,8 @@ import (
 // fixedBytes is the size of an event's id, salt and hash.
 const fixedBytes = 16 + 16 + 32
 
-var errDamaged = errors.New("a stored append is damaged")
+// ErrDamaged means that what a store holds cannot be read as events.
+var ErrDamaged = errors.New("a stored event is damaged")
 
 func texts(e *events.Event) [6]*string {
 	return [...]*string{&e.Type, &e.Actor, &e.Via, &e.Causation, &e.Key, &e.Request}
@@ -63,7 +64,7 @@ func Decode(out []events.Event, stored []byte, last events.Position) ([]events.E
 	e := events.Event{Stream: events.Stream(r.text()), Revision: int(r.number())}
 	count := r.number()
 	if count == 0 || count > uint64(len(stored)/fixedBytes) {
-		return nil, errDamaged
+		return nil, ErrDamaged
 	}
 	out = slices.Grow(out, int(count))
 	var micros int64
@@ -86,7 +87,7 @@ func Decode(out []events.Event, stored []byte, last events.Position) ([]events.E
 		e.Revision++
 	}
 	if r.short || len(r.rest) > 0 {
-		return nil, errDamaged
+		return nil, ErrDamaged
 	}
 	return out, nil
 }
