@@ -15,8 +15,10 @@ import (
 
 	"github.com/flowledger/flowledger/internal/events"
 	pebblelog "github.com/flowledger/flowledger/internal/log/pebble"
+	"github.com/flowledger/flowledger/internal/log/postgres"
 	"github.com/flowledger/flowledger/internal/projections"
 	pebbleviews "github.com/flowledger/flowledger/internal/views/pebble"
+	"github.com/flowledger/flowledger/internal/views/redis"
 )
 
 // Memory is the URL of a store that lives in memory until it is closed.
@@ -28,9 +30,23 @@ type store[T any] struct {
 	open func(ctx context.Context, url string, logger *slog.Logger) (T, error)
 }
 
-var logs = map[string]store[events.Log]{}
+var logs = map[string]store[events.Log]{
+	"postgres":   {"PostgreSQL", openPostgres},
+	"postgresql": {"PostgreSQL", openPostgres},
+}
 
-var views = map[string]store[projections.Views]{}
+var views = map[string]store[projections.Views]{
+	"redis":  {"Redis", openRedis},
+	"rediss": {"Redis", openRedis},
+}
+
+func openPostgres(ctx context.Context, url string, logger *slog.Logger) (events.Log, error) {
+	return postgres.Open(ctx, url, logger)
+}
+
+func openRedis(ctx context.Context, url string, _ *slog.Logger) (projections.Views, error) {
+	return redis.Open(ctx, url)
+}
 
 // OpenLog opens the log at a URL. The empty URL means the embedded one, in dataDir/log.
 func OpenLog(ctx context.Context, url, dataDir string, logger *slog.Logger) (events.Log, error) {
@@ -64,7 +80,9 @@ func open[T any](ctx context.Context, role, url, dataDir string, logger *slog.Lo
 		opened, err = embedded(role, vfs.NewMem())
 	case known:
 		what = server.name + " " + role
-		opened, err = server.open(ctx, url, logger)
+		if url, err = settleCredentials(url); err == nil {
+			opened, err = server.open(ctx, url, logger)
+		}
 	default:
 		// The text is not repeated: nobody can tell which part of it is a password.
 		what = role

@@ -10,13 +10,24 @@ import (
 	"github.com/flowledger/flowledger/internal/events"
 )
 
-// ErrClosed is what a closed log answers.
-var ErrClosed = errors.New("the log is closed")
+var (
+	// ErrClosed is what a closed log answers.
+	ErrClosed = errors.New("the log is closed")
+	// ErrRewound means that a server has lost events that this node has seen.
+	// Their positions would be given out again, so the node must not go on.
+	ErrRewound = errors.New("the log has lost events that it once held, as after a restore or a failover to a lagging replica; restart every node and rebuild the views")
+)
+
+// maxStreamBytes keeps a name within what PostgreSQL can index.
+const maxStreamBytes = 2000
 
 // Check refuses a batch that is not one whole append.
 func Check(batch []events.Event) error {
 	if len(batch) == 0 || batch[0].Stream == "" || batch[0].Revision < 0 {
 		return errors.New("an append needs an event, a stream and a revision from 0")
+	}
+	if len(batch[0].Stream) > maxStreamBytes {
+		return fmt.Errorf("a stream's name is longer than %d bytes: %w", maxStreamBytes, events.ErrTooLarge)
 	}
 	for i := range batch {
 		e := &batch[i]

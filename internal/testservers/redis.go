@@ -1,0 +1,58 @@
+package testservers
+
+import (
+	"bufio"
+	"crypto/rand"
+	"errors"
+	"io"
+	"net"
+	"os/exec"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+// RedisServer saves only when told to, so after Kill and Start it is empty, or back at its last SAVE.
+type RedisServer struct {
+	URL string
+	process
+}
+
+// Redis starts a server that ends with the test. Settings are further arguments of redis-server.
+func Redis(t testing.TB, settings ...string) *RedisServer {
+	t.Helper()
+	program, err := exec.LookPath("redis-server")
+	if err != nil {
+		missing(t, "redis-server")
+	}
+	port, dir := freePort(t), t.TempDir()
+	s := &RedisServer{URL: "redis://127.0.0.1:" + port, process: process{
+		t: t, quit: syscall.SIGKILL,
+		command: func() *exec.Cmd {
+			return exec.Command(program, append([]string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", dir}, settings...)...)
+		},
+		ready: func() error { return ping("127.0.0.1:" + port) },
+	}}
+	t.Cleanup(s.stop)
+	s.Start()
+	return s
+}
+
+// NewDatabase gives the URL of empty views on this server.
+func (s *RedisServer) NewDatabase(testing.TB) string { return s.URL + "?prefix=" + rand.Text() }
+
+func ping(address string) error {
+	conn, err := net.DialTimeout("tcp", address, time.Second)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	_ = conn.SetDeadline(time.Now().Add(time.Second))
+	_, _ = io.WriteString(conn, "PING\r\n")
+	reply, err := bufio.NewReader(conn).ReadString('\n')
+	if strings.HasPrefix(reply, "-LOADING") {
+		return errors.New(reply)
+	}
+	return err
+}
