@@ -107,6 +107,12 @@ type stream struct {
 
 func (c *call) stream() stream { return stream{c.writer, c} }
 
+func (s stream) WriteHeader(status int) {
+	s.call.streaming = true
+	s.call.extendWriteDeadline()
+	s.ResponseWriter.WriteHeader(status)
+}
+
 func (s stream) Write(p []byte) (int, error) {
 	s.call.streaming = true
 	s.call.extendWriteDeadline()

@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"context"
-	"encoding/json"
 	"strings"
 
 	"github.com/flowledger/flowledger/api"
@@ -18,7 +17,7 @@ func auditRoutes() []*route {
 		plain("GET /v1/health", "getHealth", "Say how far the read models and subscribers are", api.Service.Health),
 		plain("POST /v1/admin/rebuild", "rebuild", "Rebuild the read models beside the live ones", api.Service.Rebuild),
 		plain("GET /v1/admin/seal", "getSeal", "Make a digest of the whole log so far", api.Service.Seal),
-		command("POST /v1/admin/verify", "verify", "Check every hash chain, and the seal if the body is one", verify),
+		withBody("POST /v1/admin/verify", "verify", "Check every hash chain, and the seal that is the body, if any", api.Service.Verify),
 		command("GET /v1/admin/backup", "getBackup", "Download the whole log, one event a line", getBackup).gives(wire.JSONLines),
 	)
 }
@@ -59,14 +58,6 @@ func whatIf(c *call, request api.WhatIf) (api.WhatIfReport, error) {
 	report, err := c.session.WhatIf(c.ctx, c.id(), request)
 	report.Diverged = orEmpty(report.Diverged)
 	return report, err
-}
-
-func verify(c *call, seal json.RawMessage) (api.Verdict, error) {
-	// A client with nothing to say often sends an empty object.
-	if text := string(seal); text == "{}" || text == "null" {
-		seal = nil
-	}
-	return c.session.Verify(c.ctx, seal)
 }
 
 func getBackup(c *call, _ wire.None) (written, error) {

@@ -64,7 +64,9 @@ func (s *server) begin(w http.ResponseWriter, request *http.Request, r *route) *
 // run reads the body before it takes a seat, so that a slow sender holds none.
 func (c *call) run() (err error) {
 	defer func() {
-		if cause := recover(); cause != nil {
+		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it so too.
+			panic(cause)
+		} else if cause != nil {
 			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
 		}
 	}()

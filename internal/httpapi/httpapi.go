@@ -67,7 +67,7 @@ func newHandler(g gate.Gate, options Options, limits limits) http.Handler {
 	if options.Fallback == nil {
 		mux.Handle("/", unknown)
 	} else {
-		mux.HandleFunc("/", s.serveFallback)
+		mux.Handle("/", s.handler(fallback(options.Fallback)))
 	}
 	return mux
 }
@@ -91,18 +91,16 @@ func wrongMethod(allowed []string) *route {
 	}}
 }
 
-// serveFallback gives the pages the same protection from slow and many clients as the API.
-func (s *server) serveFallback(w http.ResponseWriter, r *http.Request) {
-	c := s.begin(w, r, nil)
-	defer c.end()
-	if err := s.capacity.pages.enter(); err != nil {
-		c.refuse(err)
-		return
-	}
-	defer s.capacity.pages.leave()
-	if r.Method == http.MethodGet {
-		defer c.endOnShutdown()()
-		r = r.WithContext(c.ctx)
-	}
-	s.Fallback.ServeHTTP(c.stream(), r)
+// fallback gives the pages the same protection from slow and many clients as the API.
+func fallback(pages http.Handler) *route {
+	return &route{operation: "page", open: true, probe: true, serve: func(c *call) error {
+		if err := c.sit(&c.server.capacity.pages); err != nil {
+			return err
+		}
+		if c.request.Method == http.MethodGet {
+			defer c.endOnShutdown()()
+		}
+		pages.ServeHTTP(c.stream(), c.request.WithContext(c.ctx))
+		return nil
+	}}
 }

@@ -21,7 +21,7 @@ type route struct {
 	status int
 	// open routes need no token.
 	open bool
-	// probe routes are answered even when the server is full.
+	// probe routes are answered however many requests are in the engine.
 	probe bool
 	// headers are those that it reads, besides the caller's credentials.
 	headers []string
