@@ -105,8 +105,10 @@ func (w *forward) visit(nodes ...*Node) {
 }
 
 // goesOn reports whether the node has a line for its normal outcome.
-func (n *Node) goesOn() bool {
-	return slices.ContainsFunc(n.Out, func(line *Line) bool { return line.On == "" })
+func (n *Node) goesOn() bool { return n.hasLine("") }
+
+func (n *Node) hasLine(outcome model.Outcome) bool {
+	return slices.ContainsFunc(n.Out, func(line *Line) bool { return line.On == outcome })
 }
 
 // mayEndToken counts scopes and calls in, which can give an outcome that has no line.
