@@ -14,6 +14,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/flowledger/flowledger/internal/events"
+	"github.com/flowledger/flowledger/internal/log/esdb"
 	pebblelog "github.com/flowledger/flowledger/internal/log/pebble"
 	"github.com/flowledger/flowledger/internal/log/postgres"
 	"github.com/flowledger/flowledger/internal/projections"
@@ -31,13 +32,19 @@ type store[T any] struct {
 }
 
 var logs = map[string]store[events.Log]{
-	"postgres":   {"PostgreSQL", openPostgres},
-	"postgresql": {"PostgreSQL", openPostgres},
+	"esdb":          {"EventStoreDB", openESDB},
+	"esdb+discover": {"EventStoreDB", openESDB},
+	"postgres":      {"PostgreSQL", openPostgres},
+	"postgresql":    {"PostgreSQL", openPostgres},
 }
 
 var views = map[string]store[projections.Views]{
 	"redis":  {"Redis", openRedis},
 	"rediss": {"Redis", openRedis},
+}
+
+func openESDB(ctx context.Context, url string, logger *slog.Logger) (events.Log, error) {
+	return esdb.Open(ctx, url, logger)
 }
 
 func openPostgres(ctx context.Context, url string, logger *slog.Logger) (events.Log, error) {
