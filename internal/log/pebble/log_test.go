@@ -3,6 +3,7 @@ package pebble
 import (
 	"errors"
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -14,7 +15,12 @@ import (
 	"github.com/flowledger/flowledger/internal/log/logtest"
 )
 
-func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+func TestMain(m *testing.M) {
+	if os.Getenv("FLOWLEDGER_TEST_CHILD") != "" {
+		os.Exit(m.Run())
+	}
+	goleak.VerifyTestMain(m)
+}
 
 func opener(dir string, files vfs.FS) logtest.Opener {
 	return func() (events.Log, error) { return Open(dir, Options{FS: files}) }

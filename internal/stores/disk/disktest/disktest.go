@@ -1,0 +1,38 @@
+// Package disktest is a disk in memory that tests can fill up or break.
+package disktest
+
+import (
+	"strings"
+	"sync/atomic"
+	"syscall"
+
+	"github.com/cockroachdb/pebble/v2/vfs"
+	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
+)
+
+// Disk is a file system. Memory is what it holds, and can be cloned as a power loss would leave it.
+type Disk struct {
+	vfs.FS
+	Memory *vfs.MemFS
+	// Full refuses new files and writes, and Broken refuses every fsync of the journal.
+	Full, Broken atomic.Bool
+}
+
+// New makes an empty disk.
+func New() *Disk {
+	d := &Disk{Memory: vfs.NewCrashableMem()}
+	d.FS = errorfs.Wrap(d.Memory, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		switch op.Kind {
+		case errorfs.OpCreate, errorfs.OpFileWrite, errorfs.OpReuseForWrite:
+			if d.Full.Load() {
+				return syscall.ENOSPC
+			}
+		case errorfs.OpFileSync, errorfs.OpFileSyncData:
+			if d.Broken.Load() && strings.HasSuffix(op.Path, ".log") {
+				return syscall.EIO
+			}
+		}
+		return nil
+	}))
+	return d
+}
