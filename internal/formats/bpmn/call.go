@@ -15,6 +15,7 @@ func (b *body) callActivity(s *step) error {
 	e := s.element
 	callee, err := fixed("the calledElement", e.attr("calledElement"))
 	callee = unprefixed(callee)
+	s.Type, s.DefinitionID, s.Version = model.Call, callee, model.Pin{Published: true}
 	switch declared := b.declarations[callee]; {
 	case err != nil:
 		return err
@@ -25,7 +26,6 @@ func (b *body) callActivity(s *step) error {
 	case e.setting("calledElementType") == "id" || e.setting("calledElementVersion")+e.setting("calledElementVersionTag") != "":
 		return errors.New("the other engine's versions mean nothing here; call the process by its key alone")
 	}
-	s.Type, s.DefinitionID, s.Version = model.Call, callee, model.Pin{Published: true}
 	s.InheritVariables = isTrue(e.setting("inheritVariables"))
 	e.setting("inheritBusinessKey") // A child always does.
 	for mapping := range e.extensions("in", "out") {

@@ -45,8 +45,7 @@ func flowCondition(flow *element) (model.Expression, error) {
 		holds = term.If(skipsEnabled(), skip, holds)
 	}
 	if err != nil {
-		// It fails when it runs, should the model ever be published without its problems.
-		return `get({}, "untranslated")`, err
+		return foreign.Untranslated, err
 	}
 	return holds.Expression(), nil
 }
@@ -84,11 +83,10 @@ func translate(what, source string) (term.Term, error) {
 // fixed translates text that has to be known when the model is saved.
 func fixed(what, source string) (string, error) {
 	t, err := translate(what, source)
-	text, ok := t.Text()
-	if err == nil && !ok {
-		err = fmt.Errorf("%s %.80q is worked out at run time, which is not possible here; write it out", what, source)
+	if text, ok := t.Text(); ok {
+		return text, nil
 	}
-	return text, err
+	return string(foreign.Untranslated), cmp.Or(err, fmt.Errorf("%s %.80q is worked out at run time, which is not possible here; write it out", what, source))
 }
 
 // link is a link event that throws.

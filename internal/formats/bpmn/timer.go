@@ -27,6 +27,9 @@ type timing struct {
 
 func (b *body) timer(node *model.Node, definition *element, repeats bool) error {
 	t, err := b.timing(node.ID, definition, repeats)
+	if err != nil {
+		t = timing{at: foreign.Untranslated}
+	}
 	node.Type, node.At, node.Cron = model.Timer, t.at, t.cron
 	if repeats && t.times != 1 {
 		node.Every, node.Times = t.every, t.times

@@ -192,7 +192,7 @@ func (b *body) duration(a *activity, name string) model.Duration {
 	parts := timeSpan.FindStringSubmatch(text)
 	if parts == nil {
 		a.fail(&term.SyntaxError{Message: fmt.Sprintf(`%.40q is not a time span; write it like "1.02:30:00" for a day, two hours and a half`, text)})
-		return ""
+		return "0s"
 	}
 	days, _ := strconv.Atoi(parts[1])
 	rest, _ := time.ParseDuration(parts[2] + "h" + parts[3] + "m" + cmp.Or(parts[4], "0") + "s")

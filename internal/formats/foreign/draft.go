@@ -75,10 +75,12 @@ func (d *Draft) Fail(at model.Problem, err error) {
 	d.Problems = append(d.Problems, at)
 }
 
-// Refuse makes a node unsupported, keeping its place in the graph.
+// Refuse makes a node unsupported, keeping its place in the graph. One that is
+// only malformed stays what it is, and the draft gets the error.
 func (d *Draft) Refuse(node *model.Node, err error) {
 	if _, malformed := errors.AsType[*term.SyntaxError](err); malformed {
 		d.Fail(model.Problem{Node: node.ID, Line: d.Places.Nodes[node.ID]}, err)
+		return
 	}
 	*node = model.Node{
 		ID: node.ID, Name: node.Name, Description: node.Description, Bounds: node.Bounds, Join: node.Join, Split: node.Split,
@@ -86,6 +88,10 @@ func (d *Draft) Refuse(node *model.Node, err error) {
 		Type: model.Unsupported, Reason: err.Error(),
 	}
 }
+
+// Untranslated stands in a model for an expression that has an error. Should
+// the model be saved anew without its problems, it gives nil and so an incident.
+const Untranslated model.Expression = "untranslated"
 
 // Quote says in which expression of the file an error lies.
 func Quote(what, source string, err error) error {
