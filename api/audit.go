@@ -87,7 +87,7 @@ type Divergence struct {
 	Now       []Stop `json:"now"`
 	WasStatus Status `json:"wasStatus"`
 	NowStatus Status `json:"nowStatus"`
-	// Reason is set when the model would have refused what happened, or passed other nodes on the way.
+	// Reason is set when the model would have refused what happened, or reached another end.
 	Reason string `json:"reason,omitempty"`
 }
 

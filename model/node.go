@@ -133,7 +133,8 @@ type Node struct {
 	// DefinitionID is the callee.
 	DefinitionID string `json:"definitionId,omitempty"`
 	Version      Pin    `json:"version,omitzero"`
-	// Outputs assign the caller's variables from expressions over the child's.
+	// Outputs assign the caller's variables from expressions over the child's, which
+	// they also see as one object, childVariables.
 	Outputs map[string]Expression `json:"outputs,omitempty"`
 	// InheritVariables gives the child a copy of all the caller's variables.
 	InheritVariables bool `json:"inheritVariables,omitempty"`

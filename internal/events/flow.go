@@ -16,6 +16,12 @@ type Step struct {
 	Node  string  `json:"node"`
 }
 
+// Stepped is a fact about a visit.
+type Stepped interface{ Where() Step }
+
+// Where gives the visit.
+func (s Step) Where() Step { return s }
+
 // TokenID names a token: a visit puts at most one on each line.
 type TokenID struct {
 	Line string  `json:"line"`

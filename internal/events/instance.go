@@ -37,9 +37,9 @@ type Origin struct {
 
 // Parent is the call that started an instance.
 type Parent struct {
-	InstanceID string `json:"instanceId"`
-	Visit      int    `json:"visit"`
-	RootID     string `json:"rootId"`
+	InstanceID string  `json:"instanceId"`
+	Visit      VisitID `json:"visit"`
+	RootID     string  `json:"rootId"`
 	// Depth is 1 for the child of a root.
 	Depth int `json:"depth"`
 	// Detached means that the parent does not wait.

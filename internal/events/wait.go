@@ -32,6 +32,7 @@ type JobOffered struct {
 // JobActivated leases a job.
 type JobActivated struct {
 	Step
+	Type      string    `json:"type"`
 	Worker    string    `json:"worker,omitempty"`
 	LeaseHash string    `json:"leaseHash,omitempty"`
 	Until     time.Time `json:"until"`
@@ -49,6 +50,7 @@ type JobCompleted struct {
 // JobFailed uses up an attempt, or throws Error.
 type JobFailed struct {
 	Step
+	Type    string `json:"type"`
 	Message string `json:"message,omitempty"`
 	Error   string `json:"error,omitempty"`
 	// RetryAt is when it is offered again. Without it the job is over.
