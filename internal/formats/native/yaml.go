@@ -1,0 +1,135 @@
+package native
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+func parseYAML(source []byte) (*value, error) {
+	decoder := yaml.NewDecoder(bytes.NewReader(source))
+	root := &value{kind: null, line: 1}
+	for {
+		var document yaml.Node
+		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+			return root, nil
+		} else if err != nil {
+			return nil, yamlError(err, source)
+		}
+		switch content, err := new(yamlParser).value(document.Content[0], 0); {
+		case err != nil:
+			return nil, err
+		case content.kind == null:
+		case root.kind != null:
+			return nil, syntaxError(document.Line, "a second document begins here; keep one model in a file")
+		default:
+			root = content
+		}
+	}
+}
+
+var (
+	yamlMessage   = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+	leadingZero   = regexp.MustCompile(`^[-+]?0[0-9_]+$`)
+)
+
+func yamlError(err error, source []byte) error {
+	parts := yamlMessage.FindStringSubmatch(err.Error())
+	line, _ := strconv.Atoi(parts[1])
+	if anchor := unknownAnchor.FindStringSubmatch(parts[2]); anchor != nil {
+		before, _, _ := bytes.Cut(source, []byte("*"+anchor[1]))
+		line = 1 + bytes.Count(before, []byte("\n"))
+	}
+	return syntaxError(max(line, 1), "%.200s; check the indentation from here on, and put quotes around text with punctuation", parts[2])
+}
+
+type yamlParser struct{ limits }
+
+func (p *yamlParser) value(node *yaml.Node, depth int) (*value, error) {
+	if err := p.admit(node.Line, depth, node.Value); err != nil {
+		return nil, err
+	}
+	// Unquoted, the condition !approved is a tag on nothing.
+	if strings.HasPrefix(node.Tag, "!") && !strings.HasPrefix(node.Tag, "!!") {
+		return nil, syntaxError(node.Line, "YAML reads %.60s as a tag; put quotes around the value", node.Tag)
+	}
+	v := &value{line: node.Line}
+	switch node.Kind {
+	case yaml.AliasNode:
+		return p.value(node.Alias, depth+1)
+	case yaml.MappingNode:
+		v.kind = object
+		return v, p.object(v, node, depth)
+	case yaml.SequenceNode:
+		v.kind = list
+		for _, content := range node.Content {
+			item, err := p.value(content, depth+1)
+			if err != nil {
+				return nil, err
+			}
+			v.items = append(v.items, item)
+		}
+		return v, nil
+	}
+	v.kind, v.text, v.scalar = text, node.Value, node.Value
+	switch tag := node.ShortTag(); {
+	case tag == "!!null":
+		return &value{kind: null, line: node.Line}, nil
+	case tag == "!!bool":
+		v.kind, v.scalar = boolean, strings.EqualFold(node.Value, "true")
+	case tag != "!!int" && tag != "!!float":
+	case leadingZero.MatchString(node.Value):
+		// Nobody who writes 0123 means 83.
+	case json.Valid([]byte(node.Value)):
+		v.kind, v.scalar = number, json.Number(node.Value)
+	case node.Decode(&v.scalar) == nil:
+		v.kind = number
+	}
+	return v, nil
+}
+
+func (p *yamlParser) object(v *value, node *yaml.Node, depth int) error {
+	seen := keyLines{}
+	var merged []*value
+	for i := 0; i+1 < len(node.Content); i += 2 {
+		key := node.Content[i]
+		if key.Kind != yaml.ScalarNode {
+			return syntaxError(key.Line, "a key must be text; put quotes around a value that begins with a brace or bracket")
+		}
+		p.text += len(key.Value)
+		content, err := p.value(node.Content[i+1], depth+1)
+		switch {
+		case err != nil:
+			return err
+		case key.Tag != "!!merge":
+			if err := seen.add(key.Value, key.Line); err != nil {
+				return err
+			}
+			v.members = append(v.members, member{key.Value, key.Line, content})
+		case content.kind == list:
+			merged = append(merged, content.items...)
+		default:
+			merged = append(merged, content)
+		}
+	}
+	for _, other := range merged {
+		if other.kind != object {
+			return syntaxError(node.Line, "<< merges objects, not %s; give it an alias of one", other.kind)
+		}
+		for _, m := range other.members {
+			if _, overridden := seen[m.key]; !overridden {
+				seen[m.key] = m.line
+				v.members = append(v.members, m)
+			}
+		}
+		p.values += len(other.members)
+	}
+	return nil
+}
