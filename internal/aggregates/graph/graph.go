@@ -15,9 +15,10 @@ type Graph struct {
 	// Nodes holds every node in file order. Of several with one id, only the first counts.
 	Nodes []*Node
 
-	nodes    map[string]*Node
-	lines    map[string]*Line
-	programs map[model.Expression]compiled
+	dominators dominators
+	nodes      map[string]*Node
+	lines      map[string]*Line
+	programs   map[model.Expression]compiled
 }
 
 // Body is the inside of a model or a scope.

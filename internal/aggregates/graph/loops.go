@@ -17,10 +17,10 @@ func (g *Graph) markLoops() {
 	for _, n := range roots {
 		next[root] = append(next[root], n.Index)
 	}
-	tree := dominatorTree(next, root)
+	g.dominators = dominatorTree(next, root)
 	for _, n := range g.Nodes {
 		for _, line := range n.Out {
-			line.Loop = tree.dominates(line.To.Index, n.Index)
+			line.Loop = g.dominators.dominates(line.To.Index, n.Index)
 		}
 	}
 }

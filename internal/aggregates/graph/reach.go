@@ -28,6 +28,10 @@ func (s NodeSet) add(n *Node) bool {
 // Upstream gives the nodes of the join's body from which a token can reach one
 // of these incoming lines without passing through the join. A host leads to its
 // attached nodes. The join itself is not in the set.
+//
+// A parallel branch does not count for coming round a loop: it could do so only
+// through an "and" join that waits for this one. Nor does a "first" join cancel
+// what belongs to the next round of a loop around it.
 func (g *Graph) Upstream(join *Node, lines []*Line) NodeSet {
 	set, _ := g.upstream(join, lines)
 	return set
@@ -36,13 +40,21 @@ func (g *Graph) Upstream(join *Node, lines []*Line) NodeSet {
 // upstream also says how many links it followed.
 func (g *Graph) upstream(join *Node, lines []*Line) (set NodeSet, work int) {
 	set = g.newSet()
+	var ahead NodeSet
 	var visit func(n *Node)
 	visit = func(n *Node) {
-		if work++; n == nil || n == join || !set.add(n) {
+		if work++; n == nil || n == join || n.Join == model.And && ahead.Has(n) || !set.add(n) {
 			return
 		}
 		visit(n.Host)
 		for _, line := range n.In {
+			if line.Loop && join.Join == model.First && g.dominators.dominates(n.Index, join.Index) {
+				continue
+			}
+			if line.Loop && ahead.bits == nil {
+				ahead = g.newSet()
+				work += ahead.addAhead(join)
+			}
 			visit(line.From)
 		}
 	}
@@ -50,6 +62,16 @@ func (g *Graph) upstream(join *Node, lines []*Line) (set NodeSet, work int) {
 		visit(line.From)
 	}
 	return set, work
+}
+
+// addAhead adds what follows a node without going round a loop, and gives the number of links followed.
+func (s NodeSet) addAhead(n *Node) (work int) {
+	for _, line := range n.Out {
+		if work++; !line.Loop && s.add(line.To) {
+			work += s.addAhead(line.To)
+		}
+	}
+	return work
 }
 
 // Downstream gives every node, at any depth, that a token can still reach from
