@@ -9,6 +9,7 @@ import (
 	"syscall"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/deploy"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -30,7 +31,11 @@ func (c *cli) explain(err error) {
 		c.note("Start a server with 'flowledger serve', or name one with --server.")
 	case refused:
 		c.note("flowledger: %v (%s)", err, string(refusal.Code))
-		printProblems(c.err, "", refusal.Problems)
+		file := ""
+		if about, ok := errors.AsType[*deploy.FileError](err); ok {
+			file = about.Path
+		}
+		printProblems(c.err, file, refusal.Problems)
 		for _, need := range refusal.Needs {
 			c.note("  %s", flagFor(need))
 		}

@@ -8,7 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/term"
 
@@ -95,14 +96,28 @@ func (c *cli) printFile(content []byte, err error) error {
 	if err != nil {
 		return err
 	}
-	if _, ok := terminalOf(c.out); ok {
-		for line := range strings.Lines(string(content)) {
-			c.say("%s", strings.ReplaceAll(strings.TrimRight(line, "\r\n"), "\t", "    "))
-		}
-		return nil
+	out := c.out
+	if _, ok := terminalOf(out); ok {
+		out = screen{out}
 	}
-	_, err = c.out.Write(content)
+	_, err = out.Write(content)
 	return err
+}
+
+// screen passes lines and tabs on to a terminal, and drops the other control characters.
+type screen struct{ terminal io.Writer }
+
+func (s screen) Write(p []byte) (int, error) {
+	kept := make([]byte, 0, len(p))
+	for rest := p; len(rest) > 0; {
+		r, size := utf8.DecodeRune(rest)
+		if r == '\n' || r == '\t' || !unicode.IsControl(r) {
+			kept = append(kept, rest[:size]...)
+		}
+		rest = rest[size:]
+	}
+	_, err := s.terminal.Write(kept)
+	return len(p), err
 }
 
 // terminalOf gives the descriptor of a stream that is a terminal.

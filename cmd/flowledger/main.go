@@ -12,6 +12,8 @@ import (
 	_ "time/tzdata" // Cron triggers name zones, and containers have no zone files.
 
 	"github.com/spf13/cobra"
+
+	"github.com/flowledger/flowledger/internal/release"
 )
 
 // The exit codes.
@@ -78,7 +80,7 @@ on wrong usage.`,
   flowledger deploy leave.yaml
   flowledger instances start leave --user lin --var days=3
   flowledger inbox --user mia`,
-		Version:           version(),
+		Version:           release.Version(),
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: func(command *cobra.Command, _ []string) error { return readVariables(command.Flags()) },
@@ -88,10 +90,10 @@ on wrong usage.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Run a server:", []*cobra.Command{c.ready(), c.health()}},
-		{"Design workflows:", []*cobra.Command{c.definitions(), c.packages()}},
+		{"Run a server:", []*cobra.Command{c.serve(), c.demo(), c.ready(), c.health()}},
+		{"Design workflows:", []*cobra.Command{c.validate(), c.diagram(), c.whatIf(), c.deploy(), c.definitions(), c.packages()}},
 		{"Everyday work:", []*cobra.Command{c.instances(), c.inbox(), c.message(), c.users(), c.tokens()}},
-		{"Audit and recovery:", []*cobra.Command{c.events(), c.backup(), c.rebuild()}},
+		{"Audit and recovery:", []*cobra.Command{c.history(), c.events(), c.audit(), c.backup(), c.restore(), c.rebuild()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})
 		for _, command := range group.commands {

@@ -1,8 +1,8 @@
 package httpapi
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"mime"
 	"strconv"
 	"strings"
@@ -50,12 +50,8 @@ func packageRoutes() []*route {
 }
 
 func saveDraft(c *call, query wire.SaveQuery, source upload) (api.Version, error) {
-	etag, err := c.ifMatch()
-	if err != nil {
-		return api.Version{}, err
-	}
 	saved, err := c.session.SaveDraft(c.ctx, api.SaveDraft{
-		File: api.File{Source: source, Format: query.Format}, DefinitionID: c.id(), Publish: query.Publish, IfMatch: etag,
+		File: api.File{Source: source, Format: query.Format}, DefinitionID: c.id(), Publish: query.Publish, IfMatch: c.ifMatch(),
 	})
 	if err != nil {
 		return api.Version{}, err
@@ -64,20 +60,10 @@ func saveDraft(c *call, query wire.SaveQuery, source upload) (api.Version, error
 }
 
 // ifMatch is the ETag that the caller expects the latest version to have.
-func (c *call) ifMatch() (string, error) {
+func (c *call) ifMatch() string {
 	etag := c.request.Header.Get("If-Match")
-	if etag == "*" {
-		_, err := c.session.Definition(c.ctx, c.id(), api.Latest)
-		if errors.Is(err, api.NotFound) {
-			err = api.Stale.Errorf("If-Match is *, but there is no definition %q; leave the header out to create it", c.id())
-		}
-		return "", err
-	}
 	// A proxy that compresses an answer weakens its ETag.
-	if bare := strings.Trim(strings.TrimPrefix(etag, "W/"), `"`); bare != "" {
-		return bare, nil
-	}
-	return etag, nil
+	return cmp.Or(strings.Trim(strings.TrimPrefix(etag, "W/"), `"`), etag)
 }
 
 func (c *call) withETag(version api.Version, err error) (api.Version, error) {
@@ -88,12 +74,8 @@ func (c *call) withETag(version api.Version, err error) (api.Version, error) {
 }
 
 func saveDefinitions(c *call, query wire.SaveQuery, source upload) (api.Page[api.Version], error) {
-	etag, err := c.ifMatch()
-	if err != nil {
-		return api.Page[api.Version]{}, err
-	}
 	return items(c.session.SaveDraft(c.ctx, api.SaveDraft{
-		File: api.File{Source: source, Format: query.Format}, Publish: query.Publish, IfMatch: etag,
+		File: api.File{Source: source, Format: query.Format}, Publish: query.Publish, IfMatch: c.ifMatch(),
 	}))
 }
 

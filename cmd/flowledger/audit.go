@@ -1,0 +1,125 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/client"
+	"github.com/flowledger/flowledger/internal/audit"
+)
+
+func (c *cli) audit() *cobra.Command {
+	command := &cobra.Command{
+		Use: "audit", Short: "Seal, verify and export the log", Args: noSuchCommand,
+		Example: `  flowledger audit seal > seal.json
+  flowledger audit verify --seal seal.json
+  flowledger audit export --format csv > events.csv`,
+		RunE: func(command *cobra.Command, _ []string) error {
+			return usagef("say which: %s", subcommands(command))
+		},
+	}
+	command.AddCommand(c.seal(), c.verify(), c.export())
+	return command
+}
+
+func (c *cli) seal() *cobra.Command {
+	command := c.online("seal", "Print a small digest of the whole log so far, to keep elsewhere",
+		func(ctx context.Context, server *client.Client, _ []string) error {
+			stop := c.progress().waiting("Sealing")
+			seal, err := server.Seal(ctx)
+			stop()
+			if err != nil {
+				return err
+			}
+			return jsonEncoder(c.out).Encode(seal)
+		})
+	command.Long = command.Short + ".\nIt covers all tenants, needs the root token, and writes no event."
+	return command
+}
+
+func (c *cli) verify() *cobra.Command {
+	var sealFile, backupFile string
+	command := c.online("verify", "Check a server's log or a backup, and name the first changed, missing or reordered event",
+		func(ctx context.Context, server *client.Client, _ []string) error {
+			seal, err := c.readSeal(sealFile)
+			if err != nil {
+				return err
+			}
+			var verdict api.Verdict
+			stop := c.progress().waiting("Verifying")
+			if backupFile == "" {
+				verdict, err = server.Verify(ctx, seal)
+			} else {
+				verdict, err = verifyBackup(ctx, backupFile, seal)
+			}
+			stop()
+			err = shown(c, func(verdict api.Verdict) {
+				if !verdict.OK {
+					c.say("Not intact: %s", verdict.Fault)
+					return
+				}
+				c.say("Intact: %s, every hash chain whole%s.", count(verdict.Events, "event"), when(seal != nil, ", and all that the seal covers unchanged"))
+			})(verdict, err)
+			if err == nil && !verdict.OK {
+				return errReported
+			}
+			return err
+		})
+	requiredText(command.Flags(), &sealFile, "seal", "also check against the seal in this `FILE`")
+	requiredText(command.Flags(), &backupFile, "backup", "check this `FILE` instead of a server")
+	command.Long = command.Short + `.
+Hash chains alone cannot show that someone rewrote a stream with all its hashes,
+or removed one whole. A seal that was kept elsewhere can.`
+	return command
+}
+
+func (c *cli) readSeal(path string) (json.RawMessage, error) {
+	if path == "" {
+		return nil, nil
+	}
+	seal, err := c.readFile(path)
+	// An empty one must not pass for having asked for no seal.
+	if err == nil && !bytes.Contains(seal, []byte("{")) {
+		return nil, api.Malformed.Errorf("%s holds no seal; give what 'flowledger audit seal' printed", path)
+	}
+	return seal, err
+}
+
+func verifyBackup(ctx context.Context, path string, seal json.RawMessage) (api.Verdict, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return api.Verdict{}, err
+	}
+	defer file.Close()
+	defer context.AfterFunc(ctx, func() { file.Close() })()
+	verdict, err := audit.VerifyBackup(file, seal)
+	if ctx.Err() != nil {
+		return verdict, ctx.Err()
+	}
+	return verdict, err
+}
+
+func (c *cli) export() *cobra.Command {
+	var format string
+	command := c.online("export", "Write the tenant's events to standard output",
+		func(ctx context.Context, server *client.Client, _ []string) error {
+			if !slices.Contains([]string{"jsonl", "csv", "xes"}, format) {
+				return usagef("--format is %q; write jsonl, csv or xes", format)
+			}
+			if _, ok := terminalOf(c.out); ok {
+				return audit.Export(ctx, server, format, screen{c.out})
+			}
+			exported := &meter{progress: c.progress(), what: "Exporting"}
+			defer exported.clear()
+			return audit.Export(ctx, server, format, io.MultiWriter(c.out, exported))
+		})
+	command.Flags().StringVar(&format, "format", "jsonl", "the `FORMAT`: jsonl, csv for spreadsheets, or xes for process mining")
+	return command
+}

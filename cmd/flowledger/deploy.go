@@ -1,0 +1,73 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/client"
+	"github.com/flowledger/flowledger/internal/deploy"
+)
+
+func (c *cli) deploy() *cobra.Command {
+	var format string
+	command := c.online("deploy FILE|DIR...", "Save and publish definitions and packages, callees first",
+		func(ctx context.Context, server *client.Client, paths []string) error {
+			var files []deploy.File
+			for _, path := range paths {
+				found, err := c.collect(path)
+				if err != nil {
+					return err
+				}
+				files = append(files, found...)
+			}
+			results := api.Page[deploy.Result]{Items: []deploy.Result{}}
+			err := deploy.Run(ctx, server, files, format, func(result deploy.Result) {
+				if results.Items = append(results.Items, result); !c.json {
+					c.printDeployed(result)
+				}
+			})
+			return shown(c, func(api.Page[deploy.Result]) {})(results, err)
+		})
+	command.Flags().StringVar(&format, "format", "", whichFormat)
+	command.Long = command.Short + `.
+
+A folder stands for the .json, .yaml, .yml, .bpmn and .xml files under it. One
+named package.json or package.yaml is a package. A definition without an id
+takes its file's name, and a package its folder's.
+
+Every file is checked before anything is saved. Running it again changes nothing.`
+	command.Example = "  flowledger deploy leave.yaml\n  flowledger deploy examples/onboarding"
+	return command
+}
+
+func (c *cli) printDeployed(result deploy.Result) {
+	if result.Version == nil {
+		c.say("package %s: %s", result.Package, pick(result.Changed, "saved", "unchanged"))
+		return
+	}
+	c.say("%s version %d: %s", result.DefinitionID, result.Version.Version, pick(result.Changed, "published", "unchanged"))
+	printProblems(c.out, result.File, result.Problems)
+	c.printAffected(result.Affected)
+}
+
+// collect reads a file, or those of a folder.
+func (c *cli) collect(path string) ([]deploy.File, error) {
+	paths := []string{path}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		if paths, err = deploy.Find(os.DirFS(path), path); err != nil {
+			return nil, err
+		}
+	}
+	files := make([]deploy.File, len(paths))
+	for i, path := range paths {
+		source, err := c.readDefinition(path)
+		if err != nil {
+			return nil, err
+		}
+		files[i] = deploy.File{Path: path, Source: source}
+	}
+	return files, nil
+}

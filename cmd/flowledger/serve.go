@@ -1,0 +1,82 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowledger/flowledger"
+)
+
+func (c *cli) serve() *cobra.Command {
+	var (
+		config flowledger.Config
+		s      server
+		level  slog.Level
+	)
+	command := c.offline("serve", "Run the server: the API and the console", func(ctx context.Context, _ []string) error {
+		s.logger = c.logger(level)
+		config.Logger = s.logger
+		return s.run(ctx, config, nil)
+	})
+	flags := command.Flags()
+	flags.StringVar(&s.listen, "listen", defaultListen, "the `ADDRESS` to listen on")
+	flags.StringVar(&config.Data, "data", defaultData, "the `DIR` of the embedded stores and the root token")
+	flags.StringVar(&config.Log, "log", "", whichLog)
+	flags.StringVar(&config.Views, "views", "", "the `URL` of the read models: redis:// or rediss:// (default embedded, in DIR/views)")
+	flags.IntVar(&config.CacheMiB, "cache-mib", 128, "keep about this many `MIB` of instances and models in memory")
+	flags.StringVar(&s.certFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
+	flags.StringVar(&s.keyFile, "tls-key", "", "the PEM `FILE` of that certificate's key")
+	flags.TextVar(&level, "log-level", slog.LevelInfo, "the `LEVEL` of messages: debug (a line for each request), info, warn or error")
+	flags.StringVar(&s.pprof, "pprof", "", "serve Go profiles on this `ADDRESS`, to anyone who can reach it")
+	alsoVariables(flags, "listen", "data", "log", "views", "cache-mib", "tls-cert", "tls-key", "log-level", "pprof")
+	command.Long = command.Short + `.
+
+` + tokenVariable + ` sets the root token. Without it one is made on the first
+start and kept in DIR/` + tokenFile + `, where the other commands find it. SIGTERM
+lets the requests under way finish, then exits 0. Messages go to standard error,
+as JSON with --json.`
+	command.Example = `  flowledger serve
+  flowledger serve --listen :8080 --log postgres://db/flowledger --views redis://cache`
+	return command
+}
+
+func (c *cli) logger(level slog.Level) *slog.Logger {
+	options := &slog.HandlerOptions{Level: level}
+	if c.json {
+		return slog.New(slog.NewJSONHandler(c.err, options))
+	}
+	return slog.New(slog.NewTextHandler(c.err, options))
+}
+
+// openEngine settles the root token too. A new one is kept only once the
+// folder has proved to be this server's own.
+func openEngine(config flowledger.Config) (engine *flowledger.Engine, err error) {
+	path := filepath.Join(config.Data, tokenFile)
+	if config.AdminToken = os.Getenv(tokenVariable); config.AdminToken == "" {
+		if config.AdminToken, err = readLine(path); err != nil {
+			return nil, fmt.Errorf("read the root token: %w", err)
+		}
+	}
+	if config.AdminToken != "" {
+		return flowledger.Open(config)
+	}
+	config.AdminToken = "flr_" + rand.Text()
+	if engine, err = flowledger.Open(config); err != nil {
+		return nil, err
+	}
+	if err = os.MkdirAll(config.Data, 0o700); err == nil {
+		err = writeLine(path, config.AdminToken)
+	}
+	if err != nil {
+		engine.Close()
+		return nil, fmt.Errorf("keep the root token: %w; give a folder with --data, or set %s", err, tokenVariable)
+	}
+	config.Logger.Info("made a root token, which the other commands find by themselves", "file", path)
+	return engine, nil
+}

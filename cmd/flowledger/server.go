@@ -1,0 +1,155 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"net/http/pprof"
+	"os"
+	"path/filepath"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	"golang.org/x/net/netutil"
+
+	"github.com/flowledger/flowledger"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/release"
+)
+
+const (
+	maxConnections = 10_000
+	// drainTime is how long requests under way may take after SIGTERM.
+	drainTime = 12 * time.Second
+)
+
+// server runs an engine behind a port.
+type server struct {
+	listen, certFile, keyFile, pprof string
+	logger                           *slog.Logger
+}
+
+// A companion runs beside a server from the moment that it listens. Its failure stops the server.
+type companion func(ctx context.Context, engine *flowledger.Engine, url string) error
+
+// run serves until the context ends.
+func (s *server) run(ctx context.Context, config flowledger.Config, beside companion) (err error) {
+	if os.Getenv("GOGC") == "" {
+		// Most of what a command allocates dies with it, so collecting less often is cheap speed.
+		debug.SetGCPercent(200)
+	}
+	secure, err := s.tlsConfig()
+	if err != nil {
+		return err
+	}
+	stopProfiles, err := s.serveProfiles()
+	if err != nil {
+		return err
+	}
+	defer stopProfiles()
+	engine, err := openEngine(config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, engine.Close()) }()
+	listener, err := net.Listen("tcp", s.listen)
+	if err != nil {
+		return fmt.Errorf("%w; choose another address with --listen", err)
+	}
+
+	url := localURL(pick(secure != nil, "https", "http"), listener.Addr().String())
+	if noted := filepath.Join(config.Data, addressFile); writeLine(noted, url) == nil {
+		defer os.Remove(noted)
+	}
+	s.logger.Info("listening", "url", url, "version", release.Version())
+	if beside == nil {
+		beside = s.sayHowToGetIn(config.Data)
+	}
+	return s.serve(ctx, netutil.LimitListener(listener, maxConnections), secure, engine.Handler(),
+		func(ctx context.Context) error { return beside(ctx, engine, url) })
+}
+
+func (s *server) serve(ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler, beside func(context.Context) error) error {
+	web := &http.Server{
+		Handler: handler, TLSConfig: secure, ErrorLog: slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+	}
+	running, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	var parts sync.WaitGroup
+	parts.Go(func() {
+		if secure != nil {
+			fail(web.ServeTLS(listener, "", ""))
+		} else {
+			fail(web.Serve(listener))
+		}
+	})
+	parts.Go(func() {
+		if err := beside(running); err != nil {
+			fail(err)
+		}
+	})
+	<-running.Done()
+
+	s.logger.Info("stopping")
+	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)
+	defer cancel()
+	if web.Shutdown(draining) != nil {
+		s.logger.Warn("cutting off the requests that have not finished", "after", drainTime)
+		web.Close()
+	}
+	parts.Wait()
+	if ctx.Err() != nil {
+		return nil
+	}
+	return context.Cause(running)
+}
+
+// sayHowToGetIn speaks at each start until the default tenant has a user.
+func (s *server) sayHowToGetIn(data string) companion {
+	return func(ctx context.Context, engine *flowledger.Engine, url string) error {
+		users, err := engine.Admin("default").Users(ctx, api.UserQuery{Paging: api.Paging{Limit: 1}})
+		if err == nil && len(users.Items) == 0 {
+			s.logger.Info("nobody can sign in yet; add an admin, then open the console", "console", url,
+				"run", "flowledger users put NAME --roles admin --password-stdin"+when(data != defaultData, " --data "+data))
+		}
+		return nil
+	}
+}
+
+func (s *server) tlsConfig() (*tls.Config, error) {
+	if (s.certFile == "") != (s.keyFile == "") {
+		return nil, usagef("--tls-cert and --tls-key go together")
+	}
+	if s.certFile == "" {
+		return nil, nil
+	}
+	certificate, err := tls.LoadX509KeyPair(s.certFile, s.keyFile)
+	if err != nil {
+		return nil, fmt.Errorf("load the certificate %s and its key %s: %w", s.certFile, s.keyFile, err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}}, nil
+}
+
+func (s *server) serveProfiles() (stop func(), err error) {
+	if s.pprof == "" {
+		return func() {}, nil
+	}
+	listener, err := net.Listen("tcp", s.pprof)
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --pprof", err)
+	}
+	mux := http.NewServeMux()
+	mux.HandleFunc("/debug/pprof/", pprof.Index)
+	mux.HandleFunc("/debug/pprof/profile", pprof.Profile)
+	mux.HandleFunc("/debug/pprof/trace", pprof.Trace)
+	profiles := &http.Server{Handler: mux, ReadHeaderTimeout: 10 * time.Second}
+	go func() { _ = profiles.Serve(listener) }() // It ends with stop.
+	s.logger.Info("serving profiles", "url", localURL("http", listener.Addr().String())+"/debug/pprof/")
+	return func() { profiles.Close() }, nil
+}

@@ -1,0 +1,47 @@
+# An office's approvals: the starter's manager chooses a buyer and how long they
+# have, the buyer fills in a quote, and a large one is countersigned.
+id: purchase
+name: Purchase request
+inputs:
+  - {name: item, label: What is needed, type: string, required: true}
+  - {name: reason, label: Why, type: string}
+outputs:
+  - {name: supplier, type: string}
+  - {name: price, type: number}
+nodes:
+  - {id: start, type: start, name: Request}
+  - id: manager
+    type: task
+    name: Manager's approval
+    candidate:
+      - {expression: manager(starter)}
+      - {groupIds: [finance], when: manager(starter) == nil}
+    excludeStarter: true
+    deadline: {after: 48h, then: escalate, to: {groupIds: [directors]}}
+  - id: quote
+    type: task
+    name: Get a quote
+    candidate: {chosenAt: manager, from: {groupIds: [buyers]}}
+    deadline: {chosenAt: manager, max: 336h}
+    form:
+      fields:
+        - {name: supplier, label: Supplier, type: string, required: true}
+        - {name: price, label: Price, type: number, required: true}
+  - id: countersign
+    type: task
+    name: Countersign
+    mode: all
+    candidate:
+      - {groupIds: [finance]}
+      - {groupIds: [directors], when: price > 20000}
+    excludeStarter: true
+    cc: {expression: manager(starter)}
+    deadline: {after: 72h, then: flag}
+  - {id: end, type: end, name: Approved}
+lines:
+  - {from: start, to: manager}
+  - {from: manager, to: quote}
+  - {from: quote, to: countersign, name: "over 5,000", condition: price > 5000}
+  - {from: quote, to: end, default: true}
+  - {from: countersign, to: end}
+  - {from: countersign, to: quote, name: quote again, on: reject}

@@ -1,0 +1,54 @@
+package demo
+
+import (
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
+)
+
+type vars = model.Variables
+
+func (s *stage) leaveRequests() (completed string) {
+	granted := s.start("lin", "leave", "Three days in May", "L-1", vars{"days": 3, "reason": "my sister's wedding"}).
+		approve("mia", "Enjoy it!").approve("hana", "")
+	s.start("omar", "leave", "Six weeks in summer", "L-2", vars{"days": 30}).reject("mia", "Not during the move. Could you split it?")
+	s.start("wes", "leave", "A long weekend", "L-3", vars{"days": 1}).withdraw("wes", "The trip is off.")
+	s.start("lin", "leave", "Conference week", "L-4", vars{"days": 15}).sendBack("mia", "start", "Did you mean 5 days?")
+	s.start("wes", "leave", "Moving house", "L-5", vars{"days": 2}).approve("mia", "")
+	s.start("omar", "leave", "Two weeks in August", "L-6", vars{"days": 10, "reason": "the first half of my summer"})
+	return granted.id
+}
+
+func (s *stage) expenseClaims() {
+	s.start("lin", "expense", "Train to the client", "E-1", vars{"amount": 86.5, "purpose": "travel"}).
+		approve("mia", "").job("pay", vars{"payment": "P-E-1"}, api.FailJob{})
+	closed := api.FailJob{Message: "the bank says that the account is closed"}
+	s.start("wes", "expense", "Safety boots", "E-2", vars{"amount": 140, "purpose": "equipment"}).
+		approve("mia", "").job("pay", nil, closed).job("pay", nil, closed)
+	s.start("omar", "expense", "Flights to the trade fair", "E-3", vars{"amount": 1840, "purpose": "travel"}).approve("mia", "Agreed in March.")
+	s.start("hana", "expense", "Team lunch", "E-4", vars{"amount": 310, "purpose": "morale"}).forward("ada", "mia", "It was your team; please check.")
+}
+
+func (s *stage) orders() {
+	s.start("wes", "order", "Four desks for Northwind", "O-1", vars{"item": "desk", "quantity": 4}).
+		job("reserve-stock", vars{"shelf": "B7"}, api.FailJob{}).hear("paid")
+	s.start("wes", "order", "Sixty chairs for the town hall", "O-2", vars{"item": "chair", "quantity": 60}).
+		job("reserve-stock", nil, api.FailJob{Error: "OUT_OF_STOCK", Message: "only 50 are in stock"})
+	s.start("wes", "order", "A lamp", "O-3", vars{"item": "lamp"}).job("reserve-stock", vars{"shelf": "A2"}, api.FailJob{})
+}
+
+func (s *stage) purchases() {
+	buyer := func(user string, within model.Duration) api.Finish {
+		return api.Finish{Choices: api.Choices{Executors: map[string][]string{"quote": {user}}, Deadlines: map[string]model.Duration{"quote": within}}}
+	}
+	s.start("lin", "purchase", "A second screen", "P-1", vars{"item": "a 27-inch screen"}).
+		finish("mia", buyer("omar", "48h")).fill("omar", vars{"supplier": "Pixel & Co", "price": 320})
+	s.start("lin", "purchase", "A build server", "P-2", vars{"item": "a server with 64 cores", "reason": "builds take an hour"}).
+		finish("mia", buyer("omar", "120h")).fill("omar", vars{"supplier": "Rackwise", "price": 24500}).approve("finn", "It is within the budget.")
+	// This deadline passes at once, so that there is something overdue to see.
+	s.start("omar", "purchase", "A pallet truck", "P-3", vars{"item": "an electric pallet truck"}).finish("mia", buyer("wes", "1s"))
+	s.start("wes", "purchase", "Shelving for aisle C", "P-4", vars{"item": "twelve metres of shelving", "reason": "aisle B is full"})
+}
+
+func (s *stage) onboarding() {
+	s.start("mia", "onboarding", "Onboarding Noor", "N-1", vars{"newcomer": "Noor"}).approve("hana", "Signed today.")
+}
