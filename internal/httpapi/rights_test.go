@@ -1,0 +1,264 @@
+package httpapi_test
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flowledger/flowledger"
+	"github.com/flowledger/flowledger/api"
+)
+
+const rootToken = "the-root-token-of-the-tests"
+
+// The callers. The request in each case is ana's, and so is its work item; the
+// others' tokens are those of people who have nothing to do with it.
+const (
+	signedIn = "ana stranger worker designer for-ana admin root"
+	involved = "ana for-ana admin root"
+	design   = "designer admin root"
+	work     = "worker admin root"
+	admins   = "admin root"
+	root     = "root"
+	everyone = "none app " + signedIn
+)
+
+// right is who may use a route. In its path and body, DEF, RUN, ITEM and so on stand for the case's own ids.
+type right struct {
+	path, body, allowed string
+	// prepare are requests of the root token that make the route succeed, as "METHOD path".
+	prepare []string
+}
+
+var rights = map[string]right{
+	"POST /v1/definitions/{id}/draft":          {path: "DEF", body: `MODEL`, allowed: design},
+	"POST /v1/definitions":                     {body: `MODEL`, allowed: design},
+	"POST /v1/validate":                        {body: `MODEL`, allowed: design},
+	"POST /v1/definitions/{id}/publish":        {path: "DEF", allowed: design},
+	"POST /v1/definitions/{id}/retract":        {path: "DEF", allowed: design},
+	"POST /v1/definitions/{id}/revert":         {path: "DEF", body: `{"version":1}`, allowed: design},
+	"POST /v1/definitions/{id}/suspend":        {path: "DEF", allowed: design},
+	"POST /v1/definitions/{id}/activate":       {path: "DEF", allowed: design, prepare: []string{"POST /v1/definitions/DEF/suspend"}},
+	"DELETE /v1/definitions/{id}":              {path: "DEF", allowed: admins},
+	"DELETE /v1/definitions/{id}/versions/{n}": {path: "DEF", allowed: admins},
+	"POST /v1/bulk/definitions/delete":         {body: `{"definitionIds":["DEF"]}`, allowed: admins},
+	"POST /v1/bulk/definitions/publish":        {body: `{"definitionIds":["DEF"]}`, allowed: design},
+	"POST /v1/bulk/definitions/retract":        {body: `{"definitionIds":["DEF"]}`, allowed: design},
+	"GET /v1/definitions":                      {allowed: signedIn},
+	"GET /v1/definitions/{id}":                 {path: "DEF", allowed: signedIn},
+	"GET /v1/versions/{id}":                    {path: "VERSION", allowed: signedIn},
+	"GET /v1/definitions/{id}/versions":        {path: "DEF", allowed: signedIn},
+	"GET /v1/definitions/{id}/source":          {path: "DEF", allowed: signedIn},
+	"GET /v1/definitions/{id}/diagram.svg":     {path: "DEF", allowed: signedIn},
+	"GET /v1/definitions/{id}/diff":            {path: "DEF", allowed: signedIn},
+	"GET /v1/definitions/{id}/consumers":       {path: "DEF", allowed: signedIn},
+	"GET /v1/definitions/{id}/history":         {path: "DEF", allowed: signedIn},
+	"POST /v1/definitions/{id}/what-if":        {path: "DEF", allowed: admins},
+	"GET /v1/activities":                       {allowed: signedIn},
+	"GET /v1/startable":                        {allowed: signedIn},
+
+	"PUT /v1/packages/{id}":    {path: "DEF", body: `{"start":"x"}`, allowed: design},
+	"DELETE /v1/packages/{id}": {path: "PACKAGE", allowed: design},
+	"GET /v1/packages/{id}":    {path: "PACKAGE", allowed: design},
+	"GET /v1/packages":         {allowed: design},
+
+	"POST /v1/instances":                 {body: `{"definitionId":"DEF"}`, allowed: signedIn},
+	"POST /v1/instances/{id}/start":      {path: "PENDING", allowed: involved},
+	"POST /v1/instances/{id}/cancel":     {path: "RUN", allowed: involved},
+	"POST /v1/instances/{id}/suspend":    {path: "RUN", allowed: admins},
+	"POST /v1/instances/{id}/resume":     {path: "RUN", allowed: admins, prepare: []string{"POST /v1/instances/RUN/suspend"}},
+	"POST /v1/instances/{id}/retry":      {path: "RUN", allowed: admins},
+	"PATCH /v1/instances/{id}/variables": {path: "RUN", body: `{"n":1}`, allowed: admins},
+	"POST /v1/instances/{id}/migrate":    {path: "RUN", body: `{"version":1}`, allowed: admins},
+	"DELETE /v1/instances/{id}":          {path: "RUN", allowed: admins},
+	"POST /v1/bulk/instances/delete":     {body: `{"ids":["RUN"]}`, allowed: admins},
+	"POST /v1/bulk/instances/cancel":     {body: `{"ids":["RUN"]}`, allowed: involved},
+	"POST /v1/messages":                  {body: `{"name":"nobody-waits"}`, allowed: work},
+	"GET /v1/instances":                  {allowed: signedIn},
+	"GET /v1/instances/{id}":             {path: "RUN", allowed: involved},
+	"GET /v1/instances/{id}/variables":   {path: "RUN", allowed: involved},
+	"GET /v1/instances/{id}/trail":       {path: "RUN", allowed: involved},
+	"GET /v1/instances/{id}/diagram.svg": {path: "RUN", allowed: involved},
+	"GET /v1/instances/{id}/history":     {path: "RUN", allowed: involved},
+
+	"POST /v1/work-items/{id}/finish":     {path: "ITEM", allowed: involved},
+	"POST /v1/work-items/{id}/pre-finish": {path: "ITEM", allowed: involved},
+	"POST /v1/work-items/{id}/claim":      {path: "ITEM", allowed: involved},
+	"POST /v1/work-items/{id}/release":    {path: "ITEM", allowed: involved},
+	"POST /v1/work-items/{id}/forward":    {path: "ITEM", body: `{"to":"bo"}`, allowed: involved},
+	"POST /v1/work-items/{id}/add-signer": {path: "ITEM", body: `{"user":"bo"}`, allowed: involved},
+	"POST /v1/work-items/{id}/return":     {path: "ITEM", body: `{"to":"start"}`, allowed: involved},
+	"GET /v1/work-items/{id}":             {path: "ITEM", allowed: involved},
+	"GET /v1/work-items":                  {allowed: admins},
+	"GET /v1/inbox":                       {allowed: signedIn},
+
+	"POST /v1/jobs/activate":      {body: `{"type":"DEF"}`, allowed: work},
+	"POST /v1/jobs/{id}/complete": {path: "JOB", body: `{"lease":"LEASE"}`, allowed: work},
+	"POST /v1/jobs/{id}/fail":     {path: "JOB", body: `{"lease":"LEASE"}`, allowed: work},
+
+	"POST /v1/login":         {body: `{"user":"bo","password":"correct horse battery"}`, allowed: everyone},
+	"POST /v1/logout":        {allowed: "app " + signedIn},
+	"GET /v1/me":             {allowed: "app " + signedIn},
+	"PUT /v1/users/{id}":     {path: "ana", allowed: admins},
+	"GET /v1/users/{id}":     {path: "ana", allowed: involved},
+	"GET /v1/users":          {allowed: admins},
+	"GET /v1/colleagues":     {allowed: signedIn},
+	"POST /v1/tokens":        {body: `{"user":"bo"}`, allowed: admins},
+	"DELETE /v1/tokens/{id}": {path: "TOKEN", allowed: admins},
+	"GET /v1/tokens":         {allowed: admins},
+
+	"GET /v1/events":         {allowed: admins},
+	"GET /v1/health":         {allowed: admins},
+	"POST /v1/admin/rebuild": {allowed: root},
+	"GET /v1/admin/seal":     {allowed: root},
+	"POST /v1/admin/verify":  {allowed: root},
+	"GET /v1/admin/backup":   {allowed: root},
+	"GET /metrics":           {allowed: root},
+	"GET /healthz":           {allowed: everyone},
+	"GET /readyz":            {allowed: everyone},
+	"GET /openapi.json":      {allowed: everyone},
+}
+
+func TestEveryRouteAgainstEveryRole(t *testing.T) {
+	o := openOffice(t)
+	var document struct {
+		Paths map[string]map[string]json.RawMessage
+	}
+	if err := json.Unmarshal(o.send("none", "GET /openapi.json", "").Body.Bytes(), &document); err != nil {
+		t.Fatal(err)
+	}
+	routes := 0
+	for path, methods := range document.Paths {
+		for method := range methods {
+			routes++
+			route := strings.ToUpper(method) + " " + path
+			if _, ok := rights[route]; !ok {
+				t.Errorf("say who may use %s in the table of rights", route)
+				continue
+			}
+			t.Run(route, func(t *testing.T) { o.tryEveryRole(t, route, rights[route]) })
+		}
+	}
+	if routes != len(rights) {
+		t.Errorf("there are %d routes, and the table has %d", routes, len(rights))
+	}
+}
+
+func (o *office) tryEveryRole(t *testing.T, route string, r right) {
+	request := strings.NewReplacer("{id}", r.path, "{n}", "2").Replace(route)
+	var ids *strings.Replacer
+	for caller := range strings.FieldsSeq(everyone) {
+		if ids == nil {
+			ids = o.newCase(t, request+r.body)
+			for _, step := range r.prepare {
+				o.send(root, ids.Replace(step), "")
+			}
+		}
+		answer := o.send(caller, ids.Replace(request), ids.Replace(r.body))
+		// A bulk command answers 200, and refuses each id apart.
+		succeeded := answer.Code < 300 && !strings.Contains(answer.Body.String(), `"ok":false`)
+		refusal := []int{http.StatusForbidden, http.StatusNotFound, http.StatusOK}
+		if caller == "none" {
+			refusal = []int{http.StatusUnauthorized}
+		}
+		allowed := slices.Contains(strings.Fields(r.allowed), caller)
+		if succeeded != allowed || (!allowed && !slices.Contains(refusal, answer.Code)) {
+			t.Errorf("%s got %d %.200s", caller, answer.Code, answer.Body)
+		}
+		if succeeded && !strings.HasPrefix(route, "GET") {
+			ids = nil
+		}
+		// An application that signs out for someone must keep its own token.
+		if route == "POST /v1/logout" && succeeded && caller != root && caller != "for-ana" {
+			o.issueToken(t, caller)
+		}
+	}
+}
+
+// office is a real engine with a token for each kind of caller.
+type office struct {
+	engine  *flowledger.Engine
+	handler http.Handler
+	admin   api.Service
+	tokens  map[string]string
+	cases   int
+}
+
+func openOffice(t *testing.T) *office {
+	engine := must(flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", AdminToken: rootToken}))(t)
+	t.Cleanup(func() { engine.Close() })
+	o := &office{engine: engine, handler: engine.Handler(), admin: engine.Admin("default"), tokens: map[string]string{root: rootToken}}
+	must(o.admin.PutUser(t.Context(), "bo", api.PutUser{Password: "correct horse battery"}))(t)
+	for caller, role := range map[string]api.Role{
+		"ana": api.RoleUser, "stranger": api.RoleUser, "worker": api.RoleWorker, "designer": api.RoleDesigner, "app": api.RoleApp, "admin": api.RoleAdmin,
+	} {
+		must(o.admin.PutUser(t.Context(), userOf(caller), api.PutUser{Roles: []api.Role{role}}))(t)
+		o.issueToken(t, caller)
+	}
+	return o
+}
+
+// userOf avoids the reserved name.
+func userOf(caller string) string { return strings.Replace(caller, "admin", "boss", 1) }
+
+func (o *office) issueToken(t *testing.T, caller string) {
+	o.tokens[caller] = must(o.admin.CreateToken(t.Context(), api.CreateToken{User: userOf(caller)}))(t).Token
+	o.tokens["for-ana"] = o.tokens["app"]
+}
+
+// newCase makes a definition of two versions and a request of ana's, which has
+// a work item, a job and an incident. It makes the rest only if the text names it.
+func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
+	o.cases++
+	ctx, id, ana := t.Context(), fmt.Sprint("d", o.cases), o.engine.As("default", "ana")
+	source := func(name string) string {
+		return fmt.Sprintf(`{"id":%[1]q,"name":%[2]q,"nodes":[{"id":"start","type":"start","split":"and"},
+			{"id":"task","type":"task","candidate":{"userIds":["ana"]}},{"id":"job","type":"service","job":%[1]q},
+			{"id":"fault","type":"set","values":{"x":"unset + 1"}},{"id":"end","type":"end"}],
+			"lines":[{"from":"start","to":"task"},{"from":"start","to":"job"},{"from":"start","to":"fault"},
+			{"from":"task","to":"end"},{"from":"job","to":"end"},{"from":"fault","to":"end"}]}`, id, name)
+	}
+	for _, name := range []string{"first", "second"} {
+		must(o.admin.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: []byte(source(name))}, Publish: true}))(t)
+	}
+	run := must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id}))(t)
+	ids := []string{"MODEL", source("third"), "DEF", id, "VERSION", run.VersionID, "RUN", run.ID, "ITEM", run.WorkItems[0].ID}
+	switch {
+	case strings.Contains(text, "PENDING"):
+		ids = append(ids, "PENDING", must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id, Start: new(false)}))(t).ID)
+	case strings.Contains(text, "PACKAGE"):
+		ids = append(ids, "PACKAGE", must(o.admin.PutPackage(ctx, api.Package{ID: id, Start: id}))(t).ID)
+	case strings.Contains(text, "TOKEN"):
+		ids = append(ids, "TOKEN", must(o.admin.CreateToken(ctx, api.CreateToken{User: "bo"}))(t).ID)
+	case strings.Contains(text, "JOB"):
+		job := must(o.admin.ActivateJobs(ctx, api.ActivateJobs{Type: id}))(t)[0]
+		ids = append(ids, "JOB", job.ID, "LEASE", job.Lease)
+	}
+	return strings.NewReplacer(ids...)
+}
+
+func (o *office) send(caller, request, body string) *httptest.ResponseRecorder {
+	method, path, _ := strings.Cut(request, " ")
+	outgoing, answer := httptest.NewRequest(method, path, strings.NewReader(body)), httptest.NewRecorder()
+	outgoing.Header.Set("Authorization", "Bearer "+cmp.Or(o.tokens[caller], "a-token-that-nobody-has"))
+	if user, acting := strings.CutPrefix(caller, "for-"); acting {
+		outgoing.Header.Set("Flowledger-User", user)
+	}
+	o.handler.ServeHTTP(answer, outgoing)
+	return answer
+}
+
+func must[T any](value T, err error) func(*testing.T) T {
+	return func(t *testing.T) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
