@@ -1,0 +1,51 @@
+package flow_test
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"testing"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/flow"
+	"github.com/flowledger/flowledger/internal/aggregates/graph"
+	"github.com/flowledger/flowledger/model"
+)
+
+func TestAnyNestingGivesAModelWithoutProblems(t *testing.T) {
+	random, tasks := rand.New(rand.NewPCG(1, 1)), 0
+	var step func(depth int) flow.Step
+	step = func(depth int) flow.Step {
+		switch pick := random.IntN(7); {
+		case depth == 0 || pick == 0:
+			tasks++
+			return flow.Task(fmt.Sprint("t", tasks), flow.Users("ana"))
+		case pick == 1:
+			return flow.Step{}
+		case pick == 2:
+			return flow.Sequence(step(depth-1), step(depth-1))
+		case pick < 5:
+			return flow.If("x", step(depth-1), step(depth-1))
+		}
+		return flow.Parallel(step(depth-1), step(depth-1), step(depth-1))
+	}
+	for range 200 {
+		steps := step(4)
+		d := flow.Define("d", steps)
+		if problems := graph.Validate(graph.Compile(&d.Model), model.Places{}); len(problems) > 0 {
+			t.Fatalf("%v in %+v", problems, d.Model.Lines)
+		}
+		if again := flow.Define("d", steps); !reflect.DeepEqual(d.Model, again.Model) {
+			t.Fatal("the same steps gave two models")
+		}
+	}
+}
+
+func TestAHandlerIsKeptUnderItsServicesJobType(t *testing.T) {
+	handler := func(context.Context, api.Job) (model.Variables, error) { return nil, nil }
+	d := flow.Define("order", flow.Service("ship", nil, handler), flow.Service("bill", nil, nil))
+	if job := d.Model.Nodes[1].Job; job != "order.ship" || d.Handlers[job] == nil || len(d.Handlers) != 1 {
+		t.Fatalf("job %q, handlers %v", job, d.Handlers)
+	}
+}
