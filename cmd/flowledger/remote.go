@@ -8,6 +8,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -60,11 +61,14 @@ func (r *remote) connect() (*client.Client, error) {
 
 // config fills in what was not given from the local server's folder.
 func (r *remote) config() client.Config {
-	noted, _ := readLine(filepath.Join(r.data, addressFile))
-	local := cmp.Or(noted, localURL("http", cmp.Or(os.Getenv("FLOWLEDGER_LISTEN"), defaultListen)))
+	local := localURL("http", cmp.Or(os.Getenv("FLOWLEDGER_LISTEN"), defaultListen))
+	// A folder that came from elsewhere must not send a token there.
+	if noted, _ := readLine(filepath.Join(r.data, addressFile)); noted != "" && isLocal(noted) {
+		local = noted
+	}
 	config := client.Config{Server: cmp.Or(r.server, local), Token: r.token, Tenant: r.tenant}
 	// This machine's root token never goes to another machine unasked.
-	if config.Token == "" && (config.Server == local || isLoopback(config.Server)) {
+	if config.Token == "" && (config.Server == local || isLocal(config.Server)) {
 		kept, _ := readLine(filepath.Join(r.data, tokenFile))
 		config.Token = cmp.Or(os.Getenv(tokenVariable), kept)
 	}
@@ -88,7 +92,19 @@ func localURL(scheme, listen string) string {
 	return scheme + "://" + listen
 }
 
-func isLoopback(address string) bool {
+// isLocal reports whether a URL leads to this machine.
+func isLocal(address string) bool {
 	parsed, err := url.Parse(address)
-	return err == nil && (parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback())
+	if err != nil {
+		return false
+	}
+	ip := net.ParseIP(parsed.Hostname())
+	if parsed.Hostname() == "localhost" || ip.IsLoopback() {
+		return true
+	}
+	own, _ := net.InterfaceAddrs()
+	return slices.ContainsFunc(own, func(address net.Addr) bool {
+		network, ok := address.(*net.IPNet)
+		return ok && network.IP.Equal(ip)
+	})
 }

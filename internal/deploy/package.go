@@ -36,13 +36,22 @@ func (f File) readPackage() (api.Package, error) {
 	if err != nil || !utf8.Valid(source) {
 		return api.Package{}, api.Malformed.Errorf("the file is not UTF-8; save it as UTF-8")
 	}
-	if json.Valid(source) {
+	isJSON := json.Valid(source)
+	if isJSON {
 		// Tabs are all that keeps JSON from being YAML.
 		source = bytes.ReplaceAll(source, []byte("\t"), []byte(" "))
 	}
 	var written packageFile
 	if err := yaml.UnmarshalWithOptions(source, &written, yaml.Strict()); err != nil {
 		return api.Package{}, notAPackage(err)
+	}
+	if isJSON {
+		// The YAML reader takes a number such as 1e3 for text.
+		var exact struct{ Data model.Variables }
+		if err := json.Unmarshal(source, &exact); err != nil {
+			return api.Package{}, notAPackage(err)
+		}
+		written.Data = exact.Data
 	}
 	pkg := api.Package{ID: string(written.ID), Name: string(written.Name), Start: string(written.Start), Data: written.Data}
 	pkg.Participants = map[string]model.Rules{}
@@ -62,7 +71,9 @@ func notAPackage(err error) error {
 	if located, ok := errors.AsType[yaml.Error](err); ok && located.GetToken() != nil {
 		problem.Message, problem.Line = located.GetMessage(), located.GetToken().Position.Line
 	}
-	problem.Message += "; a package has id, name, start, data and participants, each a rule of userIds, groupIds, expression, groupExpression and when"
+	if _, ok := errors.AsType[*yaml.UnknownFieldError](err); ok {
+		problem.Message += "; a package has id, name, start, data and participants, and a rule userIds, groupIds, expression, groupExpression and when"
+	}
 	return &api.Error{Code: api.Malformed, Detail: "it is not a package", Problems: []model.Problem{problem}}
 }
 

@@ -1,0 +1,50 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"os"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/client"
+)
+
+func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
+	ctx, stop := context.WithCancel(t.Context())
+	defer stop()
+	output, input := io.Pipe()
+	exit := make(chan int, 1)
+	go func() {
+		exit <- (&cli{out: input, err: t.Output()}).execute(ctx, []string{"demo", "--listen", "127.0.0.1:0"})
+		input.Close()
+	}()
+	var said string
+	for lines := bufio.NewScanner(output); !strings.Contains(said, "Ctrl-C") && lines.Scan(); {
+		said += lines.Text() + "\n"
+	}
+	found := regexp.MustCompile(`(?s)as a draft.*published.*mia.* approved.*hana.* approved.*completed.*Open (\S+) .* password (\S+) .*DATA=(\S+)`).FindStringSubmatch(said)
+	if found == nil {
+		t.Fatalf("the demo said:\n%s", said)
+	}
+	server, err := client.New(client.Config{Server: found[1]})
+	if err == nil {
+		server, _, err = server.Login(ctx, "ada", found[2])
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, status := range []api.Status{api.StatusRunning, api.StatusCompleted, api.StatusRejected, api.StatusCancelled, api.StatusFaulted} {
+		if page, err := server.Instances(ctx, api.InstanceQuery{Status: status}); err != nil || len(page.Items) == 0 {
+			t.Errorf("nothing is %s: %v", status, err)
+		}
+	}
+	stop()
+	code := <-exit
+	if _, err := os.Stat(found[3]); code != exitOK || err == nil {
+		t.Errorf("it exited %d, and looking for its folder gave %v", code, err)
+	}
+}
