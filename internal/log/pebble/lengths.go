@@ -6,7 +6,7 @@ import (
 	"github.com/flowledger/flowledger/internal/events"
 )
 
-const generationStreams = 16 << 10
+const generationStreams = 8 << 10
 
 // lengths remembers how long the streams last written are, counting appends
 // that have not reached the database yet.
