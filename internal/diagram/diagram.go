@@ -44,8 +44,13 @@ func SVG(m *model.Model, marks Marks) []byte {
 	c := canvas{marks: indexMarks(marks), laidOut: laidOut, low: point{X: math.Inf(1), Y: math.Inf(1)}, high: point{X: math.Inf(-1), Y: math.Inf(-1)}}
 	// Scopes lie under the lines, and attached nodes over their hosts.
 	c.nodes(g, p, func(n *graph.Node) bool { return p.open[n.Index] })
-	for _, r := range p.routes {
-		c.line(r)
+	// Where lines share a stretch, the marked one shows.
+	for _, marked := range []bool{false, true} {
+		for _, r := range p.routes {
+			if marked == (len(c.marks.line(r.line).classes) > 0) {
+				c.line(r)
+			}
+		}
 	}
 	c.nodes(g, p, func(n *graph.Node) bool { return !p.open[n.Index] && n.Host == nil })
 	c.nodes(g, p, func(n *graph.Node) bool { return !p.open[n.Index] && n.Host != nil })

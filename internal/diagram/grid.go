@@ -71,11 +71,13 @@ func newGrid(body *graph.Body) grid {
 	return g
 }
 
+const fromAttached = 2
+
 // sideways orders a node's lines: the normal ones, the other outcomes, then its attached nodes'.
 func (e *edge) sideways() int {
 	switch {
 	case e.line.From != e.from.node:
-		return 2
+		return fromAttached
 	case e.line.On != "":
 		return 1
 	}
@@ -126,28 +128,37 @@ func (g *grid) assignRows() {
 		freeFrom[row] = to + 1
 		return row
 	}
-	for _, c := range g.cells {
-		if c.column == 0 {
-			c.row = take(len(freeFrom), 0, 0)
-		} else {
-			c.row = len(freeFrom)
+	for rest := g.cells; len(rest) > 0; {
+		count := 1
+		for count < len(rest) && rest[count].column == rest[0].column {
+			count++
+		}
+		// Every node of the column goes straight on before any branches into a free row.
+		var branches []*edge
+		for _, c := range rest[:count] {
+			if c.row = len(freeFrom); c.column == 0 {
+				take(c.row, 0, 0)
+			}
 			for _, e := range c.in {
 				if !e.back {
 					c.row = min(c.row, e.row)
 				}
 			}
-		}
-		row := c.row
-		for _, e := range c.out {
-			if e.back {
-				continue
+			forward := slices.DeleteFunc(slices.Clone(c.out), func(e *edge) bool { return e.back })
+			if len(forward) > 0 && forward[0].sideways() != fromAttached {
+				forward[0].row = take(c.row, c.column+1, forward[0].to.column)
+				forward = forward[1:]
 			}
-			if e.sideways() == 2 {
-				row = max(row, c.row+1)
-			}
-			row = take(row, c.column+1, e.to.column)
-			e.row = row
+			branches = append(branches, forward...)
 		}
+		for i, e := range branches {
+			above := e.from.row
+			if i > 0 && branches[i-1].from == e.from {
+				above = branches[i-1].row
+			}
+			e.row = take(above+1, e.from.column+1, e.to.column)
+		}
+		rest = rest[count:]
 	}
 	g.rows = len(freeFrom)
 }

@@ -10,7 +10,7 @@ const (
 	gatewaySize           = 38
 	riderSize, riderStep  = 26, 36
 	// stub is how far a line runs straight before it turns.
-	stub         = 20
+	stub         = 26
 	rowGap       = 40
 	trackStep    = 22
 	scopePadding = 20
@@ -131,7 +131,12 @@ func (l layout) place(n *graph.Node, middle point) {
 func (l layout) routeForward(e *edge, columns, rows []band, clearBelow bool) {
 	from, to := l.boxes[e.line.From.Index], l.boxes[e.line.To.Index]
 	a, b := centre(from), centre(to)
-	out, in, y := columns[e.from.column].end()+stub-4, columns[e.to.column].start-stub+4, rows[e.row].middle()
+	// Lines of different nodes turn at different places, so that they are not taken for one.
+	out, in := columns[e.from.column].end()+20-float64(e.from.row%2)*5, columns[e.to.column].start-19+float64(e.to.row%2)*4
+	if rides(e.line.From) {
+		out = columns[e.from.column].end() + 9
+	}
+	y := rows[e.row].middle()
 	points := []point{{X: from.X + from.Width, Y: a.Y}, {X: out, Y: a.Y}, {X: out, Y: y}}
 	if foot := (point{X: a.X, Y: from.Y + from.Height}); rides(e.line.From) && clearBelow {
 		points = []point{foot, {X: a.X, Y: y}}
@@ -139,7 +144,7 @@ func (l layout) routeForward(e *edge, columns, rows []band, clearBelow bool) {
 		points = []point{foot, {X: a.X, Y: foot.Y + 10}, {X: out, Y: foot.Y + 10}, {X: out, Y: y}}
 	}
 	points = append(points, point{X: in, Y: y}, point{X: in, Y: b.Y}, point{X: to.X, Y: b.Y})
-	l.routes = append(l.routes, route{e.line, points, point{X: out + columns[e.from.column].gap/2, Y: y}})
+	l.routes = append(l.routes, route{e.line, points, point{X: columns[e.from.column].end() + stub - 4 + columns[e.from.column].gap/2, Y: y}})
 }
 
 // routeBack leads over the row of the target, and changes rows between two columns.

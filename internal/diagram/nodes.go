@@ -111,15 +111,29 @@ func (c *canvas) node(n *graph.Node, b box, open bool) {
 	}
 	if s != card {
 		c.printf(`<path class="icon" d="%s" transform="translate(%.1f %.1f)" fill="none" stroke="%s" stroke-width="1.4"/>`, iconOf(n), middle.X, middle.Y, mutedInk)
-		if !c.laidOut || !rides(n) {
-			c.text("label", wrap(caption(n), captionWidth, smallFont, 2), point{X: middle.X, Y: b.Y + b.Height + 4}, smallFont, mutedInk)
-		}
+		c.caption(n, b)
 	}
 	if c.laidOut && s != diamond {
 		c.badge(n.Join, len(n.In), point{X: b.X + 10, Y: b.Y})
 		c.badge(n.Split, len(n.Out), point{X: b.X + b.Width - 10, Y: b.Y})
 	}
 	c.WriteString("</g>\n")
+}
+
+// caption stands under a small shape, or for an attached node clear of its host and its line.
+func (c *canvas) caption(n *graph.Node, b box) {
+	lines := wrap(caption(n), captionWidth, smallFont, 2)
+	top := point{X: centre(b).X, Y: b.Y + b.Height + 4}
+	if rides(n) {
+		if c.laidOut {
+			return // Its line carries the name.
+		}
+		top.X -= widest(lines, smallFont)/2 + 6
+		if host := n.Host.Bounds; host != nil && b.Y < host.Y {
+			top.Y = b.Y - float64(len(lines))*lineHeight - 2
+		}
+	}
+	c.text("label", lines, top, smallFont, mutedInk)
 }
 
 // typeClass keeps an unknown type, which is the user's text, out of the class list.

@@ -4,12 +4,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"regexp"
-	"strconv"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
+	"go.yaml.in/yaml/v4"
 )
 
 func parseYAML(source []byte) (*value, error) {
@@ -20,7 +20,7 @@ func parseYAML(source []byte) (*value, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			return nil, yamlError(err, source)
+			return nil, yamlError(err)
 		}
 		switch content, err := new(yamlParser).value(document.Content[0], 0); {
 		case err != nil:
@@ -34,20 +34,18 @@ func parseYAML(source []byte) (*value, error) {
 	}
 }
 
-var (
-	yamlMessage   = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
-	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
-	leadingZero   = regexp.MustCompile(`^[-+]?0[0-9_]+$`)
-)
+var leadingZero = regexp.MustCompile(`^[-+]?0[0-9_]+$`)
 
-func yamlError(err error, source []byte) error {
-	parts := yamlMessage.FindStringSubmatch(err.Error())
-	line, _ := strconv.Atoi(parts[1])
-	if anchor := unknownAnchor.FindStringSubmatch(parts[2]); anchor != nil {
-		before, _, _ := bytes.Cut(source, []byte("*"+anchor[1]))
-		line = 1 + bytes.Count(before, []byte("\n"))
+func yamlError(err error) error {
+	fault, ok := errors.AsType[*yaml.LoadError](err)
+	if !ok {
+		return err
 	}
-	return syntaxError(max(line, 1), "%.200s; check the indentation from here on, and put quotes around text with punctuation", parts[2])
+	message := fault.Message
+	if fault.ContextMsg != "" && fault.ContextMark.Line != fault.Mark.Line {
+		message += fmt.Sprintf(" %s that begins on line %d", fault.ContextMsg, fault.ContextMark.Line)
+	}
+	return syntaxError(max(fault.Mark.Line, 1), "%.200s; check the indentation, and put quotes around text with punctuation", message)
 }
 
 type yamlParser struct{ limits }
