@@ -40,7 +40,7 @@ func (r *run) method(owner any, name string, args []any) any {
 		in[i] = reflect.ValueOf(arg)
 	}
 	result := method.Call(in)[0]
-	if _, isDuration := result.Interface().(time.Duration); result.CanInt() && !isDuration {
+	if result.CanInt() && result.Type() != reflect.TypeFor[time.Duration]() {
 		return int(result.Int())
 	}
 	r.weigh(result.Interface(), 0)

@@ -63,7 +63,7 @@ func (g *Graph) addBody(nodes []model.Node, parent *Node) *Body {
 			body.Listeners = append(body.Listeners, n)
 		}
 		if n.Type == model.Scope {
-			n.Body = g.addBody(n.Node.Nodes, n)
+			n.Body = g.addBody(n.Nodes, n)
 		}
 	}
 	return body

@@ -180,7 +180,7 @@ func (s *searcher) upstreamOf(m marking, join *Node, lines []*Line) NodeSet {
 func (s *searcher) join(m marking, n *Node) marking {
 	var cancelled NodeSet
 	if n.Join == model.First {
-		cancelled = s.upstreamOf(m, n, n.In)
+		cancelled = s.upstreamOf(m, n, slices.DeleteFunc(slices.Clone(n.In), func(line *Line) bool { return line.Loop }))
 	}
 	s.spend(len(m))
 	first, end := s.place(n, 0), s.place(n, running)

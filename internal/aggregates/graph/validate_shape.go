@@ -22,7 +22,7 @@ func (v *validator) checkBody(owner subject, body *Body, nodes []model.Node, lin
 		case n.Type == model.Start && n != body.Start:
 			s.misshape("many_starts", "%.130q is the start already; keep one, and use a trigger's \"node\" for other ways in", body.Start.ID)
 		case n.Body != nil:
-			v.checkBody(s, n.Body, n.Node.Nodes, n.Lines, n, lineIDs)
+			v.checkBody(s, n.Body, n.Nodes, n.Lines, n, lineIDs)
 		}
 	}
 }

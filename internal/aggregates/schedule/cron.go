@@ -10,7 +10,7 @@ import (
 )
 
 // Eight years can lie between two leap days.
-var cronParser = cron.NewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow |
+var cronParser = cron.MustNewParser(cron.SecondOptional | cron.Minute | cron.Hour | cron.Dom | cron.Month | cron.Dow |
 	cron.DowOrDom | cron.Extended).WithMaxSearchYears(9)
 
 // Cron is a schedule in a time zone. The zero Cron never fires.

@@ -10,7 +10,7 @@ import (
 func parseJSON(source []byte) (*value, error) {
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(source, new(json.RawMessage))); ok {
 		line := 1 + bytes.Count(source[:max(syntax.Offset-1, 0)], []byte("\n"))
-		return nil, syntaxError(line, "%v; look for a missing or extra comma, quote or bracket", syntax)
+		return nil, syntaxError(line, "%v; look for a comment, or a missing or extra comma, quote or bracket", syntax)
 	}
 	p := jsonParser{decoder: json.NewDecoder(bytes.NewReader(source)), source: source, line: 1}
 	p.decoder.UseNumber()

@@ -14,10 +14,11 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// The materializers of the two spellings.
+// The materializers of the two spellings. They also recognize a file that is
+// nearly right, so as to say what is wrong with it.
 var (
-	JSON model.Materializer = materializer{"json", regexp.MustCompile(`\A\s*[{\[]`), parseJSON}
-	YAML model.Materializer = materializer{"yaml", regexp.MustCompile(`\A(\s*#.*\n)*\s*(---|%YAML|\{|["']?[\pL$][^\s:]*[ \t]*:(\s|\z))`), parseYAML}
+	JSON model.Materializer = materializer{"json", regexp.MustCompile(`\A\s*([{\[]|/[/*]|\x60{3}json)`), parseJSON}
+	YAML model.Materializer = materializer{"yaml", regexp.MustCompile(`\A(\s*#.*\n)*\s*(---|%YAML|\x60{3}|\{|["']?[\pL$][^\s:]*[ \t]*:(\s|\x{A0}|\z))`), parseYAML}
 )
 
 type materializer struct {
@@ -41,6 +42,9 @@ func (m materializer) Materialize(source []byte) ([]model.Draft, error) {
 			line++
 		}
 		return nil, syntaxError(line, "this is not UTF-8 text; save the file as UTF-8")
+	}
+	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")) {
+		return nil, syntaxError(1+bytes.Count(text[:bytes.IndexByte(text, '`')], []byte("\n")), "the model is in a Markdown fence; remove the lines with ```")
 	}
 	root, err := m.parse(text)
 	if err != nil {

@@ -20,7 +20,7 @@ func parseYAML(source []byte) (*value, error) {
 		if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
 			return root, nil
 		} else if err != nil {
-			return nil, yamlError(err)
+			return nil, yamlError(err, source)
 		}
 		switch content, err := new(yamlParser).value(document.Content[0], 0); {
 		case err != nil:
@@ -34,18 +34,24 @@ func parseYAML(source []byte) (*value, error) {
 	}
 }
 
-var leadingZero = regexp.MustCompile(`^[-+]?0[0-9_]+$`)
+var (
+	leadingZero  = regexp.MustCompile(`^[-+]?0[0-9_]+$`)
+	noBreakSpace = regexp.MustCompile(`(?m)^[ -]*(\w+:)?\x{A0}`)
+)
 
-func yamlError(err error) error {
+func yamlError(err error, source []byte) error {
 	fault, ok := errors.AsType[*yaml.LoadError](err)
 	if !ok {
 		return err
+	}
+	if at := noBreakSpace.FindIndex(source); at != nil {
+		return syntaxError(1+bytes.Count(source[:at[0]], []byte("\n")), "a no-break space stands where YAML needs an ordinary one; replace it")
 	}
 	message := fault.Message
 	if fault.ContextMsg != "" && fault.ContextMark.Line != fault.Mark.Line {
 		message += fmt.Sprintf(" %s that begins on line %d", fault.ContextMsg, fault.ContextMark.Line)
 	}
-	return syntaxError(max(fault.Mark.Line, 1), "%.200s; check the indentation, and put quotes around text with punctuation", message)
+	return syntaxError(max(fault.Mark.Line, 1), "%.200s; indent evenly and without tabs, and put quotes around text with punctuation", message)
 }
 
 type yamlParser struct{ limits }
