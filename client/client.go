@@ -31,13 +31,14 @@ type Config struct {
 	HTTPClient *http.Client
 }
 
-type mark = sealed.Mark
+type mark = sealed.Mark //nolint:unused // Its method makes Client an api.Service.
 
 // Client is safe for concurrent use. Each call sees what earlier calls of this
 // client, and of those derived from it, have written or read, whichever node answers.
 // It repeats no command of its own accord.
 type Client struct {
-	mark
+	mark //nolint:unused // See its type.
+
 	server, token, tenant string
 	http                  *http.Client
 	// acting is true after As, even with an empty user, which is then refused.

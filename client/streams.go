@@ -20,7 +20,7 @@ func (c *Client) Backup(ctx context.Context, to io.Writer) error {
 	return c.exchange(ctx, at("/v1/admin/backup"), func(response *http.Response) error {
 		_, err := io.Copy(to, readFunc(func(p []byte) (int, error) {
 			n, err := response.Body.Read(p)
-			if err != nil && err != io.EOF {
+			if err != nil && !errors.Is(err, io.EOF) {
 				err = c.lost(ctx, err)
 			}
 			return n, err

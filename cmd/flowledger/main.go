@@ -11,6 +11,7 @@ import (
 	"syscall"
 	_ "time/tzdata" // Cron triggers name zones, and containers have no zone files.
 
+	redislog "github.com/redis/go-redis/v9/logging"
 	"github.com/spf13/cobra"
 
 	"github.com/flowledger/flowledger/internal/release"
@@ -42,6 +43,8 @@ type cli struct {
 }
 
 func main() {
+	// The Redis client would print plain lines among ours. Its errors reach the engine anyway.
+	redislog.Disable()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	// A second signal ends the process at once.
 	context.AfterFunc(ctx, stop)

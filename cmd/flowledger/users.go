@@ -108,7 +108,7 @@ func (c *cli) readPassword() (password string, err error) {
 		typed, err = term.ReadPassword(descriptor)
 		password = string(typed)
 		fmt.Fprintln(c.err)
-	} else if password, err = bufio.NewReader(c.in).ReadString('\n'); err == io.EOF {
+	} else if password, err = bufio.NewReader(c.in).ReadString('\n'); errors.Is(err, io.EOF) {
 		err = nil
 	}
 	password = strings.TrimRight(strings.TrimPrefix(password, "\ufeff"), "\r\n")

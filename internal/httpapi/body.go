@@ -65,6 +65,10 @@ func bodyTooLarge(limit int64) error {
 	return api.TooLarge.Errorf("the body is larger than %d KiB, the limit of this route; send less", limit>>10)
 }
 
+// maxValues spares decoding a huge list, at many times its size, only to refuse it.
+// No command that could succeed has this many commas, even inside its strings.
+const maxValues = 320 << 10
+
 // decodeBody reads an absent body as the zero value.
 func decodeBody[B any](data []byte) (body B, err error) {
 	if file, ok := any(&body).(*upload); ok {
@@ -81,6 +85,9 @@ func decodeBody[B any](data []byte) (body B, err error) {
 	}
 	if !utf8.Valid(data) {
 		return body, api.Malformed.Errorf("the body is not UTF-8; send JSON as UTF-8")
+	}
+	if len(data) > maxValues && bytes.Count(data, []byte(",")) > maxValues {
+		return body, api.TooLarge.Errorf("the body holds far more values than an instance's 256 KiB of variables can; send less")
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()

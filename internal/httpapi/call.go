@@ -78,10 +78,15 @@ func (c *call) run() (err error) {
 	if err := c.readBody(); err != nil {
 		return err
 	}
-	if !c.route.probe {
-		if err := c.sit(&c.server.capacity.requests); err != nil {
-			return err
-		}
+	switch {
+	case c.route.probe:
+	case c.route.open:
+		err = c.sit(&c.server.capacity.anonymous)
+	default:
+		err = c.sit(&c.server.capacity.requests)
+	}
+	if err != nil {
+		return err
 	}
 	return c.route.serve(c)
 }

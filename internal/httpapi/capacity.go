@@ -18,8 +18,8 @@ const smallBytes = 16 << 10
 
 // limits bound what clients can make one server hold.
 type limits struct {
-	// maxRequests is how many requests may be in the engine at once, and
-	// maxWaiting how many long-polls and streams besides.
+	// maxRequests is how many requests may be in the engine at once, with as many
+	// sign-ins besides. maxWaiting bounds long-polls and streams, and apart from them pages.
 	maxRequests, maxWaiting int64
 	// maxBuffered bounds the bytes of bodies and answers on their way.
 	maxBuffered int64
@@ -32,26 +32,27 @@ type limits struct {
 }
 
 var defaultLimits = limits{
-	maxRequests: 512, maxWaiting: 4096,
-	maxBuffered: 64 << 20, maxParsed: 2 * wire.MaxRequestBytes, parseWait: 5 * time.Second,
+	maxRequests: 1024, maxWaiting: 4096,
+	maxBuffered: 64 << 20, maxParsed: wire.MaxRequestBytes, parseWait: 5 * time.Second,
 	readTimeout: 30 * time.Second, writeTimeout: 30 * time.Second, heartbeat: 15 * time.Second,
 }
 
 // capacity is how much of the limits is in use.
 type capacity struct {
 	limits
-	requests, waiting, pages seats
-	bufferedBytes            atomic.Int64
-	parsing                  *semaphore.Weighted
+	requests, anonymous, waiting, pages seats
+	bufferedBytes                       atomic.Int64
+	parsing                             *semaphore.Weighted
 }
 
 func newCapacity(l limits) *capacity {
 	return &capacity{
-		limits:   l,
-		requests: seats{limit: l.maxRequests, of: "requests"},
-		waiting:  seats{limit: l.maxWaiting, of: "long-polls and streams"},
-		pages:    seats{limit: l.maxWaiting, of: "requests for pages"},
-		parsing:  semaphore.NewWeighted(l.maxParsed),
+		limits:    l,
+		requests:  seats{limit: l.maxRequests, of: "requests"},
+		anonymous: seats{limit: l.maxRequests, of: "sign-ins"},
+		waiting:   seats{limit: l.maxWaiting, of: "long-polls and streams"},
+		pages:     seats{limit: l.maxWaiting, of: "requests for pages"},
+		parsing:   semaphore.NewWeighted(l.maxParsed),
 	}
 }
 

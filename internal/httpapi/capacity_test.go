@@ -62,6 +62,7 @@ func TestTenTimesTooMuchLoadIsRefusedAndThenServed(t *testing.T) {
 		}
 	}
 	s.ask("GET /readyz", "").want(t, 200, "", "")
+	s.ask("POST /v1/login", "{}").want(t, 401, api.Unauthenticated, "nobody is known")
 	close(release)
 	for range seats {
 		(<-replies).want(t, 201, "", "")

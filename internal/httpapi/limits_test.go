@@ -30,7 +30,7 @@ func TestEachStatedLimitHoldsJustBelowAndAbove(t *testing.T) {
 			return chainOf(2) + strings.Repeat(" ", size-len(chainOf(2)))
 		}},
 		"bytes of variables": {"POST /v1/instances", 256 << 10, func(size int) string {
-			return start(`"` + strings.Repeat("y", size-len(`{"x":""}`)) + `"`)
+			return start(`"` + strings.Repeat(",", size-len(`{"x":""}`)) + `"`)
 		}},
 		"levels of nesting": {"POST /v1/instances", 64, func(depth int) string {
 			return start(strings.Repeat("[", depth) + strings.Repeat("]", depth))

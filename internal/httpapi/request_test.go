@@ -37,6 +37,7 @@ func TestBadRequestsAreRefusedWithTheirCause(t *testing.T) {
 		{start, `{"varables":{}}`, 422, api.InvalidRequest, `unknown field "varables"; the fields of this body are: definitionId`},
 		{start, `{"choices":{"rout":"a"}}`, 422, api.InvalidRequest, `unknown field "rout"`},
 		{start, `{"variables":{"x":` + strings.Repeat("[", 100_000), 413, api.TooLarge, "nests too deeply"},
+		{start, `{"variables":{"x":[` + strings.Repeat("0,", 1<<20) + `0]}}`, 413, api.TooLarge, "far more values"},
 		{"GET /v1/instances?limit=many", "", 422, api.InvalidRequest, `"limit" is "many"`},
 		{"GET /v1/instances?limit=-1", "", 422, api.InvalidRequest, "not negative"},
 		{"GET /v1/instances?status=running&status=faulted", "", 422, api.InvalidRequest, "2 times"},
