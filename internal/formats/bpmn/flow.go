@@ -82,6 +82,10 @@ func translate(what, source string) (term.Term, error) {
 
 // fixed translates text that has to be known when the model is saved.
 func fixed(what, source string) (string, error) {
+	const longest = 1 << 10
+	if len(source) > longest {
+		return "", fmt.Errorf("%s %.40q is longer than %d bytes; shorten it", what, source, longest)
+	}
 	t, err := translate(what, source)
 	if text, ok := t.Text(); ok {
 		return text, nil

@@ -37,9 +37,10 @@ type activity struct {
 	anyPort bool
 	// joinMode is that of a FlowJoin.
 	joinMode string
-	// keep makes it store an output in a variable, and reports whether it can.
-	keep func(output, variable string) bool
-	err  error
+	// keep makes the node with the id keeper store an output in a variable, and reports whether it can.
+	keep   func(node *model.Node, output, variable string) bool
+	keeper string
+	err    error
 }
 
 type port struct {

@@ -2,7 +2,6 @@ package elsa
 
 import (
 	"errors"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -26,8 +25,8 @@ func (b *body) callActivity(a *activity) {
 		}
 	}
 	a.anyPort = a.inFlowchart
-	call = b.place(a, call, a.inFlowchart)
-	a.keep = func(output, variable string) bool {
+	a.keeper = b.place(a, call, a.inFlowchart)
+	a.keep = func(call *model.Node, output, variable string) bool {
 		foreign.Assign(&call.Outputs, variable, childOutput(output))
 		return true
 	}
@@ -55,8 +54,8 @@ func (b *body) execute(a *activity) {
 	} else if bound != "" {
 		b.Warn(foreign.Dropped, a.ID, a.json.line, "the result is not set, since the child is not waited for")
 	}
-	call = b.place(a, call, !waits)
-	a.keep = func(output, variable string) bool {
+	a.keeper = b.place(a, call, !waits)
+	a.keep = func(call *model.Node, output, variable string) bool {
 		foreign.Assign(&call.Outputs, variable, result)
 		return waits && output == "Result"
 	}
@@ -74,13 +73,13 @@ func (b *body) childInputs(a *activity, call *model.Node) {
 	}
 }
 
-// place puts a call where its activity stands, and gives the node in the model.
+// place puts a call where its activity stands, and gives its id.
 // If the child's outcome must not count, a scope around the call swallows it.
-func (b *body) place(a *activity, call *model.Node, bare bool) *model.Node {
+func (b *body) place(a *activity, call *model.Node, bare bool) string {
 	if bare {
 		call.ID, call.Name, call.Description = a.ID, a.Name, a.Description
 		*a.Node = *call
-		return a.Node
+		return a.ID
 	}
 	b.scope(a, func(inner *body, start *model.Node) {
 		call.Name = a.Name
@@ -88,5 +87,5 @@ func (b *body) place(a *activity, call *model.Node, bare bool) *model.Node {
 		inner.Link(start, call)
 		inner.sequence(call)
 	})
-	return &a.Nodes[slices.IndexFunc(a.Nodes, func(n model.Node) bool { return n.ID == call.ID })]
+	return call.ID
 }

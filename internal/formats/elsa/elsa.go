@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/flowledger/flowledger/internal/formats/foreign"
@@ -18,14 +19,19 @@ type Materializer struct{}
 // Format gives "elsa".
 func (Materializer) Format() string { return "elsa" }
 
-// Recognizes takes a JSON object that has a root, and not the nodes of a native model.
+// Recognizes takes a JSON object that has a root, and not the nodes of a native
+// model. It also takes a damaged export, which would otherwise pass for YAML.
 func (Materializer) Recognizes(source []byte) bool {
 	text := unmarked(source)
 	if !bytes.Contains(text, []byte(`"root"`)) && !bytes.Contains(text, []byte(`"Root"`)) {
 		return false
 	}
 	var top struct{ Root, Nodes *struct{} }
-	return json.Unmarshal(text, &top) == nil && top.Root != nil && top.Nodes == nil
+	err := json.Unmarshal(text, &top)
+	if _, malformed := errors.AsType[*json.SyntaxError](err); malformed {
+		return bytes.Contains(text, []byte(`"Elsa.`))
+	}
+	return err == nil && top.Root != nil && top.Nodes == nil
 }
 
 // Materialize gives the one workflow of the file.
@@ -54,8 +60,8 @@ func (Materializer) Materialize(source []byte) ([]model.Draft, error) {
 	top := &body{workflow: w, Body: w.NewBody(), names: w.declare(document)}
 	start := top.Add(model.Node{ID: w.NewID("start"), Type: model.Start}, root.line)
 	top.fill(top.takeInputs(start), root)
-	w.bindOutputs()
 	w.Model.Nodes, w.Model.Lines = top.Contents()
+	w.bindOutputs()
 	return []model.Draft{w.Draft.Draft}, nil
 }
 

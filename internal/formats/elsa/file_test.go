@@ -66,6 +66,9 @@ func TestAFileMeansTheSameHoweverItIsSaved(t *testing.T) {
 }
 
 func TestOnlyAFileWithARootIsRecognized(t *testing.T) {
+	if damaged := workflow("w", say("a")+","); !(elsa.Materializer{}).Recognizes([]byte(damaged)) {
+		t.Error("an export with a trailing comma is left to another format")
+	}
 	for _, source := range []string{`{"nodes": [], "root": {}}`, `{"variables": {"root": {}}}`, `root: {}`, `"root"`} {
 		if (elsa.Materializer{}).Recognizes([]byte(source)) {
 			t.Errorf("%s is taken for Elsa's", source)

@@ -202,10 +202,14 @@ func (b *body) read(name string, r role) term.Term {
 
 // bindOutputs makes activities keep the outputs that expressions read.
 func (w *workflow) bindOutputs() {
+	nodes := map[string]*model.Node{}
+	for node := range w.Model.AllNodes() {
+		nodes[node.ID] = node
+	}
 	for _, wanted := range w.wanted {
 		switch from := w.named[wanted.activity]; {
 		case from != nil && from.Type == model.Unsupported:
-		case from == nil || from.keep == nil || !from.keep(wanted.output, wanted.variable):
+		case from == nil || from.keep == nil || nodes[from.keeper] == nil || !from.keep(nodes[from.keeper], wanted.output, wanted.variable):
 			w.Fail(model.Problem{Node: wanted.reader.ID, Line: wanted.reader.json.line}, fmt.Errorf(
 				"it reads the output %.60q of %.60q, which is not kept here; bind that output to a variable, and read the variable", wanted.output, wanted.activity))
 		}

@@ -120,8 +120,8 @@ func (b *body) forEach(a *activity) {
 			inner.names.slots[key(variableByName, name)] = slot{name, model.TypeAny}
 		}
 		// The variable belongs to each run, so that runs side by side do not share it.
-		a.keep = func(output, variable string) bool {
-			foreign.Assign(&a.Locals, variable, term.Variable(currentValue))
+		a.keeper, a.keep = a.ID, func(scope *model.Node, output, variable string) bool {
+			foreign.Assign(&scope.Locals, variable, term.Variable(currentValue))
 			return output == currentValue
 		}
 		if bound := b.binding(a.json.get("currentValue")); bound != "" && bound != currentValue {

@@ -1,10 +1,6 @@
 package foreign
 
-import (
-	"slices"
-
-	"github.com/flowledger/flowledger/model"
-)
+import "github.com/flowledger/flowledger/model"
 
 // Body is the inside of a model or a scope, being built.
 type Body struct {
@@ -13,10 +9,11 @@ type Body struct {
 	Lines []model.Line
 	// Exits are the outcomes with which its ends leave it.
 	Exits []model.Outcome
+	exits map[model.Outcome]bool
 }
 
 // NewBody starts an empty body.
-func (d *Draft) NewBody() *Body { return &Body{draft: d} }
+func (d *Draft) NewBody() *Body { return &Body{draft: d, exits: map[model.Outcome]bool{}} }
 
 // Add adds a node that stands on a line of the file.
 func (b *Body) Add(node model.Node, line int) *model.Node {
@@ -50,7 +47,8 @@ func (b *Body) Link(from, to *model.Node) { b.Connect(model.Line{From: from.ID, 
 // Exit makes an end clear the body and give an outcome, which may be empty.
 func (b *Body) Exit(end *model.Node, outcome model.Outcome) {
 	end.Type, end.Terminate, end.Outcome = model.End, true, outcome
-	if outcome != "" && !slices.Contains(b.Exits, outcome) {
+	if outcome != "" && !b.exits[outcome] {
+		b.exits[outcome] = true
 		b.Exits = append(b.Exits, outcome)
 	}
 }

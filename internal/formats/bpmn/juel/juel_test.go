@@ -8,8 +8,8 @@ import (
 
 	"github.com/flowledger/flowledger/internal/aggregates/expression"
 	"github.com/flowledger/flowledger/internal/formats/bpmn/juel"
-	"github.com/flowledger/flowledger/internal/formats/foreign/foreigntest"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"
+	"github.com/flowledger/flowledger/internal/formats/foreign/term/termtest"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -40,7 +40,7 @@ func TestTranslationsMeanWhatJUELMeans(t *testing.T) {
 			t.Errorf("%s: %v", source, err)
 			continue
 		}
-		if got, err := foreigntest.Eval(translated.Expression(), variables); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := termtest.Eval(translated.Expression(), variables); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s became %s, which gives %#v, %v; want %#v", source, translated.Expression(), got, err, want)
 		}
 	}
@@ -64,7 +64,7 @@ func TestListsSplitOnlyOutsideExpressions(t *testing.T) {
 	items, err := juel.TranslateList(` ana ,, ${yes ? 'a,b' : 'c'} , team-${n} ,`)
 	var got []any
 	for _, item := range items {
-		value, _ := foreigntest.Eval(item.Expression(), variables)
+		value, _ := termtest.Eval(item.Expression(), variables)
 		got = append(got, value)
 	}
 	if want := []any{"ana", "a,b", "team-5"}; err != nil || !reflect.DeepEqual(got, want) {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/flowledger/flowledger/internal/aggregates/expression"
 	"github.com/flowledger/flowledger/internal/formats/elsa/javascript"
-	"github.com/flowledger/flowledger/internal/formats/foreign/foreigntest"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"
+	"github.com/flowledger/flowledger/internal/formats/foreign/term/termtest"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -40,7 +40,7 @@ func TestTranslationsMeanWhatJavaScriptMeans(t *testing.T) {
 			t.Errorf("%s: %v", source, err)
 			continue
 		}
-		if got, err := foreigntest.Eval(translated.Expression(), variables); err != nil || !reflect.DeepEqual(got, want) {
+		if got, err := termtest.Eval(translated.Expression(), variables); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%s became %s, which gives %#v, %v; want %#v", source, translated.Expression(), got, err, want)
 		}
 	}

@@ -1,3 +1,4 @@
+// Package foreigntest checks what an importer makes of a file, and runs it.
 package foreigntest
 
 import (

@@ -1,5 +1,5 @@
-// Package foreigntest helps the importers' tests.
-package foreigntest
+// Package termtest lets the translators' tests evaluate what they have made.
+package termtest
 
 import (
 	"github.com/flowledger/flowledger/internal/aggregates/expression"
