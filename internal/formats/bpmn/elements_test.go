@@ -2,6 +2,7 @@ package bpmn_test
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -116,6 +117,25 @@ func TestWhatIsDroppedOrAssumedIsAWarning(t *testing.T) {
 		foreigntest.Expect(t, draft.Problems, c.code, 2, c.words)
 		if errors := foreigntest.Errors(draft); len(errors) > 0 {
 			t.Errorf("%s: %+v", c.elements, errors)
+		}
+	}
+}
+
+func TestOnlyAFormKeyThatIsAWebAddressBecomesALink(t *testing.T) {
+	for key, kept := range map[string]bool{
+		"https://hr.example/leave?id={instanceId}": true, "HTTP://hr.example": true, "forms/请假.html": true,
+		"embedded:app:leave.html": false, "javascript:alert(1)": false, "java&#9;script:alert(1)": false,
+		"100%": false, "${form}": false, "/forms/#{kind}": false,
+	} {
+		draft := read(t, process(`<userTask id="a" x:formKey="`+key+`"/>`, "s a e"))
+		if kept {
+			foreigntest.ExpectNode(t, draft, "a", `{"form": {"url": "`+key+`"}}`)
+		} else {
+			foreigntest.Expect(t, draft.Problems, "dropped", 2, "formKey")
+		}
+		linked := slices.ContainsFunc(draft.Model.Nodes, func(n model.Node) bool { return n.Form != nil })
+		if linked != kept || len(foreigntest.Errors(draft)) > 0 {
+			t.Errorf("%s gave %+v", key, draft)
 		}
 	}
 }

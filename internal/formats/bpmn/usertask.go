@@ -3,6 +3,7 @@ package bpmn
 import (
 	"cmp"
 	"errors"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,13 +17,25 @@ import (
 func (b *body) userTask(s *step) error {
 	e := s.element
 	s.Type = model.Task
-	if url, fields := e.setting("formKey"), b.fields(e); url != "" || len(fields) > 0 {
-		s.Form = &model.Form{URL: url, Fields: fields}
+	if address, fields := b.formURL(s), b.fields(e); address != "" || len(fields) > 0 {
+		s.Form = &model.Form{URL: address, Fields: fields}
 	}
-	if juel.IsDynamic(s.Name + e.setting("formKey")) {
-		b.Warn(foreign.Assumed, s.ID, e.line, "expressions in a task's name or formKey are shown as they are written")
+	if juel.IsDynamic(s.Name) {
+		b.Warn(foreign.Assumed, s.ID, e.line, "expressions in a task's name are shown as they are written")
 	}
 	return cmp.Or(b.people(s), b.dueDate(s))
+}
+
+// formURL gives a formKey that a browser can follow. Others, such as
+// "embedded:app:leave.html", name forms that only the other engine has.
+func (b *body) formURL(s *step) string {
+	key := s.element.setting("formKey")
+	address, err := url.Parse(key)
+	if err == nil && !juel.IsDynamic(key) && slices.Contains([]string{"", "http", "https"}, address.Scheme) {
+		return key
+	}
+	b.Warn(foreign.Dropped, s.ID, s.element.line, "the formKey %.80q is dropped; only a fixed http, https or relative URL becomes the task's link", key)
+	return ""
 }
 
 func (b *body) people(s *step) (err error) {
