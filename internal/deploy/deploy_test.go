@@ -33,6 +33,25 @@ participants:
 	}
 }
 
+func TestAWrongPackageIsRefusedWithItsLine(t *testing.T) {
+	for _, c := range []struct {
+		name, source string
+		line         int
+		words        string
+	}{
+		{"package.yaml", "start: a\nparticipant: {}", 2, `did you mean "participants"`},
+		{"package.yaml", "start: a\nstart: b", 2, "given already"},
+		{"package.yaml", "participants:\n  clerk: bo", 2, "a rule like"},
+		{"package.yml", "- start: a", 1, "a package is an object"},
+		{"package.json", "{\n\"start\": \"a\",\n}", 3, "extra comma"},
+	} {
+		verdict := Check(File{Path: c.name, Source: []byte(c.source)}, "")
+		if verdict.Valid || verdict.Problems[0].Line != c.line || !strings.Contains(verdict.Problems[0].Message, c.words) {
+			t.Errorf("%q gave %+v", c.source, verdict)
+		}
+	}
+}
+
 // calling is a file whose model calls others. A "~" marks a call that is looked up when it runs.
 func calling(id string, callees ...string) File {
 	nodes, lines := "- {id: s, type: start}\n", ""

@@ -68,6 +68,15 @@ func (r *Registry) Read(file api.File) (format string, drafts []model.Draft, err
 	return format, drafts, nil
 }
 
+// ReadPackage reads a package's file, which is "json" or "yaml". An error is an *api.Error.
+func ReadPackage(file api.File) (api.Package, error) {
+	pkg, err := native.ReadPackage(file.Source, file.Format)
+	if err != nil {
+		return api.Package{}, refusal("a package", err)
+	}
+	return pkg, nil
+}
+
 func (r *Registry) names() string {
 	var names []string
 	for _, m := range r.materializers {

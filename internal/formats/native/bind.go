@@ -17,6 +17,8 @@ import (
 type binder struct {
 	draft model.Draft
 	nodes int
+	// strict makes an unknown key an error rather than a warning.
+	strict bool
 }
 
 func bind(root *value) (model.Draft, error) {
@@ -191,9 +193,13 @@ func (b *binder) setStruct(target reflect.Value, v *value, key string) error {
 	}
 	fields, before := fieldsOf[target.Type()], len(b.draft.Problems)
 	for _, m := range v.members {
-		if index, known := fields[m.key]; !known {
-			b.unknownKey(m, fields)
-		} else if err := b.set(target.Field(index), m.value, m.key); err != nil {
+		var err error
+		if index, known := fields[m.key]; known {
+			err = b.set(target.Field(index), m.value, m.key)
+		} else {
+			err = b.unknownKey(m, fields)
+		}
+		if err != nil {
 			return err
 		}
 	}

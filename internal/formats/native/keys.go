@@ -7,14 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
 
 // maxWarnings bounds the unknown keys that are reported for one file.
 const maxWarnings = 200
 
-// fieldsOf gives, for each struct in a model, the index of the field behind each key.
-var fieldsOf = collectFields(reflect.TypeFor[model.Model](), map[reflect.Type]map[string]int{})
+// fieldsOf gives, for each struct in a model or a package, the index of the field behind each key.
+var fieldsOf = collectFields(reflect.TypeFor[api.Package](), collectFields(reflect.TypeFor[model.Model](), map[reflect.Type]map[string]int{}))
 
 func collectFields(t reflect.Type, all map[reflect.Type]map[string]int) map[reflect.Type]map[string]int {
 	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
@@ -33,18 +34,22 @@ func collectFields(t reflect.Type, all map[reflect.Type]map[string]int) map[refl
 	return all
 }
 
-func (b *binder) unknownKey(m member, fields map[string]int) {
+func (b *binder) unknownKey(m member, fields map[string]int) error {
 	if len(b.draft.Problems) == maxWarnings {
-		return
+		return nil
 	}
 	cure := "remove it"
 	if key := nearest(m.key, slices.Sorted(maps.Keys(fields))); key != "" {
 		cure = fmt.Sprintf("did you mean %q?", key)
 	}
+	if b.strict {
+		return syntaxError(m.line, "the key %.60q is unknown here; %s", m.key, cure)
+	}
 	b.draft.Problems = append(b.draft.Problems, model.Problem{
 		Severity: model.SeverityWarning, Code: "unknown_key", Line: m.line,
 		Message: fmt.Sprintf("the key %.60q is unknown here, and ignored; %s", m.key, cure),
 	})
+	return nil
 }
 
 // nearest gives the known key that is fewest edits away, if it shares at least half its letters.

@@ -1,4 +1,4 @@
-// Package native reads models written in their own form, as JSON or YAML.
+// Package native reads models and packages written in their own form, as JSON or YAML.
 package native
 
 import (
@@ -32,6 +32,18 @@ func (m materializer) Format() string { return m.format }
 func (m materializer) Recognizes(source []byte) bool { return m.opening.Match(decode(source)) }
 
 func (m materializer) Materialize(source []byte) ([]model.Draft, error) {
+	root, err := read(source, m.parse)
+	if err != nil {
+		return nil, err
+	}
+	draft, err := bind(root)
+	if err != nil {
+		return nil, err
+	}
+	return []model.Draft{draft}, nil
+}
+
+func read(source []byte, parse func(text []byte) (*value, error)) (*value, error) {
 	text := decode(source)
 	if !utf8.Valid(text) {
 		line := 1
@@ -44,17 +56,9 @@ func (m materializer) Materialize(source []byte) ([]model.Draft, error) {
 		return nil, syntaxError(line, "this is not UTF-8 text; save the file as UTF-8")
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")) {
-		return nil, syntaxError(1+bytes.Count(text[:bytes.IndexByte(text, '`')], []byte("\n")), "the model is in a Markdown fence; remove the lines with ```")
+		return nil, syntaxError(1+bytes.Count(text[:bytes.IndexByte(text, '`')], []byte("\n")), "the contents are in a Markdown fence; remove the lines with ```")
 	}
-	root, err := m.parse(text)
-	if err != nil {
-		return nil, err
-	}
-	draft, err := bind(root)
-	if err != nil {
-		return nil, err
-	}
-	return []model.Draft{draft}, nil
+	return parse(text)
 }
 
 // IsBlank reports whether a file holds nothing but white space.

@@ -79,7 +79,7 @@ func TestASyntaxErrorNamesItsLine(t *testing.T) {
 		"{\"id\": 1,\n\"id\": 2}":              "line 2: the key",
 		"{\n\"nodes\": {}}":                    "line 2: nodes must be a list",
 		"{\n\"name\": \"caf\xe9\"}":            "line 2: this is not UTF-8",
-		"```yaml\nid: a\n```":                  "line 1: the model is in a Markdown fence",
+		"```yaml\nid: a\n```":                  "line 1: the contents are in a Markdown fence",
 		"id:\u00a0a\nname: b":                  "line 1: a no-break space",
 		"id: a\nid: b":                         "line 2: the key",
 		"id: a\nnodes:\n  - id: a\n   x: 1":    "line 4: ",

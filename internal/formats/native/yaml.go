@@ -27,7 +27,7 @@ func parseYAML(source []byte) (*value, error) {
 			return nil, err
 		case content.kind == null:
 		case root.kind != null:
-			return nil, syntaxError(document.Line, "a second document begins here; keep one model in a file")
+			return nil, syntaxError(document.Line, "a second document begins here; keep one in a file")
 		default:
 			root = content
 		}
