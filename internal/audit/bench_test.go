@@ -26,18 +26,18 @@ func BenchmarkWholeLog(b *testing.B) {
 				}
 				must(b, log.(bulkLog).AppendAll(b.Context(), h.rehashed()))
 			}
-			measure(b, "verify", func(b *testing.B) {
+			Measure(b, "verify", func(b *testing.B) {
 				if verdict, err := Verify(b.Context(), log, nil); !verdict.OK || verdict.Events != size {
 					b.Fatal(verdict, err)
 				}
 			})
-			measure(b, "backup", func(b *testing.B) {
+			Measure(b, "backup", func(b *testing.B) {
 				file, err := os.Create(path)
 				must(b, err)
 				defer file.Close()
 				must(b, Backup(b.Context(), log, file))
 			})
-			measure(b, "restore", func(b *testing.B) {
+			Measure(b, "restore", func(b *testing.B) {
 				file, err := os.Open(path)
 				must(b, err)
 				defer file.Close()
@@ -47,8 +47,8 @@ func BenchmarkWholeLog(b *testing.B) {
 	}
 }
 
-// measure also reports the most that the Go heap held alive. With cgo, Pebble's bounded caches lie outside it.
-func measure(b *testing.B, name string, work func(*testing.B)) {
+// Measure also reports the most that the Go heap held alive. With cgo, Pebble's bounded caches lie outside it.
+func Measure(b *testing.B, name string, work func(*testing.B)) {
 	b.Run(name, func(b *testing.B) {
 		runtime.GC()
 		stop, peak := make(chan struct{}), make(chan uint64)

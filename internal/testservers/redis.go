@@ -11,7 +11,12 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	redislog "github.com/redis/go-redis/v9/logging"
 )
+
+// Tests stop servers on purpose, and the client would report each failed dial on standard error.
+func init() { redislog.Disable() }
 
 // RedisServer saves only when told to, so after Kill and Start it is empty, or back at its last SAVE.
 type RedisServer struct {
