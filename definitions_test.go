@@ -59,6 +59,17 @@ func TestWhatChangesNothingOrIsRefusedWritesNothing(t *testing.T) {
 	equal(t, n.feed(api.EventQuery{}), before)
 }
 
+func TestAMisspeltKeyIsReportedEvenIfTheModelStaysTheSame(t *testing.T) {
+	n, draft := open(t, Config{}), draftOf("d", chain(task("a")), true)
+	must(n.SaveDraft(t.Context(), draft))
+	draft.Source = bytes.Replace(draft.Source, []byte(`"to":`), []byte(`"conditon":"false","to":`), 1)
+	saved := must(n.SaveDraft(t.Context(), draft))[0]
+	if saved.Version != 1 || len(saved.Problems) != 1 || !strings.Contains(saved.Problems[0].Message, "conditon") {
+		t.Errorf("got version %d with %v", saved.Version, saved.Problems)
+	}
+	refused(t, failure(n.Revert(t.Context(), "d", 0)), api.InvalidRequest)
+}
+
 func TestAFileLargerThanAnAppendComesBackWhole(t *testing.T) {
 	n, m := open(t, Config{}), chain()
 	m.Description = strings.Repeat("审批\x01", 200_000)

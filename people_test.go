@@ -148,3 +148,15 @@ func TestAPersonSetsOnlyWhatTheyAreAskedFor(t *testing.T) {
 	refused(t, ana.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "d"}), api.Forbidden)
 	refused(t, failure(n.As("", "").Inbox(ctx, api.InboxQuery{})), api.InvalidRequest)
 }
+
+func TestAnExcludedStarterCannotActThroughSomeoneElse(t *testing.T) {
+	n, review := open(t, Config{}), task("a")
+	review.ExcludeStarter = true
+	n.deploy("d", chain(review))
+	must(n.PutUser(t.Context(), "root", api.PutUser{Roles: []api.Role{api.RoleAdmin}}))
+	token := must(n.CreateToken(t.Context(), api.CreateToken{User: "root"})).Token
+	item := must(must(n.bearer(token)).StartInstance(t.Context(), api.StartInstance{DefinitionID: "d"})).WorkItems[0]
+	asAna := must(n.core.Admit(t.Context(), gate.Credentials{Token: token, User: "ana"}))
+	refused(t, failure(asAna.Finish(t.Context(), item.ID, api.Finish{})), api.Forbidden)
+	must(n.As("", "ana").Finish(t.Context(), item.ID, api.Finish{}))
+}

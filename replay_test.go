@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/feed"
 	"github.com/flowledger/flowledger/internal/projections"
 	"github.com/flowledger/flowledger/model"
 )
@@ -48,6 +49,21 @@ func TestViewsThatAreRebuiltOrLostComeBackTheSameAndRepeatNoEffect(t *testing.T)
 	n = open(t, config)
 	ok(t, n.Settle(t.Context()))
 	equal(t, n.answers(), before)
+}
+
+func TestViewsThatAreEmptiedJustAfterAStartAreNoticed(t *testing.T) {
+	c := newCluster(t, 1)
+	c.nodes[0].deploy("d", chain(task("a")))
+	c.nodes[0].begin("d")
+	must(c.nodes[0].Rebuild(t.Context()))
+	ok(t, c.nodes[0].Close())
+	for _, projector := range projections.New(projections.Config{Log: c.log, Views: c.views, Logger: quiet}).Followers() {
+		at := must(projector.Resume(t.Context()))
+		ok(t, c.views.Clear(t.Context(), projections.Space(projector.Progress().Name)))
+		if projector.Handle(t.Context(), feed.Batch{After: at, Through: at}) == nil {
+			t.Errorf("%s goes on from %d with nothing before it", projector.Progress().Name, at)
+		}
+	}
 }
 
 func TestARepeatWritesNothingEvenAfterARestart(t *testing.T) {

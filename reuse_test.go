@@ -54,6 +54,14 @@ func TestAConsumerThatNoLongerValidatesIsLeftAlone(t *testing.T) {
 	equal(t, n.flags("user"), "1LP")
 }
 
+func TestABulkPublishTakesCallersAndCalleesInAnyOrder(t *testing.T) {
+	n := open(t, Config{})
+	n.save("top", chain(call("leaf")))
+	n.save("leaf", activity(task("a")))
+	results := must(n.BulkDefinitions(t.Context(), api.BulkPublish, api.BulkDefinitions{DefinitionIDs: []string{"top", "leaf"}}))
+	equal(t, results, []api.BulkResult{{ID: "top", OK: true}, {ID: "leaf", OK: true}})
+}
+
 func TestACycleIsRefusedWithItsPath(t *testing.T) {
 	n := open(t, Config{})
 	n.deployDiamond()

@@ -85,21 +85,41 @@ func TestAJobHasOneHolderAndALongPollWakesWhenItIsFree(t *testing.T) {
 }
 
 func TestAKeyReachesItsInstancesOrElseTheTriggers(t *testing.T) {
-	n, order := open(t, Config{}), chain(task("a"), model.Node{ID: "m", Type: model.Message, Message: "order"})
+	c, order := newCluster(t, 2), chain(task("a"), model.Node{ID: "m", Type: model.Message, Message: "order"})
+	order.Triggers = []model.Trigger{{Message: "order"}}
+	n := c.nodes[0]
+	n.deploy("d", order)
+	const rounds = 20
+	for range rounds {
+		var started, delivered atomic.Int64
+		inParallel(t, 4, func(i int) error {
+			delivery, err := c.nodes[i%2].SendMessage(t.Context(), api.Message{Name: "order", BusinessKey: "o1"})
+			started.Add(int64(len(delivery.Started)))
+			delivered.Add(int64(len(delivery.Delivered)))
+			return err
+		})
+		equal(t, []int64{started.Load(), delivered.Load()}, []int64{1, 3})
+		ok(t, n.Settle(t.Context()))
+		must(n.CancelInstance(t.Context(), n.list(api.InstanceQuery{})[0].ID, ""))
+	}
+
+	for _, key := range []string{"o2", ""} {
+		once, message := api.WithIdempotencyKey(t.Context(), "k"+key), api.Message{Name: "order", BusinessKey: key}
+		first := must(n.SendMessage(once, message))
+		equal(t, len(first.Started), 1)
+		equal(t, must(n.SendMessage(once, message)), first)
+	}
+	equal(t, len(n.list(api.InstanceQuery{})), rounds+2)
+}
+
+func TestAKeyThatNoInstanceListensToStartsOneEachTime(t *testing.T) {
+	n, order := open(t, Config{}), chain(task("a"))
 	order.Triggers = []model.Trigger{{Message: "order"}}
 	n.deploy("d", order)
-	var started, delivered atomic.Int64
-	inParallel(t, 4, func(int) error {
-		delivery, err := n.SendMessage(t.Context(), api.Message{Name: "order", BusinessKey: "o1"})
-		started.Add(int64(len(delivery.Started)))
-		delivered.Add(int64(len(delivery.Delivered)))
-		return err
-	})
-	equal(t, []int64{started.Load(), delivered.Load()}, []int64{1, 3})
-
-	once, message := api.WithIdempotencyKey(t.Context(), "k"), api.Message{Name: "order", BusinessKey: "o2"}
-	equal(t, must(n.SendMessage(once, message)), must(n.SendMessage(once, message)))
-	equal(t, len(n.list(api.InstanceQuery{})), 2)
+	for range 9 {
+		must(n.SendMessage(t.Context(), api.Message{Name: "order", BusinessKey: "o1"}))
+	}
+	equal(t, len(n.list(api.InstanceQuery{BusinessKey: "o1"})), 9)
 }
 
 func TestASentMessageReachesThoseWhoWait(t *testing.T) {

@@ -6,7 +6,10 @@ nodes:
   - {id: label, type: set, instanceName: '"relabelled"', values: {big: big - 1}}
   - {id: note, type: log, text: '"审批"'}
   - {id: sign, type: task, mode: all, candidate: [{groupIds: [hr]}, {chosenAt: start}], cc: {userIds: [cy]}, deadline: {after: 1s}}
-  - {id: pick, type: task, candidate: {participant: clerk}}
+  - id: box
+    type: scope
+    nodes: [{id: in, type: start}, {id: pick, type: task, candidate: {participant: clerk}}, {id: out, type: end}]
+    lines: [{from: in, to: pick}, {from: pick, to: out}]
   - {id: check, type: task, each: {over: "[1, 2]", as: round}, candidate: {userIds: [ana]}}
   - {id: wait, type: timer, after: 1s}
   - {id: pay, type: service, job: pay}
@@ -24,8 +27,8 @@ lines:
   - {from: label, to: note}
   - {from: note, to: sign}
   - {from: sign, to: all}
-  - {from: start, to: pick}
-  - {from: pick, to: check}
+  - {from: start, to: box}
+  - {from: box, to: check}
   - {from: check, to: all}
   - {from: start, to: wait}
   - {from: wait, to: pay}

@@ -149,6 +149,6 @@ func (s *Session) actFor(ctx context.Context, id string, groups []string) error 
 	} else if user.Disabled {
 		return api.Forbidden.Errorf("%s is disabled, so nobody can act for them", id)
 	}
-	s.identity = identity{caller: instance.Caller{ID: id, Groups: instance.Union(slices.Clip(user.Groups), groups)}, name: user.Name, roles: onlyUser, via: s.caller.ID}
+	s.identity = identity{caller: instance.Caller{ID: id, Groups: instance.Union(slices.Clip(user.Groups), groups), Via: s.caller.ID}, name: user.Name, roles: onlyUser}
 	return nil
 }

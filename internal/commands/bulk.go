@@ -46,11 +46,11 @@ func (s *Session) BulkDefinitions(ctx context.Context, action api.BulkAction, ta
 	for _, id := range targets.VersionIDs {
 		results = append(results, bulkResult(id, s.actOnDefinition(ctx, action, definition.DefinitionOf(id), id, targets.Force)))
 	}
-	// A caller may be named after what it calls.
-	for progress := action == api.BulkDelete; progress; {
+	// Callers and what they call may be named in any order.
+	for progress := len(results) > 1; progress; {
 		progress = false
 		for i, result := range results {
-			if result.Code != api.InUse {
+			if result.Code != api.InUse && result.Code != api.InvalidDefinition {
 				continue
 			}
 			id, versionID := result.ID, ""

@@ -53,7 +53,7 @@ func (s *Session) storeParts(ctx context.Context, stream events.Stream, parts []
 		tail = events.Tail{Length: e.Revision + 1, Hash: e.Hash}
 		return true
 	})
-	stamp := events.Stamp{At: s.engine.now(), Actor: s.caller.ID, Via: s.via, Causation: s.causation}
+	stamp := events.Stamp{At: s.engine.now(), Actor: s.caller.ID, Via: s.caller.Via, Causation: s.causation}
 	for err == nil && tail.Length < len(parts) {
 		var batch []events.Event
 		if batch, err = events.Chain(stream, tail, stamp, []events.Fact{parts[tail.Length]}); err == nil {

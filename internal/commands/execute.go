@@ -35,6 +35,8 @@ type result[S any] struct {
 	// facts are what the command wrote, and repeated means that it had written them before.
 	facts    []events.Fact
 	repeated bool
+	// created means that the repeated command was the aggregate's first.
+	created bool
 	// lastID is the id of the last event written.
 	lastID uuid.UUID
 }
@@ -103,6 +105,7 @@ func (r *repository[S]) attempt(ctx context.Context, s *Session, stream events.S
 			if unchanged.repeated = known.receipts[i].request == c.once.request; !unchanged.repeated {
 				return unchanged, api.InvalidRequest.Errorf("the idempotency key %q was used for another request; use a new key for each", c.once.key)
 			}
+			unchanged.created = known.receipts[i].first
 			return unchanged, nil
 		}
 	}
@@ -115,7 +118,7 @@ func (r *repository[S]) attempt(ctx context.Context, s *Session, stream events.S
 	if err != nil || len(facts) == 0 {
 		return unchanged, err
 	}
-	batch, err := events.Chain(stream, known.tail, events.Stamp{At: now, Actor: s.caller.ID, Via: s.via, Causation: s.causation, Key: c.once.key, Request: c.once.request}, facts)
+	batch, err := events.Chain(stream, known.tail, events.Stamp{At: now, Actor: s.caller.ID, Via: s.caller.Via, Causation: s.causation, Key: c.once.key, Request: c.once.request}, facts)
 	if err != nil {
 		return unchanged, err
 	}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"slices"
 	"sync"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -15,7 +15,6 @@ import (
 	"github.com/flowledger/flowledger/internal/aggregates/values"
 	"github.com/flowledger/flowledger/internal/events"
 	"github.com/flowledger/flowledger/internal/projections"
-	"github.com/flowledger/flowledger/model"
 )
 
 // SendMessage delivers a message, or starts instances by their triggers.
@@ -34,7 +33,11 @@ func (s *Session) SendMessage(ctx context.Context, message api.Message) (_ api.D
 		err = cmp.Or(err, p.refusal)
 	}
 	slices.Sort(p.delivered)
-	return api.Delivery{Delivered: append([]string{}, p.delivered...), Started: append([]string{}, p.started...)}, err
+	var started []string
+	for _, definitionID := range slices.Sorted(maps.Keys(p.started)) {
+		started = append(started, p.started[definitionID])
+	}
+	return api.Delivery{Delivered: append([]string{}, p.delivered...), Started: append([]string{}, started...)}, err
 }
 
 func checkMessage(message api.Message) error {
@@ -54,17 +57,20 @@ type post struct {
 	once    idempotency
 	starter string
 
-	mu                 sync.Mutex
-	delivered, started []string
-	refusal            error
+	mu        sync.Mutex
+	delivered []string
+	// started holds the new instances by their definition.
+	started map[string]string
+	refusal error
 }
 
 func (p *post) send(ctx context.Context) error {
+	p.started = map[string]string{}
 	if p.InstanceID != "" {
 		return p.deliver(ctx, p.InstanceID)
 	}
 	if p.BusinessKey != "" {
-		// Two messages with a new key must not each start an instance.
+		// The second of two messages with a new key finds what the first has started.
 		turn := p.tenant + "/key/" + p.BusinessKey
 		if err := p.engine.turns.lock(ctx, turn); err != nil {
 			return err
@@ -125,52 +131,16 @@ func IsRefusal(err error) bool {
 
 func (p *post) deliver(ctx context.Context, id string) error {
 	done, err := p.run(ctx, id, instance.Deliver{Name: p.Name, Variables: p.Variables, Broadcast: p.InstanceID == "" && p.BusinessKey == ""}, p.once)
-	if err == nil && (len(done.facts) > 0 || done.repeated && id != p.idFor(done.state.DefinitionID)) {
-		p.mu.Lock()
-		defer p.mu.Unlock()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case err != nil:
+	case done.created:
+		p.started[done.state.DefinitionID] = id
+	case len(done.facts) > 0 || done.repeated:
 		p.delivered = append(p.delivered, id)
 	}
 	return err
-}
-
-// idFor is the id of the instance that this message starts of a definition, if it has an idempotency key.
-func (p *post) idFor(definitionID string) string {
-	return instance.DerivedID(instance.ByKey, p.caller.ID, p.once.key, definitionID)
-}
-
-func (p *post) trigger(ctx context.Context, definitionID string) error {
-	c := change[*instance.State]{id: p.idFor(definitionID), once: p.once}
-	if p.once.key == "" {
-		c.id, c.isNew = newID(), true
-	}
-	origin := events.Origin{DefinitionID: definitionID, BusinessKey: p.BusinessKey, Starter: p.starter, Variables: p.Variables}
-	started, err := p.startTriggered(ctx, c, origin, func(trigger model.Trigger) bool { return trigger.Message == p.Name }, time.Time{})
-	if started {
-		p.started = append(p.started, c.id)
-	}
-	return err
-}
-
-// startTriggered starts an instance if the published version has a trigger that matches, whatever the views say.
-func (s *Session) startTriggered(ctx context.Context, c change[*instance.State], origin events.Origin, matches func(model.Trigger) bool, due time.Time) (bool, error) {
-	c.decide = func(state *instance.State, now time.Time) ([]events.Fact, *instance.State, error) {
-		_, version, err := s.versionToStart(ctx, api.StartInstance{DefinitionID: origin.DefinitionID})
-		if err != nil {
-			return nil, nil, except(err, api.NotFound, api.NotPublished, api.Suspended)
-		}
-		g, err := s.engine.graph(ctx, s.tenant, version.Model)
-		if err != nil {
-			return nil, nil, err
-		}
-		i := slices.IndexFunc(g.Model.Triggers, matches)
-		if i < 0 {
-			return nil, nil, nil
-		}
-		origin.Trigger = &events.Trigger{Trigger: g.Model.Triggers[i], Due: due}
-		return s.decideCreate(ctx, state, version, instance.Create{Origin: origin}, now)
-	}
-	done, err := s.engine.instances.execute(ctx, s, c)
-	return err == nil && (len(done.facts) > 0 || done.repeated), err
 }
 
 // Relay delivers the message of a send node, if that still waits, and lets it go on. Each receiver remembers the sending that it has heard.

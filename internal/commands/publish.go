@@ -105,6 +105,9 @@ func (s *Session) retract(ctx context.Context, id, versionID string) (api.Versio
 
 // Revert adds a copy of a version as the latest.
 func (s *Session) Revert(ctx context.Context, id string, version int) (api.Version, error) {
+	if err := s.require(api.RoleDesigner, "change definitions"); err == nil && version == 0 {
+		return api.Version{}, api.InvalidRequest.Errorf("give the number of the version to revert to")
+	}
 	return s.commandDefinition(ctx, id, func(now time.Time) definition.Command {
 		return definition.Revert{Number: version, ID: newVersionID(id), At: now}
 	})

@@ -36,14 +36,18 @@ type snapshot[S any] struct {
 }
 
 // receipt remembers a command that came with an idempotency key.
-type receipt struct{ actor, key, request string }
+type receipt struct {
+	actor, key, request string
+	first               bool
+}
 
 func (s *snapshot[S]) revision() int { return s.tail.Length - 1 }
 
 func (s *snapshot[S]) advance(e *events.Event) {
+	first := e.Revision == 0
 	s.tail, s.position, s.at, s.bytes = events.Tail{Length: e.Revision + 1, Hash: e.Hash}, e.Position, e.At, s.bytes+len(e.Data)
 	if e.Key != "" {
-		s.receipts = append(s.receipts, receipt{e.Actor, e.Key, e.Request})
+		s.receipts = append(s.receipts, receipt{e.Actor, e.Key, e.Request, first})
 	}
 }
 

@@ -46,6 +46,12 @@ func (s *Session) SaveDraft(ctx context.Context, request api.SaveDraft) ([]api.V
 		if err == nil {
 			saved[i], err = s.afterPublishing(ctx, done)
 		}
+		if err == nil && !has[*events.DraftSaved](done.facts) {
+			// The model is the same, but this file may have faults of its own, such as a misspelt key.
+			var problems []model.Problem
+			problems, err = s.problems(ctx, d.model, d.notes)
+			saved[i].Problems = append([]model.Problem{}, problems...)
+		}
 		if err != nil {
 			return nil, err
 		}

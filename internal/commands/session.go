@@ -32,7 +32,6 @@ type identity struct {
 	caller instance.Caller
 	name   string
 	roles  []api.Role
-	via    string
 	root   bool
 	// token is the one that the caller came with.
 	token presentedToken

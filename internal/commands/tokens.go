@@ -71,7 +71,7 @@ func (s *Session) CreateToken(ctx context.Context, request api.CreateToken) (api
 func (s *Session) RevokeToken(ctx context.Context, id string) error {
 	_, err := s.engine.tokens.execute(ctx, s, change[*directory.Token]{id: id,
 		decide: func(token *directory.Token, _ time.Time) ([]events.Fact, *directory.Token, error) {
-			if own := token.Issued != nil && token.Issued.User == s.caller.ID && s.via == ""; !own && !s.caller.Admin {
+			if own := token.Issued != nil && token.Issued.User == s.caller.ID && s.caller.Via == ""; !own && !s.caller.Admin {
 				return nil, nil, s.require(api.RoleAdmin, "revoke others' tokens")
 			} else if token.Issued == nil {
 				return nil, nil, api.NotFound.Errorf("there is no token %q", id)

@@ -4,7 +4,7 @@ import "github.com/flowledger/flowledger/model"
 
 var flowFacts = []maker{
 	of[NodeEntered], of[NodeLeft], of[NodePassed], of[NodesCancelled], of[TokensHalted], of[TokensRestored],
-	of[EachBegan], of[OutcomeGiven], of[VariablesSet], of[Logged], of[IncidentRaised],
+	of[ScopeReopened], of[EachBegan], of[OutcomeGiven], of[VariablesSet], of[Logged], of[IncidentRaised],
 }
 
 // VisitID numbers an instance's visits to nodes from 1. As a scope, 0 is the instance itself.
@@ -92,6 +92,9 @@ type TokensRestored struct {
 	Tokens []Token   `json:"tokens,omitempty"`
 }
 
+// ScopeReopened follows a return into a scope that had ended: its visit is live again.
+type ScopeReopened struct{ Step }
+
 // EachBegan fixes what a repeating node runs over.
 type EachBegan struct {
 	Step
@@ -155,6 +158,7 @@ func (*NodePassed) EventType() string     { return "NodePassed" }
 func (*NodesCancelled) EventType() string { return "NodesCancelled" }
 func (*TokensHalted) EventType() string   { return "TokensHalted" }
 func (*TokensRestored) EventType() string { return "TokensRestored" }
+func (*ScopeReopened) EventType() string  { return "ScopeReopened" }
 func (*EachBegan) EventType() string      { return "EachBegan" }
 func (*OutcomeGiven) EventType() string   { return "OutcomeGiven" }
 func (*VariablesSet) EventType() string   { return "VariablesSet" }

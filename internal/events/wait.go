@@ -76,6 +76,8 @@ type MessageReceived struct {
 type KeptMessageUsed struct {
 	Step
 	Name string `json:"name"`
+	// Shared means that another visit gets the same message next.
+	Shared bool `json:"shared,omitempty"`
 }
 
 // MessageSent asks for a message to be delivered. The visit waits for DeliveryConfirmed.

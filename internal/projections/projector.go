@@ -91,7 +91,14 @@ func (p *Projector) Resume(ctx context.Context) (events.Position, error) {
 		p.logger.Warn("the views belong to another log or release, and are built anew", "name", p.name)
 		return 0, p.views.Clear(ctx, p.name)
 	}
+	if err == nil {
+		p.relyOn(position)
+	}
 	return position, err
+}
+
+func (p *Projector) relyOn(stored events.Position) {
+	p.floor.Store(max(p.floor.Load(), uint64(stored)))
 }
 
 // Handle writes what a batch changes, together with the checkpoint.
@@ -111,7 +118,7 @@ func (p *Projector) Handle(ctx context.Context, batch feed.Batch) error {
 		}
 		if !errors.Is(err, ErrCheckpointMoved) {
 			if err == nil {
-				p.floor.Store(max(p.floor.Load(), uint64(stored)))
+				p.relyOn(stored)
 			}
 			return err
 		}

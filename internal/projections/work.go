@@ -132,6 +132,7 @@ func (i *instanceRow) applyWait(e *events.Event) {
 	case *events.JobOffered:
 		i.Waits = append(i.Waits, wait{Visit: f.Visit, In: jobs, Name: f.Type, At: e.At})
 	case *events.MessageAwaited:
+		i.endWaits(f.Visit) // After a migration it may wait for another name.
 		i.Waits = append(i.Waits, wait{Visit: f.Visit, In: awaiting, Name: f.Name})
 	case *events.JobActivated:
 		i.postpone(f.Visit, f.Until)

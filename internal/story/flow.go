@@ -34,6 +34,8 @@ func (t *teller) flow(fact events.Fact) Line {
 		return t.say(phrase{"A loop that never waits was stopped.", "一个不会等待的循环已被中止。"}).minor()
 	case *events.TokensRestored:
 		return t.say(phrase{"What had followed from that step was undone.", "该步骤之后的进展已撤销。"}).minor()
+	case *events.ScopeReopened:
+		return t.say(phrase{"%s was opened again.", "%s已重新打开。"}, t.node(f.Node)).minor()
 	case *events.EachBegan:
 		if f.Total < 0 {
 			return t.say(phrase{"%s repeats while its condition holds.", "%s在条件成立期间重复执行。"}, t.node(f.Node))

@@ -89,6 +89,8 @@ func (s *State) applyFlow(fact events.Fact, at time.Time) bool {
 		for _, token := range f.Tokens {
 			s.Tokens = append(s.Tokens, Token{Token: token})
 		}
+	case *events.ScopeReopened:
+		s.reopen(f.Visit)
 	case *events.EachBegan:
 		s.change(f.Visit, func(v *Visit) { v.each = &each{EachBegan: f} })
 	case *events.OutcomeGiven:
@@ -145,6 +147,17 @@ func (s *State) leave(id events.VisitID, outcome model.Outcome, exits []events.E
 		s.countRun(left.Scope, 0, 1)
 	}
 	s.dropIncidents(func(incident *events.IncidentRaised) bool { return incident.Visit == id })
+}
+
+// reopen makes a past visit live again. Its entry in the past stays, and is superseded.
+func (s *State) reopen(id events.VisitID) {
+	for _, v := range slices.Backward(s.past) {
+		if v.Visit == id {
+			i, _ := s.visitIndex(id)
+			s.Visits = slices.Insert(s.Visits, i, Visit{NodeEntered: v.NodeEntered, EnteredAt: v.EnteredAt})
+			return
+		}
+	}
 }
 
 // cancelled is the outcome of a visit that was cut short.

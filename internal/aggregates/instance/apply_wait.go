@@ -42,7 +42,9 @@ func (s *State) applyWait(fact events.Fact) bool {
 	case *events.KeptMessageUsed:
 		if i := s.keptIndex(f.Name); i >= 0 {
 			s.assign(f.Visit, s.kept[i].Variables)
-			s.kept = slices.Delete(s.kept, i, i+1)
+			if !f.Shared {
+				s.kept = slices.Delete(s.kept, i, i+1)
+			}
 		}
 		s.change(f.Visit, (*Visit).wake)
 	case *events.MessageSent:

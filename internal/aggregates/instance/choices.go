@@ -2,6 +2,7 @@ package instance
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -50,24 +51,9 @@ func (d *decision) needs(id events.VisitID, node *graph.Node, outcome model.Outc
 
 // needsOf gives what a later task leaves to a node.
 func (d *decision) needsOf(task *graph.Node, chooser string, id events.VisitID) (needs []api.Need) {
-	for _, rule := range task.Candidate {
-		if rule.ChosenAt != chooser {
-			continue
-		}
-		if counts, err := d.holds(rule.When, d.viewFrom(id)); err == nil && !counts {
-			continue
-		}
-		need := api.Need{Kind: api.NeedExecutors, Node: task.ID}
-		if len(rule.From) > 0 {
-			// Bounds that give nobody, or fail, allow nobody.
-			bounds, _ := d.resolve(rule.From, id, "", true)
-			if task.ExcludeStarter {
-				bounds.UserIDs = without(bounds.UserIDs, d.Starter)
-			}
-			need.Options = append([]string{}, bounds.UserIDs...)
-		}
-		needs = append(needs, need)
-		break
+	// If nobody can be chosen, this node must still be able to end; the task then falls to its bounds as a whole.
+	if need, _ := d.executorsNeed(task, chooser, id); need != nil {
+		needs = append(needs, *need)
 	}
 	if deadline := task.Deadline; deadline != nil && deadline.ChosenAt == chooser {
 		needs = append(needs, api.Need{Kind: api.NeedDeadline, Node: task.ID, Min: string(deadline.Min), Max: string(deadline.Max)})
@@ -76,6 +62,27 @@ func (d *decision) needsOf(task *graph.Node, chooser string, id events.VisitID) 
 		needs = append(needs, api.Need{Kind: api.NeedCount, Node: task.ID, Min: strconv.Itoa(max(count.Min, 1)), Max: strconv.Itoa(cmp.Or(count.Max, MaxPeople))})
 	}
 	return needs
+}
+
+// executorsNeed is nil if a task does not leave its executors to a node, or, with the cause, if its bounds cannot be listed.
+func (d *decision) executorsNeed(task *graph.Node, chooser string, id events.VisitID) (*api.Need, error) {
+	for _, rule := range task.Candidate {
+		if rule.ChosenAt != chooser {
+			continue
+		}
+		if counts, err := d.holds(rule.When, d.viewFrom(id)); err == nil && !counts {
+			continue
+		}
+		bounds, err := d.resolve(rule.From, id, "", true)
+		if task.ExcludeStarter {
+			bounds.UserIDs = without(bounds.UserIDs, d.Starter)
+		}
+		if len(rule.From) > 0 && len(bounds.UserIDs) == 0 {
+			return nil, cmp.Or(err, errors.New("its rule gives nobody to choose from"))
+		}
+		return &api.Need{Kind: api.NeedExecutors, Node: task.ID, Options: bounds.UserIDs}, nil
+	}
+	return nil, nil
 }
 
 // choose checks choices against a node's needs, and records those that answer one.
@@ -111,6 +118,9 @@ func (d *decision) checkUnasked(id events.VisitID, node *graph.Node, outcome mod
 		for _, name := range named {
 			if !slices.Contains(node.Chooses, d.Graph.Node(name)) {
 				return api.InvalidRequest.Errorf("nothing about %q is chosen at %q", name, node.ID)
+			}
+			if _, err := d.executorsNeed(d.Graph.Node(name), node.ID, id); err != nil && len(given.Executors[name]) > 0 {
+				return api.InvalidRequest.Errorf("nobody can be chosen for %q, so leave that choice out: %v", name, err)
 			}
 		}
 	}
@@ -153,6 +163,9 @@ func (d *decision) checkExecutors(need api.Need, chosen []string) error {
 	for _, person := range chosen {
 		if err := values.CheckID("an executor's id", person); err != nil {
 			return err
+		}
+		if person == RootActor || person == SystemActor {
+			return fmt.Errorf("%q is not a person, and may not be an executor of %q", person, need.Node)
 		}
 		if person == d.Starter && d.Graph.Node(need.Node).ExcludeStarter {
 			return fmt.Errorf("%q started this request, and may not be an executor of %q", person, need.Node)

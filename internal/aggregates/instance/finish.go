@@ -62,6 +62,11 @@ func (d *decision) finish(c Finish, complete bool) (Item, model.Outcome, error) 
 	if err != nil {
 		return item, "", err
 	}
+	if d.node(item.Visit).Type == model.Start && outcome == model.Approve {
+		if err := d.checkAmendment(variables); err != nil {
+			return item, "", err
+		}
+	}
 	d.record(&events.WorkItemFinished{Item: item.Item, Outcome: outcome, Comment: c.Comment, Variables: variables})
 	return item, d.verdict(item.Visit, outcome), nil
 }

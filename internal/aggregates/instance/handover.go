@@ -30,7 +30,7 @@ func (d *decision) heldItem(number events.ItemNumber, verb string) (Item, error)
 		return item, api.WrongState.Errorf("cannot %s the work item: %s has already finished it", verb, item.By)
 	case item.Status != api.ItemOpen:
 		return item, api.WrongState.Errorf("cannot %s the work item: it is %s", verb, item.Status)
-	case caller.ID == item.Excluded && caller.ID != RootActor && (decides || !caller.Admin):
+	case item.Excluded != "" && item.Excluded != RootActor && (caller.ID == item.Excluded || caller.Via == item.Excluded) && (decides || !caller.Admin):
 		return item, api.Forbidden.Errorf("you started this request, so you may not %s its task %q", verb, item.Node)
 	case !caller.Admin && !caller.Holds(&item) && item.Assignee != "":
 		return item, api.Forbidden.Errorf("cannot %s the work item: it is assigned to %s", verb, item.Assignee)

@@ -78,7 +78,9 @@ func (i *Item) Holders() api.People {
 type Caller struct {
 	ID     string
 	Groups []string
-	Admin  bool
+	// Via is the admin or application that acts for them, if one does.
+	Via   string
+	Admin bool
 	// Restricted is a person with a token of their own, who may set only the variables that they are asked for.
 	Restricted bool
 }

@@ -136,6 +136,7 @@ func (Resume) decide(d *decision) error {
 		return d.wrongState("resume")
 	}
 	d.record(&events.InstanceResumed{})
+	d.takeReportsKeptWhileSuspended()
 	d.useMessagesKeptWhileSuspended()
 	return nil
 }

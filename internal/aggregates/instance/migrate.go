@@ -13,8 +13,8 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// Migrate moves an instance to another version. What waits goes on waiting as
-// it was; nothing that is finished runs again.
+// Migrate moves an instance to another version. What waits goes on waiting as it
+// was, a message node for the name that it has now; nothing that is finished runs again.
 type Migrate struct {
 	To    events.Binding
 	Graph *graph.Graph `json:"-"`
@@ -43,10 +43,15 @@ func (c Migrate) decide(d *decision) error {
 		return err
 	}
 	d.cancel(dropped)
-	old := d.Env.Graph
+	old, before := d.Env.Graph, slices.Clone(d.Visits)
 	d.record(migrated)
 	d.Env.Graph = c.Graph
-	plan.armNewWatchers(old)
+	plan.armNewWatchers(old, before)
+	for _, id := range d.selectVisits(func(v *Visit) bool { return v.Awaits != "" && v.Awaits != c.Graph.Node(v.Node).Message }).visits {
+		if d.Visit(id) != nil {
+			d.begin(id)
+		}
+	}
 	return nil
 }
 
@@ -118,24 +123,33 @@ func (m *migration) watchesAlike(old, node *graph.Node) bool {
 	return old.Listens == node.Listens && old.Message == node.Message && (old.Host == nil || m.rename(old.Host.ID) == node.AttachedTo)
 }
 
-// mapLine finds the line on which a parked token waits in the new version: the one from the same source, else the one with the same id.
+// mapLine finds the line on which a parked token waits in the new version.
 func (m *migration) mapLine(token Token) *graph.Line {
 	old := m.decision.Graph.Line(token.Line)
 	if fault := m.fault(old.To, false); fault != "" {
 		m.unmapped[token.To] = fault
 		return nil
 	}
+	line := lineInto(m.Graph.Node(m.rename(token.To)), m.rename(old.From.ID), old.ID)
+	if line == nil {
+		m.unmapped[token.To] = fmt.Sprintf("a token waits there on the line from %q, which is gone", old.From.ID)
+	}
+	return line
+}
+
+// lineInto finds a line of another version among those into a node: the one from the same source, else the one with the same id.
+func lineInto(node *graph.Node, source, id string) *graph.Line {
+	if node == nil {
+		return nil
+	}
 	var sameSource, sameID *graph.Line
-	for _, line := range m.Graph.Node(m.rename(token.To)).In {
-		if line.ID == old.ID {
+	for _, line := range node.In {
+		if line.ID == id {
 			sameID = line
 		}
-		if line.From.ID == m.rename(old.From.ID) && (sameSource == nil || line.ID == old.ID) {
+		if line.From.ID == source && (sameSource == nil || line.ID == id) {
 			sameSource = line
 		}
-	}
-	if sameSource == nil && sameID == nil {
-		m.unmapped[token.To] = fmt.Sprintf("a token waits there on the line from %q, which is gone", old.From.ID)
 	}
 	return cmp.Or(sameSource, sameID)
 }
@@ -151,71 +165,26 @@ func (m *migration) refusal() error {
 	return refusal
 }
 
-// armNewWatchers starts the attached and listening nodes that only the new version has.
-func (m *migration) armNewWatchers(old *graph.Graph) {
+// armNewWatchers starts the attached and listening nodes that a visit did not have in the old version.
+func (m *migration) armNewWatchers(old *graph.Graph, before []Visit) {
 	d := m.decision
-	known := map[string]bool{}
-	for _, node := range old.Nodes {
-		if twin := m.Graph.Node(m.rename(node.ID)); twin != nil && node.Watches() && twin.Type == node.Type && m.watchesAlike(node, twin) {
-			known[twin.ID] = true
-		}
+	added := func(watchers, had []*graph.Node) []*graph.Node {
+		return slices.DeleteFunc(slices.Clone(watchers), func(node *graph.Node) bool {
+			return slices.ContainsFunc(had, func(twin *graph.Node) bool {
+				return m.rename(twin.ID) == node.ID && twin.Type == node.Type && m.watchesAlike(twin, node)
+			})
+		})
 	}
-	added := func(watchers []*graph.Node) []*graph.Node {
-		return slices.DeleteFunc(slices.Clone(watchers), func(node *graph.Node) bool { return known[node.ID] })
-	}
-	for _, id := range d.selectVisits(func(v *Visit) bool { return v.Watch == 0 }).visits {
-		if v := d.Visit(id); v != nil && !v.Run {
-			d.arm(added(d.node(id).Attached), v.Scope, id)
+	for _, v := range before {
+		id, was := v.Visit, old.Node(v.Node)
+		if v.Watch == 0 && !v.Run && d.Visit(id) != nil {
+			d.arm(added(d.node(id).Attached, was.Attached), v.Scope, id)
 		}
-		if v := d.Visit(id); v != nil && v.each == nil && d.node(id).Body != nil {
-			d.arm(added(d.node(id).Body.Listeners), id, 0)
+		if v.each == nil && was.Body != nil && d.Visit(id) != nil {
+			d.arm(added(d.node(id).Body.Listeners, was.Body.Listeners), id, 0)
 		}
 	}
 	if d.Phase == api.StatusRunning {
-		d.arm(added(m.Graph.Top.Listeners), 0, 0)
+		d.arm(added(m.Graph.Top.Listeners, old.Top.Listeners), 0, 0)
 	}
-}
-
-// migrate renames what is live, and the past with it so that returns still find their way.
-func (s *State) migrate(f *events.InstanceMigrated) {
-	s.Binding, s.Values = f.Binding, merged(f.Defaults, s.Values)
-	node := func(id string) string { return cmp.Or(f.Nodes[id], id) }
-	if len(f.Nodes) > 0 {
-		s.past = slices.Clone(s.past)
-		for i := range s.past {
-			s.past[i].Node = node(s.past[i].Node)
-		}
-	}
-	for i := range s.Visits {
-		s.Visits[i].Node = node(s.Visits[i].Node)
-	}
-	for i := range s.Tokens {
-		token := &s.Tokens[i]
-		token.To, token.Line = node(token.To), cmp.Or(f.Lines[token.Line], token.Line)
-	}
-	for i := range s.Items {
-		s.Items[i].Migrate(f)
-	}
-	s.dropIncidents(func(incident *events.IncidentRaised) bool { return incident.Stage == events.StageJoin })
-	for i, incident := range s.Incidents {
-		moved := *incident
-		moved.Node = node(moved.Node)
-		s.Incidents[i] = &moved
-	}
-	s.choices = api.Choices{Executors: rekeyed(s.choices.Executors, node), Deadlines: rekeyed(s.choices.Deadlines, node), Counts: rekeyed(s.choices.Counts, node)}
-}
-
-// Migrate moves an open item to its node in the new version.
-func (i *Item) Migrate(f *events.InstanceMigrated) {
-	i.Node = cmp.Or(f.Nodes[i.Node], i.Node)
-	if name, renamed := f.Names[i.Node]; renamed {
-		i.Name = name
-	}
-}
-
-func rekeyed[V any](old map[string]V, key func(string) string) (renamed map[string]V) {
-	for _, name := range slices.Sorted(maps.Keys(old)) {
-		renamed = merged(renamed, map[string]V{key(name): old[name]})
-	}
-	return renamed
 }

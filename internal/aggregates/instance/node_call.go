@@ -90,7 +90,18 @@ func (c HearChild) decide(d *decision) error {
 func (d *decision) hearChild(ended *events.ChildEnded) {
 	d.payload += values.Size(ended.Variables)
 	d.record(ended)
-	d.takeOutputs(ended.Visit)
+	if !d.Suspended {
+		d.takeOutputs(ended.Visit)
+	}
+}
+
+// takeReportsKeptWhileSuspended leaves the calls whose children have ended meanwhile.
+func (d *decision) takeReportsKeptWhileSuspended() {
+	for _, id := range d.selectVisits(func(v *Visit) bool { return v.report != nil && !d.hasIncident(v.Visit) }).visits {
+		if d.Visit(id) != nil {
+			d.takeOutputs(id)
+		}
+	}
 }
 
 // takeOutputs brings a child's results up, and leaves the call with its outcome.

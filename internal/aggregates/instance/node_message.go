@@ -100,9 +100,12 @@ func (d *decision) listening(message Deliver) (woken []Visit) {
 // useMessagesKeptWhileSuspended wakes what waited for them.
 func (d *decision) useMessagesKeptWhileSuspended() {
 	for _, kept := range slices.Clone(d.kept) {
+		if !slices.Contains(d.kept, kept) {
+			continue // A watcher that listens again has taken it.
+		}
 		woken := d.listening(Deliver{Name: kept.Name, Broadcast: kept.Broadcast})
-		for _, was := range woken {
-			d.record(&events.KeptMessageUsed{Step: was.Step, Name: kept.Name})
+		for i, was := range woken {
+			d.record(&events.KeptMessageUsed{Step: was.Step, Name: kept.Name, Shared: i < len(woken)-1})
 		}
 		for _, was := range woken {
 			d.fire(was)

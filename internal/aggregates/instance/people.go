@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -148,6 +149,21 @@ func MayStart(env Env, origin events.Origin) (bool, error) {
 	d := newDecision(&State{Origin: origin, Values: origin.Variables}, env)
 	starters, err := d.resolve(env.Graph.Model.Starters, 0, "", false)
 	return err == nil && env.Caller.Among(starters), d.people.failure
+}
+
+// checkAmendment keeps someone from amending a request into one that they could not have started.
+func (d *decision) checkAmendment(variables model.Variables) error {
+	mayStartWith := func(variables model.Variables) (bool, error) {
+		origin := d.Origin
+		origin.Variables = variables
+		return MayStart(d.Env, origin)
+	}
+	before, errBefore := mayStartWith(d.Variables)
+	after, errAfter := mayStartWith(merged(d.Values, variables))
+	if err := cmp.Or(errBefore, errAfter); err != nil || after || !before {
+		return err
+	}
+	return api.Forbidden.Errorf("%s is not among those who may start %q with these values", d.Caller.ID, d.DefinitionID)
 }
 
 func without(ids []string, id string) []string {

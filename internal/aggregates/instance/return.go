@@ -119,14 +119,10 @@ func (d *decision) rewind(path lineage, target *Visit) {
 		func(v *Visit) bool { return followers[v.Visit] },
 		func(t Token) bool { return followers[t.From] || sources[t.From] }))
 
-	reopened := map[events.VisitID]events.VisitID{}
-	again := func(v *Visit) events.VisitID {
-		return d.enter(&events.NodeEntered{Step: events.Step{Node: v.Node}, Scope: cmp.Or(reopened[v.Scope], v.Scope), Tokens: v.Tokens, Locals: v.Locals})
-	}
 	for _, scope := range around {
-		reopened[scope.Visit] = again(scope)
+		d.record(&events.ScopeReopened{Step: scope.Step})
 	}
-	id := again(target)
+	id := d.enter(&events.NodeEntered{Step: events.Step{Node: target.Node}, Scope: target.Scope, Tokens: target.Tokens, Locals: target.Locals})
 	restoration := &events.TokensRestored{Undone: []events.VisitID{target.Visit}}
 	for i := range path {
 		if followers[path[i].Visit] {
@@ -134,15 +130,16 @@ func (d *decision) rewind(path lineage, target *Visit) {
 		}
 	}
 	for _, token := range restored {
-		token.Scope = cmp.Or(reopened[token.Scope], token.Scope)
-		if line := d.Graph.Line(token.Line); d.isLive(token.Scope) && line != nil && line.To.ID == token.To {
+		// A migration may have renamed the line since.
+		if line := lineInto(d.Graph.Node(token.To), path.visit(token.From).Node, token.Line); line != nil && d.isLive(token.Scope) {
+			token.Line = line.ID
 			restoration.Tokens = append(restoration.Tokens, token)
 		}
 	}
 	d.record(restoration)
 	d.start(id)
 	for _, scope := range around {
-		if id := reopened[scope.Visit]; d.Visit(id) != nil {
+		if id := scope.Visit; d.Visit(id) != nil {
 			d.arm(d.node(id).Body.Listeners, id, 0)
 			d.arm(d.node(id).Attached, d.Visit(id).Scope, id)
 		}

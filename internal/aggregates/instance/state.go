@@ -4,7 +4,6 @@
 package instance
 
 import (
-	"cmp"
 	"slices"
 	"time"
 
@@ -172,8 +171,12 @@ func (s *State) visitIndex(id events.VisitID) (int, bool) {
 
 // allVisits holds past and live visits; that with id n is at n-1.
 func (s *State) allVisits() []Visit {
-	all := slices.Concat(s.past, s.Visits)
-	slices.SortFunc(all, func(a, b Visit) int { return cmp.Compare(a.Visit, b.Visit) })
+	all := make([]Visit, s.lastVisit)
+	for _, list := range [...][]Visit{s.past, s.Visits} {
+		for i := range list {
+			all[list[i].Visit-1] = list[i]
+		}
+	}
 	return all
 }
 

@@ -2,6 +2,7 @@ package instance
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -40,6 +41,9 @@ type rerun struct {
 func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 	first := batch[0]
 	r.people.learn(batch)
+	if found, err := r.passEarlierDeadlines(first); found != nil || err != nil {
+		return found, err
+	}
 	wasPast, nowPast := len(r.was.past), len(r.now.past)
 	env := Env{Now: first.At, Caller: Caller{ID: first.Actor, Admin: true}, Graph: r.draft, Directory: &r.people}
 	_, next, refusal := Decide(r.now, replay{rerun: r, batch: batch}, env)
@@ -51,15 +55,12 @@ func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 	}
 	r.now = cmp.Or(next, r.now)
 
-	found := &api.Divergence{
-		InstanceID: r.was.ID, Revision: first.Revision, WasStatus: r.was.Status(), NowStatus: r.now.Status(),
-		Was: r.stops(r.was, r.rename), Now: r.stops(r.now, func(node string) string { return node }),
-	}
+	found, differs := r.compare(first.Revision)
 	wasEnds, nowEnds := r.ends(r.was.past[wasPast:]), r.ends(r.now.past[nowPast:])
 	switch {
 	case refusal != nil:
 		found.Reason = "the model would have refused what happened: " + refusal.Error()
-	case found.WasStatus != found.NowStatus || !reflect.DeepEqual(found.Was, found.Now):
+	case differs:
 	case len(wasEnds) > 0 && len(nowEnds) > 0 && !reflect.DeepEqual(wasEnds, nowEnds):
 		found.Was, found.Now = append(found.Was, wasEnds...), append(found.Now, nowEnds...)
 		found.Reason = "it would have reached another end"
@@ -67,6 +68,40 @@ func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 		return nil, nil
 	}
 	return found, nil
+}
+
+func (r *rerun) compare(revision int) (_ *api.Divergence, differs bool) {
+	found := &api.Divergence{
+		InstanceID: r.was.ID, Revision: revision, WasStatus: r.was.Status(), NowStatus: r.now.Status(),
+		Was: r.stops(r.was, r.rename), Now: r.stops(r.now, func(node string) string { return node }),
+	}
+	return found, found.WasStatus != found.NowStatus || !reflect.DeepEqual(found.Was, found.Now)
+}
+
+// passEarlierDeadlines fires the deadlines and attached timers that the draft makes due before an event, and the real run did not.
+func (r *rerun) passEarlierDeadlines(next events.Event) (*api.Divergence, error) {
+	due := func(v *Visit) bool { return !v.Due.IsZero() && !v.Due.After(next.At) }
+	for _, v := range r.now.Visits {
+		if !due(&v) || !r.isDeadline(&v) || slices.ContainsFunc(r.was.Visits, func(twin Visit) bool { return due(&twin) && r.rename(twin.Node) == v.Node }) {
+			continue
+		}
+		env := Env{Now: v.Due, Caller: Caller{ID: SystemActor, Admin: true}, Graph: r.draft, Directory: &r.people}
+		_, fired, err := Decide(r.now, FireTimer{Visit: v.Visit}, env)
+		if err != nil {
+			return nil, err
+		}
+		r.now = fired
+		if found, differs := r.compare(next.Revision - 1); differs {
+			found.Reason = fmt.Sprintf("the time of %q would have run out first", v.Node)
+			return found, nil
+		}
+	}
+	return nil, nil
+}
+
+// isDeadline tells a timer that competes with other work from one that only delays its token.
+func (r *rerun) isDeadline(v *Visit) bool {
+	return v.Watch > 0 || r.draft.Node(v.Node).Type == model.Task
 }
 
 // rename gives a node the id that the migrations still to come would give it.
@@ -136,38 +171,4 @@ func (r *recorded) Members(group string) ([]string, error) {
 		return members, nil
 	}
 	return r.Directory.Members(group)
-}
-
-// twinVisit finds the visit in the rerun that stands for one of the real run: the same node, and the same rank among that node's visits.
-func (r *rerun) twinVisit(id events.VisitID) *Visit {
-	actual := r.was.Visit(id)
-	if actual == nil {
-		return nil
-	}
-	rank := slices.Index(r.was.selectVisits(func(v *Visit) bool { return v.Node == actual.Node }).visits, id)
-	node := r.rename(actual.Node)
-	if twins := r.now.selectVisits(func(v *Visit) bool { return v.Node == node }).visits; rank < len(twins) {
-		return r.now.Visit(twins[rank])
-	}
-	return nil
-}
-
-// twinItem does the same for an open item, preferring one with the same assignee.
-func (r *rerun) twinItem(number events.ItemNumber) (events.ItemNumber, error) {
-	actual := r.was.Item(number)
-	if v := r.twinVisit(actual.Visit); v != nil {
-		twins := r.now.openItems(v.Visit)
-		if rank := slices.Index(r.was.openItems(actual.Visit), number); rank < len(twins) && r.now.Item(twins[rank]).Assignee == actual.Assignee {
-			return twins[rank], nil
-		}
-		for _, twin := range twins {
-			if r.now.Item(twin).Assignee == actual.Assignee {
-				return twin, nil
-			}
-		}
-		if len(twins) > 0 {
-			return twins[0], nil
-		}
-	}
-	return 0, api.WrongState.Errorf("no work item would have been open at %q", actual.Node)
 }

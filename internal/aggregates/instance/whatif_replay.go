@@ -101,7 +101,7 @@ func (c replay) onVisit(d *decision, fact events.Fact) error {
 	}
 	switch f := fact.(type) {
 	case *events.TimerFired, *events.DeadlinePassed:
-		if !v.Due.IsZero() {
+		if !v.Due.IsZero() && (!c.isDeadline(v) || !v.Due.After(d.Now)) {
 			d.fireTimer(v.Visit)
 		}
 	case *events.JobCompleted:
@@ -129,4 +129,38 @@ func (c replay) onVisit(d *decision, fact events.Fact) error {
 		}
 	}
 	return nil
+}
+
+// twinVisit finds the visit in the rerun that stands for one of the real run: the same node, and the same rank among that node's visits.
+func (r *rerun) twinVisit(id events.VisitID) *Visit {
+	actual := r.was.Visit(id)
+	if actual == nil {
+		return nil
+	}
+	rank := slices.Index(r.was.selectVisits(func(v *Visit) bool { return v.Node == actual.Node }).visits, id)
+	node := r.rename(actual.Node)
+	if twins := r.now.selectVisits(func(v *Visit) bool { return v.Node == node }).visits; rank < len(twins) {
+		return r.now.Visit(twins[rank])
+	}
+	return nil
+}
+
+// twinItem does the same for an open item, preferring one with the same assignee.
+func (r *rerun) twinItem(number events.ItemNumber) (events.ItemNumber, error) {
+	actual := r.was.Item(number)
+	if v := r.twinVisit(actual.Visit); v != nil {
+		twins := r.now.openItems(v.Visit)
+		if rank := slices.Index(r.was.openItems(actual.Visit), number); rank < len(twins) && r.now.Item(twins[rank]).Assignee == actual.Assignee {
+			return twins[rank], nil
+		}
+		for _, twin := range twins {
+			if r.now.Item(twin).Assignee == actual.Assignee {
+				return twin, nil
+			}
+		}
+		if len(twins) > 0 {
+			return twins[0], nil
+		}
+	}
+	return 0, api.WrongState.Errorf("no work item would have been open at %q", actual.Node)
 }

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/goccy/go-yaml"
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"go.yaml.in/yaml/v4"
 
 	"github.com/flowledger/flowledger/internal/aggregates/graph"
 	"github.com/flowledger/flowledger/internal/aggregates/instance"
@@ -90,8 +90,10 @@ func (w *world) do(user string, command instance.Command) ([]events.Event, error
 
 func fromYAML[T any](t testing.TB, text string, into *T) {
 	t.Helper()
-	data, err := yaml.YAMLToJSON([]byte(text))
+	var tree map[string]any
+	err := yaml.Unmarshal([]byte(text), &tree)
 	if err == nil {
+		data, _ := json.Marshal(tree)
 		err = json.Unmarshal(data, into)
 	}
 	if err != nil {

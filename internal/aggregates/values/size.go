@@ -9,7 +9,7 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// Size is how many bytes a value takes as JSON, and never fewer. It allocates
+// Size is how many bytes a value takes as JSON in the log, and never fewer. It allocates
 // nothing for a canonical value.
 func Size(value any) int {
 	var digits [32]byte
@@ -66,7 +66,7 @@ func stringSize(text string) int {
 		switch {
 		case r == '"', r == '\\', r == '\n', r == '\r', r == '\t':
 			size++
-		case r < ' ', r == '<', r == '>', r == '&':
+		case r < ' ':
 			size += len(`\u0000`) - 1
 		case r == '\u2028', r == '\u2029':
 			size += len(`\u2028`) - utf8.RuneLen(r)
