@@ -54,7 +54,7 @@ func TestWhatChangesNothingOrIsRefusedWritesNothing(t *testing.T) {
 	stale := draftOf("d", chain(task("c")), false)
 	stale.IfMatch = tag
 	refused(t, failure(n.SaveDraft(ctx, stale)), api.Stale)
-	refusal := refused(t, failure(n.SaveDraft(ctx, draftOf("d", chain(task("a"), call("nobody")), true))), api.InvalidDefinition)
+	refusal := refusalOf(t, failure(n.SaveDraft(ctx, draftOf("d", chain(task("a"), call("nobody")), true))), api.InvalidDefinition)
 	equal(t, refusal.Problems[0].Code, "unknown_reference")
 	equal(t, n.feed(api.EventQuery{}), before)
 }
@@ -112,7 +112,7 @@ func TestAValidatorOfYourOwnStopsPublishing(t *testing.T) {
 		return []model.Problem{{Severity: model.SeverityError, Code: "house_rule", Message: "no", Node: m.Nodes[0].ID}}
 	}}})
 	n.save("d", chain())
-	problem := refused(t, failure(n.Publish(t.Context(), "d")), api.InvalidDefinition).Problems[0]
+	problem := refusalOf(t, failure(n.Publish(t.Context(), "d")), api.InvalidDefinition).Problems[0]
 	equal(t, problem, model.Problem{Severity: model.SeverityError, Code: "house_rule", Message: "no", Node: "start", Line: 1})
 }
 

@@ -71,7 +71,12 @@ func equal[T any](t testing.TB, got, want T) {
 	}
 }
 
-func refused(t testing.TB, err error, want api.Code) *api.Error {
+func refused(t testing.TB, err error, want api.Code) {
+	t.Helper()
+	_ = refusalOf(t, err, want)
+}
+
+func refusalOf(t testing.TB, err error, want api.Code) *api.Error {
 	t.Helper()
 	refusal, _ := errors.AsType[*api.Error](err)
 	if refusal == nil || refusal.Code != want {

@@ -48,9 +48,9 @@ func TestGuessingIsThrottledAndTellsNothing(t *testing.T) {
 		return failure(n.core.Login(ctx, "", api.Login{User: user, Password: password}, from))
 	}
 	for range 5 {
-		equal(t, refused(t, guess("ana", "wrong", "192.0.2.1:1"), api.Unauthenticated).Detail, "the name or the password is wrong")
+		equal(t, refusalOf(t, guess("ana", "wrong", "192.0.2.1:1"), api.Unauthenticated).Detail, "the name or the password is wrong")
 	}
-	equal(t, refused(t, guess("nobody", "wrong", "192.0.2.1:1"), api.Unauthenticated).Detail, "the name or the password is wrong")
+	equal(t, refusalOf(t, guess("nobody", "wrong", "192.0.2.1:1"), api.Unauthenticated).Detail, "the name or the password is wrong")
 	refused(t, guess("ana", "right", "192.0.2.1:2"), api.TooManyRequests)
 	ok(t, guess("ana", "right", "192.0.2.2:1"))
 }
@@ -141,7 +141,7 @@ func TestAPersonSetsOnlyWhatTheyAreAskedFor(t *testing.T) {
 	must(n.PutUser(ctx, "ana", api.PutUser{Roles: []api.Role{api.RoleDesigner}}))
 	ana := must(n.bearer(must(n.CreateToken(ctx, api.CreateToken{User: "ana"})).Token))
 
-	equal(t, refused(t, failure(ana.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"approved": true}})), api.InvalidInput).Field, "approved")
+	equal(t, refusalOf(t, failure(ana.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"approved": true}})), api.InvalidInput).Field, "approved")
 	run := must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"amount": 900}}))
 	refused(t, failure(ana.Finish(ctx, run.WorkItems[0].ID, api.Finish{Variables: model.Variables{"amount": 9}})), api.InvalidInput)
 	// Nor does a designer remove instances by way of their definition.

@@ -65,7 +65,7 @@ func TestABulkPublishTakesCallersAndCalleesInAnyOrder(t *testing.T) {
 func TestACycleIsRefusedWithItsPath(t *testing.T) {
 	n := open(t, Config{})
 	n.deployDiamond()
-	refusal := refused(t, failure(n.SaveDraft(t.Context(), draftOf("leaf", activity(call("left")), true))), api.InvalidDefinition)
+	refusal := refusalOf(t, failure(n.SaveDraft(t.Context(), draftOf("leaf", activity(call("left")), true))), api.InvalidDefinition)
 	if !strings.Contains(refusal.Detail, "leaf → left → leaf") {
 		t.Error(refusal.Detail)
 	}

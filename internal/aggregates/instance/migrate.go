@@ -43,9 +43,9 @@ func (c Migrate) decide(d *decision) error {
 		return err
 	}
 	d.cancel(dropped)
-	old, before := d.Env.Graph, slices.Clone(d.Visits)
+	old, before := d.Graph, slices.Clone(d.Visits)
 	d.record(migrated)
-	d.Env.Graph = c.Graph
+	d.Graph = c.Graph
 	plan.armNewWatchers(old, before)
 	for _, id := range d.selectVisits(func(v *Visit) bool { return v.Awaits != "" && v.Awaits != c.Graph.Node(v.Node).Message }).visits {
 		if d.Visit(id) != nil {
