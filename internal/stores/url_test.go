@@ -27,7 +27,7 @@ func openAny(t *testing.T, url string) error {
 func expectRefusal(t *testing.T, url string, words ...string) {
 	t.Helper()
 	err := openAny(t, url)
-	if err == nil || strings.Contains(err.Error(), "hunter") || strings.Contains(err.Error(), "zq") {
+	if err == nil || strings.Contains(err.Error(), "hunter") || strings.Contains(err.Error(), "zq") || strings.Contains(err.Error(), "\n") {
 		t.Fatalf("%s: %v", url, err)
 	}
 	for _, word := range words {
@@ -82,4 +82,18 @@ func TestAWrongPasswordIsSaidAndARightOneMayHoldAnything(t *testing.T) {
 			t.Error(err)
 		}
 	}
+}
+
+func TestADatabaseThatIsNotPreparedIsSaidWithItsCure(t *testing.T) {
+	postgres := testservers.Postgres(t)
+	if err := postgres.Exec(`CREATE ROLE ops LOGIN PASSWORD 'hunter'; REVOKE CREATE ON SCHEMA public FROM PUBLIC`); err != nil {
+		t.Fatal(err)
+	}
+	missing := strings.Replace(postgres.URL, "/postgres?sslmode=disable", "/absent", 1)
+	expectRefusal(t, missing, `"absent" does not exist`, "create the database")
+	if err := openAny(t, missing); strings.Contains(err.Error(), "TLS") {
+		t.Errorf("the attempt with TLS is blamed: %v", err)
+	}
+	expectRefusal(t, postgres.URL+"&search_path=absent", "create the schema")
+	expectRefusal(t, strings.Replace(postgres.URL, "postgres@", "ops:hunter@", 1), "permission denied", "grant it CREATE")
 }

@@ -9,7 +9,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"log/slog"
 	"strings"
 	"sync"
@@ -76,7 +75,7 @@ func Open(ctx context.Context, url string, logger *slog.Logger) (*Log, error) {
 	if err != nil {
 		l.stop()
 		pool.Close()
-		return nil, err
+		return nil, withCure(concise(err))
 	}
 	l.Buffer = checkpoints.NewBuffer(storedCheckpoints{pool}, logger)
 	l.workers.Go(l.commitGroups)
@@ -107,12 +106,4 @@ func (l *Log) Close() error {
 	l.Buffer.Close()
 	l.pool.Close()
 	return nil
-}
-
-// named says which store an error is from.
-func named(err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("the PostgreSQL server: %w", err)
 }
