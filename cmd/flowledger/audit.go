@@ -1,9 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"os"
 	"slices"
@@ -85,11 +85,14 @@ func (c *cli) readSeal(path string) (json.RawMessage, error) {
 		return nil, nil
 	}
 	seal, err := c.readFile(path)
-	// An empty one must not pass for having asked for no seal.
-	if err == nil && !bytes.Contains(seal, []byte("{")) {
-		return nil, api.Malformed.Errorf("%s holds no seal; give what 'flowledger audit seal' printed", path)
+	if err != nil {
+		return nil, err
 	}
-	return seal, err
+	// A server would take an empty file for no seal, and could not name the file.
+	if err := audit.CheckSeal(seal); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return seal, nil
 }
 
 func verifyBackup(ctx context.Context, path string, seal json.RawMessage) (api.Verdict, error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"iter"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -16,12 +17,11 @@ func (c *cli) deploy() *cobra.Command {
 	command := c.online("deploy FILE|DIR...", "Save and publish definitions and packages, callees first",
 		func(ctx context.Context, server *client.Client, paths []string) error {
 			var files []deploy.File
-			for _, path := range paths {
-				found, err := c.collect(path)
+			for file, err := range c.collect(paths) {
 				if err != nil {
 					return err
 				}
-				files = append(files, found...)
+				files = append(files, file)
 			}
 			results := api.Page[deploy.Result]{Items: []deploy.Result{}}
 			err := deploy.Run(ctx, server, files, format, func(result deploy.Result) {
@@ -53,21 +53,27 @@ func (c *cli) printDeployed(result deploy.Result) {
 	c.printAffected(result.Affected)
 }
 
-// collect reads a file, or those of a folder.
-func (c *cli) collect(path string) ([]deploy.File, error) {
-	paths := []string{path}
+// collect reads files, and those of folders. It goes on past one that it cannot read.
+func (c *cli) collect(paths []string) iter.Seq2[deploy.File, error] {
+	return func(yield func(deploy.File, error) bool) {
+		for _, path := range paths {
+			found, err := filesAt(path)
+			if err != nil && !yield(deploy.File{Path: path}, err) {
+				return
+			}
+			for _, path := range found {
+				source, err := c.readDefinition(path)
+				if !yield(deploy.File{Path: path, Source: source}, err) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func filesAt(path string) ([]string, error) {
 	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		if paths, err = deploy.Find(os.DirFS(path), path); err != nil {
-			return nil, err
-		}
+		return deploy.Find(os.DirFS(path), path)
 	}
-	files := make([]deploy.File, len(paths))
-	for i, path := range paths {
-		source, err := c.readDefinition(path)
-		if err != nil {
-			return nil, err
-		}
-		files[i] = deploy.File{Path: path, Source: source}
-	}
-	return files, nil
+	return []string{path}, nil
 }

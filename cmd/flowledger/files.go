@@ -86,7 +86,7 @@ const whichFormat = "read it as this `FORMAT`: json, yaml, bpmn or elsa (default
 func (c *cli) readDefinition(path string) ([]byte, error) {
 	source, err := c.readFile(path)
 	if err == nil && len(bytes.Trim(source, "\ufeff \t\r\n")) == 0 {
-		return nil, api.Malformed.Errorf("%s is empty; write a model in it", path)
+		return nil, api.Malformed.Errorf("%s is empty; fill it in, or remove it", path)
 	}
 	return source, err
 }

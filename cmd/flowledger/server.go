@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -12,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
+	"strings"
 	"sync"
 	"time"
 
@@ -66,12 +68,20 @@ func (s *server) run(ctx context.Context, config flowledger.Config, beside compa
 	if noted := filepath.Join(config.Data, addressFile); writeLine(noted, url) == nil {
 		defer os.Remove(noted)
 	}
-	s.logger.Info("listening", "url", url, "version", release.Version())
+	s.logger.Info("listening", "url", url, "version", release.Version(),
+		"log", storeName(config.Log, config.Data), "views", storeName(config.Views, config.Data))
 	if beside == nil {
 		beside = s.sayHowToGetIn(config.Data)
 	}
 	return s.serve(ctx, netutil.LimitListener(listener, maxConnections), secure, engine.Handler(),
 		func(ctx context.Context) error { return beside(ctx, engine, url) })
+}
+
+// storeName lets an operator see that a forgotten flag has opened the wrong
+// store. Of a URL it gives only the scheme, since the rest may hold a password.
+func storeName(url, data string) string {
+	scheme, _, _ := strings.Cut(url, ":")
+	return cmp.Or(scheme, "embedded in "+data)
 }
 
 func (s *server) serve(ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler, beside func(context.Context) error) error {

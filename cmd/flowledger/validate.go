@@ -17,34 +17,28 @@ func (c *cli) validate() *cobra.Command {
 	}
 	var format string
 	command := c.offline("validate FILE...", "Check definitions without a server", func(ctx context.Context, paths []string) (failure error) {
-		for _, path := range paths {
+		for file, err := range c.collect(paths) {
 			if err := ctx.Err(); err != nil {
 				return err
 			}
-			files, err := c.collect(path)
+			result := verdict{File: file.Path}
 			if err != nil {
-				files = []deploy.File{{Path: path}}
+				result.Problems = []model.Problem{deploy.Unreadable(err)}
+			} else {
+				result.Validation = deploy.Check(file, format)
 			}
-			for _, file := range files {
-				result := verdict{File: file.Path}
-				if err != nil {
-					result.Problems = []model.Problem{deploy.Unreadable(err)}
-				} else {
-					result.Validation = deploy.Check(file, format)
+			if !result.Valid {
+				failure = errReported
+			}
+			if c.json {
+				if err := jsonEncoder(c.out).Encode(result); err != nil {
+					return err
 				}
-				if !result.Valid {
-					failure = errReported
-				}
-				if c.json {
-					if err := jsonEncoder(c.out).Encode(result); err != nil {
-						return err
-					}
-					continue
-				}
-				printProblems(c.out, file.Path, result.Problems)
-				if result.Valid {
-					c.say("%s: valid", file.Path)
-				}
+				continue
+			}
+			printProblems(c.out, file.Path, result.Problems)
+			if result.Valid {
+				c.say("%s: valid", file.Path)
 			}
 		}
 		return failure

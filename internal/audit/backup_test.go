@@ -64,6 +64,8 @@ func TestABadBackupIsRefusedWithItsLineAndRestoresNothing(t *testing.T) {
 	for name, c := range map[string]struct{ file, want string }{
 		"empty":                  {"", "line 1: the file is empty"},
 		"foreign text":           {"id,name\n1,ana\n", "line 1: this is not a Flowledger backup"},
+		"a seal":                 {`{"seal":1,"last":"00"}`, "or it is damaged: last has a value of the wrong type (string)"},
+		"a time of another form": {`{"format":1,"at":"2030-01-31 09:00"}`, `"2030-01-31 09:00" is not an RFC 3339 time`},
 		"an export":              {`{"stream":"t/user/a","type":"UserSaved","data":{}}`, "line 1: this is not a Flowledger backup"},
 		"one huge line":          {strings.Repeat("x", 8<<20), "line 1 is too long"},
 		"a newer format":         {strings.Replace(file, `"format":1`, `"format":2`, 1), "line 1: it is in format 2"},

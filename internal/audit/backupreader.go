@@ -3,10 +3,13 @@ package audit
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"strings"
+	"time"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -69,9 +72,9 @@ func (b *backupReader) readLine(text []byte, at place, visit func(*events.Event,
 	case first && record.CheckFormat(l.Format) != nil:
 		return faultf("%s: %v", at, record.CheckFormat(l.Format))
 	case first && err != nil:
-		return faultf("%s: this is not a Flowledger backup, or it is damaged: %v", at, err)
+		return faultf("%s: this is not a Flowledger backup, or it is damaged: %s", at, misread(err))
 	case err != nil:
-		return faultf("%s is damaged or cut off: %v", at, err)
+		return faultf("%s is damaged or cut off: %s", at, misread(err))
 	case first && l.Format < 1 && l.Link == "":
 		return faultf("%s: this is not a Flowledger backup; an audit export cannot be restored, so make one with `flowledger backup`", at)
 	case first && l.Format < 1:
@@ -96,6 +99,18 @@ func (b *backupReader) readLine(text []byte, at place, visit func(*events.Event,
 		b.breaks("%s: the backup should hold %d events, and holds %d", at, *l.Total, b.count)
 	}
 	return nil
+}
+
+// misread says why JSON did not decode, in the file's words and not in Go's.
+func misread(err error) string {
+	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		key := mismatch.Field[strings.LastIndex(mismatch.Field, ".")+1:]
+		return fmt.Sprintf("%s has a value of the wrong type (%.40s)", cmp.Or(key, "it"), mismatch.Value)
+	}
+	if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+		return fmt.Sprintf("%.60q is not an RFC 3339 time", wrong.Value)
+	}
+	return err.Error()
 }
 
 func (b *backupReader) breaks(format string, args ...any) {
