@@ -20,6 +20,9 @@ func (c *cli) tokens() *cobra.Command {
 		}))
 	command.Example = `  flowledger users put billing --roles worker
   TOKEN=$(flowledger tokens create billing --name production)`
+	command.Long = command.Short + `.
+A token has the roles of its user, so add the user first: with the role app for
+a backend that acts for its own users, or worker for one that does jobs.`
 	return command
 }
 

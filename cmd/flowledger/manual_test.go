@@ -1,0 +1,62 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/spf13/cobra"
+)
+
+var (
+	shellBlock = regexp.MustCompile("(?s)```sh\r?\n.*?```")
+	// invocation takes the arguments up to where the shell's own syntax begins.
+	invocation = regexp.MustCompile(`(?m)(?:^ *|[(|] ?|\./)flowledger ((?:"[^"\n]*"|'[^'\n]*'|[^\r\n#>&|)\\])+)`)
+	argument   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
+)
+
+func examplesOf(command *cobra.Command) string {
+	all := command.Example + "\n"
+	for _, sub := range command.Commands() {
+		all += examplesOf(sub)
+	}
+	return all
+}
+
+func TestEveryCommandLineInTheManualAndTheHelpIsUnderstood(t *testing.T) {
+	text := examplesOf(new(cli).root())
+	pages, _ := filepath.Glob("../../docs/*.md")
+	front, _ := filepath.Glob("../../*.md")
+	for _, page := range append(pages, front...) {
+		content, err := os.ReadFile(page)
+		if err != nil {
+			t.Fatal(err)
+		}
+		text += strings.Join(shellBlock.FindAllString(string(content), -1), "\n")
+	}
+	lines := invocation.FindAllStringSubmatch(text, -1)
+	if len(lines) < 50 {
+		t.Fatalf("only %d command lines were found", len(lines))
+	}
+	for _, line := range lines {
+		if err := understand(argument.FindAllString(line[1], -1)); err != nil {
+			t.Errorf("flowledger %s: %v", line[1], err)
+		}
+	}
+}
+
+func understand(args []string) error {
+	root := new(cli).root()
+	root.InitDefaultCompletionCmd()
+	command, rest, err := root.Find(args)
+	if err != nil {
+		return err
+	}
+	command.InitDefaultHelpFlag()
+	if err := command.ParseFlags(rest); err != nil {
+		return err
+	}
+	return command.ValidateArgs(command.Flags().Args())
+}
