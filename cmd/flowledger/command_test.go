@@ -2,19 +2,17 @@ package main
 
 import (
 	"errors"
-	"flag"
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-)
 
-var update = flag.Bool("update", false, "rewrite testdata/commands.list")
+	"github.com/flowledger/flowledger/internal/promisetest"
+)
 
 func surface(command *cobra.Command) []string {
 	lines := []string{strings.Join(append([]string{command.CommandPath()}, strings.Fields(command.Use)[1:]...), " ")}
@@ -31,28 +29,8 @@ func surface(command *cobra.Command) []string {
 	return lines
 }
 
-// Each line of the file is a promise. Adding lines is fine; run with -update.
 func TestCommandsAndFlagsAreAsPromised(t *testing.T) {
-	const file = "testdata/commands.list"
-	lines := surface(new(cli).root())
-	if *update {
-		if err := os.WriteFile(file, []byte(strings.Join(lines, "\n")+"\n"), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	text, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	promised := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(text), "\r", "")), "\n")
-	for _, line := range promised {
-		if !slices.Contains(lines, line) {
-			t.Errorf("removed or changed: %s", line)
-		}
-	}
-	if !t.Failed() && len(lines) != len(promised) {
-		t.Errorf("%s lacks what is new; run this test with -update", file)
-	}
+	promisetest.Hold(t, "testdata/commands.list", surface(new(cli).root()))
 }
 
 func TestUsersTextCannotDriveATerminal(t *testing.T) {

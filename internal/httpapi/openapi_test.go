@@ -2,21 +2,19 @@ package httpapi
 
 import (
 	"encoding/json"
-	"flag"
 	"fmt"
 	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 	"time"
-)
 
-var update = flag.Bool("update", false, "rewrite testdata/routes.txt")
+	"github.com/flowledger/flowledger/internal/promisetest"
+)
 
 type schemaText struct {
 	Ref        string                `json:"$ref"`
@@ -49,7 +47,6 @@ func (c contentText) String() (text string) {
 	return text
 }
 
-// Each line of the file is a promise. Adding lines is fine; run with -update.
 func TestRoutesAndFieldsAreAsPromised(t *testing.T) {
 	body := serve(t, &stub{}, Options{}, nil).ask("GET /openapi.json", "").body
 	var document struct {
@@ -90,25 +87,7 @@ func TestRoutesAndFieldsAreAsPromised(t *testing.T) {
 		}
 	}
 	slices.Sort(lines)
-	const file = "testdata/routes.txt"
-	if *update {
-		if err := os.WriteFile(file, []byte(strings.Join(lines, "\n")+"\n"), 0o644); err != nil {
-			t.Fatal(err)
-		}
-	}
-	text, err := os.ReadFile(file)
-	if err != nil {
-		t.Fatal(err)
-	}
-	promised := strings.Split(strings.TrimSpace(strings.ReplaceAll(string(text), "\r", "")), "\n")
-	for _, line := range promised {
-		if !slices.Contains(lines, line) {
-			t.Errorf("removed or changed: %s", line)
-		}
-	}
-	if !t.Failed() && !reflect.DeepEqual(lines, promised) {
-		t.Errorf("%s lacks what is new; run this test with -update", file)
-	}
+	promisetest.Hold(t, "testdata/routes.txt", lines)
 }
 
 func TestTheManualListsEveryRoute(t *testing.T) {
