@@ -10,6 +10,7 @@ import (
 	"github.com/prometheus/client_golang/prometheus/promhttp"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/console"
 	"github.com/flowledger/flowledger/internal/httpapi"
 	"github.com/flowledger/flowledger/internal/release"
 )
@@ -30,6 +31,7 @@ func (e *Engine) newHandler() http.Handler {
 	}
 	return httpapi.New(e.core, httpapi.Options{
 		Logger: e.core.Logger, Metrics: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), Version: release.Version(),
+		Fallback: console.New(e.core, console.Options{Logger: e.core.Logger, Now: e.core.Clock.Now}),
 		Observe: func(operation string, code api.Code, took time.Duration) {
 			requests.WithLabelValues(operation, string(cmp.Or(code, "ok"))).Observe(took.Seconds())
 		},

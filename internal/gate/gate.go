@@ -37,6 +37,4 @@ type Session interface {
 	Position() string
 	// IsRoot reports whether the caller holds the root token and acts for nobody.
 	IsRoot() bool
-	// AwaitChange returns once an instance or work item of the tenant has changed since the call, or the context ends.
-	AwaitChange(ctx context.Context) error
 }

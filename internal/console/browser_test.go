@@ -1,0 +1,107 @@
+package console_test
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+)
+
+// tab is one person's browser, with cookies of its own. A script's error, or a
+// breach of the content security policy, fails the test.
+type tab struct {
+	*office
+	ctx context.Context
+}
+
+func (o *office) newTab(chromium context.Context) tab {
+	ctx, closeTab := chromedp.NewContext(chromium, chromedp.WithNewBrowserContext())
+	messages, watched := chromedp.Console(ctx), make(chan struct{})
+	go func() {
+		defer close(watched)
+		for message, err := range messages {
+			if err == nil && (message.Type == chromedp.ConsoleException || strings.Contains(message.Text, "Content Security Policy")) {
+				o.t.Errorf("the browser says: %s", message.Text)
+			}
+		}
+	}()
+	o.t.Cleanup(func() {
+		closeTab()
+		<-watched
+	})
+	return tab{o, ctx}
+}
+
+func run[T any](t tab, action chromedp.Action[T]) T {
+	t.t.Helper()
+	ctx, cancel := context.WithTimeout(t.ctx, time.Minute)
+	defer cancel()
+	value, err := chromedp.Run(ctx, action)
+	if err != nil {
+		text, _ := chromedp.Run(t.ctx, chromedp.Evaluate[string]("document.body.innerText"))
+		t.t.Fatalf("%v, on this page:\n%s", err, text)
+	}
+	return value
+}
+
+func (t tab) speak(language string) {
+	must(chromedp.Call(t.ctx, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: language}))
+}
+
+func (t tab) visit(path string) {
+	t.t.Helper()
+	run(t, chromedp.Navigate(t.url+path))
+}
+
+func (t tab) signIn(user, password string) {
+	t.t.Helper()
+	t.visit("/")
+	t.fill("user", user)
+	t.fill("password", password)
+	t.follow("main button.primary")
+}
+
+// fill types over what a control holds.
+func (t tab) fill(name, text string) {
+	t.t.Helper()
+	selector := fmt.Sprintf("[name=%q]", name)
+	run(t, chromedp.Evaluate[bool](fmt.Sprintf("(control => (control.focus(), control.select(), true))(document.querySelector(%q))", selector)))
+	run(t, chromedp.KeyEvent(text))
+}
+
+func (t tab) click(selector string) {
+	t.t.Helper()
+	run(t, chromedp.Click(chromedp.CSS(selector)))
+}
+
+// follow clicks, and waits for the page that it leads to.
+func (t tab) follow(selector string) {
+	t.t.Helper()
+	run(t, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
+		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
+		return err
+	}))
+}
+
+func (t tab) press(action string) {
+	t.t.Helper()
+	t.follow(fmt.Sprintf("button[value=%q]", action))
+}
+
+// sees waits for an element that holds a text.
+func (t tab) sees(selector, text string) {
+	t.t.Helper()
+	t.until(fmt.Sprintf("[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%q))", selector, text))
+}
+
+func (t tab) until(condition string) {
+	t.t.Helper()
+	run(t, chromedp.Evaluate[bool](fmt.Sprintf(`new Promise(resolve => {
+		const check = () => (%s) && resolve(true);
+		new MutationObserver(check).observe(document, {subtree: true, childList: true, attributes: true});
+		check();
+	})`, condition), chromedp.EvalAwaitPromise))
+}

@@ -1,0 +1,112 @@
+package console
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flowledger/flowledger/api"
+)
+
+const (
+	// maxFormBytes leaves room for the largest definition, typed and as a file.
+	maxFormBytes = 9 << 20
+	// maxAnonymousBytes is the most that is read from someone unknown.
+	maxAnonymousBytes = 64 << 10
+)
+
+// readForm reads what was posted, with browsers' line ends undone.
+func (v *visit) readForm(limit int64) error {
+	if !v.posted() {
+		return nil
+	}
+	r := v.request
+	r.Body = http.MaxBytesReader(v.writer, r.Body, limit)
+	err := r.ParseForm()
+	if err == nil {
+		err = r.ParseMultipartForm(limit)
+	}
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return api.TooLarge.Errorf("the form is larger than %d KiB", limit>>10)
+	} else if err != nil && !errors.Is(err, http.ErrNotMultipart) {
+		return api.Malformed.Errorf("the form cannot be read: %v", err)
+	}
+	for name, values := range r.PostForm {
+		for _, value := range values {
+			v.form.Add(name, strings.ReplaceAll(value, "\r\n", "\n"))
+		}
+	}
+	return nil
+}
+
+// text is a control's value without the space around it.
+func (v *visit) text(name string) string { return strings.TrimSpace(v.form.Get(name)) }
+
+func (v *visit) chosen(name, value string) bool { return slices.Contains(v.form[name], value) }
+
+// number reads a whole number that the console itself wrote into an address or a form. None is zero.
+func (v *visit) number(name string) (int, error) {
+	number, err := strconv.Atoi(v.text(name))
+	if err != nil && v.text(name) != "" {
+		return 0, api.InvalidRequest.Errorf("%s must be a whole number", name)
+	}
+	return number, nil
+}
+
+func unknownAction(action string) error {
+	return api.InvalidRequest.Errorf("there is no action %.40q here", action)
+}
+
+// typed is what someone wrote into a form that cannot be shown again.
+func (v *visit) typed() (texts []string) {
+	for _, name := range slices.Sorted(maps.Keys(v.form)) {
+		written := strings.HasPrefix(name, variablePrefix) || slices.Contains([]string{"title", "comment", "source", "value", "data", "participants"}, name)
+		if v.posted() && written && v.text(name) != "" {
+			texts = append(texts, v.form.Get(name))
+		}
+	}
+	return texts
+}
+
+// once makes it safe to send a form twice, as a reload or a second click does.
+func (v *visit) once() context.Context {
+	if v.form.Get("once") == "" {
+		return v.ctx
+	}
+	return api.WithIdempotencyKey(v.ctx, fmt.Sprintf("%.16x", sha256.Sum256([]byte(v.request.URL.Path+v.form.Encode()))))
+}
+
+// nextOnce is new for each form, unless it is unknown whether the last one took effect.
+func (v *visit) nextOnce() string {
+	if v.status == http.StatusServiceUnavailable {
+		return v.form.Get("once")
+	}
+	return rand.Text()
+}
+
+// control is a labelled input. Its value and its fault come from the visit.
+type control struct {
+	// Kind is a case of the template "control".
+	Kind, Name, Label, Hint string
+	Required                bool
+	Options                 []option
+}
+
+type option struct{ Value, Label string }
+
+func newControl(kind, name, label string) control {
+	return control{Kind: kind, Name: name, Label: label}
+}
+
+func (c control) required() control { c.Required = true; return c }
+
+// ID is the element's. A name may be a user's own, with spaces.
+func (c control) ID() string { return "field-" + url.QueryEscape(c.Name) }

@@ -1,0 +1,37 @@
+package gate
+
+import (
+	"context"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
+)
+
+// Console admits people in a browser.
+type Console interface {
+	Gate
+	// AdmitVisitor is Admit for a page.
+	AdmitVisitor(ctx context.Context, credentials Credentials) (Visitor, error)
+}
+
+// Visitor is a session with what only pages need.
+type Visitor interface {
+	Session
+	// Colleague reads a registered user's name, even if they are disabled.
+	Colleague(ctx context.Context, id string) (api.Colleague, error)
+	// Preview reads a file as SaveDraft would, and stores nothing.
+	Preview(ctx context.Context, definitionID string, file api.File) ([]Preview, error)
+	// PublishReviewed is Publish, refused as Stale unless the latest version still has the ETag.
+	PublishReviewed(ctx context.Context, definitionID, etag string) (api.Version, error)
+	// LatestEvents is Events with the newest first. It ignores query.After.
+	LatestEvents(ctx context.Context, query api.EventQuery) (api.Page[api.Event], error)
+	// WorkChanged is closed when an instance of the tenant next changes, and at
+	// times when none has. Take it before reading, and no change is missed.
+	WorkChanged() <-chan struct{}
+}
+
+// Preview is one model of a file that has not been saved.
+type Preview struct {
+	Model    *model.Model
+	Problems []model.Problem
+}

@@ -1,0 +1,28 @@
+package testservers
+
+import (
+	"context"
+	"os/exec"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+)
+
+// Chromium starts a headless browser that ends with the test. Tabs are opened
+// by chromedp.NewContext on the context that it gives.
+func Chromium(t testing.TB) context.Context {
+	t.Helper()
+	program, err := exec.LookPath("chromium")
+	if err != nil {
+		missing(t, "chromium")
+	}
+	// It opens only the test's own pages, and in a container its sandbox cannot start.
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.NoSandbox, chromedp.DisableGPU,
+		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
+	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(release)
+	browser, quit := chromedp.NewContext(allocator)
+	t.Cleanup(quit)
+	must(t, chromedp.Do(browser))
+	return browser
+}
