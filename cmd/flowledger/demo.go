@@ -21,8 +21,9 @@ func (c *cli) demo() *cobra.Command {
 		}
 		defer os.RemoveAll(data)
 		s.logger = c.logger(slog.LevelWarn)
-		return s.run(ctx, flowledger.Config{Data: data, Logger: s.logger}, func(ctx context.Context, engine *flowledger.Engine, url string) error {
-			office, err := demo.Seed(ctx, engine)
+		clock := demo.NewClock()
+		return s.run(ctx, flowledger.Config{Data: data, Logger: s.logger, Clock: clock}, func(ctx context.Context, engine *flowledger.Engine, url string) error {
+			office, err := demo.Seed(ctx, engine, clock)
 			if err == nil {
 				err = c.introduce(ctx, engine, office, url, data)
 			}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/rand"
 	"io/fs"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -53,8 +54,9 @@ var people = []Person{
 	{ID: "rosa", Name: "Rosa Marin", Job: "finance", manager: "ada", groups: []string{"finance"}},
 }
 
-// Seed makes the people, deploys the examples, and plays requests up to varied points.
-func Seed(ctx context.Context, engine Engine) (Office, error) {
+// Seed makes the people, deploys the examples, and plays requests up to varied
+// points. The engine must run on the clock, which ends at the present.
+func Seed(ctx context.Context, engine Engine, clock *Clock) (Office, error) {
 	office, admin := Office{Password: strings.ToLower(rand.Text()[:16]), People: people}, engine.Admin(Tenant)
 	for _, p := range people {
 		user := api.PutUser{Name: p.Name, Password: office.Password, Roles: p.roles, Groups: p.groups, Manager: p.manager}
@@ -65,12 +67,14 @@ func Seed(ctx context.Context, engine Engine) (Office, error) {
 	if err := deployExamples(ctx, admin); err != nil {
 		return office, err
 	}
-	s := &stage{ctx: ctx, engine: engine, admin: admin}
+	s := &stage{ctx: ctx, engine: engine, admin: admin, clock: clock}
 	office.Leave = s.leaveRequests()
 	s.expenseClaims()
 	s.orders()
 	s.purchases()
 	s.onboarding()
+	s.revisions()
+	clock.skip(math.MaxInt64)
 	return office, s.err
 }
 

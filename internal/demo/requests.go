@@ -43,9 +43,12 @@ func (s *stage) purchases() {
 	s.start("lin", "purchase", "A second screen", "P-1", vars{"item": "a 27-inch screen"}).
 		finish("mia", buyer("omar", "48h")).fill("omar", vars{"supplier": "Pixel & Co", "price": 320})
 	s.start("lin", "purchase", "A build server", "P-2", vars{"item": "a server with 64 cores", "reason": "builds take an hour"}).
-		finish("mia", buyer("omar", "120h")).fill("omar", vars{"supplier": "Rackwise", "price": 24500}).approve("finn", "It is within the budget.")
-	// This deadline passes at once, so that there is something overdue to see.
-	s.start("omar", "purchase", "A pallet truck", "P-3", vars{"item": "an electric pallet truck"}).finish("mia", buyer("wes", "1s"))
+		finish("mia", api.Finish{Comment: "It pays for itself in a quarter.", Choices: buyer("omar", "120h").Choices}).
+		fill("omar", vars{"supplier": "Rackwise", "price": 24500}).approve("finn", "It is within the budget.")
+	// This deadline has passed by the end, so that there is something overdue to see.
+	s.start("omar", "purchase", "A pallet truck", "P-3", vars{"item": "an electric pallet truck"}).finish("mia", buyer("wes", "1h"))
+	s.start("lin", "purchase", "A laser cutter", "P-5", vars{"item": "a 60 W laser cutter", "reason": "we pay 900 a month for prototypes"}).
+		finish("mia", buyer("wes", "48h")).fill("wes", vars{"supplier": "Beamworks", "price": 7400})
 	s.start("wes", "purchase", "Shelving for aisle C", "P-4", vars{"item": "twelve metres of shelving", "reason": "aisle B is full"})
 }
 

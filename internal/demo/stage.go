@@ -3,6 +3,7 @@ package demo
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
@@ -13,7 +14,16 @@ type stage struct {
 	ctx    context.Context
 	engine Engine
 	admin  api.Service
+	clock  *Clock
 	err    error
+}
+
+// play does one step, and lets some time pass.
+func (s *stage) play(do func() error) {
+	if s.err == nil {
+		s.err = do()
+		s.clock.skip(31 * time.Minute)
+	}
 }
 
 // request is an instance being played.
@@ -31,11 +41,12 @@ func (s *stage) start(user, definition, name, key string, variables model.Variab
 }
 
 func (r request) step(do func() error) request {
-	if r.err == nil {
+	r.play(func() error {
 		if err := do(); err != nil {
-			r.err = fmt.Errorf("play the demo's instance %q: %w", r.id, err)
+			return fmt.Errorf("play the demo's instance %q: %w", r.id, err)
 		}
-	}
+		return nil
+	})
 	return r
 }
 
