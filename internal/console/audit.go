@@ -17,9 +17,9 @@ type auditPage struct {
 
 type auditRow struct {
 	api.Event
-	// Subject is what the event is about, and Link its page if it has one.
-	Subject, Link string
-	Text          string
+	// Subject is what the event is about, Name what people call that, and Link its page if it has one.
+	Subject, Name, Link string
+	Text                string
 }
 
 var pagesOfStreams = map[events.Kind]string{
@@ -44,6 +44,10 @@ func (v *visit) showAudit() error {
 		row := auditRow{Event: event, Subject: string(kind) + "/" + id, Text: shortened(jsonText(event.Data))}
 		if section := pagesOfStreams[kind]; section != "" {
 			row.Link = path(section, id)
+		}
+		if kind == events.KindInstance {
+			instance, _ := v.session.Instance(v.ctx, id) // A deleted one goes by its id.
+			row.Name = instance.Name
 		}
 		p.Rows = append(p.Rows, row)
 	}

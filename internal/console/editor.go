@@ -116,7 +116,10 @@ func (v *visit) saveDraft() error {
 	case len(saved) > 1:
 		return v.redirect("/definitions", phrase("Saved."))
 	case v.form.Get("action") == "publish":
-		return v.redirect(path("definitions", saved[0].DefinitionID, "publish"), phrase("Saved."))
+		return v.redirect(path("definitions", saved[0].DefinitionID, "publish"), "")
+	case saved[0].ETag == draft.IfMatch:
+		v.alert = &alert{Calm: true, Headline: v.t("The workflow is unchanged, so nothing was saved. Comments and spacing are kept with the next change.")}
+		return v.showSource(saved[0], false)
 	}
 	return v.redirect(path("definitions", saved[0].DefinitionID, "edit"), phrase("Saved."))
 }

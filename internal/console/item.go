@@ -22,6 +22,8 @@ type itemPage struct {
 	ReturnTo        []option
 	// Explanation says why the visitor cannot act.
 	Explanation string
+	// InPlaceOf names those whose item it is, if the visitor can act without being one of them.
+	InPlaceOf string
 }
 
 // Can reports whether an action is open to the visitor.
@@ -65,6 +67,9 @@ func (v *visit) showItemAsking(needs []api.Need) error {
 		}
 		return v.show(p)
 	}
+	if !v.holds(p.Item) {
+		p.InPlaceOf = v.holders(p.Item)
+	}
 	p.Fields = v.controlsOf(p.fields(), p.Request.Variables)
 	if needs == nil {
 		// If this fails, so will the approval, and say why.
@@ -95,10 +100,8 @@ func (v *visit) explain(item api.WorkItem, status api.Status) string {
 		return v.t("This step is no longer needed.")
 	case status == api.StatusSuspended:
 		return v.t("The request is suspended. This step waits until an admin resumes it.")
-	case item.Assignee != "":
-		return v.t("This step is with %s.", v.name(item.Assignee))
 	}
-	return v.t("This step is with %s.", v.nameAll(item.Candidates))
+	return v.t("This step is with %s.", v.holders(item))
 }
 
 // webLink is the address if it is one of the web, and otherwise empty.

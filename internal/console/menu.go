@@ -52,7 +52,7 @@ func (v *visit) menu() *menu {
 // countWaiting is empty for an empty inbox, and when the read models are too
 // slow to say: the page that tells why must not wait for them.
 func (v *visit) countWaiting() string {
-	ctx, cancel := context.WithTimeout(v.ctx, time.Second)
+	ctx, cancel := context.WithTimeout(v.ctx, 2*time.Second)
 	defer cancel()
 	inbox, err := v.session.Inbox(ctx, api.InboxQuery{})
 	switch {

@@ -2,8 +2,6 @@ package console
 
 import (
 	"cmp"
-	"encoding/json"
-	"errors"
 	"hash/crc32"
 	"slices"
 	"strings"
@@ -42,6 +40,26 @@ func (v *visit) nameAll(people api.People) string {
 	return cmp.Or(strings.Join(names, v.t(", ")), v.t("the admins"))
 }
 
+// holders names those whom an item waits for.
+func (v *visit) holders(item api.WorkItem) string {
+	if item.Assignee != "" {
+		return v.name(item.Assignee)
+	}
+	return v.nameAll(item.Candidates)
+}
+
+// holds reports whether an item names the visitor. Whether they may act on it is for its Actions to say.
+func (v *visit) holds(item api.WorkItem) bool {
+	users, groups := item.Candidates.UserIDs, item.Candidates.GroupIDs
+	switch {
+	case item.Assignee != "":
+		return item.Assignee == v.me.ID
+	case len(users)+len(groups) == 0:
+		return v.is(api.RoleAdmin)
+	}
+	return slices.Contains(users, v.me.ID) || slices.ContainsFunc(groups, func(group string) bool { return slices.Contains(v.me.Groups, group) })
+}
+
 type avatar struct {
 	Initials string
 	Hue      uint32
@@ -55,60 +73,4 @@ func avatarOf(id, name string) avatar {
 		}
 	}
 	return avatar{string(initials), crc32.ChecksumIEEE([]byte(id)) % 6}
-}
-
-// suggestPeople answers the people picker.
-func (v *visit) suggestPeople() error {
-	found, err := v.session.Colleagues(v.ctx, api.UserQuery{Paging: api.Paging{Limit: 8}, Search: v.text("q")})
-	if err != nil {
-		return err
-	}
-	v.writer.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(v.writer).Encode(found.Items) // A visitor who has gone needs no answer.
-	return nil
-}
-
-// searchSuffix names the text box of a people picker.
-const searchSuffix = ".search"
-
-// picked gives those ticked in a picker, and the one whom its text names. The
-// engine takes any id, so half a name must not get there: the item would go to nobody.
-func (v *visit) picked(name string) []string {
-	search := v.text(name + searchSuffix)
-	if search == "" {
-		return v.form[name]
-	}
-	person, err := v.session.Colleague(v.ctx, search)
-	if errors.Is(err, api.NotFound) {
-		var found api.Page[api.Colleague]
-		if found, err = v.session.Colleagues(v.ctx, api.UserQuery{Paging: api.Paging{Limit: 2}, Search: search}); len(found.Items) == 1 {
-			person = found.Items[0]
-		}
-	}
-	if err != nil || person.ID == "" {
-		v.faults[name] = v.t("That does not name one person. Pick someone from the list.")
-		return nil
-	}
-	v.form.Del(name + searchSuffix)
-	v.form[name] = append(slices.DeleteFunc(v.form[name], func(id string) bool { return id == person.ID }), person.ID)
-	return v.form[name]
-}
-
-// pickedOne gives the person picked last, or nothing.
-func (v *visit) pickedOne(name string) string {
-	people := v.picked(name)
-	if len(people) == 0 {
-		return ""
-	}
-	v.form.Set(name, people[len(people)-1])
-	return v.form.Get(name)
-}
-
-// mustPick is pickedOne for a picker that may not be left empty.
-func (v *visit) mustPick(name string) (string, error) {
-	person := v.pickedOne(name)
-	if person == "" {
-		v.faults[name] = cmp.Or(v.faults[name], v.t("Pick a person."))
-	}
-	return person, v.checkFaults()
 }

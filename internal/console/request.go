@@ -108,9 +108,7 @@ func (v *visit) showRequest() error {
 		p.Section, p.CanWithdraw = "/requests", !hasEnded(r.Status) && r.ParentID == ""
 	}
 	for _, item := range r.WorkItems {
-		offered := slices.Contains(item.Candidates.UserIDs, v.me.ID) ||
-			slices.ContainsFunc(item.Candidates.GroupIDs, func(group string) bool { return slices.Contains(v.me.Groups, group) })
-		if item.Assignee == v.me.ID || item.Assignee == "" && offered {
+		if v.holds(item) {
 			if item, err := v.session.WorkItem(v.ctx, item.ID); err == nil && len(item.Actions) > 0 {
 				p.Mine = append(p.Mine, item)
 			}

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// Clock begins yesterday, and catches up with the system's while Seed plays,
-// so that the office's history is spread over a day.
+// Clock begins some days ago, and catches up with the system's while Seed plays,
+// so that the office's history is spread over them.
 type Clock struct {
 	mu     sync.Mutex
 	behind time.Duration
@@ -14,7 +14,7 @@ type Clock struct {
 }
 
 // NewClock gives the clock for the engine that is to be seeded.
-func NewClock() *Clock { return &Clock{behind: 26 * time.Hour, alarms: map[*time.Timer]bool{}} }
+func NewClock() *Clock { return &Clock{behind: 84 * time.Hour, alarms: map[*time.Timer]bool{}} }
 
 // Now is the office's time.
 func (c *Clock) Now() time.Time {

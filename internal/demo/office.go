@@ -21,6 +21,7 @@ const Tenant = "default"
 type Engine interface {
 	Admin(tenant string) api.Service
 	As(tenant, user string, groups ...string) api.Service
+	Settle(ctx context.Context) error
 }
 
 // Office says how to get into what Seed has made.
@@ -68,13 +69,14 @@ func Seed(ctx context.Context, engine Engine, clock *Clock) (Office, error) {
 		return office, err
 	}
 	s := &stage{ctx: ctx, engine: engine, admin: admin, clock: clock}
+	s.forgottenPurchase()
 	office.Leave = s.leaveRequests()
 	s.expenseClaims()
 	s.orders()
 	s.purchases()
 	s.onboarding()
 	s.revisions()
-	clock.skip(math.MaxInt64)
+	s.wait(math.MaxInt64)
 	return office, s.err
 }
 

@@ -1,11 +1,19 @@
 package demo
 
 import (
+	"time"
+
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
 
 type vars = model.Variables
+
+// forgottenPurchase waits for a manager until it is escalated to the director.
+func (s *stage) forgottenPurchase() {
+	s.start("wes", "purchase", "Batteries for the forklift", "P-0", vars{"item": "two 48 V batteries", "reason": "a charge lasts half a shift"})
+	s.wait(50 * time.Hour)
+}
 
 func (s *stage) leaveRequests() (completed string) {
 	granted := s.start("lin", "leave", "Three days in May", "L-1", vars{"days": 3, "reason": "my sister's wedding"}).
@@ -15,6 +23,9 @@ func (s *stage) leaveRequests() (completed string) {
 	s.start("lin", "leave", "Conference week", "L-4", vars{"days": 15}).sendBack("mia", "start", "Did you mean 5 days?")
 	s.start("wes", "leave", "Moving house", "L-5", vars{"days": 2}).approve("mia", "")
 	s.start("omar", "leave", "Two weeks in August", "L-6", vars{"days": 10, "reason": "the first half of my summer"})
+	s.start("finn", "leave", "A week by the sea", "L-7", vars{"days": 5}).approve("ada", "Rosa will cover the month's end.")
+	s.start("rosa", "leave", "Exam days", "L-8", vars{"days": 2, "reason": "my last two accountancy papers"})
+	s.start("ada", "leave", "Two days in the mountains", "L-9", vars{"days": 2})
 	return granted.id
 }
 

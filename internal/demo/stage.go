@@ -22,7 +22,14 @@ type stage struct {
 func (s *stage) play(do func() error) {
 	if s.err == nil {
 		s.err = do()
-		s.clock.skip(31 * time.Minute)
+	}
+	s.wait(31 * time.Minute)
+}
+
+// wait lets time pass, and deadlines with it.
+func (s *stage) wait(length time.Duration) {
+	if s.clock.skip(length); s.err == nil {
+		s.err = s.engine.Settle(s.ctx)
 	}
 }
 

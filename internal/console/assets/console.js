@@ -32,11 +32,18 @@ async function swap(address, signal) {
     const focused = old.contains(document.activeElement) && document.activeElement.getAttribute("href");
     old.replaceWith(part);
     all("a", part).find((link) => link.getAttribute("href") === focused)?.focus();
-    all(".drawing", part).forEach(showWhereItWaits);
+    all(".drawing", part).forEach(frame);
   }
 }
 
-function showWhereItWaits(drawing) {
+// frame lets a diagram that had to shrink be seen at its own size, and scrolls to where it waits.
+function frame(drawing) {
+  const svg = one("svg", drawing), scale = svg.getBoundingClientRect().width / svg.getAttribute("width");
+  const toggle = () => drawing.classList.toggle("actual");
+  drawing.classList.toggle("fits", scale > 0.99);
+  drawing.classList.toggle("actual", scale < 0.45);
+  drawing.onclick = toggle;
+  drawing.onkeydown = (event) => event.key === "Enter" && toggle();
   const node = one(".node.faulted, .node.error, .node.active", drawing)?.getBoundingClientRect();
   if (node) drawing.scrollLeft += node.x + node.width / 2 - drawing.getBoundingClientRect().x - drawing.clientWidth / 2;
 }
@@ -139,6 +146,7 @@ function edit(form) {
     preview.innerHTML = await answer.text();
     // Half-typed source often cannot be read. The last drawing stays, so that the pane does not jump.
     if (drawn && !one(".drawing", preview)) preview.prepend(drawn);
+    all(".drawing", preview).forEach(frame);
     linkLines();
   });
   const changed = () => {
@@ -165,7 +173,7 @@ function edit(form) {
 }
 
 document.cookie = `flowledger_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
-all(".drawing").forEach(showWhereItWaits);
+all(".drawing").forEach(frame);
 all("[data-picker]").forEach(pickPeople);
 all("[data-editor]").forEach(edit);
 all("[data-slider]").forEach(slide);
