@@ -17,7 +17,7 @@ type WorkOptions struct {
 	Concurrency int
 	// Lease is how long each job may take. The default is 5 minutes.
 	Lease time.Duration
-	// Logger hears of failed jobs and outages. The default is silence.
+	// Logger hears of failed jobs and outages. The default is [slog.Default].
 	Logger *slog.Logger
 }
 

@@ -37,7 +37,7 @@ type Options struct {
 	Concurrency int
 	// Lease is how long each job may take. The default is 5 minutes.
 	Lease time.Duration
-	// Logger hears of failed jobs and outages. The default is silence.
+	// Logger hears of failed jobs and outages. The default is [slog.Default].
 	Logger *slog.Logger
 }
 
@@ -62,7 +62,7 @@ func Run(ctx context.Context, service api.Service, jobType string, handler api.J
 	}
 	options.Name = cmp.Or(options.Name, jobType)
 	options.Lease = cmp.Or(options.Lease, 5*time.Minute)
-	options.Logger = cmp.Or(options.Logger, slog.New(slog.DiscardHandler)).With("jobType", jobType)
+	options.Logger = cmp.Or(options.Logger, slog.Default()).With("jobType", jobType)
 	w := &worker{options, service, jobType, handler, make(chan struct{}, cmp.Or(options.Concurrency, 8))}
 
 	// One key cannot stand for many commands.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log"
 	"slices"
 	"strconv"
 	"strings"
@@ -133,5 +134,15 @@ func TestAWorkerWithoutTheRightStops(t *testing.T) {
 	err := work(t, &queue{refusals: map[string][]error{"activate": {api.Forbidden}}}, worker.Options{}, nil)
 	if !errors.Is(err, api.Forbidden) {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnOutageIsReportedWithoutALoggerBeingGiven(t *testing.T) {
+	var said strings.Builder
+	defer log.SetOutput(log.Writer())
+	log.SetOutput(&said)
+	err := work(t, &queue{refusals: map[string][]error{"activate": {api.Unavailable, api.Unavailable}}}, worker.Options{}, nil)
+	if err != nil || strings.Count(said.String(), "trying again") != 1 {
+		t.Errorf("got %v and %q", err, &said)
 	}
 }
