@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"context"
 	"io"
+	"net/http"
 	"os"
 	"regexp"
 	"strings"
@@ -41,6 +42,13 @@ func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
 		if page, err := server.Instances(ctx, api.InstanceQuery{Status: status}); err != nil || len(page.Items) == 0 {
 			t.Errorf("nothing is %s: %v", status, err)
 		}
+	}
+	console, err := http.Get(found[1])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if console.Body.Close(); console.StatusCode != http.StatusOK || console.Request.URL.Path != "/sign-in" {
+		t.Errorf("its address leads to %s, which answers %s", console.Request.URL, console.Status)
 	}
 	stop()
 	code := <-exit

@@ -20,7 +20,7 @@ func TestAnIncidentIsMendedAndRetried(t *testing.T) {
 	page := "/instances/" + id
 	ada.get("/instances?status=faulted").is(http.StatusOK, "For nobody").lacks("Oslo in May")
 	ada.get("/instances?definition=trip&starter=lin").is(http.StatusOK, "Oslo in May").lacks("For nobody")
-	ada.get(page).is(http.StatusOK, "Incident at a", "faulted")
+	ada.get(page).is(http.StatusOK, "Incident at “a”", "faulted")
 
 	ada.post(page, form{"action": "set", "variable": "who", "value": "mia"}).is(http.StatusUnprocessableEntity, "mia</textarea>").blames("value", "not valid JSON")
 	ada.post(page, form{"action": "set", "variable": "who", "value": `"mia"`}).leadsTo(page)
@@ -43,7 +43,7 @@ func TestAChangeIsTriedOnInstancesAndThenTheyMigrate(t *testing.T) {
 	ada.get(page).is(http.StatusOK, "There is no other version")
 	changed := regexp.MustCompile(`\bmanager\b`).ReplaceAllString(strings.Replace(trip, "Manager's", "Lead's", 1), "lead")
 	ada.post("/definitions/trip/edit", form{"source": changed}).leadsTo("/")
-	ada.get("/definitions/trip/what-if").is(http.StatusOK, "another way: 1.", "Oslo in May", "Manager's approval", "Lead's approval")
+	ada.get("/definitions/trip/what-if").is(http.StatusOK, "1 of 1 would have gone another way", "Oslo in May", "Manager's approval", "Lead's approval")
 
 	o.deploy(changed)
 	ada.post(page, form{"version": "2", "place.manager": ""}).is(http.StatusUnprocessableEntity).blames("place.manager", "Choose a place")

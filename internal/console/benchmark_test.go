@@ -38,9 +38,8 @@ func BenchmarkListPage(b *testing.B) {
 	}
 	for _, path := range []string{"/instances", "/instances?definition=trip&status=running", "/inbox", "/requests", "/audit"} {
 		for _, size := range sizes {
-			ada := offices[size].as("ada")
 			b.Run(fmt.Sprintf("%s/%d", path[1:], size), func(b *testing.B) {
-				ada.t = b
+				ada := offices[size].within(b).as("ada")
 				ada.get(path).is(http.StatusOK, "Next page")
 				for b.Loop() {
 					ada.get(path).is(http.StatusOK)

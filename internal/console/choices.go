@@ -90,11 +90,12 @@ func (v *visit) wholeNumber(name string) (int, bool) {
 
 // blameChoices puts a refusal of choices beside those that it concerns. A need
 // that the form did not have yet is a question, not a fault.
-func (v *visit) blameChoices(refusal *api.Error) {
+func (v *visit) blameChoices(refusal api.Error) {
 	if refusal.Code != api.ChoicesRequired {
 		return
 	}
-	answeredWrongly := false
+	// A count or a deadline has its bounds beside it. Only the engine can say why a person will not do.
+	needsDetail := false
 	for _, need := range refusal.Needs {
 		name := choiceName(need.Kind, need.Node)
 		switch {
@@ -102,10 +103,11 @@ func (v *visit) blameChoices(refusal *api.Error) {
 		case v.text(name) == "":
 			v.faults[name] = v.t("Make a choice here.")
 		case concerns(refusal.Detail, need):
-			v.faults[name], answeredWrongly = v.t("This choice is not allowed."), true
+			v.faults[name] = v.t("This choice is not allowed.")
+			needsDetail = needsDetail || need.Kind == api.NeedExecutors
 		}
 	}
-	if v.alert.Calm = len(v.faults) == 0; !answeredWrongly {
+	if v.alert.Calm = len(v.faults) == 0; !needsDetail {
 		v.alert.Detail = ""
 	}
 }

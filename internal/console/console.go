@@ -2,8 +2,8 @@
 // translates: rules and rights lie behind the gate. Roles decide what is
 // offered, never what is allowed.
 //
-// Each page is a Go file, which reads what it shows and takes its form, and a
-// template of the same name.
+// A page is a Go file, which reads what it shows and takes its form, and a
+// template.
 package console
 
 import (

@@ -18,7 +18,7 @@ type instancePage struct {
 	Diagram   drawing
 	Variables []datum
 	Timeline  []story.Line
-	// Moment is the last thing that had happened then.
+	// Moment is the last line of the timeline that had happened then.
 	Moment story.Line
 	// Cut is true if the timeline is too long to be shown to its end.
 	Cut      bool
@@ -46,7 +46,8 @@ func (v *visit) showInstance() (err error) {
 		return v.session.InstanceHistory(v.ctx, id, paging)
 	})
 	children, noChildren := v.session.Instances(v.ctx, api.InstanceQuery{ParentID: id, Paging: api.Paging{Limit: 10}})
-	if err := cmp.Or(noThen, noDiagram, noHistory, noChildren); err != nil {
+	m, noModel := v.modelOf(p.Now)
+	if err := cmp.Or(noModel, noThen, noDiagram, noHistory, noChildren); err != nil {
 		return err
 	}
 	p.frame = frame{template: "instance", Title: p.Now.Name, Section: "/instances"}
@@ -54,12 +55,15 @@ func (v *visit) showInstance() (err error) {
 	for _, name := range slices.Sorted(maps.Keys(then.Variables)) {
 		p.Variables = append(p.Variables, datum{Label: name, Text: jsonText(then.Variables[name]), Code: true})
 	}
+	for i, incident := range p.Now.Incidents {
+		p.Now.Incidents[i].Node = nodeName(m, incident.Node)
+	}
 	for _, line := range v.tell(history.Items) {
-		if line.Event.Revision == revision {
-			p.Moment = line
+		if line.Minor && !v.form.Has("all") {
+			continue
 		}
-		if !line.Minor || v.form.Has("all") {
-			p.Timeline = append(p.Timeline, line)
+		if p.Timeline = append(p.Timeline, line); line.Event.Revision <= revision {
+			p.Moment = line
 		}
 	}
 	return v.show(p)

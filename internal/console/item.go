@@ -29,6 +29,11 @@ type itemPage struct {
 // Can reports whether an action is open to the visitor.
 func (p itemPage) Can(action string) bool { return slices.Contains(p.Item.Actions, action) }
 
+// Shared reports whether there are others to claim the item from, or to release it to.
+func (p itemPage) Shared() bool {
+	return len(p.Item.Candidates.UserIDs) != 1 || len(p.Item.Candidates.GroupIDs) > 0
+}
+
 func (v *visit) readItem() (p itemPage, err error) {
 	if p.Item, err = v.session.WorkItem(v.ctx, v.id()); err != nil {
 		return p, err

@@ -88,7 +88,7 @@ func TestTheStreamTellsOnlyOfOnesOwnInbox(t *testing.T) {
 	o := newOffice(t)
 	follow := func(user string) func() string {
 		visitor := o.as(user)
-		stream := visitor.open(http.MethodGet, visitor.get("/inbox").find(`data-changes="([^"]*)"`), "") //nolint:bodyclose // The cleanup does.
+		stream := visitor.open(http.MethodGet, visitor.get("/inbox").find(`data-changes="([^"]*)"`), "")
 		t.Cleanup(func() { stream.Body.Close() })
 		lines := bufio.NewReader(stream.Body)
 		return func() string { return must(lines.ReadString('\n')) + must(lines.ReadString('\n')) }

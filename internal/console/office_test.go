@@ -44,6 +44,11 @@ func serve(t testing.TB, config flowledger.Config) *office {
 	return &office{t: t, engine: engine, admin: engine.Admin(""), url: server.URL}
 }
 
+// within is the same office, for a subtest.
+func (o *office) within(t testing.TB) *office {
+	return &office{t: t, engine: o.engine, admin: o.admin, url: o.url}
+}
+
 var staff = map[string]api.PutUser{
 	"ada":  {Name: "Ada Okafor", Roles: []api.Role{api.RoleAdmin}},
 	"omar": {Name: "Omar Haddad", Roles: []api.Role{api.RoleDesigner}},

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"encoding/json"
 
 	"github.com/flowledger/flowledger/api"
@@ -35,7 +36,7 @@ func (v *visit) showPackage() error {
 	if err != nil {
 		return err
 	}
-	if p.Title = pkg.ID; !v.posted() {
+	if p.Title = cmp.Or(pkg.Name, pkg.ID); !v.posted() {
 		v.form.Set("name", pkg.Name)
 		v.form.Set("start", pkg.Start)
 		if len(pkg.Data) > 0 {

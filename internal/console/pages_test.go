@@ -59,8 +59,7 @@ func TestEveryPage(t *testing.T) {
 	o, password, pages := tour(t)
 
 	t.Run("speaks both languages, and holds nothing inline or from elsewhere", func(t *testing.T) {
-		o := *o
-		o.t = t
+		o := o.within(t)
 		ada, forbidden := o.as("ada"), regexp.MustCompile(`<style|<[^>]* (style|on[a-z]+)=|<script>|(src|href)="(https?:)?//|%!|ZgotmplZ`)
 		for _, path := range pages {
 			for accepted, tag := range map[string]string{"de, en;q=0.8, zh;q=0.5": "en", "zh-CN": "zh-Hans"} {
@@ -71,8 +70,7 @@ func TestEveryPage(t *testing.T) {
 	})
 
 	t.Run("fits a phone, and has its controls labelled", func(t *testing.T) {
-		o := *o
-		o.t = t
+		o := o.within(t)
 		ada := o.newTab(testservers.Chromium(t))
 		ada.signIn("ada", password)
 		looks := []look{{390, "en", "light"}}

@@ -45,7 +45,7 @@ var errFaults = api.InvalidInput.Errorf("")
 
 // refuse notes why a command failed, for the page that is shown next. It gives
 // the refusal. Only what was written for callers is shown; any other error goes to the log.
-func (v *visit) refuse(err error) *api.Error {
+func (v *visit) refuse(err error) api.Error {
 	refusal, known := errors.AsType[*api.Error](err)
 	switch {
 	case known && refusal.Code != api.Internal:
@@ -57,11 +57,11 @@ func (v *visit) refuse(err error) *api.Error {
 	}
 	v.status = refusal.Code.Status()
 	v.alert = &alert{Headline: v.t(cmp.Or(headlines[refusal.Code], phrase("That was not accepted. See why below."))), Detail: refusal.Detail}
-	return refusal
+	return *refusal
 }
 
 // refuseAt is refuse with the cause beside a control, if it lies in what was given.
-func (v *visit) refuseAt(name string, err error) *api.Error {
+func (v *visit) refuseAt(name string, err error) api.Error {
 	refusal := v.refuse(err)
 	switch refusal.Code {
 	case api.InvalidRequest, api.Malformed, api.UnknownFormat, api.TooLarge, api.AlreadyExists, api.DuplicateSigner, api.Forbidden:

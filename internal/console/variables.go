@@ -61,7 +61,7 @@ func (v *visit) readVariables(fields []model.Field, standing model.Variables) mo
 }
 
 // blameField puts the engine's refusal of a variable beside its field.
-func (v *visit) blameField(refusal *api.Error, fields []model.Field) {
+func (v *visit) blameField(refusal api.Error, fields []model.Field) {
 	name := variablePrefix + refusal.Field
 	if !slices.ContainsFunc(fields, func(field model.Field) bool { return field.Name == refusal.Field }) {
 		return

@@ -14,7 +14,7 @@ type Clock struct {
 }
 
 // NewClock gives the clock for the engine that is to be seeded.
-func NewClock() *Clock { return &Clock{behind: 84 * time.Hour, alarms: map[*time.Timer]bool{}} }
+func NewClock() *Clock { return &Clock{behind: 78 * time.Hour, alarms: map[*time.Timer]bool{}} }
 
 // Now is the office's time.
 func (c *Clock) Now() time.Time {
