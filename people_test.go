@@ -160,3 +160,11 @@ func TestAnExcludedStarterCannotActThroughSomeoneElse(t *testing.T) {
 	refused(t, failure(asAna.Finish(t.Context(), item.ID, api.Finish{})), api.Forbidden)
 	must(n.As("", "ana").Finish(t.Context(), item.ID, api.Finish{}))
 }
+
+func TestAnApplicationMayBeAWorkerTooButNoPerson(t *testing.T) {
+	n := open(t, Config{})
+	must(n.PutUser(t.Context(), "shop", api.PutUser{Roles: []api.Role{api.RoleApp, api.RoleWorker, api.RoleUser}}))
+	shop := must(n.bearer(must(n.CreateToken(t.Context(), api.CreateToken{User: "shop"})).Token))
+	must(shop.ActivateJobs(t.Context(), api.ActivateJobs{Type: "pay"}))
+	refused(t, failure(shop.Inbox(t.Context(), api.InboxQuery{})), api.Forbidden)
+}

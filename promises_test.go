@@ -1,25 +1,21 @@
 package flowledger
 
 import (
-	"flag"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-)
 
-var update = flag.Bool("update", false, "add new exported names to testdata/exported.txt")
+	"github.com/flowledger/flowledger/internal/promisetest"
+)
 
 // TestExportedNamesStayAsTheyAre fails when a released name is removed or changed, and when a new one is not on the list yet.
 func TestExportedNamesStayAsTheyAre(t *testing.T) {
-	const file = "testdata/exported.txt"
-	promised := strings.FieldsFunc(string(must(os.ReadFile(file))), func(r rune) bool { return r == '\n' || r == '\r' })
 	var now []string
 	for _, dir := range []string{".", "api", "client", "flow", "flowledgertest", "model"} {
 		for _, source := range must(filepath.Glob(filepath.Join(dir, "*.go"))) {
@@ -28,20 +24,8 @@ func TestExportedNamesStayAsTheyAre(t *testing.T) {
 			}
 		}
 	}
-	for _, name := range promised {
-		if !slices.Contains(now, name) {
-			t.Errorf("removed or changed: %s", name)
-		}
-	}
-	for _, name := range now {
-		if !slices.Contains(promised, name) && !*update {
-			t.Errorf("new, and a promise once released; run with -update: %s", name)
-		}
-	}
-	if *update && !t.Failed() {
-		slices.Sort(now)
-		ok(t, os.WriteFile(file, []byte(strings.Join(now, "\n")+"\n"), 0o644))
-	}
+	slices.Sort(now)
+	promisetest.Hold(t, "testdata/exported.txt", now)
 }
 
 // exportedIn gives a line for each exported function, method, type, field and constant.

@@ -120,7 +120,8 @@ func (s *Session) identify(ctx context.Context, presented presentedToken) error 
 		name:   user.Name, token: presented, roles: user.Roles,
 	}
 	if !admin && slices.Contains(user.Roles, api.RoleApp) {
-		s.roles = []api.Role{api.RoleApp}
+		// An application is no person, whatever other roles it has.
+		s.roles = slices.DeleteFunc(slices.Clone(user.Roles), func(role api.Role) bool { return role == api.RoleUser })
 	} else if !slices.Contains(user.Roles, api.RoleUser) {
 		s.roles = append(slices.Clip(user.Roles), api.RoleUser)
 	}

@@ -48,7 +48,11 @@ func (d *decision) after(duration model.Duration) (time.Time, error) {
 }
 
 func (d *decision) moment(value any) (time.Time, error) {
-	at, err := schedule.ParseMoment(value, d.Now)
+	text, isText := value.(string)
+	if !isText {
+		return time.Time{}, fmt.Errorf("its expression gave %s, not a time, a date or a duration as text", describe(value))
+	}
+	at, err := schedule.ParseMoment(text, d.Now)
 	if err != nil {
 		return time.Time{}, err
 	}

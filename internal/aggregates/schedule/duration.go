@@ -59,12 +59,8 @@ var momentLayouts = [...]string{
 
 // ParseMoment reads an RFC 3339 time, a time without a zone or a date (both in
 // UTC), or a duration from now. The result is in UTC.
-func ParseMoment(value any, now time.Time) (time.Time, error) {
+func ParseMoment(text string, now time.Time) (time.Time, error) {
 	const cure = `give a time like "2030-01-31T09:00:00Z", a date, or a duration like "PT4H"`
-	text, ok := value.(string)
-	if !ok {
-		return time.Time{}, fmt.Errorf("%.60s is not a time; %s", fmt.Sprint(value), cure)
-	}
 	text = strings.TrimSpace(text)
 	for _, layout := range momentLayouts {
 		moment, err := time.ParseInLocation(layout, text, time.UTC)

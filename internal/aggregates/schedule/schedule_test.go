@@ -26,9 +26,9 @@ func TestDurations(t *testing.T) {
 
 func TestMoments(t *testing.T) {
 	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
-	for value, want := range map[any]string{
+	for value, want := range map[string]string{
 		"2030-02-01T09:00:00+02:00": "2030-02-01T07:00:00Z", "2030-02-01T09:00:00": "2030-02-01T09:00:00Z",
-		"2030-02-01": "2030-02-01T00:00:00Z", "PT4H": "2030-01-01T04:00:00Z", "tomorrow": "", 5: "", nil: "",
+		"2030-02-01": "2030-02-01T00:00:00Z", "PT4H": "2030-01-01T04:00:00Z", "tomorrow": "", "5": "", "": "",
 	} {
 		if got, err := schedule.ParseMoment(value, now); (err != nil) != (want == "") || err == nil && got.Format(time.RFC3339) != want {
 			t.Errorf("%v: got %v, %v", value, got, err)
