@@ -67,7 +67,7 @@ func (s *Session) BulkDefinitions(ctx context.Context, action api.BulkAction, ta
 func (s *Session) actOnDefinition(ctx context.Context, action api.BulkAction, id, versionID string, force bool) (err error) {
 	switch action {
 	case api.BulkPublish:
-		_, err = s.publish(ctx, id, versionID)
+		_, err = s.publishNamed(ctx, id, versionID)
 	case api.BulkRetract:
 		_, err = s.retract(ctx, id, versionID)
 	default:

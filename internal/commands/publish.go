@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -11,20 +12,38 @@ import (
 
 // Publish makes the latest version the published one.
 func (s *Session) Publish(ctx context.Context, id string) (api.Version, error) {
-	return s.publish(ctx, id, "")
+	return s.publishNamed(ctx, id, "")
 }
 
-// publish takes the id of the version that the caller means, if they named one.
-func (s *Session) publish(ctx context.Context, id, versionID string) (api.Version, error) {
+// publishNamed takes the id of the version that the caller means, if they named one.
+func (s *Session) publishNamed(ctx context.Context, id, versionID string) (api.Version, error) {
+	return s.publishIf(ctx, id, func(state *definition.State, latest *definition.Version) error {
+		if versionID == "" || versionID == latest.ID {
+			return nil
+		}
+		_, err := state.Identified(versionID)
+		return cmp.Or(err, error(api.WrongState.Errorf("only the latest version of %q, %d, can be published; revert to this one first", id, latest.Number)))
+	})
+}
+
+// PublishReviewed publishes the latest version if it is still the one that the caller looked at.
+func (s *Session) PublishReviewed(ctx context.Context, id, etag string) (api.Version, error) {
+	return s.publishIf(ctx, id, func(state *definition.State, latest *definition.Version) error {
+		if state.Present(latest).ETag != etag {
+			return api.Stale.Errorf("definition %q has changed since it was reviewed; review it again", id)
+		}
+		return nil
+	})
+}
+
+func (s *Session) publishIf(ctx context.Context, id string, meant func(state *definition.State, latest *definition.Version) error) (api.Version, error) {
 	if err := s.require(api.RoleDesigner, "publish definitions"); err != nil {
 		return api.Version{}, err
 	}
 	done, err := s.changeDefinition(ctx, id, true, func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
 		latest, err := state.Select(api.Latest)
-		if err == nil && versionID != "" && versionID != latest.ID {
-			if _, err = state.Identified(versionID); err == nil {
-				err = api.WrongState.Errorf("only the latest version of %q, %d, can be published; revert to this one first", id, latest.Number)
-			}
+		if err == nil {
+			err = meant(state, latest)
 		}
 		if err != nil || latest == state.Published() {
 			return nil, nil, err

@@ -94,16 +94,6 @@ func (s *Session) currentViews(ctx context.Context) (projections.Tenant, error) 
 	return s.views(), nil
 }
 
-// AwaitChange returns once an instance of the tenant has changed, or the context ends.
-func (s *Session) AwaitChange(ctx context.Context) error {
-	select {
-	case <-s.engine.workChanged[s.engine.bucket(s.tenant)].Next():
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
 // maxNameBytes bounds a name or a key.
 const maxNameBytes = 1 << 10
 

@@ -3,12 +3,9 @@ package commands
 import (
 	"cmp"
 	"context"
-	"time"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/aggregates/definition"
 	"github.com/flowledger/flowledger/internal/aggregates/values"
-	"github.com/flowledger/flowledger/internal/events"
 	"github.com/flowledger/flowledger/internal/gate"
 )
 
@@ -49,29 +46,6 @@ func (s *Session) Preview(ctx context.Context, definitionID string, file api.Fil
 		previews[i].Problems, err = s.problems(ctx, drafts[i].model, drafts[i].notes)
 	}
 	return previews, err
-}
-
-// PublishReviewed publishes the latest version if it is still the one that the caller looked at.
-func (s *Session) PublishReviewed(ctx context.Context, id, etag string) (api.Version, error) {
-	if err := s.require(api.RoleDesigner, "publish definitions"); err != nil {
-		return api.Version{}, err
-	}
-	done, err := s.changeDefinition(ctx, id, true, func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
-		latest, err := state.Select(api.Latest)
-		switch {
-		case err != nil:
-			return nil, nil, err
-		case state.Present(latest).ETag != etag:
-			return nil, nil, api.Stale.Errorf("definition %q has changed since it was reviewed; review it again", id)
-		case latest == state.Published():
-			return nil, nil, nil
-		}
-		return s.decidePublish(ctx, state, latest)
-	})
-	if err != nil {
-		return api.Version{}, err
-	}
-	return s.afterPublishing(ctx, done)
 }
 
 // WorkChanged is closed when an instance of the tenant, or of one that shares its signal, next changes.

@@ -63,7 +63,6 @@ func (s *stub) Backup(_ context.Context, to io.Writer) error { return s.backup(t
 func (s *stub) Ready(context.Context) error                  { return s.ready }
 func (s *stub) Position() string                             { return "7" }
 func (s *stub) IsRoot() bool                                 { return true }
-func (s *stub) AwaitChange(ctx context.Context) error        { return ctx.Err() }
 
 // site is a running server.
 type site struct {

@@ -16,8 +16,8 @@ func Chromium(t testing.TB) context.Context {
 	if err != nil {
 		missing(t, "chromium")
 	}
-	// It opens only the test's own pages, and in a container its sandbox cannot start.
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.NoSandbox, chromedp.DisableGPU,
+	// It can reach only the test's own pages. chromedp turns the sandbox off for root, as Chromium demands.
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
 		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(release)

@@ -141,11 +141,19 @@ func (d *decision) checkNewcomer(item Item, person string) error {
 	if person == item.Excluded {
 		return api.Forbidden.Errorf("%s started this request, and may not act on its task %q", person, item.Node)
 	}
-	progress := d.Visit(item.Visit).task
-	if progress != nil && (slices.Contains(progress.signed, person) || slices.Contains(progress.queue, person) || d.holdsAnother(item.Visit, person)) {
+	if d.hasVoice(item.Visit, person) {
 		return duplicate(person, item)
 	}
 	return nil
+}
+
+// hasVoice reports whether a person has signed a task or is due to. A pool's items, which one person may all do, are no voices.
+func (d *decision) hasVoice(visit events.VisitID, person string) bool {
+	if progress := d.Visit(visit).task; progress != nil {
+		return slices.Contains(progress.signed, person) || slices.Contains(progress.queue, person) || d.holdsAnother(visit, person)
+	}
+	signed := func(item Item) bool { return item.Visit == visit && item.Voice(item.By) == person }
+	return d.node(visit).Count == model.Count{} && (d.holdsAnother(visit, person) || slices.ContainsFunc(d.closed, signed))
 }
 
 func (s *State) holdsAnother(visit events.VisitID, person string) bool {
