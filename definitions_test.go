@@ -131,3 +131,12 @@ func TestTenantsShareNothing(t *testing.T) {
 	equal(t, other.list(api.InstanceQuery{}), nil)
 	equal(t, other.feed(api.EventQuery{Type: "InstanceStarted"}), nil)
 }
+
+func TestALongModelIsNoEndlessLoop(t *testing.T) {
+	n, gateways := open(t, Config{}), make([]model.Node, 1200)
+	for i := range gateways {
+		gateways[i] = model.Node{ID: fmt.Sprint("g", i), Type: model.Gateway}
+	}
+	n.deploy("d", chain(gateways...))
+	equal(t, n.begin("d").Status, api.StatusCompleted)
+}

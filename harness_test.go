@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -66,6 +67,9 @@ func ok(t testing.TB, err error) {
 
 func equal[T any](t testing.TB, got, want T) {
 	t.Helper()
+	if reflect.DeepEqual(got, want) {
+		return // Diff is slow on large values.
+	}
 	if difference := cmp.Diff(want, got, cmpopts.EquateEmpty()); difference != "" {
 		t.Fatalf("(-want +got):\n%s", difference)
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
@@ -96,6 +97,27 @@ func TestAnErrorTravelsUpAndCancellationDown(t *testing.T) {
 	must(n.Finish(t.Context(), leaf.WorkItems[0].ID, api.Finish{}))
 	equal(t, n.settled(root.ID).Active, []string{"mend"})
 	equal(t, []api.Status{n.settled(middle.ID).Status, n.settled(leaf.ID).Status}, []api.Status{api.StatusCancelled, api.StatusCancelled})
+}
+
+func TestACallerSeesItsChildsDeclaredOutputsAsOneObject(t *testing.T) {
+	n, child, caller := open(t, Config{}), activity(), call("child")
+	child.Variables, child.Outputs = model.Variables{"shown": 1, "private": 2}, []model.Field{{Name: "shown"}}
+	caller.Outputs = map[string]model.Expression{"got": "childOutputs"}
+	n.deploy("child", child)
+	n.deploy("d", chain(caller))
+	equal(t, n.settled(n.begin("d").ID).Variables, model.Variables{"got": map[string]any{"shown": 1}})
+}
+
+func TestACommandAnswersFromBeyondSendsAndCallsThatDoNotWait(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n, detached := open(t, Config{}), call("child")
+		detached.Wait = new(false)
+		n.deploy("child", activity(task("a")))
+		n.deploy("d", chain(detached, task("a"), model.Node{ID: "tell", Type: model.Send, Message: "m"}))
+		run := n.begin("d")
+		equal(t, run.Active, []string{"a"})
+		equal(t, must(n.Finish(t.Context(), run.WorkItems[0].ID, api.Finish{})).Status, api.StatusCompleted)
+	})
 }
 
 func TestCallsNestOnlySoDeep(t *testing.T) {

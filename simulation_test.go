@@ -7,6 +7,7 @@ import (
 	"flag"
 	"fmt"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -33,6 +34,8 @@ type simulation struct {
 	// acknowledged holds the marks of the starts and finishes that were answered.
 	acknowledged []string
 	marks        atomic.Int64
+	// stuck means that a client has given up.
+	stuck atomic.Bool
 	// plant is a fault that the checks must find.
 	plant string
 }
@@ -86,12 +89,14 @@ func (s *simulation) insist(send func(ctx context.Context, n node, mark string) 
 	if s.plant == "no key" {
 		ctx = s.t.Context()
 	}
-	for err = api.Unavailable; errors.Is(err, api.Unavailable); {
-		if err = send(ctx, s.nodes[s.intN(len(s.nodes))], mark); err == nil && s.intN(8) == 0 {
-			err = api.Unavailable // The answer is lost on its way.
+	for tries := 0; tries < 40 && !s.stuck.Load(); tries++ {
+		// One answer in eight is lost on its way.
+		if err = send(ctx, s.nodes[s.intN(len(s.nodes))], mark); !errors.Is(err, api.Unavailable) && (err != nil || s.intN(8) > 0) {
+			return mark, err
 		}
 	}
-	return mark, err
+	s.stuck.Store(true)
+	return mark, api.Unavailable
 }
 
 func (s *simulation) acknowledge(mark string, err error) {
@@ -149,6 +154,9 @@ func (s *simulation) check() (violations []string) {
 			violated("a query failed: %v", cause)
 		}
 	}()
+	if s.stuck.Load() {
+		violated("stuck: a command got no answer, however often it was sent")
+	}
 	live := n.answers()
 	s.checkLog(live.Events, violated)
 	s.checkInstances(live, violated)
@@ -156,8 +164,8 @@ func (s *simulation) check() (violations []string) {
 		violated("broken chain: %s", verdict.Fault)
 	}
 	must(n.Rebuild(s.t.Context()))
-	if difference := cmp.Diff(live, n.answers()); difference != "" {
-		violated("views differ once rebuilt:\n%s", difference)
+	if rebuilt := n.answers(); !reflect.DeepEqual(live, rebuilt) {
+		violated("views differ once rebuilt:\n%s", cmp.Diff(live, rebuilt))
 	}
 	return violations
 }

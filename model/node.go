@@ -134,10 +134,12 @@ type Node struct {
 	DefinitionID string `json:"definitionId,omitempty"`
 	Version      Pin    `json:"version,omitzero"`
 	// Outputs assign the caller's variables from expressions over the child's, which
-	// they also see as one object, childVariables.
+	// also see its declared outputs as one object, childOutputs.
 	Outputs map[string]Expression `json:"outputs,omitempty"`
 	// InheritVariables gives the child a copy of all the caller's variables.
 	InheritVariables bool `json:"inheritVariables,omitempty"`
+	// ReturnVariables takes all the child's variables back when it completes.
+	ReturnVariables bool `json:"returnVariables,omitempty"`
 	// Wait, if false, lets the caller go on once the child has started.
 	Wait *bool `json:"wait,omitempty"`
 

@@ -17,10 +17,12 @@ import (
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"flowledger": main}) }
 
+func TestScripts(t *testing.T) { runScripts(t, "testdata") }
+
 // Each script runs the real program, with a port of its own and a copy of the examples.
-func TestScripts(t *testing.T) {
+func runScripts(t *testing.T, dir string) {
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			free, err := net.Listen("tcp", "127.0.0.1:0")
 			if err != nil {

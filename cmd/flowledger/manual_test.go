@@ -60,3 +60,18 @@ func understand(args []string) error {
 	}
 	return command.ValidateArgs(command.Flags().Args())
 }
+
+func TestTheReadmesFirstWorkflowRunsAsWritten(t *testing.T) {
+	readme, err := os.ReadFile("../../README.md")
+	blocks := regexp.MustCompile("(?s)```yaml\r?\n(.*?)```.*?```sh\r?\n(.*?)```").FindStringSubmatch(string(readme))
+	if blocks == nil {
+		t.Fatalf("the README has no model with commands after it: %v", err)
+	}
+	commands := strings.NewReplacer("flowledger ", "exec flowledger ", `"`, "'", "\r", "").Replace(blocks[2])
+	script := "! exec flowledger serve &\nexec flowledger ready --wait 60s\n" + commands + "stdout 'It was completed'\nstop\n-- trip.yaml --\n" + blocks[1]
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "readme.txtar"), []byte(script), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	runScripts(t, dir)
+}

@@ -51,7 +51,26 @@ func (s *Session) runOnce(ctx context.Context, id string, c instance.Command, re
 // command is runOnce, answering with the instance.
 func (s *Session) command(ctx context.Context, id string, c instance.Command, refused error) (api.Instance, error) {
 	done, err := s.runOnce(ctx, id, c, refused)
-	return s.present(ctx, done.snapshot, err)
+	return s.presentAtNextWait(ctx, done.snapshot, err)
+}
+
+// presentAtNextWait gives a subscriber a moment to pass on what the instance has sent, since that is no wait of the model's.
+func (s *Session) presentAtNextWait(ctx context.Context, found *snapshot[*instance.State], err error) (api.Instance, error) {
+	if err != nil || !found.state.AwaitsDelivery() {
+		return s.present(ctx, found, err)
+	}
+	waiting, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	// The command has taken effect, so a failure here only makes the answer an earlier one.
+	_ = s.engine.workChanged[s.engine.bucket(s.tenant)].Until(waiting, func() bool {
+		later, err := s.engine.instances.read(waiting, s, found.state.ID)
+		if err != nil || !later.state.Exists() {
+			return true
+		}
+		found = later
+		return !found.state.AwaitsDelivery()
+	})
+	return s.present(ctx, found, nil)
 }
 
 func (s *Session) present(ctx context.Context, found *snapshot[*instance.State], err error) (api.Instance, error) {

@@ -47,7 +47,7 @@ func (s *Session) StartInstance(ctx context.Context, request api.StartInstance) 
 		return s.decideCreate(ctx, state, version, create, now)
 	}
 	done, err := s.engine.instances.execute(ctx, s, c)
-	return s.present(ctx, done.snapshot, err)
+	return s.presentAtNextWait(ctx, done.snapshot, err)
 }
 
 func checkStart(request api.StartInstance) error {

@@ -116,6 +116,8 @@ type ChildEnded struct {
 	Status    api.Status      `json:"status"`
 	Outcome   model.Outcome   `json:"outcome,omitempty"`
 	Variables model.Variables `json:"variables,omitempty"`
+	// Outputs names those of its variables that it declares as such.
+	Outputs []string `json:"outputs,omitempty"`
 }
 
 // ChildThrew is an error or escalation from below that this instance catches.

@@ -220,7 +220,13 @@ func (c cataloguer) noteTick(e *events.Event, started *events.InstanceStarted) e
 
 // nextTick is a trigger's first time after now, or zero. Every counts in whole periods from an anchor.
 func nextTick(trigger model.Trigger, anchor, now time.Time) time.Time {
-	if period, err := schedule.ParseDuration(trigger.Every); err == nil && period > 0 {
+	const month = 28 * 24 * time.Hour
+	if period, err := schedule.ParseDuration(trigger.Every); err == nil && period >= month {
+		for !anchor.After(now) {
+			anchor, _ = schedule.After(anchor, trigger.Every)
+		}
+		return anchor
+	} else if err == nil && period > 0 {
 		return anchor.Add((now.Sub(anchor)/period + 1) * period).UTC()
 	}
 	if cron, err := schedule.ParseCron(trigger.Cron, trigger.TimeZone); err == nil {

@@ -31,7 +31,7 @@ var nodeTypes = map[model.NodeType]nodeType{
 	model.Timer:       {"after at every cron timeZone times" + watcherKeys, checkTimer},
 	model.Message:     {"message keep" + watcherKeys, checkMessage},
 	model.Send:        {"message businessKey inputs", checkMessage},
-	model.Call:        {"definitionId version inputs outputs inheritVariables wait", checkCall},
+	model.Call:        {"definitionId version inputs outputs inheritVariables returnVariables wait", checkCall},
 	model.Scope:       {"nodes lines locals", checkScope},
 	model.Error:       {"error" + watcherKeys, nil},
 	model.Escalate:    {"escalation", nil},

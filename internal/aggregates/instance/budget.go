@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	// MaxSteps is how many nodes one command may enter.
+	// MaxSteps is how many nodes one command may enter, unless the model has more.
 	MaxSteps = 1000
 	// MaxLive bounds an instance's live visits, tokens and open items together, so that one append can always cancel them.
 	MaxLive = 5000
@@ -34,8 +34,8 @@ type budget struct {
 
 // exhausted says why no more nodes may be entered, or gives nil.
 func (d *decision) exhausted() error {
-	if d.steps >= MaxSteps {
-		return fmt.Errorf("it took %d steps without waiting; end the loop or put a timer in it, then retry", MaxSteps)
+	if d.steps >= max(MaxSteps, len(d.Graph.Nodes)) {
+		return fmt.Errorf("it took %d steps without waiting; end the loop or put a timer in it, then retry", d.steps)
 	}
 	return d.room(1, 0)
 }

@@ -74,7 +74,7 @@ func (c HearChild) decide(d *decision) error {
 	switch {
 	case v == nil:
 	case child.Phase == api.StatusCompleted || child.Phase == api.StatusRejected:
-		ended := &events.ChildEnded{Step: v.Step, ChildID: child.ID, Status: child.Phase, Outcome: child.Outcome}
+		ended := &events.ChildEnded{Step: v.Step, ChildID: child.ID, Status: child.Phase, Outcome: child.Outcome, Outputs: child.Outputs}
 		if len(child.Values) > 0 {
 			ended.Variables = child.Values
 		}
@@ -112,13 +112,20 @@ func (d *decision) takeOutputs(id events.VisitID) {
 		return
 	}
 	child := &State{Origin: d.Origin, Values: v.report.Variables}
-	whole := model.Variables{"childVariables": map[string]any(values.Clone(child.Values))}
+	declared := map[string]any{}
+	for _, name := range v.report.Outputs {
+		declared[name] = child.Values[name]
+	}
+	whole := model.Variables{"childOutputs": declared}
 	outputs, err := d.evalAll(d.node(id).Outputs, view{consulted: &d.people, state: child, extra: whole})
 	changed := d.shared(child.Values)
 	for name, value := range changed {
 		if values.Equal(value, v.passed[name]) {
 			delete(changed, name)
 		}
+	}
+	if d.node(id).ReturnVariables {
+		changed = child.Values
 	}
 	outputs = merged(changed, outputs)
 	if err = cmp.Or(err, d.admit(outputs)); err != nil {

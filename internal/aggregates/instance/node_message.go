@@ -136,9 +136,21 @@ func beginSend(d *decision, id events.VisitID, node *graph.Node) (err error) {
 type ConfirmDelivery struct{ Visit events.VisitID }
 
 func (c ConfirmDelivery) decide(d *decision) error {
-	if v := d.Visit(c.Visit); v != nil && (v.Delivery != nil || v.Call != nil && v.Call.Detached) {
+	if v := d.Visit(c.Visit); v != nil && v.awaitsDelivery() {
 		d.record(&events.DeliveryConfirmed{Step: v.Step})
 		d.leave(c.Visit, "")
 	}
 	return nil
 }
+
+// AwaitsDelivery reports whether a step waits only for the engine itself to confirm a delivery.
+func (s *State) AwaitsDelivery() bool {
+	for i := range s.Visits {
+		if s.Visits[i].awaitsDelivery() {
+			return true
+		}
+	}
+	return false
+}
+
+func (v *Visit) awaitsDelivery() bool { return v.Delivery != nil || v.Call != nil && v.Call.Detached }

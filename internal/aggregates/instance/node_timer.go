@@ -40,11 +40,11 @@ func (d *decision) timerDue(id events.VisitID, node *graph.Node) (time.Time, err
 }
 
 func (d *decision) after(duration model.Duration) (time.Time, error) {
-	length, err := schedule.ParseDuration(duration)
+	at, err := schedule.After(d.Now, duration)
 	if err != nil {
 		return time.Time{}, err
 	}
-	return storable(d.Now.Add(length))
+	return storable(at)
 }
 
 func (d *decision) moment(value any) (time.Time, error) {

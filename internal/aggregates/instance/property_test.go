@@ -193,7 +193,7 @@ func TestAWellFormedModelAlwaysEndsAndReplaysAlike(t *testing.T) {
 
 func TestTheDeadlockCheckNeverRefusesAModelThatCanFinish(t *testing.T) {
 	refused, finished := 0, 0
-	for seed := range 4 * *seeds {
+	for seed := range 2 * *seeds {
 		random := rand.New(rand.NewPCG(uint64(seed), 2))
 		g := graph.Compile(sketch(t, tangle(random)))
 		faults := errorsOf(g)

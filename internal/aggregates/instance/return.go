@@ -154,7 +154,9 @@ func (d *decision) followers(path lineage, target *Visit, sources map[events.Vis
 		v := &path[i]
 		follows := func(token events.TokenID) bool { return followers[token.From] || sources[token.From] }
 		inside := followers[v.Scope] || v.Scope == target.Visit
-		if undone[v.Visit] || sources[v.Visit] || !inside && !followers[v.Host] && !sources[v.Host] && !slices.ContainsFunc(v.Tokens, follows) {
+		// What was set off beside a scope around the target does not follow from the target.
+		hosted := followers[v.Host] || v.Host == target.Visit
+		if undone[v.Visit] || sources[v.Visit] || !inside && !hosted && !slices.ContainsFunc(v.Tokens, follows) {
 			continue
 		}
 		followers[v.Visit] = true

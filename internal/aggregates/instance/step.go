@@ -1,8 +1,10 @@
 package instance
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/flowledger/flowledger/internal/aggregates/graph"
 	"github.com/flowledger/flowledger/internal/events"
@@ -152,6 +154,11 @@ func (d *decision) holding(id events.VisitID, node *graph.Node, outcome model.Ou
 				break
 			}
 		}
+	}
+	if node.Split == model.Race {
+		// Of messages that came early, the first wins. With none kept the rank is the highest.
+		rank := func(line *graph.Line) uint { return uint(d.keptIndex(line.To.Message)) }
+		slices.SortStableFunc(lines, func(a, b *graph.Line) int { return cmp.Compare(rank(a), rank(b)) })
 	}
 	switch {
 	case len(lines) > 0:

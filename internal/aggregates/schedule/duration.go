@@ -7,6 +7,7 @@ import (
 	"math"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -52,6 +53,29 @@ func ParseDuration(duration model.Duration) (time.Duration, error) {
 	return time.Duration(nanoseconds.Int64()), nil
 }
 
+var calendarPart = regexp.MustCompile(`^\s*P(?:(\d+)Y)?(?:(\d+)M)?`)
+
+// After is the time a duration later. Whole years and months are those of the
+// calendar, in UTC, and end on the last day of a month that is too short.
+func After(from time.Time, duration model.Duration) (time.Time, error) {
+	length, err := ParseDuration(duration)
+	if err != nil {
+		return time.Time{}, err
+	}
+	months := 0
+	if parts := calendarPart.FindStringSubmatch(string(duration)); parts != nil {
+		years, _ := strconv.Atoi(parts[1])
+		months, _ = strconv.Atoi(parts[2])
+		months += 12 * years
+	}
+	from = from.UTC()
+	later := from.AddDate(0, months, 0)
+	if later.Day() != from.Day() {
+		later = later.AddDate(0, 0, -later.Day())
+	}
+	return later.Add(length - time.Duration(months)*(year/12)), nil
+}
+
 var momentLayouts = [...]string{
 	time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z07:00", "2006-01-02 15:04:05Z07:00",
 	"2006-01-02T15:04:05", "2006-01-02T15:04", time.DateTime, "2006-01-02 15:04", time.DateOnly,
@@ -69,9 +93,9 @@ func ParseMoment(text string, now time.Time) (time.Time, error) {
 			return moment, nil
 		}
 	}
-	duration, err := ParseDuration(model.Duration(text))
+	moment, err := After(now, model.Duration(text))
 	if err != nil {
 		return time.Time{}, fmt.Errorf("%.60q is not a time; %s", text, cure)
 	}
-	return now.Add(duration).UTC(), nil
+	return moment, nil
 }

@@ -28,11 +28,19 @@ func TestMoments(t *testing.T) {
 	now := time.Date(2030, 1, 1, 0, 0, 0, 0, time.UTC)
 	for value, want := range map[string]string{
 		"2030-02-01T09:00:00+02:00": "2030-02-01T07:00:00Z", "2030-02-01T09:00:00": "2030-02-01T09:00:00Z",
-		"2030-02-01": "2030-02-01T00:00:00Z", "PT4H": "2030-01-01T04:00:00Z", "tomorrow": "", "5": "", "": "",
+		"2030-02-01": "2030-02-01T00:00:00Z", "PT4H": "2030-01-01T04:00:00Z", "tomorrow": "",
+		"P1M": "2030-02-01T00:00:00Z", "P2Y2M1DT1M": "2032-03-02T00:01:00Z", "PT1M": "2030-01-01T00:01:00Z", "5": "", "": "",
 	} {
 		if got, err := schedule.ParseMoment(value, now); (err != nil) != (want == "") || err == nil && got.Format(time.RFC3339) != want {
 			t.Errorf("%v: got %v, %v", value, got, err)
 		}
+	}
+}
+
+func TestAMonthAfterALongOneEndsOnItsLastDay(t *testing.T) {
+	got, err := schedule.After(time.Date(2030, 1, 31, 9, 0, 0, 0, time.UTC), "P1M")
+	if err != nil || got.Format(time.RFC3339) != "2030-02-28T09:00:00Z" {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

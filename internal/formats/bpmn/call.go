@@ -43,7 +43,7 @@ func (b *body) mapVariable(s *step, mapping *element) (err error) {
 	}
 	switch all := mapping.attr("variables") == "all"; {
 	case all && mapping.name == "out":
-		return errors.New(`<out variables="all"> cannot run here; list the variables to take back`)
+		s.ReturnVariables = true
 	case all:
 		s.InheritVariables = true
 	case mapping.attr("businessKey") != "":

@@ -48,7 +48,7 @@ func (b *body) execute(a *activity) {
 	if !waits {
 		call.Wait = new(false)
 	}
-	result := term.Object(term.Entry("output", term.Builtin(term.Unknown, "childVariables")))
+	result := term.Object(term.Entry("output", term.Builtin(term.Unknown, "childOutputs")))
 	if bound := b.binding(a.json.get("result")); bound != "" && waits {
 		b.store(&call.Outputs, bound, result)
 	} else if bound != "" {
