@@ -45,9 +45,9 @@ type Event struct {
 	At       time.Time `json:"at"`
 	Actor    string    `json:"actor"`
 	// Via is the admin or application that acted for Actor.
-	Via string `json:"via,omitempty"`
+	Via string `json:"via"`
 	// CausationID is the event that a subscriber was following up.
-	CausationID string `json:"causationId,omitempty"`
+	CausationID string `json:"causationId"`
 	// Data has password and token hashes left out.
 	Data json.RawMessage `json:"data"`
 	Hash string          `json:"hash"`

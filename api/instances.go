@@ -67,7 +67,7 @@ type Instance struct {
 	Name         string `json:"name"`
 	BusinessKey  string `json:"businessKey"`
 	Starter      string `json:"starter"`
-	ParentID     string `json:"parentId,omitempty"`
+	ParentID     string `json:"parentId"`
 	// RootID is the first of its chain of callers, or its own id.
 	RootID string `json:"rootId"`
 	Status Status `json:"status"`

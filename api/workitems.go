@@ -54,11 +54,11 @@ type WorkItem struct {
 	Name         string     `json:"name"`
 	Status       ItemStatus `json:"status"`
 	// Assignee, if set, is the only person who may act.
-	Assignee   string      `json:"assignee,omitempty"`
+	Assignee   string      `json:"assignee"`
 	Candidates People      `json:"candidates"`
 	DueAt      *time.Time  `json:"dueAt"`
 	Overdue    bool        `json:"overdue"`
-	Form       *model.Form `json:"form,omitempty"`
+	Form       *model.Form `json:"form"`
 	CreatedAt  time.Time   `json:"createdAt"`
 
 	// ClosedAt, and for a finished item By, Outcome and Comment, say how it

@@ -50,6 +50,9 @@ func describe(table []*route, version string) ([]byte, error) {
 	}
 	// The id comes from the URL when a package is saved.
 	schemas.Map()["Package"].Required = nil
+	// huma marks only pointers to scalars as nullable.
+	item := schemas.Map()["WorkItem"].Properties
+	item["form"] = &huma.Schema{OneOf: []*huma.Schema{item["form"], {Type: "null"}}}
 	return json.Marshal(document)
 }
 
