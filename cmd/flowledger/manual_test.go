@@ -17,16 +17,16 @@ var (
 	argument   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
 )
 
-func examplesOf(command *cobra.Command) string {
-	all := command.Example + "\n"
+func examplesOf(command *cobra.Command) []string {
+	all := []string{command.Example}
 	for _, sub := range command.Commands() {
-		all += examplesOf(sub)
+		all = append(all, examplesOf(sub)...)
 	}
 	return all
 }
 
 func TestEveryCommandLineInTheManualAndTheHelpIsUnderstood(t *testing.T) {
-	text := examplesOf(new(cli).root())
+	examples := examplesOf(new(cli).root())
 	pages, _ := filepath.Glob("../../docs/*.md")
 	front, _ := filepath.Glob("../../*.md")
 	for _, page := range append(pages, front...) {
@@ -34,9 +34,9 @@ func TestEveryCommandLineInTheManualAndTheHelpIsUnderstood(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		text += strings.Join(shellBlock.FindAllString(string(content), -1), "\n")
+		examples = append(examples, shellBlock.FindAllString(string(content), -1)...)
 	}
-	lines := invocation.FindAllStringSubmatch(text, -1)
+	lines := invocation.FindAllStringSubmatch(strings.Join(examples, "\n"), -1)
 	if len(lines) < 50 {
 		t.Fatalf("only %d command lines were found", len(lines))
 	}

@@ -24,16 +24,16 @@ func TestTheFormatIsReadFromTheContent(t *testing.T) {
 }
 
 func TestBadFilesAreRefused(t *testing.T) {
-	laughs := "a0: &a0 [x, x]\n"
+	laughs := []byte("a0: &a0 [x, x]\n")
 	for i := range 40 {
-		laughs += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
+		laughs = fmt.Appendf(laughs, "a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	for source, want := range map[string]api.Code{
 		"Dear Ana, hello":                       api.UnknownFormat,
 		"{\n,}":                                 api.Malformed,
 		strings.Repeat("[", 100_000):            api.Malformed,
 		"a: " + strings.Repeat("[", 99_999):     api.Malformed,
-		laughs:                                  api.TooLarge,
+		string(laughs):                          api.TooLarge,
 		"a: &a [*a]":                            api.TooLarge,
 		strings.Repeat(" ", formats.MaxBytes+1): api.TooLarge,
 		`{"nodes": [` + strings.Repeat("{},", 2000) + "{}]}":         api.TooLarge,

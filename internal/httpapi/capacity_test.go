@@ -164,14 +164,14 @@ func TestAStreamResumesBeatsAndEndsWithItsToken(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	var heard string
+	var heard strings.Builder
 	for lines := bufio.NewScanner(response.Body); lines.Scan(); {
-		heard += lines.Text() + "\n"
-		revoked.Store(strings.Contains(heard, "id: ") && strings.Contains(heard, ": still here"))
+		heard.WriteString(lines.Text() + "\n")
+		revoked.Store(strings.Contains(heard.String(), "id: ") && strings.Contains(heard.String(), ": still here"))
 	}
 	for _, want := range []string{"id: 41\ndata: {\"at\":\"2030-01-31T09:00:00.000000Z\"", `"data":{}`, "event: error\ndata: {", `"code":"unauthenticated"`} {
-		if !strings.Contains(heard, want) {
-			t.Errorf("%q lacks %q", heard, want)
+		if !strings.Contains(heard.String(), want) {
+			t.Errorf("%q lacks %q", &heard, want)
 		}
 	}
 }

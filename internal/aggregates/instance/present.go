@@ -48,7 +48,7 @@ func (s *State) summary() api.Instance {
 func (s *State) active() []string {
 	var nodes []string
 	holders := map[events.VisitID]bool{}
-	for i := len(s.Visits) - 1; i >= 0; i-- {
+	for i := range slices.Backward(s.Visits) {
 		if v := &s.Visits[i]; v.Watch == 0 {
 			if holders[v.Scope] = true; !holders[v.Visit] {
 				nodes = append(nodes, v.Node)

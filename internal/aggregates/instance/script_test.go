@@ -217,13 +217,13 @@ func (s *script) describe(batch []events.Event) (rows []string) {
 		if err := json.Unmarshal(e.Data, &data); err != nil {
 			s.t.Fatal(err)
 		}
-		row := e.Type
+		row := []string{e.Type}
 		for _, key := range slices.Sorted(maps.Keys(data)) {
 			if !slices.Contains(unshown, key) && e.Type != "InstanceStarted" && (key != "candidates" || data["assignee"] == nil) {
-				row += " " + key + "=" + strings.NewReplacer(`\"`, "'", `"`, "").Replace(string(data[key]))
+				row = append(row, key+"="+strings.NewReplacer(`\"`, "'", `"`, "").Replace(string(data[key])))
 			}
 		}
-		rows = append(rows, row)
+		rows = append(rows, strings.Join(row, " "))
 	}
 	shown := s.state.Present(s.graph, 0)
 	return append(rows, strings.TrimSpace(fmt.Sprintf("= %s %s", shown.Status, strings.Join(shown.Active, " "))))

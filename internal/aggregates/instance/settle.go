@@ -153,7 +153,7 @@ func (d *decision) closeScope() bool {
 		}
 	}
 	// A visit comes after the scope that holds it.
-	for i := len(d.Visits) - 1; i >= 0; i-- {
+	for i := range slices.Backward(d.Visits) {
 		v := &d.Visits[i]
 		if v.Watch > 0 {
 			continue
