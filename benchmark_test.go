@@ -127,8 +127,10 @@ func BenchmarkDeleteDefinition(b *testing.B) {
 func BenchmarkWaitingTimers(b *testing.B) {
 	for _, timers := range []int{1, 100_000} {
 		b.Run(fmt.Sprint(timers), func(b *testing.B) {
-			config := Config{Data: b.TempDir()}
-			n := open(b, config)
+			config := Config{Data: b.TempDir(), Logger: quiet}
+			// Not through open, whose cleanup would keep this engine's cache on the heap.
+			filling := must(Open(config))
+			n := node{filling, filling.Admin(""), b}
 			n.deploy("d", chain(model.Node{ID: "t", Type: model.Timer, After: "24h"}))
 			n.fill("d", timers)
 			ok(b, n.Close())

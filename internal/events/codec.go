@@ -69,15 +69,26 @@ func Decode(e *Event) (Fact, error) {
 }
 
 // DecodeAll returns the events with Fact set, and leaves its argument as it is.
+// Events that say the same may share a fact, so nobody may change one.
 func DecodeAll(batch []Event) ([]Event, error) {
 	if !slices.ContainsFunc(batch, func(e Event) bool { return e.Fact == nil }) {
 		return batch, nil
 	}
-	decoded := slices.Clone(batch)
+	decoded, moves := slices.Clone(batch), map[string]*Event{}
 	for i := range decoded {
+		e := &decoded[i]
+		if same := moves[string(e.Data)]; same != nil && same.Type == e.Type && same.Schema == e.Schema {
+			e.Fact = same.Fact
+			continue
+		}
 		var err error
-		if decoded[i].Fact, err = Decode(&decoded[i]); err != nil {
+		if e.Fact, err = Decode(e); err != nil {
 			return nil, err
+		}
+		// Half of a log is moves from node to node, which read the same in every instance of a version.
+		switch e.Fact.(type) {
+		case *NodeEntered, *NodeLeft, *NodePassed:
+			moves[string(e.Data)] = e
 		}
 	}
 	return decoded, nil

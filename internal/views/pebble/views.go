@@ -97,7 +97,8 @@ func Open(dir string, options Options) (*Views, error) {
 }
 
 func (v *Views) open() error {
-	db, err := v.folder.Open(&pebble.Options{DisableWAL: true, CacheSize: 128 << 20})
+	// Each flush touches every index, so compacting several at once rewrites far less.
+	db, err := v.folder.Open(&pebble.Options{DisableWAL: true, CacheSize: 128 << 20, L0CompactionThreshold: 12})
 	if err != nil {
 		return err
 	}
