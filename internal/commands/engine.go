@@ -14,8 +14,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/aggregates/bundle"
 	"github.com/flowledger/flowledger/internal/aggregates/definition"
@@ -72,7 +70,7 @@ type Engine struct {
 	packages    *repository[*bundle.State]
 	users       *repository[*directory.User]
 	tokens      *repository[*directory.Token]
-	models      *otter.Cache[events.Stream, *compiled]
+	models      cache[events.Stream, *compiled]
 	// turns queues work that spans aggregates.
 	turns locks
 
@@ -118,14 +116,6 @@ func New(life context.Context, config Config) (*Engine, error) {
 
 // Wait returns once the work that outlives its request has stopped, after the engine's life has ended.
 func (e *Engine) Wait() { e.background.Wait() }
-
-func newCache[V any](bytes int, weigh func(V) int) *otter.Cache[events.Stream, V] {
-	return otter.Must(&otter.Options[events.Stream, V]{
-		MaximumWeight: uint64(max(bytes, 1)),
-		// One large entry may crowd out others, but is never refused: it would be loaded for every command.
-		Weigher: func(_ events.Stream, value V) uint32 { return uint32(max(1, min(weigh(value), bytes/2, 1<<30))) },
-	})
-}
 
 // observe wakes whoever waits for some events, and marks people as changed.
 func (e *Engine) observe(batch []events.Event) {

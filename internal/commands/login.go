@@ -61,7 +61,7 @@ func (e *Engine) Login(ctx context.Context, tenant string, login api.Login, sour
 // signIns throttles guessing, and keeps password hashing from using up the node. Each node counts for itself.
 type signIns struct {
 	mu       sync.Mutex
-	failures *otter.Cache[attempter, failures]
+	failures cache[attempter, failures]
 	// queue bounds those who wait to hash, and cores those who do.
 	queue, cores chan struct{}
 }

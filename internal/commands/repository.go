@@ -6,8 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/maypok86/otter/v2"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/aggregates/values"
 	"github.com/flowledger/flowledger/internal/events"
@@ -59,7 +57,7 @@ type repository[S aggregate[S]] struct {
 	fresh  func(id string) S
 	// done, if set, tells aggregates that are not worth keeping in memory.
 	done  func(S) bool
-	cache *otter.Cache[events.Stream, *snapshot[S]]
+	cache cache[events.Stream, *snapshot[S]]
 	turns locks
 
 	mu sync.Mutex
