@@ -17,18 +17,13 @@ import (
 	"sync"
 	"time"
 
-	"golang.org/x/net/netutil"
-
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/release"
 )
 
-const (
-	maxConnections = 10_000
-	// drainTime is how long requests under way may take after SIGTERM.
-	drainTime = 12 * time.Second
-)
+// drainTime is how long requests under way may take after SIGTERM.
+const drainTime = 12 * time.Second
 
 // server runs an engine behind a port.
 type server struct {
@@ -73,7 +68,7 @@ func (s *server) run(ctx context.Context, config flowledger.Config, beside compa
 	if beside == nil {
 		beside = s.sayHowToGetIn(config.Data)
 	}
-	return s.serve(ctx, netutil.LimitListener(listener, maxConnections), secure, engine.Handler(),
+	return s.serve(ctx, listener, secure, engine.Handler(),
 		func(ctx context.Context) error { return beside(ctx, engine, url) })
 }
 
@@ -89,6 +84,7 @@ func (s *server) serve(ctx context.Context, listener net.Listener, secure *tls.C
 		Handler: handler, TLSConfig: secure, ErrorLog: slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 	}
+	listener = limitConnections(web, listener, maxConnections)
 	running, fail := context.WithCancelCause(ctx)
 	defer fail(nil)
 	var parts sync.WaitGroup
