@@ -9,7 +9,6 @@ import (
 	"os/exec"
 	"sync"
 	"testing"
-	"testing/synctest"
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
@@ -71,46 +70,46 @@ func TestPowerLossKeepsWhatWasAcknowledgedOrSeen(t *testing.T) {
 }
 
 func TestAFullDiskRefusesAppendsAndRecovers(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		files := disktest.New()
-		log := logtest.Open(t, opener("log", files))
-		var written []events.Event
-		for _, size := range []int{10, 900 << 10, 10} { // a large append also needs a new journal
-			batch := logtest.Batch("t/instance/a", len(written), 1)
-			batch[0].Data = bytes.Repeat([]byte("7"), size)
-			files.Full.Store(true)
-			for _, refused := range [][]events.Event{batch, logtest.Batch("t/instance/b", 0, 1)} {
-				if _, err := log.Append(t.Context(), refused); !errors.Is(err, disk.ErrFull) {
-					t.Fatal(err)
-				}
+	files := disktest.New()
+	log := logtest.Open(t, opener("log", files))
+	var written []events.Event
+	for _, size := range []int{10, 900 << 10, 10} { // a large append also needs a new journal
+		batch := logtest.Batch("t/instance/a", len(written), 1)
+		batch[0].Data = bytes.Repeat([]byte("7"), size)
+		files.Full.Store(true)
+		for _, refused := range [][]events.Event{batch, logtest.Batch("t/instance/b", 0, 1)} {
+			if _, err := log.Append(t.Context(), refused); !errors.Is(err, disk.ErrFull) {
+				t.Fatal(err)
 			}
-			logtest.Same(t, logtest.All(t, log), written)
-
-			files.Full.Store(false)
-			time.Sleep(time.Second)
-			logtest.Append(t, log, batch)
-			written = append(written, batch...)
-			logtest.Same(t, logtest.All(t, log), written)
 		}
-		logtest.Same(t, logtest.All(t, logtest.Open(t, opener("log", files.Memory.CrashClone(vfs.CrashCloneCfg{})))), written)
-	})
+		logtest.Same(t, logtest.All(t, log), written)
+
+		files.MakeRoom(t, func() error { _, err := log.Append(t.Context(), batch); return err })
+		written = append(written, batch...)
+		logtest.Same(t, logtest.All(t, log), written)
+	}
+	logtest.Same(t, logtest.All(t, logtest.Open(t, opener("log", files.Memory.CrashClone(vfs.CrashCloneCfg{})))), written)
 }
 
 func TestAFullDiskHoldsUpNeitherOpenNorClose(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		files := disktest.New()
-		log, batch := logtest.Open(t, opener("log", files)), logtest.Batch("t/instance/a", 0, 1)
-		logtest.Append(t, log, batch)
-		for _, step := range []func() error{log.Close, func() error { _, err := opener("log", files)(); return err }} {
-			files.Full.Store(true)
-			if err := step(); !errors.Is(err, disk.ErrFull) {
-				t.Fatal(err)
-			}
-			files.Full.Store(false)
-			time.Sleep(time.Second)
+	files := disktest.New()
+	log, batch := logtest.Open(t, opener("log", files)), logtest.Batch("t/instance/a", 0, 1)
+	logtest.Append(t, log, batch)
+	reopen := func() error {
+		log, err := opener("log", files)()
+		if err != nil {
+			return err
 		}
-		logtest.Same(t, logtest.All(t, logtest.Open(t, opener("log", files))), batch)
-	})
+		logtest.Same(t, logtest.All(t, log), batch)
+		return log.Close()
+	}
+	for _, step := range []func() error{log.Close, reopen} {
+		files.Full.Store(true)
+		if err := step(); !errors.Is(err, disk.ErrFull) {
+			t.Fatal(err)
+		}
+		files.MakeRoom(t, reopen)
+	}
 }
 
 // Pebble cannot be closed after a failed fsync, so this runs in a process of its own.

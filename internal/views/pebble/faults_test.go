@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"testing"
-	"testing/synctest"
-	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
@@ -47,23 +45,18 @@ func TestPowerLossLeavesContentsAndCheckpointInStep(t *testing.T) {
 }
 
 func TestAFullDiskRefusesCommitsStillAnswersAndRecovers(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) {
-		files := disktest.New()
-		views := viewstest.Open(t, opener("views", files))
-		files.Full.Store(true)
-		n := 0
-		for ; n < 1000; n++ {
-			if err := step(t, views, n); errors.Is(err, disk.ErrFull) {
-				break
-			}
-			synctest.Wait()
-		}
-		if n == 1000 {
-			t.Fatal("no commit was refused")
-		}
-		viewstest.Expect(t, views, "s", label(n), label(n))
-		files.Full.Store(false)
-		time.Sleep(time.Second)
-		must(t, step(t, views, n))
-	})
+	files := disktest.New()
+	views := viewstest.Open(t, opener("views", files)).(*Views)
+	must(t, step(t, views, 0))
+	files.Full.Store(true)
+	// Commits go to memory, so it takes a flush to notice.
+	_, err := views.db.AsyncFlush()
+	must(t, err)
+	<-views.db.Writable().Done()
+	if err := step(t, views, 1); !errors.Is(err, disk.ErrFull) {
+		t.Fatal(err)
+	}
+	viewstest.Expect(t, views, "s", label(1), label(1))
+	files.MakeRoom(t, func() error { return step(t, views, 1) })
+	viewstest.Expect(t, views, "s", label(2), label(2))
 }

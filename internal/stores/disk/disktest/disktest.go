@@ -5,6 +5,8 @@ import (
 	"strings"
 	"sync/atomic"
 	"syscall"
+	"testing"
+	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
@@ -35,4 +37,19 @@ func New() *Disk {
 		return nil
 	}))
 	return d
+}
+
+// MakeRoom ends a full disk, and repeats what was refused until it succeeds. That needs
+// the real clock: Pebble holds a mutex while a write waits for room, which stops a fake one.
+func (d *Disk) MakeRoom(t testing.TB, refused func() error) {
+	t.Helper()
+	d.Full.Store(false)
+	again, giveUp := time.Tick(10*time.Millisecond), time.After(time.Minute)
+	for err := refused(); err != nil; err = refused() {
+		select {
+		case <-again:
+		case <-giveUp:
+			t.Fatal("still refused, though there is room: ", err)
+		}
+	}
 }
