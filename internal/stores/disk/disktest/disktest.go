@@ -2,6 +2,7 @@
 package disktest
 
 import (
+	"errors"
 	"strings"
 	"sync/atomic"
 	"syscall"
@@ -10,6 +11,8 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
+
+	"github.com/flowledger/flowledger/internal/stores/disk"
 )
 
 // Disk is a file system. Memory is what it holds, and can be cloned as a power loss would leave it.
@@ -46,6 +49,10 @@ func (d *Disk) MakeRoom(t testing.TB, refused func() error) {
 	d.Full.Store(false)
 	again, giveUp := time.Tick(10*time.Millisecond), time.After(time.Minute)
 	for err := refused(); err != nil; err = refused() {
+		// A Close or an Open that the full disk held up keeps the folder until it ends.
+		if !errors.Is(err, disk.ErrFull) && !strings.Contains(err.Error(), "folder is in use") {
+			t.Fatal(err)
+		}
 		select {
 		case <-again:
 		case <-giveUp:
