@@ -7,6 +7,7 @@ linters:
     - depguard
     - errorlint
     - forbidigo
+    - lll
     - misspell
     - modernize
     - nolintlint
@@ -14,6 +15,8 @@ linters:
     - usestdlibvars
     - wastedassign
   settings:
+    lll:
+      line-length: 120
     misspell:
       ignore-rules:
         - conditon # The manual's and the tests' example of a misspelt key.
@@ -31,16 +34,16 @@ linters:
     depguard:
       rules:
         vocabulary:
-          files: ["**/model/*.go", "**/api/*.go", "**/internal/events/*.go", "!$test"]
+          files: ["**/model/*.go", "**/api/*.go", "**/events/*.go", "!$test"]
           list-mode: strict
           allow:
             - $gostd
             - github.com/google/uuid
             - github.com/flowledger/flowledger/api
             - github.com/flowledger/flowledger/model
-            - github.com/flowledger/flowledger/internal/sealed
+            - github.com/flowledger/flowledger/internal/base/sealed
         aggregates:
-          files: ["**/internal/aggregates/**", "!$test"]
+          files: ["**/aggregates/**", "!$test"]
           list-mode: strict
           allow:
             - $gostd
@@ -49,10 +52,10 @@ linters:
             - github.com/sosodev/duration
             - github.com/flowledger/flowledger/api
             - github.com/flowledger/flowledger/model
-            - github.com/flowledger/flowledger/internal/aggregates
-            - github.com/flowledger/flowledger/internal/events
+            - github.com/flowledger/flowledger/aggregates
+            - github.com/flowledger/flowledger/events
         purity:
-          files: ["**/internal/aggregates/**", "!$test"]
+          files: ["**/aggregates/**", "!$test"]
           deny:
             - { pkg: os, desc: aggregates do no I/O }
             - { pkg: net/http, desc: aggregates do no I/O }
@@ -61,39 +64,46 @@ linters:
             - { pkg: math/rand, desc: aggregates take ids from their env }
             - { pkg: crypto/rand, desc: aggregates take ids from their env }
         projections:
-          files: ["**/internal/projections/**", "!$test"]
+          files: ["**/projections/**", "!$test"]
           deny:
-            - { pkg: github.com/flowledger/flowledger/internal/commands, desc: commands import projections }
+            - { pkg: github.com/flowledger/flowledger/commands, desc: commands import projections }
         core:
-          files: ["**/internal/projections/**", "**/internal/commands/**", "**/internal/feed/**", "!$test"]
+          files: ["**/projections/**", "**/commands/**", "**/internal/core/feed/**", "!$test"]
           deny:
             - { pkg: github.com/flowledger/flowledger$, desc: the root wires the core }
             - { pkg: github.com/flowledger/flowledger/client, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/log, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/views, desc: the core knows no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/stores/log, desc: the core knows no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/stores/views, desc: the core knows no adapter }
             - { pkg: github.com/flowledger/flowledger/internal/formats, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/httpapi, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/console, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/diagram, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/audit, desc: the core knows no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/web/httpapi, desc: the core knows no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/web/console, desc: the core knows no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/formats/diagram, desc: the core knows no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/formats/audit, desc: the core knows no adapter }
         adapters:
-          files: ["**/internal/httpapi/**", "**/internal/console/**", "**/client/*.go", "!$test"]
+          files: ["**/internal/web/httpapi/**", "**/internal/web/console/**", "**/client/*.go", "!$test"]
           deny:
             - { pkg: github.com/flowledger/flowledger$, desc: the root wires the adapters }
-            - { pkg: github.com/flowledger/flowledger/internal/commands, desc: adapters go through the gate }
-            - { pkg: github.com/flowledger/flowledger/internal/projections, desc: adapters go through the gate }
+            - { pkg: github.com/flowledger/flowledger/commands, desc: adapters go through the gate }
+            - { pkg: github.com/flowledger/flowledger/projections, desc: adapters go through the gate }
   exclusions:
     presets:
       - std-error-handling
     rules:
       - linters: [forbidigo]
-        path-except: internal/aggregates/
+        path-except: aggregates/
       - linters: [forbidigo]
         path: _test\.go
 
 formatters:
   enable:
     - gofmt
+    - golines
+  settings:
+    golines:
+      max-len: 120
+      tab-len: 1
+      reformat-tags: false
+      chain-split-dots: false
 
 issues:
   max-issues-per-linter: 0

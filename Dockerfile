@@ -5,7 +5,7 @@ RUN go mod download
 COPY . .
 ARG VERSION
 RUN mkdir /data && CGO_ENABLED=0 go build -trimpath -o /flowledger \
-    -ldflags "-s -w -X github.com/flowledger/flowledger/internal/release.version=${VERSION}" ./cmd/flowledger
+    -ldflags "-s -w -X github.com/flowledger/flowledger/internal/base/release.version=${VERSION}" ./cmd/flowledger
 
 FROM gcr.io/distroless/static-debian12:nonroot
 COPY --from=build /flowledger /usr/local/bin/flowledger

@@ -1,19 +1,10 @@
 package flowledger
 
 import (
-	"cmp"
 	"log/slog"
 	"time"
 
 	"github.com/flowledger/flowledger/flow"
-	"github.com/flowledger/flowledger/internal/aggregates/instance"
-	"github.com/flowledger/flowledger/internal/audit"
-	"github.com/flowledger/flowledger/internal/commands"
-	"github.com/flowledger/flowledger/internal/diagram"
-	"github.com/flowledger/flowledger/internal/events"
-	"github.com/flowledger/flowledger/internal/formats"
-	"github.com/flowledger/flowledger/internal/projections"
-	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -49,31 +40,4 @@ type Clock interface {
 	Now() time.Time
 	// WakeAt calls wake, which is quick, once the time has come, unless stop is called first.
 	WakeAt(at time.Time, wake func()) (stop func())
-}
-
-type systemClock struct{}
-
-func (systemClock) Now() time.Time { return time.Now() }
-
-// WakeAt may wake early, and is asked again. That way a clock that was set, or a machine that slept, delays nothing for long.
-func (systemClock) WakeAt(at time.Time, wake func()) func() {
-	timer := time.AfterFunc(min(time.Until(at), time.Minute), wake)
-	return func() { timer.Stop() }
-}
-
-func (c Config) core(log events.Log, views projections.Views) commands.Config {
-	shared := func(url string) bool { return url != "" && url != stores.Memory }
-	var clock Clock = systemClock{}
-	if c.Clock != nil {
-		clock = c.Clock
-	}
-	return commands.Config{
-		Log: log, Views: views, SharedLog: shared(c.Log), SharedViews: shared(c.Views),
-		Clock: clock, Logger: c.Logger, RootToken: c.AdminToken, CacheBytes: cmp.Or(max(c.CacheMiB, 0), 128) << 20, Validators: c.Validators,
-		Adapters: commands.Adapters{ReadFile: formats.New(c.Materializers...).Read, Draw: draw, Seal: audit.Seal, Verify: audit.Verify, Backup: audit.Backup},
-	}
-}
-
-func draw(m *model.Model, path instance.Path, problems []model.Problem) []byte {
-	return diagram.SVG(m, diagram.Marks{Visited: path.Visited, Active: path.Active, Faulted: path.Faulted, Lines: path.Lines, Problems: problems})
 }

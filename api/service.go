@@ -5,7 +5,7 @@
 // Structs gain fields over time; write their literals with field names.
 package api
 
-import "github.com/flowledger/flowledger/internal/sealed"
+import "github.com/flowledger/flowledger/internal/base/sealed"
 
 // Service is everything that one caller can ask of one tenant. A command
 // returns once its events are durable, and later calls see it. Refusals are

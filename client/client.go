@@ -15,7 +15,7 @@ import (
 	"sync/atomic"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/sealed"
+	"github.com/flowledger/flowledger/internal/base/sealed"
 )
 
 // Config says which server to call, and as whom.

@@ -282,7 +282,8 @@ func TestAFollowerResumesWithoutAGapOrARepeat(t *testing.T) {
 	started := []string{start()}
 	enough := api.Unavailable.Errorf("the handler's own error is no reason to reconnect")
 	err := s.root.FollowEvents(t.Context(), api.EventQuery{Type: "InstanceStarted"}, func(event api.Event) error {
-		if heard = append(heard, event.Stream); len(heard) == 3 {
+		heard = append(heard, event.Stream)
+		if len(heard) == 3 {
 			return enough
 		}
 		s.CloseClientConnections()

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/httpapi/wire"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
 // SaveDraft implements [api.Service].

@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/httpapi/wire"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 	"github.com/flowledger/flowledger/model"
 )
 

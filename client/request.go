@@ -14,7 +14,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/httpapi/wire"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
 // request is a call on its way to the server. Once err is set, it is never sent.
@@ -103,7 +103,8 @@ func (c *Client) remove(ctx context.Context, r request) error {
 func (c *Client) fetch(ctx context.Context, r request) (content []byte, header http.Header, err error) {
 	err = c.exchange(ctx, r, func(response *http.Response) (err error) {
 		header = response.Header
-		if content, err = io.ReadAll(response.Body); err != nil {
+		content, err = io.ReadAll(response.Body)
+		if err != nil {
 			return c.lost(ctx, err)
 		}
 		return nil

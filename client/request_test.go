@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/httpapi/wire"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
 func clientOf(t *testing.T, handler http.HandlerFunc) *Client {

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/httpapi/wire"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
 // Backup implements [api.Service]. After an error, what was written is only a part.

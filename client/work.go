@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/worker"
+	"github.com/flowledger/flowledger/internal/outside/worker"
 )
 
 // WorkOptions are all optional.

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/httpapi/wire"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
 // Finish implements [api.Service].

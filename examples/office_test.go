@@ -10,7 +10,7 @@ import (
 
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/deploy"
+	"github.com/flowledger/flowledger/internal/cli/deploy"
 	"github.com/flowledger/flowledger/model"
 )
 

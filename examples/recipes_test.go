@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/deploy"
+	"github.com/flowledger/flowledger/internal/cli/deploy"
 	"github.com/flowledger/flowledger/model"
 )
 

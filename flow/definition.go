@@ -40,7 +40,8 @@ func (b *builder) add(node model.Node, loose []model.Line) []model.Line {
 	b.Model.Nodes = append(b.Model.Nodes, node)
 	for _, line := range loose {
 		line.To, line.ID = node.ID, line.From+"-"+node.ID
-		if b.lineIDs[line.ID]++; b.lineIDs[line.ID] > 1 {
+		b.lineIDs[line.ID]++
+		if b.lineIDs[line.ID] > 1 {
 			line.ID += ":" + strconv.Itoa(b.lineIDs[line.ID])
 		}
 		b.Model.Lines = append(b.Model.Lines, line)

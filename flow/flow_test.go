@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"testing"
 
+	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/flow"
-	"github.com/flowledger/flowledger/internal/aggregates/graph"
 	"github.com/flowledger/flowledger/model"
 )
 

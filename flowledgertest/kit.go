@@ -91,7 +91,8 @@ func (k *Kit) Finish(instanceID, node, user string, finish api.Finish) {
 				return
 			}
 		}
-		if query.Cursor = inbox.Next; inbox.Next == "" {
+		query.Cursor = inbox.Next
+		if inbox.Next == "" {
 			now := k.Instance(instanceID)
 			k.t.Fatalf("%s has no item at %q; the instance is %s and waits at %v, with the incidents %v", user, node, now.Status, now.Active, now.Incidents)
 		}

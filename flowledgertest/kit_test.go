@@ -16,7 +16,8 @@ import (
 func TestAWorkflowRunsOnTheFakeClock(t *testing.T) {
 	attempts := 0
 	pay := func(context.Context, api.Job) (model.Variables, error) {
-		if attempts++; attempts == 1 {
+		attempts++
+		if attempts == 1 {
 			return nil, errors.New("the bank is down")
 		}
 		return model.Variables{"receipt": "r1"}, nil

@@ -35,13 +35,15 @@ func settleNumbers(value any) (settled any, err error) {
 		return parseNumber(string(value))
 	case []any:
 		for i := range value {
-			if value[i], err = settleNumbers(value[i]); err != nil {
+			value[i], err = settleNumbers(value[i])
+			if err != nil {
 				return nil, err
 			}
 		}
 	case map[string]any:
 		for key := range value {
-			if value[key], err = settleNumbers(value[key]); err != nil {
+			value[key], err = settleNumbers(value[key])
+			if err != nil {
 				return nil, err
 			}
 		}

@@ -80,7 +80,8 @@ func durableDBOS(t trial) (_ outcome, err error) {
 	config := dbos.Config{AppName: "bench", ApplicationVersion: "1", DatabaseURL: t.Postgres, Logger: silent}
 	if t.Postgres == "" {
 		const pragmas = "?_pragma=synchronous(FULL)&_pragma=journal_mode(WAL)&_pragma=foreign_keys(ON)&_pragma=busy_timeout(5000)&_txlock=immediate"
-		if config.SQLiteSystemDB, err = sql.Open("sqlite", "file:"+filepath.Join(t.Dir, "dbos.db")+pragmas); err != nil {
+		config.SQLiteSystemDB, err = sql.Open("sqlite", "file:"+filepath.Join(t.Dir, "dbos.db")+pragmas)
+		if err != nil {
 			return outcome{}, err
 		}
 		config.SQLiteSystemDB.SetMaxOpenConns(1)

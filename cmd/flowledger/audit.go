@@ -12,7 +12,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
-	"github.com/flowledger/flowledger/internal/audit"
+	"github.com/flowledger/flowledger/internal/formats/audit"
 )
 
 func (c *cli) audit() *cobra.Command {

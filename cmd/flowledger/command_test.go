@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/flowledger/flowledger/internal/promisetest"
+	"github.com/flowledger/flowledger/internal/testsupport/promisetest"
 )
 
 func surface(command *cobra.Command) []string {

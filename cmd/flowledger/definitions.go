@@ -130,7 +130,8 @@ func (c *cli) printAffected(consumers []api.Affected) {
 func (c *cli) saveDefinition() *cobra.Command {
 	var draft api.SaveDraft
 	command := c.online("save FILE", "Save a file as a draft", func(ctx context.Context, server *client.Client, args []string) (err error) {
-		if draft.Source, err = c.readDefinition(args[0]); err != nil {
+		draft.Source, err = c.readDefinition(args[0])
+		if err != nil {
 			return err
 		}
 		saved, err := server.SaveDraft(ctx, draft)

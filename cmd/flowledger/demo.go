@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowledger/flowledger"
-	"github.com/flowledger/flowledger/internal/demo"
+	"github.com/flowledger/flowledger/internal/cli/demo"
 )
 
 func (c *cli) demo() *cobra.Command {

@@ -47,7 +47,8 @@ func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if console.Body.Close(); console.StatusCode != http.StatusOK || console.Request.URL.Path != "/sign-in" {
+	console.Body.Close()
+	if console.StatusCode != http.StatusOK || console.Request.URL.Path != "/sign-in" {
 		t.Errorf("its address leads to %s, which answers %s", console.Request.URL, console.Status)
 	}
 	stop()

@@ -9,7 +9,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
-	"github.com/flowledger/flowledger/internal/deploy"
+	"github.com/flowledger/flowledger/internal/cli/deploy"
 )
 
 func (c *cli) deploy() *cobra.Command {
@@ -25,7 +25,8 @@ func (c *cli) deploy() *cobra.Command {
 			}
 			results := api.Page[deploy.Result]{Items: []deploy.Result{}}
 			err := deploy.Run(ctx, server, files, format, func(result deploy.Result) {
-				if results.Items = append(results.Items, result); !c.json {
+				results.Items = append(results.Items, result)
+				if !c.json {
 					c.printDeployed(result)
 				}
 			})

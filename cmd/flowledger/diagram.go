@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowledger/flowledger/internal/deploy"
-	"github.com/flowledger/flowledger/internal/diagram"
+	"github.com/flowledger/flowledger/internal/cli/deploy"
+	"github.com/flowledger/flowledger/internal/formats/diagram"
 )
 
 func (c *cli) diagram() *cobra.Command {

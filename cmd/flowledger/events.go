@@ -9,7 +9,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
-	"github.com/flowledger/flowledger/internal/httpapi/wire"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
 func (c *cli) events() *cobra.Command {
@@ -22,7 +22,8 @@ func (c *cli) events() *cobra.Command {
 			defer stop()
 			var printed uint
 			handle := func(event api.Event) error {
-				if printed++; printed == limit {
+				printed++
+				if printed == limit {
 					stop()
 				}
 				return c.printEvent(event)
@@ -57,7 +58,8 @@ func eachEvent(server *client.Client, ctx context.Context, query api.EventQuery,
 				return cmp.Or(err, ctx.Err())
 			}
 		}
-		if query.Cursor = page.Next; err != nil || page.Next == "" {
+		query.Cursor = page.Next
+		if err != nil || page.Next == "" {
 			return err
 		}
 	}

@@ -9,7 +9,7 @@ import (
 	"syscall"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/deploy"
+	"github.com/flowledger/flowledger/internal/cli/deploy"
 	"github.com/flowledger/flowledger/model"
 )
 

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/httpapi/wire"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
 // readFile reads a file, or for "-" standard input, that a server would take in one request.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
-	"github.com/flowledger/flowledger/internal/httpapi/wire"
-	"github.com/flowledger/flowledger/internal/story"
+	"github.com/flowledger/flowledger/internal/text/story"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
 // telling is how a history is printed.

@@ -14,7 +14,7 @@ import (
 	redislog "github.com/redis/go-redis/v9/logging"
 	"github.com/spf13/cobra"
 
-	"github.com/flowledger/flowledger/internal/release"
+	"github.com/flowledger/flowledger/internal/base/release"
 )
 
 // The exit codes.

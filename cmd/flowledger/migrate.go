@@ -23,7 +23,8 @@ func (c *cli) migrate() *cobra.Command {
 				return usagef("name either instances, or --definition and --from")
 			}
 			if definition != "" {
-				if ids, err = unfinishedOn(ctx, server, definition, from); err != nil {
+				ids, err = unfinishedOn(ctx, server, definition, from)
+				if err != nil {
 					return err
 				}
 			}

@@ -25,7 +25,8 @@ func (c *cli) ready() *cobra.Command {
 					return ctx.Err()
 				}
 				// A server that is still starting has yet to note its address.
-				if server, err = c.remote.connect(); err != nil {
+				server, err = c.remote.connect()
+				if err != nil {
 					return err
 				}
 			}

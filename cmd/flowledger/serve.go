@@ -58,8 +58,10 @@ func (c *cli) logger(level slog.Level) *slog.Logger {
 // folder has proved to be this server's own.
 func openEngine(config flowledger.Config) (engine *flowledger.Engine, err error) {
 	path := filepath.Join(config.Data, tokenFile)
-	if config.AdminToken = os.Getenv(tokenVariable); config.AdminToken == "" {
-		if config.AdminToken, err = readLine(path); err != nil {
+	config.AdminToken = os.Getenv(tokenVariable)
+	if config.AdminToken == "" {
+		config.AdminToken, err = readLine(path)
+		if err != nil {
 			return nil, fmt.Errorf("read the root token: %w", err)
 		}
 	}
@@ -67,10 +69,12 @@ func openEngine(config flowledger.Config) (engine *flowledger.Engine, err error)
 		return flowledger.Open(config)
 	}
 	config.AdminToken = "flr_" + rand.Text()
-	if engine, err = flowledger.Open(config); err != nil {
+	engine, err = flowledger.Open(config)
+	if err != nil {
 		return nil, err
 	}
-	if err = os.MkdirAll(config.Data, 0o700); err == nil {
+	err = os.MkdirAll(config.Data, 0o700)
+	if err == nil {
 		err = writeLine(path, config.AdminToken)
 	}
 	if err != nil {

@@ -19,7 +19,7 @@ import (
 
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/release"
+	"github.com/flowledger/flowledger/internal/base/release"
 )
 
 // drainTime is how long requests under way may take after SIGTERM.

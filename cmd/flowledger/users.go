@@ -76,7 +76,8 @@ func (c *cli) putUser() *cobra.Command {
 				Disabled: pick(changed("disabled"), given.Disabled, known.Disabled),
 			}
 			if hasPassword {
-				if user.Password, err = c.readPassword(); err != nil {
+				user.Password, err = c.readPassword()
+				if err != nil {
 					return err
 				}
 			}

@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/deploy"
+	"github.com/flowledger/flowledger/internal/cli/deploy"
 	"github.com/flowledger/flowledger/model"
 )
 

@@ -66,7 +66,8 @@ func choiceFlags(flags *pflag.FlagSet, into *api.Choices) {
 func timeFlag(flags *pflag.FlagSet, into *time.Time, name, usage string) {
 	flags.Func(name, usage, func(text string) (err error) {
 		for _, layout := range []string{time.RFC3339Nano, time.DateTime, time.DateOnly} {
-			if *into, err = time.ParseInLocation(layout, text, time.Local); err == nil {
+			*into, err = time.ParseInLocation(layout, text, time.Local)
+			if err == nil {
 				return nil
 			}
 		}
@@ -89,7 +90,8 @@ func parseVersion(text string) (int, error) {
 // requiredText is a flag that may be absent, but not empty.
 func requiredText(flags *pflag.FlagSet, into *string, name, usage string) {
 	flags.Func(name, usage, func(text string) error {
-		if *into = text; text == "" {
+		*into = text
+		if text == "" {
 			return errors.New("it is empty; give it a value or leave it out")
 		}
 		return nil

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowledger/flowledger/internal/events"
-	"github.com/flowledger/flowledger/internal/release"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/base/release"
 )
 
 func (c *cli) version() *cobra.Command {

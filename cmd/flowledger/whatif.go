@@ -9,7 +9,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
-	"github.com/flowledger/flowledger/internal/deploy"
+	"github.com/flowledger/flowledger/internal/cli/deploy"
 )
 
 func (c *cli) whatIf() *cobra.Command {

@@ -54,7 +54,8 @@ func (r *Registry) Read(file api.File) (format string, drafts []model.Draft, err
 		return native.JSON.Format(), []model.Draft{{Model: startToEnd()}}, nil
 	}
 	format = r.materializers[found].Format()
-	if drafts, err = r.materializers[found].Materialize(file.Source); err != nil {
+	drafts, err = r.materializers[found].Materialize(file.Source)
+	if err != nil {
 		return "", nil, refusal(format, err)
 	}
 	if len(drafts) == 0 {

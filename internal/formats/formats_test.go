@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/aggregates/graph"
-	"github.com/flowledger/flowledger/internal/diagram"
 	"github.com/flowledger/flowledger/internal/formats"
+	"github.com/flowledger/flowledger/internal/formats/diagram"
 )
 
 func TestTheFormatIsReadFromTheContent(t *testing.T) {

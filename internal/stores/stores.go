@@ -13,13 +13,13 @@ import (
 
 	"github.com/cockroachdb/pebble/v2/vfs"
 
-	"github.com/flowledger/flowledger/internal/events"
-	"github.com/flowledger/flowledger/internal/log/esdb"
-	pebblelog "github.com/flowledger/flowledger/internal/log/pebble"
-	"github.com/flowledger/flowledger/internal/log/postgres"
-	"github.com/flowledger/flowledger/internal/projections"
-	pebbleviews "github.com/flowledger/flowledger/internal/views/pebble"
-	"github.com/flowledger/flowledger/internal/views/redis"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/stores/log/esdb"
+	pebblelog "github.com/flowledger/flowledger/internal/stores/log/pebble"
+	"github.com/flowledger/flowledger/internal/stores/log/postgres"
+	pebbleviews "github.com/flowledger/flowledger/internal/stores/views/pebble"
+	"github.com/flowledger/flowledger/internal/stores/views/redis"
+	"github.com/flowledger/flowledger/projections"
 )
 
 // Memory is the URL of a store that lives in memory until it is closed.
@@ -87,7 +87,8 @@ func open[T any](ctx context.Context, role, url, dataDir string, logger *slog.Lo
 		opened, err = embedded(role, vfs.NewMem())
 	case known:
 		what = server.name + " " + role
-		if url, err = settleCredentials(url); err == nil {
+		url, err = settleCredentials(url)
+		if err == nil {
 			opened, err = server.open(ctx, url, logger)
 		}
 	default:

@@ -5,11 +5,11 @@ import (
 	"testing/synctest"
 	"time"
 
-	"github.com/flowledger/flowledger/internal/events"
-	"github.com/flowledger/flowledger/internal/log/logtest"
-	"github.com/flowledger/flowledger/internal/projections"
+	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/stores"
-	"github.com/flowledger/flowledger/internal/views/viewstest"
+	"github.com/flowledger/flowledger/internal/stores/log/logtest"
+	"github.com/flowledger/flowledger/internal/stores/views/viewstest"
+	"github.com/flowledger/flowledger/projections"
 )
 
 func useMemoryStores(t testing.TB, appends int, pause time.Duration) {

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/flowledger/flowledger/internal/stores"
-	"github.com/flowledger/flowledger/internal/testservers"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
 func openAny(t *testing.T, url string) error {

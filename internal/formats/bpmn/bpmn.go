@@ -120,7 +120,8 @@ func (p *process) reportUnread(node string, e *element, parts ...*element) {
 	for _, part := range parts {
 		names = append(names, part.unread()...)
 	}
-	if slices.Sort(names); len(names) > 0 {
+	slices.Sort(names)
+	if len(names) > 0 {
 		p.Warn(foreign.Dropped, node, e.line, "dropped from <%s>, with no effect here: %.300s", e.name, strings.Join(slices.Compact(names), ", "))
 	}
 }

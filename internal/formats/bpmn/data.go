@@ -126,7 +126,8 @@ func collection(e *element) (term.Term, error) {
 		if err != nil {
 			return item, err
 		}
-		if items[i] = item; e.name == "map" {
+		items[i] = item
+		if e.name == "map" {
 			items[i] = term.Entry(child.attr("key"), item)
 		}
 	}

@@ -89,7 +89,8 @@ func (e *element) all(space space, names ...string) iter.Seq[*element] {
 		}
 		for _, child := range e.children {
 			if child.space == space && slices.Contains(names, child.name) {
-				if child.read = true; !yield(child) {
+				child.read = true
+				if !yield(child) {
 					return
 				}
 			}

@@ -58,7 +58,8 @@ func (b *body) catchEvent(s *step) error {
 	e := s.element
 	kind, definition := b.kind(e)
 	if e.name == "boundaryEvent" {
-		if s.AttachedTo = e.ref("attachedToRef"); s.AttachedTo == "" {
+		s.AttachedTo = e.ref("attachedToRef")
+		if s.AttachedTo == "" {
 			return errors.New("the boundary event is attached to nothing; give it an attachedToRef")
 		}
 		return b.watch(s.Node, e, isFalse(e.attr("cancelActivity")))

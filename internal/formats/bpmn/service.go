@@ -25,7 +25,8 @@ var instructions = []string{"expression", "decisionRef", "rules", "ruleVariables
 // service makes a job of what e, a task or a message event's definition, has its engine run.
 func (b *body) service(s *step, e *element) (err error) {
 	s.Type = model.Service
-	if s.Job, err = fixed("the job type", cmp.Or(jobType(e), s.ID)); err != nil {
+	s.Job, err = fixed("the job type", cmp.Or(jobType(e), s.ID))
+	if err != nil {
 		return err
 	}
 	texts := map[string]string{

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowledger/flowledger/internal/aggregates/schedule"
+	"github.com/flowledger/flowledger/aggregates/schedule"
 	"github.com/flowledger/flowledger/internal/formats/bpmn/juel"
 	"github.com/flowledger/flowledger/internal/formats/foreign"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"

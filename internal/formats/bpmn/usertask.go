@@ -40,7 +40,8 @@ func (b *body) formURL(s *step) string {
 
 func (b *body) people(s *step) (err error) {
 	e := s.element
-	if s.Candidate, err = rules(e.setting("candidateUsers"), e.setting("candidateGroups")); err != nil {
+	s.Candidate, err = rules(e.setting("candidateUsers"), e.setting("candidateGroups"))
+	if err != nil {
 		return err
 	}
 	assignee := e.setting("assignee")

@@ -123,11 +123,13 @@ func (b *body) explore(v *vertex) {
 	})
 	v.open = true
 	for _, c := range v.out {
-		if c.backward = c.to.open; c.backward {
+		c.backward = c.to.open
+		if c.backward {
 			c.to.backward++
 			continue
 		}
-		if c.to.forward++; c.to.Node == nil {
+		c.to.forward++
+		if c.to.Node == nil {
 			b.explore(c.to)
 		}
 	}

@@ -77,7 +77,8 @@ type reader struct {
 func parse(text []byte) (*value, error) {
 	number := 0
 	for line := range bytes.Lines(text) {
-		if number++; !utf8.Valid(line) {
+		number++
+		if !utf8.Valid(line) {
 			return nil, &model.SyntaxError{Line: number, Message: "the text is not UTF-8; save it as UTF-8"}
 		}
 	}

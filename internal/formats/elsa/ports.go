@@ -31,7 +31,8 @@ func (b *body) flowFork(a *activity) {
 }
 
 func (b *body) decide(a *activity, split model.Gate, ports ...port) {
-	if a.Type = model.Gateway; a.inFlowchart {
+	a.Type = model.Gateway
+	if a.inFlowchart {
 		a.Split, a.ports, a.portNames = split, ports, map[string]bool{}
 		for _, p := range ports {
 			a.portNames[p.name] = true

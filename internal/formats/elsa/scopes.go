@@ -43,7 +43,8 @@ func (b *body) branch(line model.Line, v *value, to *model.Node) {
 	}
 	a := b.convert(&activity{json: v, entered: true})
 	line.To = a.ID
-	if b.Connect(line, 0); a.exit != nil {
+	b.Connect(line, 0)
+	if a.exit != nil {
 		b.Link(a.exit, to)
 	}
 }

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/aggregates/values"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -150,7 +150,8 @@ func (b *binder) setList(target reflect.Value, v *value, key string) error {
 		return nil
 	}
 	if target.Type() == reflect.TypeFor[[]model.Node]() {
-		if b.nodes += len(v.items); b.nodes > model.MaxNodes {
+		b.nodes += len(v.items)
+		if b.nodes > model.MaxNodes {
 			return api.TooLarge.Errorf("the model has more than %d nodes; move parts into definitions of their own and call them", model.MaxNodes)
 		}
 	}

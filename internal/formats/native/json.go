@@ -81,7 +81,8 @@ func (p *jsonParser) object(v *value, depth int) (err error) {
 		if err := seen.add(key, m.line); err != nil {
 			return err
 		}
-		if m.value, err = p.value(depth + 1); err != nil {
+		m.value, err = p.value(depth + 1)
+		if err != nil {
 			return err
 		}
 		v.members = append(v.members, m)

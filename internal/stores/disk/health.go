@@ -65,7 +65,8 @@ func (h *health) Fail(cause error) error {
 func (h *health) beginWaiting() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.waiting++; h.waiting == 1 {
+	h.waiting++
+	if h.waiting == 1 {
 		h.logger.Error(ErrFull.Error())
 		h.stop(ErrFull)
 	}
@@ -74,7 +75,8 @@ func (h *health) beginWaiting() {
 func (h *health) endWaiting() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.waiting--; h.waiting == 0 && h.failure == nil {
+	h.waiting--
+	if h.waiting == 0 && h.failure == nil {
 		h.logger.Info("the disk has room again")
 		h.writable, h.stop = context.WithCancelCause(context.Background())
 	}

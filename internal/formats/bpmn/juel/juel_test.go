@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowledger/flowledger/internal/aggregates/expression"
+	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/internal/formats/bpmn/juel"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term/termtest"

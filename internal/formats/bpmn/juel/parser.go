@@ -144,7 +144,8 @@ func (p *parser) quoted(quote string) term.Term {
 			return term.Constant(text.String())
 		}
 		if p.Rest[0] == '\\' {
-			if p.Rest = p.Rest[1:]; p.Rest == "" || !strings.Contains(`\'"`, p.Rest[:1]) {
+			p.Rest = p.Rest[1:]
+			if p.Rest == "" || !strings.Contains(`\'"`, p.Rest[:1]) {
 				return p.Unexpected("a quote or a backslash after the backslash")
 			}
 		}

@@ -24,7 +24,8 @@ func Translate(source string, getter Getter) (term.Term, error) {
 		value = p.expression()
 	}
 	p.Take(";")
-	if p.comments(); !p.AtEnd() {
+	p.comments()
+	if !p.AtEnd() {
 		p.tooMuch()
 	}
 	return p.Result(value)

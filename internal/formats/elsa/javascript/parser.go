@@ -67,7 +67,8 @@ func (p *parser) binary(level int) term.Term {
 	}
 	left := p.binary(level + 1)
 	for {
-		if p.comments(); p.Sees("++") || p.Sees("--") {
+		p.comments()
+		if p.Sees("++") || p.Sees("--") {
 			return p.tooMuch()
 		}
 		operator := p.Take(operators[level]...)
@@ -108,7 +109,8 @@ func plus(left, right term.Term) term.Term {
 }
 
 func (p *parser) unary() term.Term {
-	if p.comments(); p.Sees("++") || p.Sees("--") {
+	p.comments()
+	if p.Sees("++") || p.Sees("--") {
 		return p.tooMuch()
 	}
 	switch p.Take("!", "-", "+") {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowledger/flowledger/internal/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/model"
 )
 

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowledger/flowledger/internal/aggregates/expression"
+	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/model"
 )
 

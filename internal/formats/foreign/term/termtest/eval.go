@@ -2,7 +2,7 @@
 package termtest
 
 import (
-	"github.com/flowledger/flowledger/internal/aggregates/expression"
+	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/model"
 )
 

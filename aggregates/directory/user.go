@@ -1,0 +1,122 @@
+// Package directory holds the rules of users and their tokens.
+package directory
+
+import (
+	"cmp"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+)
+
+// MaxGroups is how many groups one person may be in.
+const MaxGroups = 500
+
+// User is a person or a program.
+type User struct {
+	ID string
+	events.UserSaved
+	Registered   bool
+	PasswordHash string
+	// Generation counts the passwords so far.
+	Generation int
+}
+
+// NewUser is a user before their first event.
+func NewUser(id string) *User { return &User{ID: id} }
+
+// Clone is a copy to which facts can be applied.
+func (u *User) Clone() *User { clone := *u; return &clone }
+
+// Weight is roughly the memory that the state takes, in bytes.
+func (u *User) Weight() int { return 512 + 32*len(u.Groups) }
+
+// Apply folds one fact into the state.
+func (u *User) Apply(fact events.Fact, _ time.Time, _ string) {
+	switch f := fact.(type) {
+	case *events.UserSaved:
+		u.UserSaved, u.Registered = *f, true
+	case *events.PasswordSet:
+		u.PasswordHash, u.Generation = f.Hash, u.Generation+1
+	}
+}
+
+// CheckPerson refuses an id that no person may have.
+func CheckPerson(what, id string) error {
+	if id == instance.RootActor || id == instance.SystemActor {
+		return api.Forbidden.Errorf("the name %q is reserved; %s must be another", id, what)
+	}
+	return values.CheckID(what, id)
+}
+
+// CheckGroups refuses groups that one person cannot be in.
+func CheckGroups(groups []string) error {
+	if len(groups) > MaxGroups {
+		return api.TooLarge.Errorf("a person may be in %d groups, not %d", MaxGroups, len(groups))
+	}
+	for _, group := range groups {
+		if err := values.CheckID("a group's id", group); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+var roles = []api.Role{api.RoleAdmin, api.RoleDesigner, api.RoleApp, api.RoleWorker, api.RoleUser}
+
+// Save creates or replaces the user, and their password if a hash is given. Saving the same changes nothing.
+func (u *User) Save(put api.PutUser, passwordHash string) (facts []events.Fact, err error) {
+	if err := cmp.Or(CheckPerson("a user's id", u.ID), CheckGroups(put.Groups)); err != nil {
+		return nil, err
+	}
+	if put.Manager != "" {
+		if err := CheckPerson("the manager", put.Manager); err != nil {
+			return nil, err
+		}
+	}
+	for _, role := range put.Roles {
+		if !slices.Contains(roles, role) {
+			return nil, api.InvalidRequest.Errorf("there is no role %.40q; the roles are %v", role, roles)
+		}
+	}
+	saved := events.UserSaved{Name: strings.ToValidUTF8(put.Name, "\uFFFD"), Roles: convert[events.Role](distinct(put.Roles)), Groups: distinct(put.Groups), Manager: put.Manager, Disabled: put.Disabled}
+	if !u.Registered || !reflect.DeepEqual(saved, u.UserSaved) {
+		facts = append(facts, &saved)
+	}
+	if passwordHash != "" && passwordHash != u.PasswordHash {
+		facts = append(facts, &events.PasswordSet{Hash: passwordHash})
+	}
+	return facts, nil
+}
+
+// Rights are the user's roles.
+func (u *User) Rights() []api.Role { return convert[api.Role](u.Roles) }
+
+func convert[To, From ~string](list []From) (converted []To) {
+	for _, member := range list {
+		converted = append(converted, To(member))
+	}
+	return converted
+}
+
+func distinct[T comparable](list []T) (once []T) {
+	for _, member := range list {
+		if !slices.Contains(once, member) {
+			once = append(once, member)
+		}
+	}
+	return once
+}
+
+// Present is a user as callers see them.
+func Present(id string, saved events.UserSaved) api.User {
+	return api.User{
+		ID: id, Name: cmp.Or(saved.Name, id), Manager: saved.Manager, Disabled: saved.Disabled,
+		Roles: append([]api.Role{}, convert[api.Role](saved.Roles)...), Groups: append([]string{}, saved.Groups...),
+	}
+}

@@ -1,0 +1,148 @@
+package expression
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+// function is something that an expression can call. Its arguments and result
+// are paid for from the budget; work beyond their size is paid with r.spend.
+type function struct {
+	// min and max bound the number of arguments.
+	min, max int
+	// shallow marks one that does not read through its arguments, and so pays nothing for them.
+	shallow bool
+	// call returns an error, or stops the evaluation with fail.
+	call func(r *run, args []any) (any, error)
+}
+
+const many = math.MaxInt
+
+// functions holds what the engine adds to expr's library.
+var functions = map[string]function{
+	"manager": {min: 1, max: 1, call: manager},
+	"members": {min: 1, max: 1, call: members},
+
+	"text":         unaryFunction(func(v any) any { return text(v) }),
+	"number":       unaryFunction(toNumber),
+	"boolean":      unaryFunction(func(v any) any { return toBoolean(v) }),
+	"list":         unaryFunction(toList),
+	"truthy":       {min: 1, max: 1, shallow: true, call: func(_ *run, args []any) (any, error) { return truthy(args[0]), nil }},
+	"isEmpty":      {min: 1, max: 1, shallow: true, call: func(_ *run, args []any) (any, error) { return isEmpty(args[0]), nil }},
+	"looseEqual":   {min: 2, max: 2, call: looseEqual},
+	"looseCompare": {min: 2, max: 2, call: looseCompare},
+	"plus":         {min: 2, max: 2, call: plus},
+}
+
+func findFunction(name string) (function, bool) {
+	for _, table := range [...]map[string]function{functions, library, importFunctions} {
+		if f, ok := table[name]; ok {
+			return f, true
+		}
+	}
+	return function{}, false
+}
+
+func unaryFunction(apply func(any) any) function {
+	return function{min: 1, max: 1, call: func(_ *run, args []any) (any, error) { return apply(args[0]), nil }}
+}
+
+// lookUpSteps is what a question to the directory costs.
+const lookUpSteps = 500
+
+// id reads a user's or group's id, which may be given as a number.
+func id(what string, value any) string {
+	if value == nil || isNumber(value) {
+		return text(value)
+	}
+	return asString(what, value)
+}
+
+func manager(r *run, args []any) (any, error) {
+	user := id("the argument of manager()", args[0])
+	if user == "" {
+		return nil, nil
+	}
+	r.spend(lookUpSteps)
+	found, err := r.scope.Manager(user)
+	if found == "" {
+		return nil, err
+	}
+	return found, err
+}
+
+func members(r *run, args []any) (any, error) {
+	group := id("the argument of members()", args[0])
+	if group == "" {
+		return []any{}, nil
+	}
+	r.spend(lookUpSteps)
+	found, err := r.scope.Members(group)
+	return listOf(found), err
+}
+
+func toNumber(value any) any {
+	if isNumber(value) {
+		return value
+	}
+	if value == nil {
+		return 0
+	}
+	source, ok := value.(string)
+	if !ok {
+		fail("%s is not a number", kind(value))
+	}
+	source = strings.TrimSpace(source)
+	if source == "" {
+		return 0
+	}
+	if whole, err := strconv.Atoi(source); err == nil {
+		return whole
+	}
+	number, err := strconv.ParseFloat(source, 64)
+	if err != nil || strings.Trim(source, "+-.eE0123456789") != "" {
+		fail("%.60q is not a number", source)
+	}
+	return plain(number)
+}
+
+func toBoolean(value any) bool {
+	if source, ok := value.(string); ok {
+		return strings.EqualFold(source, "true")
+	}
+	return value != nil && asBool("the value", value)
+}
+
+func toList(value any) any {
+	switch v := value.(type) {
+	case nil:
+		return []any{}
+	case string:
+		list := []any{}
+		for part := range strings.SplitSeq(v, ",") {
+			part = strings.TrimSpace(part)
+			if part != "" {
+				list = append(list, part)
+			}
+		}
+		return list
+	case int, float64:
+		return []any{v}
+	}
+	return asList("the argument of list()", value)
+}
+
+func truthy(value any) bool {
+	return value != nil && value != false && value != "" && value != 0 && value != 0.0
+}
+
+func isEmpty(value any) bool {
+	switch v := value.(type) {
+	case []any:
+		return len(v) == 0
+	case map[string]any:
+		return len(v) == 0
+	}
+	return value == nil || value == ""
+}

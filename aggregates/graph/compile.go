@@ -1,0 +1,159 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/flowledger/flowledger/aggregates/expression"
+	"github.com/flowledger/flowledger/model"
+)
+
+// Compile links a model, which must not change afterwards. It takes any model:
+// what cannot be linked is left out, and [Validate] reports it.
+func Compile(m *model.Model) *Graph {
+	g := &Graph{Model: m, nodes: map[string]*Node{}, lines: map[string]*Line{}, programs: map[model.Expression]compiled{}}
+	g.Top = g.addBody(m.Nodes, nil)
+	g.addLines(m.Lines, nil)
+	g.compileRules("starters", m.Starters)
+	for _, n := range g.Nodes {
+		if n.Body != nil {
+			g.addLines(n.Lines, n)
+		}
+		g.attach(n)
+		g.linkChoices(n)
+		eachExpression(n.Node, g.compile)
+	}
+	g.markLoops()
+	return g
+}
+
+// Eval evaluates an expression, which is already compiled if it stands in the model.
+func (g *Graph) Eval(source model.Expression, scope expression.Scope) (any, error) {
+	c, ok := g.programs[source]
+	if !ok {
+		c.program, c.err = expression.Compile(source)
+	}
+	if c.err != nil {
+		return nil, c.err
+	}
+	return c.program.Eval(scope)
+}
+
+// LineID is a line's own id, or its default.
+func LineID(line *model.Line) string {
+	if line.ID != "" {
+		return line.ID
+	}
+	return line.From + "-" + line.To
+}
+
+func (g *Graph) addBody(nodes []model.Node, parent *Node) *Body {
+	body := &Body{Nodes: make([]*Node, 0, len(nodes))}
+	for i := range nodes {
+		if g.nodes[nodes[i].ID] != nil {
+			continue
+		}
+		n := &Node{Node: &nodes[i], Index: len(g.Nodes), Parent: parent}
+		g.nodes[n.ID] = n
+		g.Nodes = append(g.Nodes, n)
+		body.Nodes = append(body.Nodes, n)
+		if n.Type == model.Start && body.Start == nil {
+			body.Start = n
+		}
+		if n.Listens && n.AttachedTo == "" && canWatch(n.Type) {
+			body.Listeners = append(body.Listeners, n)
+		}
+		if n.Type == model.Scope {
+			n.Body = g.addBody(n.Nodes, n)
+		}
+	}
+	return body
+}
+
+func (g *Graph) addLines(lines []model.Line, parent *Node) {
+	for i := range lines {
+		source := &lines[i]
+		if source.Condition != "" {
+			g.compile("condition", source.Condition)
+		}
+		from, to := g.nodes[source.From], g.nodes[source.To]
+		if from == nil || to == nil || from.Parent != parent || to.Parent != parent {
+			continue
+		}
+		line := &Line{Line: source, ID: LineID(source), From: from, To: to, On: normal(source.On)}
+		from.Out = append(from.Out, line)
+		to.In = append(to.In, line)
+		if g.lines[line.ID] == nil {
+			g.lines[line.ID] = line
+		}
+	}
+}
+
+// normal spells the normal outcome as empty.
+func normal(outcome model.Outcome) model.Outcome {
+	if outcome == model.Approve {
+		return ""
+	}
+	return outcome
+}
+
+func canWatch(t model.NodeType) bool {
+	return t == model.Timer || t == model.Message || t == model.Error || t == model.Escalation || t == model.Unsupported
+}
+
+func (g *Graph) attach(n *Node) {
+	if n.AttachedTo == "" || !canWatch(n.Type) {
+		return
+	}
+	if host := g.nodes[n.AttachedTo]; host != nil && host != n && host.Parent == n.Parent {
+		n.Host = host
+		host.Attached = append(host.Attached, n)
+	}
+}
+
+func (g *Graph) linkChoices(n *Node) {
+	if n.Type != model.Task {
+		return
+	}
+	for _, id := range choosers(n.Node) {
+		if at := g.nodes[id]; at != nil {
+			at.Chooses = append(at.Chooses, n)
+		}
+	}
+}
+
+// choosers gives, once each, the ids of the nodes at which something of a task is chosen.
+func choosers(task *model.Node) []string {
+	ids := []string{task.Count.ChosenAt}
+	if task.Deadline != nil {
+		ids = append(ids, task.Deadline.ChosenAt)
+	}
+	for _, rule := range task.Candidate {
+		ids = append(ids, rule.ChosenAt)
+	}
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
+}
+
+func (g *Graph) compile(_ string, source model.Expression) {
+	if _, done := g.programs[source]; !done {
+		program, err := expression.Compile(source)
+		g.programs[source] = compiled{program, err}
+	}
+}
+
+func (g *Graph) compileRules(key string, rules model.Rules) { visitor(g.compile).rules(key, rules) }
+
+// entries gives the nodes at which an instance can begin: the start, then those of triggers.
+func (g *Graph) entries() []*Node {
+	var nodes []*Node
+	seen := g.newSet()
+	if g.Top.Start != nil && seen.add(g.Top.Start) {
+		nodes = append(nodes, g.Top.Start)
+	}
+	for _, trigger := range g.Model.Triggers {
+		if n := g.nodes[trigger.Node]; trigger.Node != "" && n != nil && n.Parent == nil && seen.add(n) {
+			nodes = append(nodes, n)
+		}
+	}
+	return nodes
+}

@@ -1,0 +1,104 @@
+package graph
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/flowledger/flowledger/aggregates/schedule"
+	"github.com/flowledger/flowledger/aggregates/values"
+	"github.com/flowledger/flowledger/model"
+)
+
+func (v *validator) checkModel() {
+	m := v.g.Model
+	if len(v.g.Nodes) > model.MaxNodes {
+		subject{v: v}.misshape("too_large", "it has %d nodes and the most is %d; move parts into definitions of their own and call them",
+			len(v.g.Nodes), model.MaxNodes)
+	}
+	if m.ID != "" {
+		v.atKey("id").id("the definition id", m.ID)
+	}
+	if m.Package != "" {
+		v.atKey("package").id("the package id", m.Package)
+	}
+	if _, err := values.Normalize(m.Variables); err != nil {
+		v.atKey("variables").fail("bad_value", "%v", err)
+	}
+	entry := func(key string) func(int) subject {
+		return func(i int) subject { return v.atKey(fmt.Sprintf("%s[%d]", key, i)) }
+	}
+	checkFields(m.Inputs, "input", entry("inputs"))
+	checkFields(m.Outputs, "output", entry("outputs"))
+	starters := v.atKey("starters")
+	visitor(starters.expression).rules("starters", m.Starters)
+	starters.rules("starters", m.Starters, false)
+	for i, trigger := range m.Triggers {
+		entry("triggers")(i).trigger(trigger)
+	}
+}
+
+// checkFields checks the inputs, the outputs or a form's fields.
+func checkFields(fields []model.Field, noun string, at func(index int) subject) {
+	seen := make(map[string]bool, len(fields))
+	for i, field := range fields {
+		s := at(i)
+		s.require("name", field.Name != "", "the name of the "+noun)
+		if seen[field.Name] {
+			s.fail("duplicate_"+noun, "the %s %.130q is declared twice; remove or rename one", noun, field.Name)
+		}
+		seen[field.Name] = true
+		known := oneOf(s, fmt.Sprintf("the type of the %s %.130q", noun, field.Name), field.Type,
+			model.TypeString, model.TypeInteger, model.TypeNumber, model.TypeBoolean, model.TypeObject, model.TypeArray, model.TypeAny)
+		value, err := values.NormalizeValue(field.Default)
+		if err != nil {
+			s.fail("bad_value", "the default of the %s %.130q: %v", noun, field.Name, err)
+		} else if known && value != nil && !values.Matches(field.Type, value) {
+			s.fail("bad_value", "the default of the %s %.130q is not of type %s; change one of them", noun, field.Name, field.Type)
+		}
+	}
+}
+
+func (s subject) trigger(t model.Trigger) {
+	s.exactlyOne([]string{"message", "cron", "every", "at"}, t.Message != "", t.Cron != "", t.Every != "", t.At != "")
+	s.repetition(t.Every, t.Cron, t.TimeZone, t.Times)
+	if t.At != "" {
+		_, err := schedule.ParseMoment(t.At, time.Time{})
+		if _, notDuration := schedule.ParseDuration(model.Duration(t.At)); err != nil || notDuration == nil {
+			s.fail("bad_value", `at is %.60q; write a time like "2030-01-31T09:00:00Z"`, t.At)
+		}
+	}
+	if t.Node != "" {
+		if n := s.v.g.nodes[t.Node]; n == nil {
+			s.misshape("unknown_node", "node is %.130q, but there is no such node; name one of the top level", t.Node)
+		} else if n.Parent != nil || n.Watches() {
+			s.misshape("bad_value", "an instance cannot begin at %.130q; name a node of the top level that is not attached or listening", t.Node)
+		}
+	}
+	m := s.v.g.Model
+	needed := slices.IndexFunc(m.Inputs, func(f model.Field) bool { return f.Required && f.Default == nil && m.Variables[f.Name] == nil })
+	if needed >= 0 && (t.Cron != "" || t.Every != "" || t.At != "") {
+		s.fail("bad_trigger", "a timed trigger cannot supply the required input %.130q; give the input a default", m.Inputs[needed].Name)
+	}
+}
+
+// repetition checks the keys that triggers and timers share.
+func (s subject) repetition(every model.Duration, cron, zone string, times int) {
+	s.duration("every", every)
+	s.notNegative("times", times)
+	if times > 0 && every == "" && cron == "" {
+		s.warn("unused_key", `"times" has no effect without "every" or "cron"; remove it`)
+	}
+	if cron == "" {
+		if zone != "" {
+			s.warn("unused_key", `"timeZone" has no effect without "cron"; remove it`)
+		}
+		return
+	}
+	parsed, err := schedule.ParseCron(cron, zone)
+	if err != nil {
+		s.fail("bad_cron", "%v", err)
+	} else if parsed.Next(time.Unix(0, 0)).IsZero() {
+		s.fail("bad_cron", "the schedule %q names a day that never comes; correct the day or the month", cron)
+	}
+}

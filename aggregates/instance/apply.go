@@ -1,0 +1,253 @@
+package instance
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+// Apply folds one fact into the state. It cannot fail and needs no model.
+func (s *State) Apply(fact events.Fact, at time.Time, actor string) {
+	_ = s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at) || s.applyWait(fact)
+}
+
+func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
+	switch f := fact.(type) {
+	case *events.InstanceCreated:
+		s.begin(f.Origin)
+		s.Phase, s.choices = api.StatusPending, api.Choices(f.Choices)
+	case *events.InstanceStarted:
+		if f.Origin != nil {
+			s.begin(*f.Origin)
+		}
+		s.Phase, s.StartedAt, s.choices = api.StatusRunning, at, api.Choices{}
+	case *events.InstanceSuspended:
+		s.Suspended = true
+	case *events.InstanceResumed:
+		s.Suspended = false
+	case *events.InstanceFaulted:
+		s.Faulted = true
+	case *events.InstanceRecovered:
+		s.Faulted = false
+	case *events.InstanceRetried:
+		s.Incidents = nil
+		for i := range s.Tokens {
+			s.Tokens[i].halted = false
+		}
+	case *events.InstanceRelabelled:
+		s.Name, s.BusinessKey = f.Name, f.BusinessKey
+	case *events.InstanceMigrated:
+		s.migrate(f)
+	case *events.InstanceCompleted:
+		s.end(api.StatusCompleted, at)
+		s.Outputs = f.Outputs
+	case *events.InstanceRejected:
+		s.end(api.StatusRejected, at)
+	case *events.InstanceCancelled:
+		s.end(api.StatusCancelled, at)
+	case *events.InstanceDeleted:
+		s.Deleted = true
+	case *events.VariablesPatched:
+		s.Values = merged(s.Values, f.Variables)
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *State) begin(origin events.Origin) {
+	s.Origin, s.Values = origin, merged(origin.Defaults, origin.Variables)
+}
+
+func (s *State) end(status api.Status, at time.Time) {
+	s.Phase, s.EndedAt, s.Suspended, s.Faulted = status, at, false, false
+	s.Visits, s.Tokens, s.Items, s.Incidents, s.kept = nil, nil, nil, nil, nil
+}
+
+func (s *State) applyFlow(fact events.Fact, at time.Time) bool {
+	switch f := fact.(type) {
+	case *events.NodeEntered:
+		s.enter(f, at)
+	case *events.NodeLeft:
+		s.leave(f.Visit, f.Outcome, f.Exits, at)
+	case *events.NodePassed:
+		s.enter(&f.NodeEntered, at)
+		s.leave(f.Visit, f.Outcome, f.Exits, at)
+	case *events.NodesCancelled:
+		s.cancel(f, at)
+	case *events.TokensHalted:
+		halted := setOf(f.Tokens)
+		for i := range s.Tokens {
+			s.Tokens[i].halted = s.Tokens[i].halted || halted[s.Tokens[i].TokenID]
+		}
+	case *events.TokensRestored:
+		s.undone = append(s.undone, f.Undone...)
+		for _, token := range f.Tokens {
+			s.Tokens = append(s.Tokens, Token{Token: token})
+		}
+	case *events.ScopeReopened:
+		s.reopen(f.Visit)
+	case *events.EachBegan:
+		s.change(f.Visit, func(v *Visit) { v.each = &each{EachBegan: f} })
+	case *events.OutcomeGiven:
+		if f.Scope == 0 {
+			s.Outcome = f.Outcome
+		}
+		s.change(f.Scope, func(v *Visit) { v.Outcome = f.Outcome })
+	case *events.VariablesSet:
+		if f.Local {
+			s.change(f.Visit, func(v *Visit) { v.Locals = merged(v.Locals, f.Variables) })
+		} else {
+			s.assign(f.Visit, f.Variables)
+		}
+	case *events.IncidentRaised:
+		s.Incidents = append(s.Incidents, f)
+		s.change(f.Visit, func(v *Visit) { v.Due = time.Time{} })
+	default:
+		return false
+	}
+	return true
+}
+
+// change edits a visit if it is live.
+func (s *State) change(id events.VisitID, edit func(*Visit)) {
+	if v := s.Visit(id); v != nil {
+		edit(v)
+	}
+}
+
+func (s *State) enter(f *events.NodeEntered, at time.Time) {
+	s.lastVisit = f.Visit
+	s.Visits = append(s.Visits, Visit{NodeEntered: *f, EnteredAt: at})
+	s.dropTokens(f.Tokens)
+	if f.Run {
+		s.countRun(f.Scope, 1, 0)
+	}
+	if f.Watch == 0 {
+		s.dropIncidents(func(i *events.IncidentRaised) bool { return i.Stage == events.StageJoin && i.Scope == f.Scope })
+	}
+}
+
+func (s *State) leave(id events.VisitID, outcome model.Outcome, exits []events.Exit, at time.Time) {
+	i, live := s.visitIndex(id)
+	if !live {
+		return
+	}
+	left := s.Visits[i]
+	s.Visits = slices.Delete(s.Visits, i, i+1)
+	s.retire(left, outcome, exits, at)
+	for _, exit := range exits {
+		s.Tokens = append(s.Tokens, Token{Token: events.Token{TokenID: events.TokenID{Line: exit.Line, From: id}, To: exit.To, Scope: left.Scope}})
+	}
+	if left.Run {
+		s.countRun(left.Scope, 0, 1)
+	}
+	s.dropIncidents(func(incident *events.IncidentRaised) bool { return incident.Visit == id })
+}
+
+// reopen makes a past visit live again. Its entry in the past stays, and is superseded.
+func (s *State) reopen(id events.VisitID) {
+	for _, v := range slices.Backward(s.past) {
+		if v.Visit == id {
+			i, _ := s.visitIndex(id)
+			s.Visits = slices.Insert(s.Visits, i, Visit{NodeEntered: v.NodeEntered, EnteredAt: v.EnteredAt})
+			return
+		}
+	}
+}
+
+// cancelled is the outcome of a visit that was cut short.
+const cancelled model.Outcome = "cancelled"
+
+func (s *State) cancel(f *events.NodesCancelled, at time.Time) {
+	gone := setOf(f.Visits)
+	s.Visits = slices.DeleteFunc(s.Visits, func(v Visit) bool {
+		if gone[v.Visit] {
+			s.retire(v, cancelled, nil, at)
+		}
+		return gone[v.Visit]
+	})
+	s.dropTokens(f.Tokens)
+	s.dropIncidents(func(incident *events.IncidentRaised) bool {
+		if incident.Visit != 0 {
+			return gone[incident.Visit]
+		}
+		return !slices.ContainsFunc(s.Tokens, func(t Token) bool {
+			return t.halted && incident.Stage == events.StageHalt || t.Scope == incident.Scope && t.To == incident.Node
+		})
+	})
+}
+
+// retire keeps of a visit what the trail and returns need.
+func (s *State) retire(v Visit, outcome model.Outcome, exits []events.Exit, at time.Time) {
+	if s.past == nil {
+		s.past = make([]Visit, 0, 4)
+	}
+	s.past = append(s.past, Visit{NodeEntered: v.NodeEntered, EnteredAt: v.EnteredAt, LeftAt: at, Outcome: outcome, exits: exits, each: v.each})
+}
+
+func (s *State) countRun(of events.VisitID, started, done int) {
+	s.change(of, func(v *Visit) {
+		if v.each != nil {
+			v.each = &each{EachBegan: v.each.EachBegan, started: v.each.started + started, done: v.each.done + done}
+		}
+	})
+}
+
+func (s *State) dropTokens(ids []events.TokenID) {
+	switch len(ids) {
+	case 0:
+	case 1:
+		s.Tokens = slices.DeleteFunc(s.Tokens, func(t Token) bool { return t.TokenID == ids[0] })
+	default:
+		gone := setOf(ids)
+		s.Tokens = slices.DeleteFunc(s.Tokens, func(t Token) bool { return gone[t.TokenID] })
+	}
+}
+
+func (s *State) dropIncidents(over func(*events.IncidentRaised) bool) {
+	s.Incidents = slices.DeleteFunc(s.Incidents, over)
+}
+
+// assign writes each variable to the nearest scope around a visit that has a local of its name, or to the instance.
+func (s *State) assign(from events.VisitID, variables model.Variables) {
+	rest := variables
+	for v := s.Visit(from); v != nil && len(rest) > 0; v = s.Visit(v.Scope) {
+		var own model.Variables
+		for name := range v.Locals {
+			if value, given := rest[name]; given {
+				own = merged(own, model.Variables{name: value})
+			}
+		}
+		if own != nil {
+			v.Locals, rest = merged(v.Locals, own), maps.Clone(rest)
+			maps.DeleteFunc(rest, func(name string, _ any) bool { _, taken := own[name]; return taken })
+		}
+	}
+	s.Values = merged(s.Values, rest)
+}
+
+// merged is base with changes on top. It changes neither, and may return either.
+func merged[M ~map[string]V, V any](base, changes M) M {
+	if len(changes) == 0 {
+		return base
+	}
+	if len(base) == 0 {
+		return changes
+	}
+	both := maps.Clone(base)
+	maps.Copy(both, changes)
+	return both
+}
+
+func setOf[T comparable](list []T) map[T]bool {
+	set := make(map[T]bool, len(list))
+	for _, member := range list {
+		set[member] = true
+	}
+	return set
+}

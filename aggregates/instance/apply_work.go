@@ -1,0 +1,105 @@
+package instance
+
+import (
+	"slices"
+	"time"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+func (s *State) applyWork(fact events.Fact, at time.Time, actor string) bool {
+	switch f := fact.(type) {
+	case *events.TaskBegan:
+		s.change(f.Visit, func(v *Visit) { v.task = &task{mode: f.Mode, queue: f.Queue, quorum: f.Quorum} })
+	case *events.WorkItemOpened:
+		s.lastItem = f.Number
+		s.Items = append(s.Items, NewItem(f, at))
+		s.addReaders(f.CC)
+		s.changeTask(f.Visit, func(t *task) {
+			if len(t.queue) > 0 && t.queue[0] == f.Assignee {
+				t.queue = t.queue[1:]
+			}
+		})
+	case *events.ChoicesMade:
+		s.choices = api.Choices{
+			Executors: merged(s.choices.Executors, f.Executors),
+			Deadlines: merged(s.choices.Deadlines, f.Deadlines),
+			Counts:    merged(s.choices.Counts, f.Counts),
+		}
+	case events.ItemChange:
+		if finished, ok := f.(*events.WorkItemFinished); ok {
+			s.countFinish(finished, actor)
+		}
+		s.changeItems(f, at, actor)
+		if WorksOn(f) {
+			s.addReaders(events.People{UserIDs: []string{actor}})
+		}
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *State) countFinish(f *events.WorkItemFinished, actor string) {
+	item := s.Item(f.Number)
+	if item == nil {
+		return
+	}
+	s.assign(item.Visit, f.Variables)
+	s.changeTask(item.Visit, func(t *task) {
+		t.signed = append(slices.Clip(t.signed), item.Voice(actor))
+		if f.Outcome == model.Approve {
+			t.approvals++
+		}
+	})
+}
+
+func (s *State) changeItems(f events.ItemChange, at time.Time, actor string) {
+	numbers, open := f.Changes(), s.Items[:0]
+	for i := range s.Items {
+		item := &s.Items[i]
+		if _, named := slices.BinarySearch(numbers, item.Number); named {
+			item.Apply(f, at, actor)
+		}
+		if item.Status == api.ItemOpen {
+			open = append(open, *item)
+		} else {
+			s.closed = append(s.closed, *item)
+		}
+	}
+	s.Items = open
+}
+
+func (s *State) changeTask(id events.VisitID, edit func(*task)) {
+	if v := s.Visit(id); v != nil && v.task != nil {
+		progress := *v.task
+		edit(&progress)
+		v.task = &progress
+	}
+}
+
+func (s *State) addReaders(people events.People) {
+	s.readers = events.People{UserIDs: Union(s.readers.UserIDs, people.UserIDs), GroupIDs: Union(s.readers.GroupIDs, people.GroupIDs)}
+}
+
+// Union appends what list does not hold yet, in order.
+func Union(list, more []string) []string {
+	const few = 8
+	if len(more) > few {
+		seen := setOf(list)
+		for _, member := range more {
+			if !seen[member] {
+				list, seen[member] = append(list, member), true
+			}
+		}
+		return list
+	}
+	for _, member := range more {
+		if !slices.Contains(list, member) {
+			list = append(list, member)
+		}
+	}
+	return list
+}

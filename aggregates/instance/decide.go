@@ -1,0 +1,137 @@
+package instance
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+	"time"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+// Env is all that a decision may know beyond the state and the command.
+type Env struct {
+	Now    time.Time
+	Caller Caller
+	// Graph is the compiled model of the version that the instance runs.
+	Graph     *graph.Graph
+	Directory Directory
+}
+
+// Directory answers questions about people. If it fails, so does the command.
+type Directory interface {
+	// Manager is empty for someone who has none.
+	Manager(user string) (string, error)
+	// Members are a group's enabled users, by id.
+	Members(group string) ([]string, error)
+}
+
+// Command is a request to an instance.
+type Command interface {
+	decide(d *decision) error
+}
+
+// Name is a command's type. It goes into the digest of an idempotent request, so a command keeps its name and its fields.
+func Name(command Command) string { return reflect.TypeOf(command).Name() }
+
+// Decide runs a command, and the instance after it up to its next wait. It
+// returns the facts and the state that they lead to, and leaves s as it is. A
+// command that has nothing to do gives no facts.
+func Decide(s *State, command Command, env Env) ([]events.Fact, *State, error) {
+	d := newDecision(s, env)
+	if err := d.run(command); err != nil {
+		return nil, nil, err
+	}
+	if len(d.facts) == 0 {
+		return nil, s, nil
+	}
+	return d.facts, d.State, nil
+}
+
+// decision is a command at work on its own copy of the state, which follows each fact as it is recorded.
+type decision struct {
+	*State
+	Env
+	facts []events.Fact
+	budget
+	people consulted
+	// route is the line that a person has just chosen.
+	route *graph.Line
+}
+
+func newDecision(s *State, env Env) *decision {
+	return &decision{State: s.Clone(), Env: env, facts: make([]events.Fact, 0, 6), people: consulted{Directory: env.Directory}}
+}
+
+func (d *decision) run(command Command) error {
+	switch command.(type) {
+	case Create, replay:
+	default:
+		if !d.Exists() {
+			return NotFound(d.ID)
+		}
+	}
+	err := command.decide(d)
+	if err == nil && len(d.facts) > 0 && d.Phase == api.StatusRunning && !d.Deleted {
+		d.settle()
+	}
+	if d.people.failure != nil {
+		return d.people.failure
+	}
+	if err == nil && len(d.facts) > 0 && d.people.answers != nil {
+		d.record(d.people.answers)
+	}
+	return err
+}
+
+func (d *decision) record(fact events.Fact) {
+	d.facts = append(d.facts, fact)
+	d.Apply(fact, d.Now, d.Caller.ID)
+}
+
+// NotFound is the refusal for an instance that does not exist, or that the caller may not know of.
+func NotFound(id string) error { return api.NotFound.Errorf("there is no instance %q", id) }
+
+// node is the node of a live visit.
+func (d *decision) node(id events.VisitID) *graph.Node { return d.Graph.Node(d.Visit(id).Node) }
+
+// step names a live visit in a fact.
+func (d *decision) step(id events.VisitID) events.Step { return d.Visit(id).Step }
+
+// raise stops a visit with an incident.
+func (d *decision) raise(id events.VisitID, stage events.Stage, cause error) {
+	d.record(&events.IncidentRaised{Step: d.step(id), Stage: stage, Message: clip(cause.Error())})
+}
+
+// MaxTextBytes bounds a comment, a worker's message, a name or a key.
+const MaxTextBytes = 16 << 10
+
+func clip(message string) string {
+	return fmt.Sprintf("%.2000s", strings.ToValidUTF8(message, "\uFFFD"))
+}
+
+// mustRun refuses a command that needs the instance to be under way.
+func (d *decision) mustRun(verb string) error {
+	switch {
+	case d.Phase != api.StatusRunning:
+		return d.wrongState(verb)
+	case d.Suspended:
+		return api.Suspended.Errorf("cannot %s: instance %q is suspended; resume it first", verb, d.ID)
+	}
+	return nil
+}
+
+func (d *decision) wrongState(verb string) error {
+	return api.WrongState.Errorf("cannot %s: instance %q is %s", verb, d.ID, d.Status())
+}
+
+// normal is the outcome as lines spell it: approving is the normal one.
+func normal(outcome model.Outcome) model.Outcome {
+	if outcome == model.Approve {
+		return ""
+	}
+	return outcome
+}

@@ -1,0 +1,176 @@
+package instance
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/flowledger/flowledger/aggregates/values"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+// view is what an expression sees from a visit.
+type view struct {
+	*consulted
+	state *State
+	from  events.VisitID
+	// extra hides all other variables of the same name.
+	extra model.Variables
+}
+
+func (d *decision) viewFrom(id events.VisitID) view {
+	return view{consulted: &d.people, state: d.State, from: id}
+}
+
+// Variable looks from the innermost scope outwards. No variable can pose as the starter or the business key.
+func (v view) Variable(name string) any {
+	switch name {
+	case "starter":
+		return v.state.Starter
+	case "businessKey":
+		return v.state.BusinessKey
+	}
+	if value, found := v.extra[name]; found {
+		return value
+	}
+	for visit := v.state.Visit(v.from); visit != nil; visit = v.state.Visit(visit.Scope) {
+		if value, found := visit.Locals[name]; found {
+			return value
+		}
+		if progress := visit.each; progress != nil {
+			switch name {
+			case "eachTotal":
+				return max(progress.Total, progress.started)
+			case "eachDone":
+				return progress.done
+			case "eachActive":
+				return progress.started - progress.done
+			}
+		}
+	}
+	return v.state.Values[name]
+}
+
+func (d *decision) eval(source model.Expression, from view) (any, error) {
+	value, err := d.Graph.Eval(source, from)
+	if err != nil {
+		return nil, fmt.Errorf("the expression `%.200s` failed: %w", source, err)
+	}
+	return value, nil
+}
+
+// holds evaluates a condition. An empty one always holds.
+func (d *decision) holds(condition model.Expression, from view) (bool, error) {
+	if condition == "" {
+		return true, nil
+	}
+	value, err := d.eval(condition, from)
+	if err != nil {
+		return false, err
+	}
+	result, ok := value.(bool)
+	if !ok {
+		return false, fmt.Errorf("the condition `%.200s` gave %s, not true or false", condition, describe(value))
+	}
+	return result, nil
+}
+
+// evalAll evaluates in the order of the names, so that the same failure is always reported first.
+func (d *decision) evalAll(sources map[string]model.Expression, from view) (model.Variables, error) {
+	if len(sources) == 0 {
+		return nil, nil
+	}
+	results, size := make(model.Variables, len(sources)), 0
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		value, err := d.eval(sources[name], from)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		size += values.Size(value)
+		if size > values.MaxBytes {
+			return nil, fmt.Errorf("%s: the values take more than %d KiB", name, values.MaxBytes>>10)
+		}
+		results[name] = value
+	}
+	return results, nil
+}
+
+// evalText evaluates to text of a bounded length.
+func (d *decision) evalText(source model.Expression, from view) (string, error) {
+	value, err := d.eval(source, from)
+	if err != nil {
+		return "", err
+	}
+	text := values.Text(value)
+	if len(text) > MaxTextBytes {
+		return "", fmt.Errorf("the expression `%.200s` gave more than %d KiB of text", source, MaxTextBytes>>10)
+	}
+	return text, d.room(0, values.Size(text))
+}
+
+// visible holds every variable that a visit sees.
+func (s *State) visible(id events.VisitID) model.Variables {
+	v := s.Visit(id)
+	if v == nil {
+		return s.Values
+	}
+	return merged(s.visible(v.Scope), v.Locals)
+}
+
+func describe(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return "nil"
+	case string:
+		return fmt.Sprintf("%.60q", value)
+	}
+	return fmt.Sprintf("%.60s", values.Text(value))
+}
+
+// consulted asks the directory once for each answer, and keeps the answers for the log.
+type consulted struct {
+	Directory
+	answers *events.DirectoryConsulted
+	failure error
+}
+
+func (c *consulted) Manager(user string) (string, error) {
+	return consult(c, &c.notes().Managers, user, c.Directory.Manager)
+}
+
+func (c *consulted) Members(group string) ([]string, error) {
+	return consult(c, &c.notes().Members, group, c.Directory.Members)
+}
+
+func (c *consulted) notes() *events.DirectoryConsulted {
+	if c.answers == nil {
+		c.answers = &events.DirectoryConsulted{}
+	}
+	return c.answers
+}
+
+func consult[T any](c *consulted, answers *map[string]T, question string, ask func(string) (T, error)) (T, error) {
+	answer, known := (*answers)[question]
+	if known || c.failure != nil {
+		return answer, c.failure
+	}
+	answer, err := ask(question)
+	if err == nil {
+		*answers = merged(*answers, map[string]T{question: answer})
+	} else if _, ofThisStep := errors.AsType[TooManyMembers](err); !ofThisStep {
+		c.failure = err
+	}
+	return answer, err
+}
+
+// TooManyMembers is the one failure of a Directory that stops a step and not the command.
+type TooManyMembers struct {
+	Group string
+	Limit int
+}
+
+func (e TooManyMembers) Error() string {
+	return fmt.Sprintf("the group %q has more than %d members, too many to list; name it in groupIds of a task whose mode is \"any\"", e.Group, e.Limit)
+}

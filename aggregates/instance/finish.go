@@ -1,0 +1,119 @@
+package instance
+
+import (
+	"cmp"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+// Finish is a person's decision on a work item.
+type Finish struct {
+	Item events.ItemNumber
+	api.Finish
+}
+
+func (c Finish) decide(d *decision) error {
+	item, verdict, err := d.finish(c, true)
+	if err != nil {
+		return err
+	}
+	if verdict == "" {
+		if progress := d.Visit(item.Visit).task; progress != nil && len(progress.queue) > 0 && len(d.openItems(item.Visit)) == 0 {
+			d.openItemFor(progress.queue[0], item.sibling())
+		}
+		return nil
+	}
+	if d.decidesNode(item.Visit, verdict) {
+		if err := d.choose(item.Visit, d.node(item.Visit), normal(verdict), c.Choices); err != nil {
+			return err
+		}
+	}
+	d.conclude(item.Visit, verdict, api.ItemCancelled)
+	return nil
+}
+
+// Needs says which choices a finish would have to make, even before its form is filled in.
+func Needs(s *State, finish Finish, env Env) ([]api.Need, error) {
+	d := newDecision(s.Fork(), env)
+	if !d.Exists() {
+		return nil, NotFound(d.ID)
+	}
+	item, verdict, err := d.finish(finish, false)
+	if err != nil || verdict == "" || !d.decidesNode(item.Visit, verdict) {
+		return nil, err
+	}
+	return d.needs(item.Visit, d.node(item.Visit), normal(verdict), finish.Choices.Route), d.people.failure
+}
+
+// finish records the decision, and gives the item as it was and the task's outcome if that is now known.
+func (d *decision) finish(c Finish, complete bool) (Item, model.Outcome, error) {
+	outcome := cmp.Or(c.Outcome, model.Approve)
+	if outcome != model.Approve && outcome != model.Reject {
+		return Item{}, "", api.InvalidRequest.Errorf(`the outcome is %.40q; it must be "approve" or "reject"`, outcome)
+	}
+	item, err := d.heldItem(c.Item, "finish")
+	if err != nil {
+		return item, "", err
+	}
+	variables, err := d.fillForm(item.Visit, c.Variables, complete && outcome == model.Approve)
+	if err != nil {
+		return item, "", err
+	}
+	if d.node(item.Visit).Type == model.Start && outcome == model.Approve {
+		if err := d.checkAmendment(variables); err != nil {
+			return item, "", err
+		}
+	}
+	d.record(&events.WorkItemFinished{Item: item.Item, Outcome: outcome, Comment: c.Comment, Variables: variables})
+	return item, d.verdict(item.Visit, outcome), nil
+}
+
+// fillForm checks what was given against the form, and adds its defaults if it has to be complete.
+func (d *decision) fillForm(id events.VisitID, given model.Variables, complete bool) (model.Variables, error) {
+	node, form := d.node(id), fields{noun: "form field"}
+	if written := formOf(d.Graph, node); written != nil {
+		form.list = written.Fields
+	}
+	if d.Caller.Restricted {
+		if err := form.checkOnly(given); err != nil {
+			return nil, err
+		}
+	}
+	if complete && len(form.list) > 0 {
+		// Someone who amends their request sends only what changes.
+		var standing model.Variables
+		if node.Type == model.Start {
+			standing = d.Values
+		}
+		given = merged(given, form.defaults(merged(standing, given)))
+		if err := form.checkRequired(merged(standing, given)); err != nil {
+			return nil, err
+		}
+	}
+	return given, cmp.Or(form.checkTypes(given), d.admit(given))
+}
+
+// formOf is what a node's items ask for. At the start, that is the model's inputs.
+func formOf(g *graph.Graph, node *graph.Node) *model.Form {
+	switch {
+	case node == nil:
+		return nil
+	case node.Type == model.Start:
+		return &model.Form{Fields: g.Model.Inputs}
+	}
+	return node.Form
+}
+
+// decidesNode reports whether the visit's outcome is the node's: it is, unless other runs follow.
+func (d *decision) decidesNode(id events.VisitID, outcome model.Outcome) bool {
+	v := d.Visit(id)
+	if !v.Run {
+		return true
+	}
+	ends, _ := d.endsRuns(id, outcome)
+	progress := d.Visit(v.Scope).each
+	return ends || progress.done+1 == progress.Total
+}

@@ -1,0 +1,197 @@
+package instance
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+// Create makes an instance, and starts it unless Pending.
+type Create struct {
+	// Origin holds the variables that the caller gave.
+	Origin events.Origin
+	// Seed is a package's data.
+	Seed    model.Variables
+	Choices api.Choices
+	Pending bool
+}
+
+func (c Create) decide(d *decision) error {
+	if d.Phase != "" {
+		return api.AlreadyExists.Errorf("the id %q is taken, and ids are never used again; choose another", d.ID)
+	}
+	origin, inputs := c.Origin, fields{"input", d.Graph.Model.Inputs}
+	if d.Caller.Restricted {
+		if err := inputs.checkOnly(origin.Variables); err != nil {
+			return err
+		}
+	}
+	origin.Variables = merged(c.Seed, origin.Variables)
+	inputDefaults := inputs.defaults(origin.Variables)
+	if len(inputDefaults) > 0 && len(origin.Variables) > 0 {
+		// An input given as null takes its default.
+		origin.Variables = maps.Clone(origin.Variables)
+		maps.DeleteFunc(origin.Variables, func(name string, _ any) bool { return inputDefaults[name] != nil })
+	}
+	origin.Defaults = merged(d.Graph.Model.Variables, inputDefaults)
+	all := merged(origin.Defaults, origin.Variables)
+	if err := cmp.Or(d.admit(all), inputs.checkTypes(origin.Variables)); err != nil {
+		return err
+	}
+	// Nobody could give the inputs of a timed start.
+	if origin.Trigger == nil || origin.Trigger.Due.IsZero() {
+		if err := inputs.checkRequired(all); err != nil {
+			return err
+		}
+	}
+	if c.Pending {
+		d.record(&events.InstanceCreated{Origin: origin, Choices: events.Choices(c.Choices)})
+		return nil
+	}
+	d.record(&events.InstanceStarted{Origin: &origin})
+	return d.launch(c.Choices)
+}
+
+// launch puts the first token into an instance that has just started.
+func (d *decision) launch(choices api.Choices) error {
+	entry := d.Graph.Top.Start
+	if d.Trigger != nil {
+		entry = cmp.Or(d.Graph.Node(d.Trigger.Node), entry)
+	} else if d.Parent == nil {
+		if err := d.choose(0, entry, "", choices); err != nil {
+			return err
+		}
+	}
+	d.open(d.Graph.Top, entry, 0)
+	return nil
+}
+
+// Start starts a pending instance. Its choices add to those made when it was created.
+type Start struct{ Choices api.Choices }
+
+func (c Start) decide(d *decision) error {
+	if err := d.mustOwn("start"); err != nil {
+		return err
+	}
+	if d.Phase != api.StatusPending {
+		return d.wrongState("start")
+	}
+	choices := api.Choices{
+		Executors: merged(d.choices.Executors, c.Choices.Executors),
+		Deadlines: merged(d.choices.Deadlines, c.Choices.Deadlines),
+		Counts:    merged(d.choices.Counts, c.Choices.Counts),
+	}
+	d.record(&events.InstanceStarted{})
+	return d.launch(choices)
+}
+
+// mustOwn lets through admins, and the starter of an instance that is not a part of another.
+func (d *decision) mustOwn(verb string) error {
+	switch {
+	case d.Caller.Admin || d.Caller.ID == d.Starter && d.Parent == nil:
+		return nil
+	case !d.Caller.MayRead(d.State):
+		return NotFound(d.ID)
+	case d.Caller.ID == d.Starter:
+		return api.Forbidden.Errorf("instance %q is a part of %q; %s that one", d.ID, d.Parent.RootID, verb)
+	}
+	return api.Forbidden.Errorf("only its starter or an admin may %s instance %q", verb, d.ID)
+}
+
+// Cancel ends an instance with everything in it.
+type Cancel struct{ Comment string }
+
+func (c Cancel) decide(d *decision) error {
+	if err := d.mustOwn("cancel"); err != nil {
+		return err
+	}
+	if d.Ended() {
+		return d.wrongState("cancel")
+	}
+	d.cancel(d.everything(0, 0))
+	d.record(&events.InstanceCancelled{Ending: d.ending(), Comment: c.Comment})
+	return nil
+}
+
+// Suspend holds an instance where it is.
+type Suspend struct{}
+
+func (Suspend) decide(d *decision) error {
+	if d.Phase != api.StatusRunning || d.Suspended {
+		return d.wrongState("suspend")
+	}
+	d.record(&events.InstanceSuspended{})
+	return nil
+}
+
+// Resume lets a suspended instance go on.
+type Resume struct{}
+
+func (Resume) decide(d *decision) error {
+	if !d.Suspended {
+		return d.wrongState("resume")
+	}
+	d.record(&events.InstanceResumed{})
+	d.takeReportsKeptWhileSuspended()
+	d.useMessagesKeptWhileSuspended()
+	return nil
+}
+
+// Retry repeats what failed in every step that has an incident.
+type Retry struct{}
+
+func (Retry) decide(d *decision) error {
+	if d.Status() != api.StatusFaulted {
+		return d.wrongState("retry")
+	}
+	incidents := slices.Clone(d.Incidents)
+	d.record(&events.InstanceRetried{})
+	for _, incident := range incidents {
+		if d.Visit(incident.Visit) == nil {
+			continue
+		}
+		switch incident.Stage {
+		case events.StageBegin:
+			d.begin(incident.Visit)
+		case events.StageLeave:
+			d.leave(incident.Visit, incident.Outcome)
+		case events.StageDeadline:
+			d.escalate(incident.Visit)
+		case events.StageOutputs:
+			d.takeOutputs(incident.Visit)
+		}
+	}
+	return nil
+}
+
+// Patch replaces variables from outside.
+type Patch struct{ Variables model.Variables }
+
+func (c Patch) decide(d *decision) error {
+	if d.Ended() {
+		return d.wrongState("set variables")
+	}
+	if err := d.admit(c.Variables); err != nil || len(c.Variables) == 0 {
+		return err
+	}
+	d.record(&events.VariablesPatched{Variables: c.Variables})
+	return nil
+}
+
+// Delete removes an instance from every query. With OfVersions it does so only if the instance still runs one of them.
+type Delete struct {
+	OfVersions func(version int) bool `json:"-"`
+}
+
+func (c Delete) decide(d *decision) error {
+	if c.OfVersions != nil && !c.OfVersions(d.Version) {
+		return nil
+	}
+	d.cancel(d.everything(0, 0))
+	d.record(&events.InstanceDeleted{Ending: d.ending(), HasChildren: d.calls > 0})
+	return nil
+}

@@ -1,0 +1,114 @@
+package instance
+
+import (
+	"fmt"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+func beginEach(d *decision, id events.VisitID, node *graph.Node) error {
+	began := &events.EachBegan{Step: d.step(id), Total: -1}
+	if node.Each.Over != "" {
+		over, err := d.eval(node.Each.Over, d.viewFrom(id))
+		if err != nil {
+			return err
+		}
+		if list, isList := over.([]any); isList {
+			began.Total = len(list)
+			if node.Each.As != "" && len(list) > 0 {
+				began.Elements = list
+			}
+		} else if count, isCount := over.(int); isCount && count >= 0 {
+			began.Total = count
+		} else {
+			return fmt.Errorf("each.over gave %s, not a list or a number of runs", describe(over))
+		}
+	}
+	if err := d.room(0, values.Size([]any(began.Elements))); err != nil {
+		return err
+	}
+	d.record(began)
+	return nil
+}
+
+// repeat starts one run of a repeating node, or ends one whose runs are done.
+func (d *decision) repeat() bool {
+	for i := range d.Visits {
+		v := &d.Visits[i]
+		if v.each == nil || d.hasIncident(v.Visit) {
+			continue
+		}
+		id, progress, rule := v.Visit, v.each, d.Graph.Node(v.Node).Each
+		idle, more := progress.started == progress.done, progress.started != progress.Total
+		switch {
+		case more && (idle || !rule.Sequential && rule.While == "" && progress.Total >= 0):
+			if err := d.startRun(id, progress, rule); err != nil {
+				d.raise(id, events.StageRepeat, err)
+			}
+			return true
+		case idle:
+			d.leave(id, "")
+			return true
+		}
+	}
+	return false
+}
+
+func (d *decision) startRun(id events.VisitID, progress *each, rule *model.Each) error {
+	var locals model.Variables
+	if rule.Index != "" {
+		locals = model.Variables{rule.Index: progress.started}
+	}
+	if rule.As != "" {
+		var element any = progress.started
+		if progress.Elements != nil {
+			element = progress.Elements[progress.started]
+		}
+		locals = merged(locals, model.Variables{rule.As: element})
+	}
+	next := d.viewFrom(id)
+	next.extra = locals
+	if goesOn, err := d.holds(rule.While, next); err != nil {
+		return err
+	} else if !goesOn {
+		d.leave(id, "")
+		return nil
+	}
+	if err := d.exhausted(); err != nil {
+		return err
+	}
+	if err := d.room(0, values.Size(locals)); err != nil {
+		return err
+	}
+	d.start(d.enter(&events.NodeEntered{Step: events.Step{Node: d.Visit(id).Node}, Scope: id, Run: true, Locals: locals}))
+	return nil
+}
+
+// leaveRun ends one run, and the whole node if the run's outcome or the until condition says so.
+func (d *decision) leaveRun(id events.VisitID, outcome model.Outcome) {
+	whole := d.Visit(id).Scope
+	ends, err := d.endsRuns(id, outcome)
+	if err != nil {
+		d.record(&events.IncidentRaised{Step: d.step(id), Stage: events.StageLeave, Outcome: outcome, Message: clip(err.Error())})
+		return
+	}
+	d.close(id, outcome, nil)
+	if ends {
+		d.cancel(d.everything(whole, 0))
+		d.leave(whole, normal(outcome))
+	}
+}
+
+// endsRuns reports whether a run that ends now cuts the others short.
+func (d *decision) endsRuns(id events.VisitID, outcome model.Outcome) (bool, error) {
+	until := d.node(id).Each.Until
+	if normal(outcome) != "" || until == "" {
+		return normal(outcome) != "", nil
+	}
+	progress, after := d.Visit(d.Visit(id).Scope).each, d.viewFrom(id)
+	after.extra = model.Variables{"eachDone": progress.done + 1, "eachActive": progress.started - progress.done - 1}
+	return d.holds(until, after)
+}

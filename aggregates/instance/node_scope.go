@@ -1,0 +1,29 @@
+package instance
+
+import (
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/events"
+)
+
+func beginScope(d *decision, id events.VisitID, node *graph.Node) error {
+	locals, err := d.evalAll(node.Locals, d.viewFrom(id))
+	if err == nil {
+		err = d.admit(locals)
+	}
+	if err != nil {
+		return err
+	}
+	if len(locals) > 0 {
+		d.record(&events.VariablesSet{Step: d.step(id), Variables: locals, Local: true})
+	}
+	d.open(node.Body, node.Body.Start, id)
+	return nil
+}
+
+// open puts the first token into a scope or the instance, and arms its listeners.
+func (d *decision) open(body *graph.Body, entry *graph.Node, scope events.VisitID) {
+	d.start(d.enter(&events.NodeEntered{Step: events.Step{Node: entry.ID}, Scope: scope}))
+	if d.isLive(scope) && !d.Ended() {
+		d.arm(body.Listeners, scope, 0)
+	}
+}

@@ -1,0 +1,123 @@
+package instance
+
+import (
+	"cmp"
+	"fmt"
+	"time"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+const defaultAttempts = 3
+
+func beginService(d *decision, id events.VisitID, node *graph.Node) error {
+	inputs, err := d.passedOn(id, node)
+	if err != nil {
+		return err
+	}
+	d.record(&events.JobOffered{Step: d.step(id), Type: node.Job, Inputs: inputs})
+	return nil
+}
+
+// passedOn evaluates a node's inputs.
+func (d *decision) passedOn(id events.VisitID, node *graph.Node) (model.Variables, error) {
+	inputs, err := d.evalAll(node.Inputs, d.viewFrom(id))
+	if err != nil {
+		return nil, err
+	}
+	return inputs, d.room(0, values.Size(inputs))
+}
+
+// ActivateJob leases a job if it is free, and otherwise does nothing.
+type ActivateJob struct {
+	Visit     events.VisitID
+	Type      string
+	Worker    string
+	LeaseHash string
+	For       time.Duration
+}
+
+func (c ActivateJob) decide(d *decision) error {
+	v := d.Visit(c.Visit)
+	if v == nil || v.Job == nil || v.Job.Type != c.Type || d.Suspended || d.Now.Before(v.Job.FreeAt) {
+		return nil
+	}
+	until, err := storable(d.Now.Add(c.For))
+	if err != nil {
+		return api.InvalidRequest.Errorf("lease: %v", err)
+	}
+	d.record(&events.JobActivated{Step: v.Step, Type: c.Type, Worker: c.Worker, LeaseHash: c.LeaseHash, Until: until})
+	return nil
+}
+
+// Lease proves that a worker holds a job.
+type Lease struct {
+	Visit events.VisitID
+	Hash  string
+}
+
+func (d *decision) checkLease(lease Lease, verb string) error {
+	if lease.Visit > d.lastVisit {
+		return api.NotFound.Errorf("there is no job %q", PartID(d.ID, lease.Visit))
+	}
+	v := d.Visit(lease.Visit)
+	if v == nil || v.Job == nil || v.Job.leaseHash != lease.Hash || !d.Now.Before(v.Job.FreeAt) {
+		return api.LeaseLost.Errorf("cannot %s: the lease has run out, or the job is over; ask for work again", verb)
+	}
+	return d.mustRun(verb)
+}
+
+// CompleteJob merges a worker's result and goes on.
+type CompleteJob struct {
+	Lease     Lease
+	Variables model.Variables
+}
+
+func (c CompleteJob) decide(d *decision) error {
+	if err := d.checkLease(c.Lease, "complete the job"); err != nil {
+		return err
+	}
+	return d.completeJob(c.Lease.Visit, c.Variables)
+}
+
+func (d *decision) completeJob(id events.VisitID, variables model.Variables) error {
+	if err := d.admit(variables); err != nil {
+		return err
+	}
+	d.record(&events.JobCompleted{Step: d.step(id), Variables: variables})
+	d.leave(id, "")
+	return nil
+}
+
+// FailJob uses up an attempt, or throws Error.
+type FailJob struct {
+	Lease          Lease
+	Message, Error string
+}
+
+func (c FailJob) decide(d *decision) error {
+	if err := d.checkLease(c.Lease, "fail the job"); err != nil {
+		return err
+	}
+	d.failJob(c.Lease.Visit, c.Message, c.Error)
+	return nil
+}
+
+func (d *decision) failJob(id events.VisitID, message, code string) {
+	node, attempt := d.node(id), d.Visit(id).Job.Failures+1
+	failed := &events.JobFailed{Step: d.step(id), Type: d.Visit(id).Job.Type, Message: clip(message), Error: code}
+	if code == "" && attempt < cmp.Or(node.Attempts, defaultAttempts) {
+		failed.RetryAt, _ = d.after(cmp.Or(node.Backoff, "0s"))
+	}
+	d.record(failed)
+	switch {
+	case code != "":
+		d.throw(id, code, message)
+	case failed.RetryAt.IsZero():
+		d.raise(id, events.StageBegin, fmt.Errorf("job %q failed on attempt %d, its last: %s", node.Job, attempt, cmp.Or(message, "the worker gave no reason")))
+	}
+}

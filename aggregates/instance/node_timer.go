@@ -1,0 +1,89 @@
+package instance
+
+import (
+	"fmt"
+	"time"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/schedule"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+func beginTimer(d *decision, id events.VisitID, node *graph.Node) error {
+	due, err := d.timerDue(id, node)
+	if err != nil {
+		return err
+	}
+	d.record(&events.TimerSet{Step: d.step(id), Due: due})
+	return nil
+}
+
+func (d *decision) timerDue(id events.VisitID, node *graph.Node) (time.Time, error) {
+	switch {
+	case node.At != "":
+		value, err := d.eval(node.At, d.viewFrom(id))
+		if err != nil {
+			return time.Time{}, err
+		}
+		return d.moment(value)
+	case node.Cron != "":
+		cron, err := schedule.ParseCron(node.Cron, node.TimeZone)
+		if err != nil {
+			return time.Time{}, err
+		}
+		return storable(cron.Next(d.Now))
+	case node.Every != "":
+		return d.after(node.Every)
+	}
+	return d.after(node.After)
+}
+
+func (d *decision) after(duration model.Duration) (time.Time, error) {
+	at, err := schedule.After(d.Now, duration)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return storable(at)
+}
+
+func (d *decision) moment(value any) (time.Time, error) {
+	text, isText := value.(string)
+	if !isText {
+		return time.Time{}, fmt.Errorf("its expression gave %s, not a time, a date or a duration as text", describe(value))
+	}
+	at, err := schedule.ParseMoment(text, d.Now)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return storable(at)
+}
+
+// storable rounds a time up to the microseconds that the log keeps, so that nothing fires early.
+func storable(at time.Time) (time.Time, error) {
+	at = at.UTC().Add(time.Microsecond - 1).Truncate(time.Microsecond)
+	if at.Year() < 1970 || at.Year() > 9999 {
+		return time.Time{}, fmt.Errorf("its time lies in the year %d, outside 1970 to 9999", at.Year())
+	}
+	return at, nil
+}
+
+// FireTimer fires a timer or a deadline if it is due, and otherwise does nothing.
+type FireTimer struct{ Visit events.VisitID }
+
+func (c FireTimer) decide(d *decision) error {
+	if v := d.Visit(c.Visit); v != nil && !d.Suspended && !v.Due.IsZero() && !d.Now.Before(v.Due) {
+		d.fireTimer(c.Visit)
+	}
+	return nil
+}
+
+func (d *decision) fireTimer(id events.VisitID) {
+	if d.node(id).Type == model.Task {
+		d.passDeadline(id)
+		return
+	}
+	was := *d.Visit(id)
+	d.record(&events.TimerFired{Step: was.Step})
+	d.fire(was)
+}

@@ -1,0 +1,175 @@
+package instance
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+// behaviour is what a node does when it is entered: leave at once, or record
+// what it waits for. An error becomes an incident, so it must have recorded
+// nothing that a retry would repeat.
+type behaviour func(d *decision, id events.VisitID, node *graph.Node) error
+
+func behaviourOf(nodeType model.NodeType) behaviour {
+	switch nodeType {
+	case model.Task:
+		return beginTask
+	case model.End:
+		return beginEnd
+	case model.Set:
+		return beginSet
+	case model.Log:
+		return beginLog
+	case model.Service:
+		return beginService
+	case model.Timer:
+		return beginTimer
+	case model.Message:
+		return beginMessage
+	case model.Send:
+		return beginSend
+	case model.Call:
+		return beginCall
+	case model.Scope:
+		return beginScope
+	case model.Escalate:
+		return beginEscalate
+	case model.Start, model.Gateway, model.Error, model.Escalation:
+		return passThrough
+	}
+	return func(*decision, events.VisitID, *graph.Node) error {
+		return fmt.Errorf("a node of type %q cannot run", nodeType)
+	}
+}
+
+func passThrough(d *decision, id events.VisitID, _ *graph.Node) error {
+	d.leave(id, "")
+	return nil
+}
+
+// enter records a new visit and gives its id.
+func (d *decision) enter(entered *events.NodeEntered) events.VisitID {
+	d.steps++
+	entered.Visit = d.lastVisit + 1
+	d.record(entered)
+	return entered.Visit
+}
+
+// start runs a visit that has just been entered, and arms what is attached to it if it stays.
+func (d *decision) start(id events.VisitID) {
+	d.begin(id)
+	if v := d.Visit(id); v != nil && !v.Run {
+		d.arm(d.node(id).Attached, v.Scope, id)
+	}
+}
+
+func (d *decision) begin(id events.VisitID) {
+	node := d.node(id)
+	act := behaviourOf(node.Type)
+	if node.Each != nil && !d.Visit(id).Run {
+		act = beginEach
+	}
+	if err := act(d, id, node); err != nil {
+		d.raise(id, events.StageBegin, err)
+	}
+}
+
+// leave ends a visit with an outcome and splits into the lines for it.
+func (d *decision) leave(id events.VisitID, outcome model.Outcome) {
+	if d.Visit(id).Run {
+		d.leaveRun(id, outcome)
+		return
+	}
+	node := d.node(id)
+	lines, err := d.split(id, node, normal(outcome))
+	if err != nil {
+		stage := events.StageLeave
+		if errors.Is(err, errNoTimeoutLine) && node.Type == model.Task && node.Each == nil {
+			stage = events.StageBegin // A retry offers the task again.
+		}
+		d.record(&events.IncidentRaised{Step: d.step(id), Stage: stage, Outcome: outcome, Message: clip(err.Error())})
+		return
+	}
+	d.close(id, outcome, lines)
+	if outcome == model.Reject && len(lines) == 0 {
+		d.cancel(d.everything(0, 0))
+		d.record(&events.InstanceRejected{Ending: d.ending(), Node: node.ID})
+	}
+}
+
+// close ends a visit, with what is attached to it or still listens inside it.
+func (d *decision) close(id events.VisitID, outcome model.Outcome, lines []*graph.Line) {
+	if node := d.node(id); len(node.Attached) > 0 || node.Body != nil {
+		d.cancel(d.selectVisits(func(v *Visit) bool { return v.Watch > 0 && (v.Host == id || v.Scope == id) }))
+	}
+	var exits []events.Exit
+	for _, line := range lines {
+		exits = append(exits, events.Exit{Line: line.ID, To: line.To.ID})
+	}
+	last := len(d.facts) - 1
+	entered, _ := d.facts[last].(*events.NodeEntered)
+	d.record(&events.NodeLeft{Step: d.step(id), Outcome: outcome, Exits: exits})
+	if entered != nil && entered.Visit == id {
+		d.facts = append(d.facts[:last], &events.NodePassed{NodeEntered: *entered, Outcome: outcome, Exits: exits})
+	}
+}
+
+var errNoTimeoutLine = errors.New(`its time ran out, and it has no line with on: "timeout"`)
+
+// split gives the lines that a visit takes. There are none only if the node has none for the outcome.
+func (d *decision) split(id events.VisitID, node *graph.Node, outcome model.Outcome) ([]*graph.Line, error) {
+	if d.route != nil && d.route.From == node && d.route.On == outcome {
+		route := d.route
+		d.route = nil
+		return []*graph.Line{route}, nil
+	}
+	return d.holding(id, node, outcome, node.Split == model.Or)
+}
+
+// holding gives the lines for an outcome whose conditions hold: all of them, or only the first.
+func (d *decision) holding(id events.VisitID, node *graph.Node, outcome model.Outcome, all bool) ([]*graph.Line, error) {
+	var lines, fallback []*graph.Line
+	offered := false
+	for _, line := range node.Out {
+		if line.On != outcome {
+			continue
+		}
+		offered = true
+		if node.Split == model.And || node.Split == model.Race {
+			lines = append(lines, line)
+		} else if line.Default {
+			if all || fallback == nil {
+				fallback = append(fallback, line)
+			}
+		} else if holds, err := d.holds(line.Condition, d.viewFrom(id)); err != nil {
+			return nil, fmt.Errorf("line %q: %w", line.ID, err)
+		} else if holds {
+			lines = append(lines, line)
+			if !all {
+				break
+			}
+		}
+	}
+	if node.Split == model.Race {
+		// Of messages that came early, the first wins. With none kept the rank is the highest.
+		rank := func(line *graph.Line) uint { return uint(d.keptIndex(line.To.Message)) }
+		slices.SortStableFunc(lines, func(a, b *graph.Line) int { return cmp.Compare(rank(a), rank(b)) })
+	}
+	switch {
+	case len(lines) > 0:
+		return lines, nil
+	case len(fallback) > 0:
+		return fallback, nil
+	case offered:
+		return nil, errors.New("no line's condition holds, and there is no default line; set the variables that they read, then retry")
+	case outcome == model.Timeout:
+		return nil, errNoTimeoutLine
+	}
+	return nil, nil
+}

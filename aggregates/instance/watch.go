@@ -1,0 +1,75 @@
+package instance
+
+import (
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+// arm makes timers and messages watch a host, or with host 0 a scope. Errors
+// and escalations need no visit until they catch something.
+func (d *decision) arm(watchers []*graph.Node, scope, host events.VisitID) {
+	for _, node := range watchers {
+		if node.Type != model.Timer && node.Type != model.Message {
+			continue
+		}
+		id := d.watch(node, scope, host, 1)
+		// A kept message fires at once, and may leave nothing to watch.
+		if v := d.Visit(id); (v == nil || v.Watch == 0) && node.Interrupts() || d.Ended() {
+			return
+		}
+	}
+}
+
+func (d *decision) watch(node *graph.Node, scope, host events.VisitID, round int) events.VisitID {
+	id := d.enter(&events.NodeEntered{Step: events.Step{Node: node.ID}, Scope: scope, Host: host, Watch: round})
+	d.begin(id)
+	return id
+}
+
+// fire moves on a timer or message whose wait has just ended. It takes the visit as it was while it waited.
+func (d *decision) fire(was Visit) {
+	id := was.Visit
+	if d.Visit(id) == nil {
+		return
+	}
+	node := d.node(id)
+	if was.Watch == 0 {
+		d.winRace(was)
+	} else if node.Interrupts() {
+		d.interrupt(was.Scope, was.Host, id)
+	}
+	d.leave(id, "")
+
+	repeats := node.Type == model.Message || (node.Every != "" || node.Cron != "") && (node.Times == 0 || was.Watch < node.Times)
+	if was.Watch > 0 && !node.Interrupts() && repeats && d.isLive(was.Host) && d.isLive(was.Scope) {
+		d.watch(node, was.Scope, was.Host, was.Watch+1)
+	}
+}
+
+func (d *decision) isLive(id events.VisitID) bool { return id == 0 || d.Visit(id) != nil }
+
+// interrupt cancels a watcher's host or, if it has none, all else in its scope.
+func (d *decision) interrupt(scope, host, watcher events.VisitID) {
+	if host == 0 {
+		d.cancel(d.everything(scope, watcher))
+	} else if d.Visit(host) != nil {
+		d.cancel(selection{visits: []events.VisitID{host}})
+	}
+}
+
+// winRace cancels the other branches of the race split that a visit came from, if it did.
+func (d *decision) winRace(winner Visit) {
+	if len(winner.Tokens) != 1 {
+		return
+	}
+	came := winner.Tokens[0]
+	if line := d.Graph.Line(came.Line); line == nil || line.From.Split != model.Race {
+		return
+	}
+	d.cancel(d.selectBoth(
+		func(v *Visit) bool {
+			return v.Visit != winner.Visit && len(v.Tokens) == 1 && v.Tokens[0].From == came.From
+		},
+		func(t Token) bool { return t.From == came.From }))
+}

@@ -1,0 +1,174 @@
+package instance
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+// WhatIf runs an instance's decoded history against another model, and gives
+// the first point at which it would have gone differently, or nil. The
+// directory is asked only what the history does not say.
+func WhatIf(id string, history []events.Event, draft *graph.Graph, directory Directory) (*api.Divergence, error) {
+	r := rerun{was: New(id), now: New(id), draft: draft, people: recorded{Directory: directory}, history: history}
+	for len(r.history) > 0 {
+		n := slices.IndexFunc(r.history, func(e events.Event) bool { return e.Last }) + 1
+		batch := r.history[:cmp.Or(n, len(r.history))]
+		r.history = r.history[len(batch):]
+		if divergence, err := r.step(batch); divergence != nil || err != nil {
+			return divergence, err
+		}
+	}
+	return nil, nil
+}
+
+// rerun keeps an instance as it was beside what it would have been.
+type rerun struct {
+	was, now *State
+	draft    *graph.Graph
+	people   recorded
+	// history is what has not been replayed yet.
+	history []events.Event
+}
+
+func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
+	first := batch[0]
+	r.people.learn(batch)
+	if found, err := r.passEarlierDeadlines(first); found != nil || err != nil {
+		return found, err
+	}
+	wasPast, nowPast := len(r.was.past), len(r.now.past)
+	env := Env{Now: first.At, Caller: Caller{ID: first.Actor, Admin: true}, Graph: r.draft, Directory: &r.people}
+	_, next, refusal := Decide(r.now, replay{rerun: r, batch: batch}, env)
+	if code := api.CodeOf(refusal); code == api.Unavailable || code == api.Internal {
+		return nil, refusal
+	}
+	for _, e := range batch {
+		r.was.Apply(e.Fact, e.At, e.Actor)
+	}
+	r.now = cmp.Or(next, r.now)
+
+	found, differs := r.compare(first.Revision)
+	wasEnds, nowEnds := r.ends(r.was.past[wasPast:]), r.ends(r.now.past[nowPast:])
+	switch {
+	case refusal != nil:
+		found.Reason = "the model would have refused what happened: " + refusal.Error()
+	case differs:
+	case len(wasEnds) > 0 && len(nowEnds) > 0 && !reflect.DeepEqual(wasEnds, nowEnds):
+		found.Was, found.Now = append(found.Was, wasEnds...), append(found.Now, nowEnds...)
+		found.Reason = "it would have reached another end"
+	default:
+		return nil, nil
+	}
+	return found, nil
+}
+
+func (r *rerun) compare(revision int) (_ *api.Divergence, differs bool) {
+	found := &api.Divergence{
+		InstanceID: r.was.ID, Revision: revision, WasStatus: r.was.Status(), NowStatus: r.now.Status(),
+		Was: r.stops(r.was, r.rename), Now: r.stops(r.now, func(node string) string { return node }),
+	}
+	return found, found.WasStatus != found.NowStatus || !reflect.DeepEqual(found.Was, found.Now)
+}
+
+// passEarlierDeadlines fires the deadlines and attached timers that the draft makes due before an event, and the real run did not.
+func (r *rerun) passEarlierDeadlines(next events.Event) (*api.Divergence, error) {
+	due := func(v *Visit) bool { return !v.Due.IsZero() && !v.Due.After(next.At) }
+	for _, v := range r.now.Visits {
+		if !due(&v) || !r.isDeadline(&v) || slices.ContainsFunc(r.was.Visits, func(twin Visit) bool { return due(&twin) && r.rename(twin.Node) == v.Node }) {
+			continue
+		}
+		env := Env{Now: v.Due, Caller: Caller{ID: SystemActor, Admin: true}, Graph: r.draft, Directory: &r.people}
+		_, fired, err := Decide(r.now, FireTimer{Visit: v.Visit}, env)
+		if err != nil {
+			return nil, err
+		}
+		r.now = fired
+		if found, differs := r.compare(next.Revision - 1); differs {
+			found.Reason = fmt.Sprintf("the time of %q would have run out first", v.Node)
+			return found, nil
+		}
+	}
+	return nil, nil
+}
+
+// isDeadline tells a timer that competes with other work from one that only delays its token.
+func (r *rerun) isDeadline(v *Visit) bool {
+	return v.Watch > 0 || r.draft.Node(v.Node).Type == model.Task
+}
+
+// rename gives a node the id that the migrations still to come would give it.
+func (r *rerun) rename(node string) string {
+	if r.draft.Node(node) != nil {
+		return node
+	}
+	for i := range r.history {
+		if migrated, ok := r.history[i].Fact.(*events.InstanceMigrated); ok {
+			node = cmp.Or(migrated.Nodes[node], node)
+		}
+	}
+	return node
+}
+
+// stops gives the nodes that wait, each with the people who hold its items.
+func (r *rerun) stops(s *State, rename func(string) string) []api.Stop {
+	holders := map[string]api.People{}
+	for _, node := range s.active() {
+		holders[rename(node)] = api.People{}
+	}
+	for i := range s.Items {
+		node, more := rename(s.Items[i].Node), s.Items[i].Holders()
+		holders[node] = api.People{UserIDs: append(holders[node].UserIDs, more.UserIDs...), GroupIDs: append(holders[node].GroupIDs, more.GroupIDs...)}
+	}
+	stops := []api.Stop{}
+	for _, node := range slices.Sorted(maps.Keys(holders)) {
+		slices.Sort(holders[node].UserIDs)
+		slices.Sort(holders[node].GroupIDs)
+		stops = append(stops, api.Stop{Node: node, People: api.People{UserIDs: slices.Compact(holders[node].UserIDs), GroupIDs: slices.Compact(holders[node].GroupIDs)}})
+	}
+	return stops
+}
+
+// ends gives the draft's end nodes among some visits.
+func (r *rerun) ends(visits []Visit) (ends []api.Stop) {
+	for i := range visits {
+		if node := r.draft.Node(visits[i].Node); node != nil && node.Type == model.End {
+			ends = append(ends, api.Stop{Node: node.ID})
+		}
+	}
+	slices.SortFunc(ends, func(a, b api.Stop) int { return cmp.Compare(a.Node, b.Node) })
+	return slices.CompactFunc(ends, func(a, b api.Stop) bool { return a.Node == b.Node })
+}
+
+// recorded answers as the directory last did for this instance.
+type recorded struct {
+	Directory
+	answers events.DirectoryConsulted
+}
+
+func (r *recorded) learn(batch []events.Event) {
+	if f, ok := batch[len(batch)-1].Fact.(*events.DirectoryConsulted); ok {
+		r.answers = events.DirectoryConsulted{Managers: merged(r.answers.Managers, f.Managers), Members: merged(r.answers.Members, f.Members)}
+	}
+}
+
+func (r *recorded) Manager(user string) (string, error) {
+	if manager, known := r.answers.Managers[user]; known {
+		return manager, nil
+	}
+	return r.Directory.Manager(user)
+}
+
+func (r *recorded) Members(group string) ([]string, error) {
+	if members, known := r.answers.Members[group]; known {
+		return members, nil
+	}
+	return r.Directory.Members(group)
+}

@@ -1,0 +1,149 @@
+package feed
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/base/signal"
+)
+
+// Progress is how far a follower is, and how it likes its batches.
+type Progress struct {
+	Name, Kind string
+	// Pace is how long events gather between two batches while nobody waits.
+	Pace time.Duration
+	// Heartbeat, if set, is how often an idle follower gets an empty batch.
+	Heartbeat time.Duration
+
+	hurry, poke chan struct{}
+	changed     signal.Signal
+
+	mu       sync.Mutex
+	at, want events.Position
+	// rounds counts the batches handled.
+	rounds      int
+	caughtUp    bool
+	behindSince time.Time
+	failure     error
+}
+
+// NewProgress is that of a follower which has not started.
+func NewProgress(kind, name string, pace time.Duration) *Progress {
+	return &Progress{Name: name, Kind: kind, Pace: pace, hurry: make(chan struct{}, 1), poke: make(chan struct{}, 1), behindSince: time.Now()}
+}
+
+// At is the position up to which everything has been handled.
+func (p *Progress) At() events.Position {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.at
+}
+
+// Failure says why the follower is stuck, or is nil.
+func (p *Progress) Failure() error {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.failure
+}
+
+// CaughtUp reports whether the follower has reached the head since it last started.
+func (p *Progress) CaughtUp() bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.caughtUp && p.failure == nil
+}
+
+// Lag is how long the follower has been stuck, or more than a batch behind.
+func (p *Progress) Lag() time.Duration {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.behindSince.IsZero() {
+		return 0
+	}
+	return time.Since(p.behindSince)
+}
+
+// Await waits until the follower has caught up and handled a position.
+func (p *Progress) Await(ctx context.Context, position events.Position) error {
+	return p.changed.Until(ctx, func() bool {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		if p.caughtUp && p.at >= position {
+			return true
+		}
+		if position > p.want {
+			p.want = position
+			nudge(p.hurry)
+		}
+		return false
+	})
+}
+
+// AwaitRound asks for a batch at once, even an empty one, and waits until one has been handled.
+func (p *Progress) AwaitRound(ctx context.Context) error {
+	rounds := func() int {
+		p.mu.Lock()
+		defer p.mu.Unlock()
+		return p.rounds
+	}
+	before := rounds()
+	p.Poke()
+	return p.changed.Until(ctx, func() bool { return rounds() > before })
+}
+
+// AwaitRelief waits while a follower that is otherwise well has been falling behind for longer than a limit.
+func (p *Progress) AwaitRelief(ctx context.Context, limit time.Duration) error {
+	return p.changed.Until(ctx, func() bool { return p.Lag() <= limit || !p.CaughtUp() })
+}
+
+// Poke asks for a batch at once, even an empty one.
+func (p *Progress) Poke() { nudge(p.poke) }
+
+func nudge(channel chan struct{}) {
+	select {
+	case channel <- struct{}{}:
+	default:
+	}
+}
+
+func (p *Progress) wanted() events.Position {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return p.want
+}
+
+func (p *Progress) update(change func()) {
+	p.mu.Lock()
+	change()
+	p.mu.Unlock()
+	p.changed.Notify()
+}
+
+func (p *Progress) restart(at events.Position) { p.update(func() { p.at, p.caughtUp = at, false }) }
+
+// advance reports whether it ends a failure.
+func (p *Progress) advance(batch Batch) (recovered bool) {
+	p.update(func() {
+		recovered = p.failure != nil
+		p.at, p.rounds, p.failure, p.caughtUp = batch.Through, p.rounds+1, nil, p.caughtUp || !batch.More
+		if !batch.More {
+			p.behindSince = time.Time{}
+		} else if p.behindSince.IsZero() {
+			p.behindSince = time.Now()
+		}
+	})
+	return recovered
+}
+
+// fail reports whether it is the first failure in a row.
+func (p *Progress) fail(err error) (first bool) {
+	p.update(func() {
+		first, p.failure, p.caughtUp = p.failure == nil, err, false
+		if p.behindSince.IsZero() {
+			p.behindSince = time.Now()
+		}
+	})
+	return first
+}

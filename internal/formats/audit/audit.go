@@ -1,0 +1,70 @@
+// Package audit seals, verifies, backs up, restores and exports a log. Each
+// streams: its memory does not grow with the log.
+package audit
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/stores/log/record"
+)
+
+const pageEvents = 2000
+
+// source hands over events in order. The place is where one lies, for people: "line 7" or "position 9".
+type source func(visit func(e *events.Event, at place) error) error
+
+type place struct {
+	unit   string
+	number uint64
+}
+
+func (p place) String() string { return fmt.Sprint(p.unit, " ", p.number) }
+
+// fault is what is wrong with the events, as opposed to a failure to read them.
+type fault string
+
+func (f fault) Error() string { return string(f) }
+
+func faultf(format string, args ...any) error { return fault(fmt.Sprintf(format, args...)) }
+
+func describe(e *events.Event) string {
+	return fmt.Sprintf("%s %s (revision %d of %q)", e.Type, e.ID, e.Revision, e.Stream)
+}
+
+// logSource reads a log up to where its head is when reading begins.
+func logSource(ctx context.Context, log events.Log) source {
+	return func(visit func(*events.Event, place) error) error {
+		head, err := log.Head(ctx)
+		if err != nil {
+			return err
+		}
+		for after := events.Position(0); after < head; {
+			page, err := log.ReadAll(ctx, after, pageEvents)
+			if errors.Is(err, record.ErrDamaged) {
+				return fault(err.Error())
+			} else if err != nil {
+				return err
+			} else if len(page) == 0 {
+				return faultf("the events between positions %d and %d are missing", after, head)
+			}
+			for i := 0; i < len(page) && after < head; i++ {
+				after = page[i].Position
+				if err := visit(&page[i], place{"position", uint64(after)}); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	}
+}
+
+// extend gives the digest of a run of events with one more at its end.
+func extend(digest, hash events.Hash) events.Hash {
+	var both [2 * sha256.Size]byte
+	copy(both[copy(both[:], digest[:]):], hash[:])
+	return sha256.Sum256(both[:])
+}

@@ -1,0 +1,101 @@
+package audit
+
+import (
+	"bufio"
+	"context"
+	"encoding/csv"
+	"encoding/json"
+	"io"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flowledger/flowledger/api"
+)
+
+const timeLayout = "2006-01-02T15:04:05.000000Z07:00"
+
+var exporters = map[string]func(context.Context, api.Service, io.Writer) error{
+	"jsonl": exportLines,
+	"csv":   exportCSV,
+	"xes":   exportXES,
+}
+
+// Export writes a tenant's history as "jsonl", "csv" or "xes".
+func Export(ctx context.Context, service api.Service, format string, w io.Writer) error {
+	export, known := exporters[format]
+	if !known {
+		return api.UnknownFormat.Errorf("cannot export as %q; choose jsonl, csv or xes", format)
+	}
+	out := bufio.NewWriterSize(w, 64<<10)
+	if err := export(ctx, service, out); err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+// each visits every item of a paged list.
+func each[T any](list func(api.Paging) (api.Page[T], error), visit func(T) error) error {
+	for paging := (api.Paging{Limit: 1000}); ; {
+		page, err := list(paging)
+		if err != nil {
+			return err
+		}
+		for _, item := range page.Items {
+			if err := visit(item); err != nil {
+				return err
+			}
+		}
+		paging.Cursor = page.Next
+		if page.Next == "" {
+			return nil
+		}
+	}
+}
+
+func eachEvent(ctx context.Context, service api.Service, visit func(api.Event) error) error {
+	return each(func(paging api.Paging) (api.Page[api.Event], error) {
+		return service.Events(ctx, api.EventQuery{Paging: paging})
+	}, visit)
+}
+
+func exportLines(ctx context.Context, service api.Service, w io.Writer) error {
+	lines := json.NewEncoder(w)
+	lines.SetEscapeHTML(false)
+	return eachEvent(ctx, service, func(e api.Event) error { return lines.Encode(e) })
+}
+
+func exportCSV(ctx context.Context, service api.Service, w io.Writer) error {
+	table := csv.NewWriter(w)
+	if err := table.Write([]string{"id", "position", "at", "stream", "revision", "type", "actor", "via", "causationId", "comment", "data", "hash"}); err != nil {
+		return err
+	}
+	if err := eachEvent(ctx, service, func(e api.Event) error {
+		var said struct {
+			Comment string `json:"comment"`
+		}
+		_ = json.Unmarshal(e.Data, &said) // Data of any other shape has no comment.
+		row := []string{
+			e.ID, e.Position, e.At.Format(timeLayout), e.Stream, strconv.Itoa(e.Revision), e.Type,
+			e.Actor, e.Via, e.CausationID, said.Comment, string(e.Data), e.Hash,
+		}
+		for i, cell := range row {
+			row[i] = asText(cell)
+		}
+		return table.Write(row)
+	}); err != nil {
+		return err
+	}
+	table.Flush()
+	return table.Error()
+}
+
+// asText puts an apostrophe before what a spreadsheet would take for a formula.
+func asText(cell string) string {
+	first, _ := utf8.DecodeRuneInString(cell)
+	visible, _ := utf8.DecodeRuneInString(strings.TrimSpace(cell))
+	if strings.ContainsRune("\t\r\n", first) || strings.ContainsRune("=+-@＝＋－＠", visible) {
+		return "'" + cell
+	}
+	return cell
+}

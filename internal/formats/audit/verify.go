@@ -1,0 +1,79 @@
+package audit
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"strings"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+)
+
+// Verify checks every hash chain and, unless the seal is nil, that the log
+// begins with the very events that were sealed. What is wrong with the log is
+// in the verdict; an error means that it could not be checked.
+func Verify(ctx context.Context, log events.Log, seal json.RawMessage) (api.Verdict, error) {
+	read := logSource(ctx, log)
+	return verify(read, read, seal)
+}
+
+// VerifyBackup is [Verify] for a backup, which must also be whole.
+func VerifyBackup(r io.Reader, seal json.RawMessage) (api.Verdict, error) {
+	file := &backupReader{from: r}
+	verdict, err := verify(file.read, func(visit func(*events.Event, place) error) error {
+		seeker, ok := r.(io.Seeker)
+		if !ok {
+			return errors.ErrUnsupported
+		}
+		if _, err := seeker.Seek(0, io.SeekStart); err != nil {
+			return err
+		}
+		return (&backupReader{from: r}).read(visit)
+	}, seal)
+	if err == nil && file.broken != "" {
+		verdict.OK, verdict.Fault = false, strings.TrimSuffix(file.broken+"; "+verdict.Fault, "; ")
+	}
+	return verdict, err
+}
+
+// verify reads the events once, and again only if that helps to name a fault.
+func verify(read, again source, sealText json.RawMessage) (api.Verdict, error) {
+	s, err := parseSeal(sealText)
+	if err != nil {
+		return api.Verdict{}, err
+	}
+	against := comparison{seal: s}
+	total, err := walk(read, func(_ *events.Event, t *tally) {
+		if s != nil {
+			against.observe(t)
+		}
+	})
+	if err == nil && s != nil {
+		err = against.judge(total, again)
+	}
+	if found, ok := errors.AsType[fault](err); ok {
+		return api.Verdict{Events: total.events, Fault: string(found)}, nil
+	} else if err != nil {
+		return api.Verdict{}, err
+	}
+	return api.Verdict{OK: true, Events: total.events}, nil
+}
+
+// walk checks the chains, and tallies each event that passes before it is visited.
+func walk(read source, visit func(*events.Event, *tally)) (*tally, error) {
+	c, t := &chains{heads: newHeads(streamsInMemory)}, newTally()
+	defer c.heads.close()
+	if err := read(func(e *events.Event, at place) error {
+		if err := c.check(e, at); err != nil {
+			return err
+		}
+		t.add(e, c)
+		visit(e, t)
+		return nil
+	}); err != nil {
+		return t, err
+	}
+	return t, c.end()
+}

@@ -1,0 +1,98 @@
+// Package diagram draws a model as SVG.
+//
+// A drawing has no script and no style, so it passes a strict content security
+// policy. Its colours are presentation attributes, which any stylesheet
+// overrides through these classes:
+//
+//	svg.diagram          rect.canvas
+//	g.node[data-node]    type-TYPE, visited, active, faulted, trace, error, warning
+//	                     holding .shape, .icon, .label, .detail and .badge
+//	g.line[data-line]    taken, trace, error, warning
+//	                     holding .stroke, .arrow, .backing and .label
+package diagram
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"math"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/model"
+)
+
+// Marks are what to point out in a drawing.
+type Marks struct {
+	// Visited, Active, Faulted and Trace hold node ids.
+	Visited, Active, Faulted, Trace []string
+	// Lines holds the ids of the lines taken.
+	Lines    []string
+	Problems []model.Problem
+}
+
+const margin = 24
+
+// SVG draws any model, valid or not: as its author did if most of its nodes
+// have bounds, and otherwise from left to right.
+func SVG(m *model.Model, marks Marks) []byte {
+	g := graph.Compile(m)
+	p := asDrawn(g)
+	laidOut := p == nil
+	if laidOut {
+		p = layOut(g)
+	}
+	c := canvas{marks: indexMarks(marks), laidOut: laidOut, low: point{X: math.Inf(1), Y: math.Inf(1)}, high: point{X: math.Inf(-1), Y: math.Inf(-1)}}
+	// Scopes lie under the lines, and attached nodes over their hosts.
+	c.nodes(g, p, func(n *graph.Node) bool { return p.open[n.Index] })
+	// Where lines share a stretch, the marked one shows.
+	for _, marked := range []bool{false, true} {
+		for _, r := range p.routes {
+			if marked == (len(c.marks.line(r.line).classes) > 0) {
+				c.line(r)
+			}
+		}
+	}
+	c.nodes(g, p, func(n *graph.Node) bool { return !p.open[n.Index] && n.Host == nil })
+	c.nodes(g, p, func(n *graph.Node) bool { return !p.open[n.Index] && n.Host != nil })
+	if c.Len() == 0 {
+		c.cover(box{})
+	}
+
+	x, y := c.low.X-margin, c.low.Y-margin
+	width, height := c.high.X-x+margin, c.high.Y-y+margin
+	var svg bytes.Buffer
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" class="diagram" role="img" aria-label="%s" viewBox="%.0f %.0f %.0f %.0f" width="%.0f" height="%.0f"`,
+		escape(cmp.Or(m.Name, m.ID, "Workflow")), x, y, width, height, width, height)
+	svg.WriteString(` font-family="Inter, system-ui, sans-serif" text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">` + "\n")
+	fmt.Fprintf(&svg, `<rect class="canvas" x="%.0f" y="%.0f" width="%.0f" height="%.0f" fill="#fff"/>`+"\n", x, y, width, height)
+	svg.Write(c.Bytes())
+	svg.WriteString("</svg>\n")
+	return svg.Bytes()
+}
+
+type (
+	point = model.Point
+	box   = model.Box
+)
+
+func centre(b box) point { return point{X: b.X + b.Width/2, Y: b.Y + b.Height/2} }
+
+// plan says where everything goes.
+type plan struct {
+	// boxes is by node index. A node with an empty one is not drawn.
+	boxes []box
+	// open marks the scopes whose insides are drawn.
+	open   []bool
+	routes []route
+}
+
+type route struct {
+	line   *graph.Line
+	points []point
+	// label is the centre of the line's label.
+	label point
+}
+
+func newPlan(g *graph.Graph) *plan {
+	return &plan{boxes: make([]box, len(g.Nodes)), open: make([]bool, len(g.Nodes))}
+}

@@ -1,0 +1,75 @@
+package esdb
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"github.com/EventStore/EventStore-Client-Go/v4/esdb"
+
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/stores/log/record"
+)
+
+// names is the prefix that all of a log's streams on the server begin with:
+//
+//	PREFIX/TENANT/KIND/ID      events, percent-encoded, with the envelope as JSON metadata
+//	PREFIX:log                 the log's id and format
+//	PREFIX:checkpoint:NAME     a subscriber's place
+type names string
+
+func (n names) eventStreams() string { return string(n) + "/" }
+
+func (n names) stream(stream events.Stream) string {
+	return n.eventStreams() + strings.ReplaceAll(url.PathEscape(string(stream)), "%2F", "/")
+}
+
+func (n names) about() string { return string(n) + ":log" }
+
+func (n names) checkpoint(name string) string {
+	return string(n) + ":checkpoint:" + url.PathEscape(name)
+}
+
+// owns tells the log's events from the server's own, other applications' and checkpoints.
+func (n names) owns(stored *esdb.RecordedEvent) bool {
+	return strings.HasPrefix(stored.StreamID, n.eventStreams())
+}
+
+func encode(batch []events.Event) ([]esdb.EventData, error) {
+	proposed := make([]esdb.EventData, len(batch))
+	for i := range batch {
+		e := &batch[i]
+		envelope, err := json.Marshal(record.EnvelopeOf(e))
+		if err != nil {
+			return nil, err
+		}
+		proposed[i] = esdb.EventData{EventID: e.ID, EventType: e.Type, ContentType: esdb.ContentTypeJson, Data: e.Data, Metadata: envelope}
+	}
+	return proposed, nil
+}
+
+func (n names) decode(stored *esdb.RecordedEvent) (events.Event, error) {
+	var envelope record.Envelope
+	stream, err := url.PathUnescape(strings.TrimPrefix(stored.StreamID, n.eventStreams()))
+	err = errors.Join(err, json.Unmarshal(stored.UserMetadata, &envelope))
+	if err != nil {
+		return events.Event{}, fmt.Errorf("%w: revision %d of %q: %w", record.ErrDamaged, stored.EventNumber, stored.StreamID, err)
+	}
+	e := envelope.Event()
+	e.Position, e.Stream, e.Revision = positionOf(stored), events.Stream(stream), int(stored.EventNumber)
+	e.ID, e.Type, e.Data = stored.EventID, stored.EventType, stored.Data
+	return e, nil
+}
+
+// A position is a byte offset, so only that of a stored event may be sent back
+// to the server. Its two halves are equal for everything written over gRPC.
+
+func positionOf(stored *esdb.RecordedEvent) events.Position {
+	return events.Position(stored.Position.Commit)
+}
+
+func at(position events.Position) esdb.Position {
+	return esdb.Position{Commit: uint64(position), Prepare: uint64(position)}
+}

@@ -1,0 +1,123 @@
+package story
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+const (
+	// A sentence names this many things of a list, and this many characters of a value.
+	longestList  = 12
+	longestValue = 80
+)
+
+// phrase is a format in each language. Both take the same arguments.
+type phrase struct{ en, zh string }
+
+func (t *teller) words(p phrase, args ...any) string {
+	if t.Language == Chinese {
+		return fmt.Sprintf(p.zh, args...)
+	}
+	return fmt.Sprintf(p.en, args...)
+}
+
+func (t *teller) say(p phrase, args ...any) Line { return Line{Text: t.words(p, args...)} }
+
+// optional gives the phrase around a text, or nothing if there is no text.
+func (t *teller) optional(p phrase, text string) string {
+	if text == "" {
+		return ""
+	}
+	return t.words(p, text)
+}
+
+func (t *teller) quote(text string) string { return t.words(phrase{`"%s"`, "“%s”"}, text) }
+
+func (t *teller) node(id string) string {
+	if node := t.nodes[id]; node != nil {
+		return t.quote(cmp.Or(node.Name, id))
+	}
+	return t.quote(id)
+}
+
+func (t *teller) person(id string) string {
+	if t.Name != nil {
+		return cmp.Or(t.Name(id), id)
+	}
+	return id
+}
+
+// actor is the subject of a sentence.
+func (t *teller) actor() string {
+	if t.event.Actor == instance.SystemActor {
+		return t.words(phrase{"The system", "系统"})
+	}
+	return t.person(t.event.Actor) + t.optional(phrase{" (via %s)", "（经由 %s）"}, t.event.Via)
+}
+
+// anyOf names people of whom one is to act, and allOf people who all are.
+func (t *teller) anyOf(people events.People) string {
+	return t.list(t.names(people), phrase{" or ", " 或 "})
+}
+
+func (t *teller) allOf(people events.People) string { return t.and(t.names(people)) }
+
+func (t *teller) names(people events.People) (names []string) {
+	for _, user := range people.UserIDs {
+		names = append(names, t.person(user))
+	}
+	for _, group := range people.GroupIDs {
+		names = append(names, t.words(phrase{"the group %s", "%s 组"}, group))
+	}
+	return names
+}
+
+func (t *teller) and(things []string) string { return t.list(things, phrase{" and ", " 和 "}) }
+
+func (t *teller) list(things []string, beforeLast phrase) string {
+	if len(things) > longestList {
+		things = append(things[:longestList:longestList], t.words(phrase{"%d more", "另外 %d 个"}, len(things)-longestList))
+	}
+	last := len(things) - 1
+	if last < 1 {
+		return strings.Join(things, "")
+	}
+	return strings.Join(things[:last], t.words(phrase{", ", "、"})) + t.words(beforeLast) + things[last]
+}
+
+func (t *teller) values(variables model.Variables) string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(variables)) {
+		var text strings.Builder
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		_ = encoder.Encode(variables[name]) // It was read from JSON.
+		value := []rune(strings.TrimSuffix(text.String(), "\n"))
+		if len(value) > longestValue {
+			value = append(value[:longestValue], '…')
+		}
+		pairs = append(pairs, name+" = "+string(value))
+	}
+	return t.and(pairs)
+}
+
+// given is the end of a sentence about something that brought variables.
+func (t *teller) given(variables model.Variables) string {
+	return t.optional(phrase{", with %s", "，其中 %s"}, t.values(variables))
+}
+
+func (t *teller) time(at time.Time) string {
+	if at.IsZero() {
+		return ""
+	}
+	return at.In(t.Zone).Format(time.DateTime)
+}

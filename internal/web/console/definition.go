@@ -1,0 +1,89 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"mime"
+	"slices"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/text/story"
+)
+
+type definitionPage struct {
+	frame
+	Version   api.Version
+	Versions  api.Page[api.Version]
+	Diagram   drawing
+	Consumers []api.Consumer
+	// History is the latest of it, newest first.
+	History     []story.Line
+	IsPublished bool
+}
+
+func (v *visit) showDefinition() (err error) {
+	id, p := v.id(), definitionPage{}
+	p.Version, err = v.session.Definition(v.ctx, id, api.Selector(v.request.URL.Query().Get("version")))
+	if err != nil {
+		return err
+	}
+	versions, noVersions := v.session.Versions(v.ctx, id, v.paging())
+	consumers, noConsumers := v.allConsumers(id)
+	published, noPublished := v.publishedVersion(id)
+	history, noHistory := whole(func(paging api.Paging) (api.Page[api.Event], error) {
+		return v.session.DefinitionHistory(v.ctx, id, paging)
+	})
+	if err := cmp.Or(noVersions, noConsumers, noPublished, noHistory); err != nil {
+		return err
+	}
+	p.frame = frame{template: "definition", Title: titleOf(p.Version), Section: "/definitions"}
+	p.Versions, p.Consumers, p.IsPublished, p.Diagram = versions, consumers, published.IsPublished, draw(p.Version.Model, p.Version.Problems)
+	for _, line := range slices.Backward(v.tell(history.Items)) {
+		if !line.Minor && len(p.History) < 12 {
+			p.History = append(p.History, line)
+		}
+	}
+	return v.show(p)
+}
+
+func (v *visit) actOnDefinition() error {
+	version, err := v.number("version")
+	if err != nil {
+		return err
+	}
+	var notice phrase
+	switch action := v.form.Get("action"); action {
+	case "retract":
+		_, err = v.session.Retract(v.ctx, v.id())
+		notice = phrase("Retracted. Running instances go on.")
+	case "revert":
+		_, err = v.session.Revert(v.ctx, v.id(), version)
+		notice = phrase("A copy of that version is now the latest draft.")
+	case "suspend":
+		_, err = v.session.SuspendDefinition(v.ctx, v.id())
+		notice = phrase("Suspended. Nobody can start it.")
+	case "activate":
+		_, err = v.session.ActivateDefinition(v.ctx, v.id())
+		notice = phrase("It can be started again.")
+	default:
+		return unknownAction(action)
+	}
+	if err != nil {
+		v.refuse(err)
+		return v.showDefinition()
+	}
+	return v.redirect(path("definitions", v.id()), notice)
+}
+
+// downloadSource sends a file that a browser saves and never shows: it is a user's, and may be XML.
+func (v *visit) downloadSource() error {
+	file, err := v.session.Source(v.ctx, v.id(), api.Selector(v.text("version")))
+	if err != nil {
+		return err
+	}
+	name := fmt.Sprintf("%s.%s", v.id(), cmp.Or(map[string]string{"elsa": "json"}[file.Format], file.Format))
+	v.writer.Header().Set("Content-Type", "application/octet-stream")
+	v.writer.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	_, _ = v.writer.Write(file.Source) // A visitor who has gone needs no answer.
+	return nil
+}

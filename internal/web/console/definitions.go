@@ -1,0 +1,70 @@
+package console
+
+import (
+	"errors"
+
+	"github.com/flowledger/flowledger/api"
+)
+
+type definitionsPage struct {
+	frame
+	Rows []definitionRow
+	Next string
+}
+
+type definitionRow struct {
+	Latest api.Version
+	// Published is a version's number, or zero.
+	Published int
+}
+
+func (v *visit) showDefinitions() error {
+	latest, err := v.session.Definitions(v.ctx, api.DefinitionQuery{Paging: v.paging(), Search: v.text("q")})
+	if err != nil {
+		return err
+	}
+	p := definitionsPage{frame: frame{template: "definitions", Title: v.t("Definitions"), Section: "/definitions"}, Next: latest.Next}
+	for _, version := range latest.Items {
+		published := version
+		if !version.IsPublished {
+			published, err = v.publishedVersion(version.DefinitionID)
+			if err != nil {
+				return err
+			}
+		}
+		p.Rows = append(p.Rows, definitionRow{version, published.Version})
+	}
+	return v.show(p)
+}
+
+// publishedVersion is the zero Version if none is published.
+func (v *visit) publishedVersion(id string) (api.Version, error) {
+	version, err := v.session.Definition(v.ctx, id, api.Published)
+	if errors.Is(err, api.NotFound) || errors.Is(err, api.NotPublished) {
+		return api.Version{}, nil
+	}
+	return version, err
+}
+
+func (v *visit) allVersions(id string) ([]api.Version, error) {
+	all, err := whole(func(paging api.Paging) (api.Page[api.Version], error) { return v.session.Versions(v.ctx, id, paging) })
+	return all.Items, err
+}
+
+func (v *visit) allConsumers(id string) ([]api.Consumer, error) {
+	all, err := whole(func(paging api.Paging) (api.Page[api.Consumer], error) { return v.session.Consumers(v.ctx, id, paging) })
+	return all.Items, err
+}
+
+type registryPage struct {
+	frame
+	api.Page[api.Activity]
+}
+
+func (v *visit) showRegistry() error {
+	activities, err := v.session.Activities(v.ctx, v.paging())
+	if err != nil {
+		return err
+	}
+	return v.show(registryPage{frame{template: "registry", Title: v.t("Registry"), Section: "/registry"}, activities})
+}

@@ -1,0 +1,60 @@
+package console
+
+import (
+	"cmp"
+	"strconv"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/formats/diagram"
+)
+
+type diffPage struct {
+	frame
+	From, To      api.Version
+	Before, After drawing
+	Versions      []option
+	Changes       []api.Change
+}
+
+func selectNumber(version int) api.Selector { return api.Selector(strconv.Itoa(version)) }
+
+func (v *visit) showDiff() error {
+	diff, err := v.session.Diff(v.ctx, v.id(), api.Selector(v.text("from")), api.Selector(v.text("to")))
+	if err != nil {
+		return err
+	}
+	from, noFrom := v.session.Definition(v.ctx, v.id(), selectNumber(diff.From))
+	to, noTo := v.session.Definition(v.ctx, v.id(), selectNumber(diff.To))
+	versions, noVersions := v.allVersions(v.id())
+	if err := cmp.Or(noFrom, noTo, noVersions); err != nil {
+		return err
+	}
+	var changed diagram.Marks
+	for _, change := range diff.Changes {
+		switch change.Part {
+		case "node":
+			changed.Active = append(changed.Active, change.ID)
+		case "line":
+			changed.Lines = append(changed.Lines, change.ID)
+		}
+	}
+	v.form.Set("from", strconv.Itoa(diff.From))
+	v.form.Set("to", strconv.Itoa(diff.To))
+	return v.show(diffPage{
+		frame: frame{template: "diff", Title: v.t("Compare versions"), Section: "/definitions"}, From: from, To: to, Changes: diff.Changes,
+		Before: drawing(diagram.SVG(from.Model, changed)), After: drawing(diagram.SVG(to.Model, changed)), Versions: v.versionOptions(versions),
+	})
+}
+
+func (v *visit) versionOptions(versions []api.Version) []option {
+	options := make([]option, len(versions))
+	for i, version := range versions {
+		options[i] = option{strconv.Itoa(version.Version), v.t("Version %d", version.Version)}
+		if version.IsPublished {
+			options[i].Label += " · " + v.t("Published")
+		} else if version.IsDraft {
+			options[i].Label += " · " + v.t("Draft")
+		}
+	}
+	return options
+}

@@ -1,0 +1,127 @@
+package console_test
+
+import (
+	"flag"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"github.com/flowledger/flowledger"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/cli/demo"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
+)
+
+var screenshots = flag.String("screenshots", "", "a `folder` for a picture of every page: wide and narrow, in both languages, and dark")
+
+// tour is the demo's pages, as its admin sees them.
+func tour(t *testing.T) (o *office, password string, pages map[string]string) {
+	clock := demo.NewClock()
+	o = serve(t, flowledger.Config{Clock: clock})
+	seeded := must(demo.Seed(t.Context(), o.engine, clock))
+	if err := o.engine.Settle(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	byKey := func(key string) api.Instance {
+		return o.instance(must(o.admin.Instances(t.Context(), api.InstanceQuery{BusinessKey: key})).Items[0].ID)
+	}
+	server := byKey("P-2")
+	return o, seeded.Password, map[string]string{
+		"inbox": "/inbox", "done": "/inbox?view=done", "copied": "/inbox?view=cc", "startable": "/start", "start": "/start/purchase", "requests": "/requests",
+		"request": "/requests/" + server.ID, "item": "/items/" + server.WorkItems[0].ID, "item-choices": "/items/" + byKey("P-4").WorkItems[0].ID,
+		"item-overdue": "/items/" + byKey("P-3").WorkItems[0].ID, "item-amend": "/items/" + byKey("L-4").WorkItems[0].ID, "item-closed": "/items/" + seeded.Leave + ".1",
+		"definitions": "/definitions", "definition": "/definitions/expense", "diff": "/definitions/expense/diff", "editor": "/definitions/contract/edit",
+		"new-definition": "/new-definition", "publish": "/definitions/expense/publish", "what-if": "/definitions/expense/what-if",
+		"delete": "/definitions/expense/delete", "registry": "/registry", "packages": "/packages", "package": "/packages/onboarding", "new-package": "/new-package",
+		"instances": "/instances", "instance": "/instances/" + server.ID, "instance-past": "/instances/" + seeded.Leave + "?revision=4",
+		"instance-faulted": "/instances/" + byKey("E-2").ID, "migrate": "/instances/" + server.ID + "/migrate",
+		"audit": "/audit", "users": "/users", "user": "/users/omar", "new-user": "/new-user", "tokens": "/tokens", "health": "/health", "sign-in": "/sign-in",
+	}
+}
+
+// faultsOfLayout lists what keeps a page from being used on a phone, or by a screen reader.
+const faultsOfLayout = `[
+	...(document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : []),
+	...(document.querySelectorAll("h1").length === 1 ? [] : ["it has not exactly one heading"]),
+	...[...document.querySelectorAll("input:not([type=hidden], [hidden]), select, textarea")].filter(e => !e.labels.length && !e.ariaLabel).map(e => "no label: " + e.name),
+	...[...document.querySelectorAll("a, button")].filter(e => !e.textContent.trim() && !e.ariaLabel).map(e => "no name: " + e.outerHTML),
+	...[...document.querySelectorAll("[id]")].filter(e => document.getElementById(e.id) !== e).map(e => "repeated id: " + e.id),
+]`
+
+func TestEveryPage(t *testing.T) {
+	t.Parallel()
+	o, password, pages := tour(t)
+
+	t.Run("speaks both languages, and holds nothing inline or from elsewhere", func(t *testing.T) {
+		o := o.within(t)
+		ada, forbidden := o.as("ada"), regexp.MustCompile(`<style|<[^>]* (style|on[a-z]+)=|<script>|(src|href)="(https?:)?//|%!|ZgotmplZ`)
+		for _, path := range pages {
+			for accepted, tag := range map[string]string{"de, en;q=0.8, zh;q=0.5": "en", "zh-CN": "zh-Hans"} {
+				page := ada.with("Accept-Language", accepted).get(path).is(http.StatusOK, `<html lang="`+tag+`">`)
+				equal(t, "what is forbidden in "+path, forbidden.FindString(page.html), "")
+			}
+		}
+	})
+
+	t.Run("fits a phone, and has its controls labelled", func(t *testing.T) {
+		o := o.within(t)
+		ada := o.newTab(testservers.Chromium(t))
+		ada.signIn("ada", password)
+		looks := []look{{390, "en", "light"}}
+		if *screenshots != "" {
+			looks = append(looks, look{390, "zh", "light"}, look{1280, "en", "light"}, look{1280, "zh", "dark"})
+		}
+		for _, look := range looks {
+			look.apply(ada)
+			for name, path := range pages {
+				ada.visit(path)
+				for _, fault := range run(ada, chromedp.Evaluate[[]string](faultsOfLayout)) {
+					t.Errorf("%s, %v: %s", name, look, fault)
+				}
+				look.photograph(ada, name)
+			}
+		}
+	})
+}
+
+type look struct {
+	width            int64
+	language, scheme string
+}
+
+func (l look) apply(t tab) {
+	t.speak(l.language)
+	run(t, chromedp.EmulateViewport(l.width, 800))
+	must(chromedp.Call(t.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: l.scheme}}}))
+}
+
+func (l look) photograph(t tab, name string) {
+	if *screenshots == "" {
+		return
+	}
+	file := filepath.Join(*screenshots, fmt.Sprintf("%s.%d.%s.%s.png", name, l.width, l.language, l.scheme))
+	if err := os.WriteFile(file, run(t, chromedp.FullScreenshot(100)), 0o644); err != nil {
+		t.t.Fatal(err)
+	}
+}
+
+func TestAPagesAssetsAreSmallAndKept(t *testing.T) {
+	t.Parallel()
+	stranger, size := serve(t, flowledger.Config{}).stranger(), 0
+	assets := regexp.MustCompile(`href="(/assets/[^"]+)"|<script [^>]*src="([^"]+)"`).FindAllStringSubmatch(stranger.get("/sign-in").html, -1)
+	for _, found := range assets {
+		asset := stranger.get(found[1] + found[2]).is(http.StatusOK)
+		equal(t, "the caching of "+asset.of, asset.header.Get("Cache-Control"), "public, max-age=31536000, immutable")
+		size += len(asset.html)
+	}
+	if len(assets) != 3 || size > 150<<10 {
+		t.Errorf("%d assets take %d bytes", len(assets), size)
+	}
+	equal(t, "the caching of another release's asset", stranger.get("/assets/console.css?v=0").header.Get("Cache-Control"), "no-store")
+}

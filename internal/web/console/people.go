@@ -1,0 +1,77 @@
+package console
+
+import (
+	"cmp"
+	"hash/crc32"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/flowledger/flowledger/api"
+)
+
+// name is a person's, or their id if they have none.
+func (v *visit) name(id string) string {
+	if id == "system" {
+		return v.t("The system")
+	}
+	name, known := v.names[id]
+	if !known {
+		colleague, _ := v.session.Colleague(v.ctx, id) // People need not be registered.
+		name = cmp.Or(colleague.Name, id)
+		v.names[id] = name
+	}
+	return name
+}
+
+// nameAll names the candidates of an item.
+func (v *visit) nameAll(people api.People) string {
+	const most = 8
+	var names []string
+	for _, id := range people.UserIDs[:min(len(people.UserIDs), most)] {
+		names = append(names, v.name(id))
+	}
+	if more := len(people.UserIDs) - most; more > 0 {
+		names = append(names, v.t("%d more", more))
+	}
+	for _, group := range people.GroupIDs {
+		names = append(names, v.t("group %s", group))
+	}
+	return cmp.Or(strings.Join(names, v.t(", ")), v.t("the admins"))
+}
+
+// holders names those whom an item waits for.
+func (v *visit) holders(item api.WorkItem) string {
+	if item.Assignee != "" {
+		return v.name(item.Assignee)
+	}
+	return v.nameAll(item.Candidates)
+}
+
+// holds reports whether an item names the visitor. Whether they may act on it is for its Actions to say.
+func (v *visit) holds(item api.WorkItem) bool {
+	users, groups := item.Candidates.UserIDs, item.Candidates.GroupIDs
+	switch {
+	case item.Assignee != "":
+		return item.Assignee == v.me.ID
+	case len(users)+len(groups) == 0:
+		return v.is(api.RoleAdmin)
+	}
+	return slices.Contains(users, v.me.ID) || slices.ContainsFunc(groups, func(group string) bool { return slices.Contains(v.me.Groups, group) })
+}
+
+type avatar struct {
+	Initials string
+	Hue      uint32
+}
+
+func avatarOf(id, name string) avatar {
+	var initials []rune
+	for word := range strings.FieldsSeq(name) {
+		initials = append(initials, unicode.ToUpper([]rune(word)[0]))
+		if len(initials) == 2 || unicode.Is(unicode.Han, initials[0]) {
+			break
+		}
+	}
+	return avatar{string(initials), crc32.ChecksumIEEE([]byte(id)) % 6}
+}

@@ -1,0 +1,128 @@
+package console
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
+)
+
+type requestsPage struct {
+	frame
+	api.Page[api.Instance]
+}
+
+func (v *visit) showRequests() error {
+	mine, err := v.session.Instances(v.ctx, api.InstanceQuery{Paging: v.paging(), Starter: v.me.ID})
+	if err != nil {
+		return err
+	}
+	return v.show(requestsPage{frame{template: "requests", Title: v.t("My requests"), Section: "/requests"}, mine})
+}
+
+// request is an instance as those who take part in it see it.
+type request struct {
+	api.Instance
+	Kind  string
+	Data  []datum
+	Steps []step
+	model *model.Model
+}
+
+type step struct {
+	api.Visit
+	Tone string
+	// Starter is set for the step at which the request was made.
+	Starter string
+}
+
+func (v *visit) readRequest(id string) (r request, err error) {
+	r.Instance, err = v.session.Instance(v.ctx, id)
+	if err != nil {
+		return r, err
+	}
+	r.model, err = v.modelOf(r.Instance)
+	if err != nil {
+		return r, err
+	}
+	trail, err := whole(func(paging api.Paging) (api.Page[api.Visit], error) { return v.session.Trail(v.ctx, id, paging) })
+	r.Kind, r.Data = cmp.Or(r.model.Name, r.DefinitionID), v.dataOf(r.Variables, r.model)
+	for i, visit := range trail.Items {
+		s := step{Visit: visit, Tone: toneOf(visit, r.Incidents)}
+		if i == 0 {
+			s.Starter = r.Starter
+		}
+		if i == 0 || len(visit.WorkItems) > 0 || s.Tone == "bad" || !slices.Contains(unremarkable, visit.Type) {
+			r.Steps = append(r.Steps, s)
+		}
+	}
+	return r, err
+}
+
+// unremarkable are the nodes that mean nothing to someone who follows a request.
+var unremarkable = []model.NodeType{model.Start, model.Gateway, model.Set, model.Log, model.Scope}
+
+func toneOf(visit api.Visit, incidents []api.Incident) string {
+	switch {
+	case visit.LeftAt == nil && slices.ContainsFunc(incidents, func(i api.Incident) bool { return i.Node == visit.Node }), visit.Outcome == model.Reject:
+		return "bad"
+	case visit.LeftAt == nil:
+		return "active"
+	case visit.Outcome == returned || visit.Outcome == model.Timeout:
+		return "warn"
+	case visit.Outcome == "cancelled":
+		return "plain"
+	}
+	return "good"
+}
+
+// modelOf is empty for the moment in which an instance outlives its version.
+func (v *visit) modelOf(instance api.Instance) (*model.Model, error) {
+	version, err := v.session.Version(v.ctx, instance.VersionID)
+	if errors.Is(err, api.NotFound) {
+		return &model.Model{}, nil
+	}
+	return version.Model, err
+}
+
+type requestPage struct {
+	frame
+	Request request
+	Diagram drawing
+	// Mine are the items that wait for the visitor.
+	Mine        []api.WorkItem
+	CanWithdraw bool
+}
+
+func (v *visit) showRequest() error {
+	r, err := v.readRequest(v.id())
+	if err != nil {
+		return err
+	}
+	svg, err := v.session.InstanceDiagram(v.ctx, r.ID, api.Moment{})
+	if err != nil {
+		return err
+	}
+	p := requestPage{frame: frame{template: "request", Title: r.Name}, Request: r, Diagram: drawing(svg)}
+	if r.Starter == v.me.ID {
+		p.Section, p.CanWithdraw = "/requests", !hasEnded(r.Status) && r.ParentID == ""
+	}
+	for _, item := range r.WorkItems {
+		if v.holds(item) {
+			if item, err := v.session.WorkItem(v.ctx, item.ID); err == nil && len(item.Actions) > 0 {
+				p.Mine = append(p.Mine, item)
+			}
+		}
+	}
+	return v.show(p)
+}
+
+func (v *visit) withdraw() error {
+	if _, err := v.session.CancelInstance(v.once(), v.id(), v.text("comment")); err != nil {
+		v.refuse(err)
+		return v.showRequest()
+	}
+	return v.redirect(path("requests", v.id()), phrase("The request is withdrawn."))
+}

@@ -1,0 +1,175 @@
+package httpapi
+
+import (
+	"context"
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
+)
+
+// smallBytes is the size up to which a body or an answer is not counted: a connection costs as much.
+const smallBytes = 16 << 10
+
+// limits bound what clients can make one server hold.
+type limits struct {
+	// maxRequests is how many requests may be in the engine at once, with as many
+	// sign-ins besides. maxWaiting bounds long-polls and streams, and apart from them pages.
+	maxRequests, maxWaiting int64
+	// maxBuffered bounds the bytes of bodies and answers on their way.
+	maxBuffered int64
+	// maxParsed bounds the bytes of the bodies being worked on, each of which
+	// takes many times its size. More wait their turn, up to parseWait.
+	maxParsed int64
+	parseWait time.Duration
+
+	readTimeout, writeTimeout, heartbeat time.Duration
+}
+
+var defaultLimits = limits{
+	maxRequests: 1024, maxWaiting: 4096,
+	maxBuffered: 64 << 20, maxParsed: wire.MaxRequestBytes, parseWait: 5 * time.Second,
+	readTimeout: 30 * time.Second, writeTimeout: 30 * time.Second, heartbeat: 15 * time.Second,
+}
+
+// capacity is how much of the limits is in use.
+type capacity struct {
+	limits
+	requests, anonymous, waiting, pages seats
+	bufferedBytes                       atomic.Int64
+	parsing                             *semaphore.Weighted
+}
+
+func newCapacity(l limits) *capacity {
+	return &capacity{
+		limits:    l,
+		requests:  seats{limit: l.maxRequests, of: "requests"},
+		anonymous: seats{limit: l.maxRequests, of: "sign-ins"},
+		waiting:   seats{limit: l.maxWaiting, of: "long-polls and streams"},
+		pages:     seats{limit: l.maxWaiting, of: "requests for pages"},
+		parsing:   semaphore.NewWeighted(l.maxParsed),
+	}
+}
+
+// seats count one kind of request. Nobody queues for one.
+type seats struct {
+	taken atomic.Int64
+	limit int64
+	of    string
+}
+
+func (s *seats) enter() error {
+	if s.taken.Add(1) > s.limit {
+		s.leave()
+		return api.TooManyRequests.Errorf("the server already has %d %s under way; try again shortly", s.limit, s.of)
+	}
+	return nil
+}
+
+func (s *seats) leave() { s.taken.Add(-1) }
+
+// sit takes a seat in place of the one that the call holds.
+func (c *call) sit(s *seats) error {
+	c.stand()
+	if err := s.enter(); err != nil {
+		return err
+	}
+	c.seat = s
+	return nil
+}
+
+// stand gives up what the call needs only while it works.
+func (c *call) stand() {
+	if c.seat != nil {
+		c.seat.leave()
+		c.seat = nil
+		c.releaseParsing()
+	}
+}
+
+func (c *call) end() {
+	c.stand()
+	c.releaseParsing()
+	if c.buffered > 0 {
+		c.server.capacity.bufferedBytes.Add(-c.buffered)
+	}
+}
+
+// reserveBuffer succeeds while any room is left, so that one answer may be larger than the limit.
+func (c *call) reserveBuffer(size int) error {
+	capacity := c.server.capacity
+	c.buffered += int64(size)
+	if capacity.bufferedBytes.Add(int64(size))-c.buffered >= capacity.maxBuffered {
+		return tooManyBytes()
+	}
+	return nil
+}
+
+func (c *call) reserveParsing(size int) error {
+	if size <= smallBytes {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(c.ctx, c.server.capacity.parseWait)
+	defer cancel()
+	if c.server.capacity.parsing.Acquire(ctx, int64(size)) != nil {
+		return tooManyBytes()
+	}
+	c.parsed = int64(size)
+	return nil
+}
+
+func (c *call) releaseParsing() {
+	if c.parsed > 0 {
+		c.server.capacity.parsing.Release(c.parsed)
+		c.parsed = 0
+	}
+}
+
+func tooManyBytes() error {
+	return api.TooManyRequests.Errorf("the server has too many large requests under way; try again shortly")
+}
+
+// wait turns the call into a long-poll or a stream: it is counted apart, and
+// does not hold up a shutdown. The caller defers stop.
+func (c *call) wait() (stop func(), err error) {
+	if err := c.sit(&c.server.capacity.waiting); err != nil {
+		return nil, err
+	}
+	return c.endOnShutdown(), nil
+}
+
+func (c *call) endOnShutdown() (stop func()) {
+	ctx, cancel := context.WithCancel(c.ctx)
+	c.ctx = ctx
+	forget := context.AfterFunc(c.server.shutdowns.of(c.request), cancel)
+	return func() { forget(); cancel() }
+}
+
+// shutdowns has a context for each http.Server, which ends when that begins to shut down.
+type shutdowns struct {
+	mutex    sync.Mutex
+	byServer map[*http.Server]context.Context
+}
+
+func (s *shutdowns) of(request *http.Request) context.Context {
+	server, ok := request.Context().Value(http.ServerContextKey).(*http.Server)
+	if !ok {
+		return context.Background()
+	}
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.byServer[server] == nil {
+		if s.byServer == nil {
+			s.byServer = map[*http.Server]context.Context{}
+		}
+		ctx, cancel := context.WithCancel(context.Background())
+		server.RegisterOnShutdown(cancel)
+		s.byServer[server] = ctx
+	}
+	return s.byServer[server]
+}

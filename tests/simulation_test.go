@@ -1,0 +1,286 @@
+package tests
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
+	"github.com/flowledger/flowledger/projections"
+)
+
+var seeds = flag.Int("seeds", 200, "how many runs the simulation makes")
+
+// simulation runs three nodes on a fake clock, with stores that fail, stall, and write but
+// report a timeout. The seed fixes the commands and the faults; the order in which goroutines meet them is Go's.
+type simulation struct {
+	*cluster
+	mu     sync.Mutex
+	random *rand.Rand
+	// acknowledged holds the marks of the starts and finishes that were answered.
+	acknowledged []string
+	marks        atomic.Int64
+	// stuck means that a client has given up.
+	stuck atomic.Bool
+	// plant is a fault that the checks must find.
+	plant string
+}
+
+func (s *simulation) intN(n int) int {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.random.IntN(n)
+}
+
+func (s *simulation) fault(call string) fault {
+	switch roll := s.intN(100); {
+	case call == s.plant && roll < 30:
+		return lies
+	case roll >= 12:
+		return healthy
+	default:
+		return []fault{fails, timesOut, stalls}[roll%3]
+	}
+}
+
+func simulate(t *testing.T, seed int, plant string) (violations []string) {
+	synctest.Test(t, func(t *testing.T) {
+		s := &simulation{cluster: newCluster(t, 3), random: rand.New(rand.NewPCG(uint64(seed), 0)), plant: plant}
+		s.nodes[0].deploy("leaf", activity(task("a")))
+		s.nodes[0].deploy("root", chain(call("leaf"), model.Node{ID: "t", Type: model.Timer, After: "1s"}, task("b")))
+		for range 4 {
+			s.inject(s.fault)
+			var clients sync.WaitGroup
+			for range 4 {
+				clients.Go(func() { s.act(); s.act() })
+			}
+			clients.Wait()
+			pass(time.Duration(s.intN(1500)) * time.Millisecond)
+			s.restart(s.intN(len(s.nodes)))
+			if s.intN(4) == 0 {
+				ok(t, s.views.Clear(t.Context(), []projections.Space{"work", "catalog"}[s.intN(2)]))
+			}
+		}
+		s.heal()
+		pass(8 * time.Second)
+		violations = s.check()
+	})
+	return violations
+}
+
+// insist sends a command to any node until it gets an answer, as a careful client does.
+func (s *simulation) insist(send func(ctx context.Context, n node, mark string) error) (mark string, err error) {
+	mark = fmt.Sprintf("mark-%d.", s.marks.Add(1))
+	ctx := api.WithIdempotencyKey(s.t.Context(), mark)
+	if s.plant == "no key" {
+		ctx = s.t.Context()
+	}
+	for tries := 0; tries < 40 && !s.stuck.Load(); tries++ {
+		// One answer in eight is lost on its way.
+		err = send(ctx, s.nodes[s.intN(len(s.nodes))], mark)
+		if !errors.Is(err, api.Unavailable) && (err != nil || s.intN(8) > 0) {
+			return mark, err
+		}
+	}
+	s.stuck.Store(true)
+	return mark, api.Unavailable
+}
+
+func (s *simulation) acknowledge(mark string, err error) {
+	if err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.acknowledged = append(s.acknowledged, mark)
+	}
+}
+
+func (s *simulation) act() {
+	var items api.Page[api.WorkItem]
+	_, _ = s.insist(func(ctx context.Context, n node, _ string) (err error) {
+		items, err = n.WorkItems(ctx, api.WorkItemQuery{Status: api.ItemOpen})
+		return err
+	})
+	item := api.WorkItem{}
+	if len(items.Items) > 0 {
+		item = items.Items[s.intN(len(items.Items))]
+	}
+	// Refusals are part of the game: others act at the same time.
+	switch roll, version := s.intN(20), 1+s.intN(3); {
+	case roll < 7 || item.ID == "":
+		s.acknowledge(s.insist(func(ctx context.Context, n node, mark string) error {
+			return failure(n.StartInstance(ctx, api.StartInstance{DefinitionID: "root", Name: mark}))
+		}))
+	case roll < 15:
+		s.acknowledge(s.insist(func(ctx context.Context, n node, mark string) error {
+			return failure(n.Finish(ctx, item.ID, api.Finish{Comment: mark}))
+		}))
+	case roll < 17:
+		_, _ = s.insist(func(ctx context.Context, n node, mark string) error {
+			return failure(n.SaveDraft(ctx, draftOf("leaf", activity(task(mark)), true)))
+		})
+	case roll < 19:
+		_, _ = s.insist(func(ctx context.Context, n node, _ string) error {
+			found, err := n.Instance(ctx, item.InstanceID)
+			if err == nil {
+				_, err = n.CancelInstance(ctx, found.RootID, "")
+			}
+			return err
+		})
+	default:
+		_, _ = s.insist(func(ctx context.Context, n node, _ string) error {
+			return n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "root", Version: version})
+		})
+	}
+}
+
+func (s *simulation) check() (violations []string) {
+	n := s.nodes[0]
+	violated := func(format string, args ...any) { violations = append(violations, fmt.Sprintf(format, args...)) }
+	defer func() {
+		if cause := recover(); cause != nil {
+			violated("a query failed: %v", cause)
+		}
+	}()
+	if s.stuck.Load() {
+		violated("stuck: a command got no answer, however often it was sent")
+	}
+	live := n.answers()
+	s.checkLog(live.Events, violated)
+	s.checkInstances(live, violated)
+	if verdict := must(n.Verify(s.t.Context(), nil)); !verdict.OK {
+		violated("broken chain: %s", verdict.Fault)
+	}
+	must(n.Rebuild(s.t.Context()))
+	if rebuilt := n.answers(); !reflect.DeepEqual(live, rebuilt) {
+		violated("views differ once rebuilt:\n%s", cmp.Diff(live, rebuilt))
+	}
+	return violations
+}
+
+func (s *simulation) checkLog(all []api.Event, violated func(string, ...any)) {
+	counts, published := map[string]int{}, map[string]bool{}
+	for _, e := range all {
+		var data struct {
+			Name, Comment, ChildID string
+			Cause                  json.RawMessage
+		}
+		ok(s.t, json.Unmarshal(e.Data, &data))
+		switch e.Type {
+		case "InstanceStarted", "WorkItemFinished":
+			if mark := data.Name + data.Comment; strings.HasPrefix(mark, "mark-") {
+				counts[mark]++
+			}
+		case "ChildEnded":
+			counts["the report of "+data.ChildID]++
+		case "TimerFired":
+			counts["the timer of "+e.Stream]++
+		case "DraftSaved":
+			if data.Cause != nil {
+				counts["the cascade of "+string(data.Cause)]++
+			}
+		case "Published", "VersionRetracted", "Retracted":
+			if published[e.Stream] && e.Type == "Published" {
+				violated("two published versions in %s", e.Stream)
+			}
+			published[e.Stream] = e.Type == "Published"
+		}
+	}
+	for what, count := range counts {
+		if count > 1 {
+			violated("twice: %s", what)
+		}
+	}
+	for _, mark := range s.acknowledged {
+		if counts[mark] == 0 {
+			violated("lost: %s", mark)
+		}
+	}
+}
+
+func (s *simulation) checkInstances(live answers, violated func(string, ...any)) {
+	n, ctx := s.nodes[1], s.t.Context()
+	for _, version := range live.Definitions {
+		if flags := n.flags(version.DefinitionID); strings.Count(flags, "L") != 1 || strings.Count(flags, "P") > 1 {
+			violated("%s has the versions %s", version.DefinitionID, flags)
+		}
+	}
+	for _, listed := range live.Instances {
+		run := must(n.Instance(ctx, listed.ID))
+		if run.Status != listed.Status || run.Revision != listed.Revision {
+			violated("views differ from the log on %s", run.ID)
+		}
+		if failure(n.Version(ctx, run.VersionID)) != nil {
+			violated("orphan: %s outlives its version", run.ID)
+		}
+		if parent, err := n.Instance(ctx, run.ParentID); run.ParentID != "" && (err != nil || run.EndedAt == nil && !slices.Contains(parent.Active, "call-leaf")) {
+			violated("orphan: %s outlives its call", run.ID)
+		}
+		running := func(child api.Instance) bool { return child.ParentID == run.ID && child.EndedAt == nil }
+		if slices.Contains(run.Active, "t") || slices.Contains(run.Active, "call-leaf") && !slices.ContainsFunc(live.Instances, running) {
+			violated("stranded: %s waits at %v", run.ID, run.Active)
+		}
+	}
+}
+
+func TestNothingIsLostOrDoneTwiceWhateverFails(t *testing.T) {
+	for seed := range *seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			t.Parallel()
+			for _, violation := range simulate(t, seed, "") {
+				t.Error(violation)
+			}
+		})
+	}
+}
+
+func TestTheSimulationFindsPlantedFaults(t *testing.T) {
+	for plant, want := range map[string]string{"append": "lost", "no key": "twice", "follow": "views differ", "put": "views differ"} {
+		t.Run(plant, func(t *testing.T) {
+			for seed := range 30 {
+				if slices.ContainsFunc(simulate(t, seed, plant), func(violation string) bool { return strings.HasPrefix(violation, want) }) {
+					return
+				}
+			}
+			t.Errorf("no run reported %q", want)
+		})
+	}
+}
+
+func TestACascadeThatIsStoppedAtAnyStepEndsTheSame(t *testing.T) {
+	for steps, stopped := int64(0), true; stopped; steps++ {
+		synctest.Test(t, func(t *testing.T) {
+			c := newCluster(t, 1)
+			c.nodes[0].deployDiamond()
+			c.nodes[0].save("leaf", activity(task("b")))
+			var appends atomic.Int64
+			c.inject(func(call string) fault {
+				if call == "append" && appends.Add(1) > 1+steps {
+					return fails
+				}
+				return healthy
+			})
+			must(c.nodes[0].Publish(t.Context(), "leaf"))
+			ok(t, c.nodes[0].Close())
+			stopped = appends.Load() > 1+steps
+
+			c.heal()
+			c.restart(0)
+			ok(t, c.nodes[0].Settle(t.Context()))
+			c.nodes[0].checkDiamondIsRepinnedOnce()
+		})
+	}
+}
