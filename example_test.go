@@ -13,7 +13,9 @@ import (
 
 func ExampleOpen() {
 	leave := flow.Define("leave", flow.Task("manager", flow.Users("mia")))
-	engine, err := flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", Definitions: []flow.Definition{leave}})
+	engine, err := flowledger.Open(
+		flowledger.Config{Log: "memory:", Views: "memory:", Definitions: []flow.Definition{leave}},
+	)
 	if err != nil {
 		log.Fatal(err)
 	}

@@ -7,8 +7,11 @@ import (
 )
 
 func TestAnswersKeepTheirEmptyFields(t *testing.T) {
-	holdsFields(t, Instance{}, "id definitionId versionId version name businessKey starter parentId status revision startedAt endedAt")
-	holdsFields(t, WorkItem{}, "id instanceId instanceName starter businessKey definitionId node name status assignee candidates dueAt overdue form createdAt")
+	holdsFields(t, Instance{},
+		"id definitionId versionId version name businessKey starter parentId status revision startedAt endedAt")
+	holdsFields(t, WorkItem{},
+		"id instanceId instanceName starter businessKey definitionId node name status assignee candidates dueAt "+
+			"overdue form createdAt")
 	holdsFields(t, Event{}, "id position stream revision type at actor via causationId data hash")
 }
 

@@ -13,7 +13,9 @@ func (c *Client) InstanceHistory(ctx context.Context, id string, paging api.Pagi
 }
 
 // DefinitionHistory implements [api.Service].
-func (c *Client) DefinitionHistory(ctx context.Context, definitionID string, paging api.Paging) (api.Page[api.Event], error) {
+func (c *Client) DefinitionHistory(
+	ctx context.Context, definitionID string, paging api.Paging,
+) (api.Page[api.Event], error) {
 	return list[api.Event](ctx, c, at("/v1/definitions/%s/history", definitionID), paging)
 }
 

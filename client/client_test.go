@@ -32,7 +32,9 @@ type site struct {
 }
 
 func open(t *testing.T) *site {
-	s := &site{engine: must(flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", AdminToken: rootToken}))(t)}
+	s := &site{
+		engine: must(flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", AdminToken: rootToken}))(t),
+	}
 	handler := s.engine.Handler()
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		handler.ServeHTTP(w, r)
@@ -51,8 +53,10 @@ func (s *site) deploy(t *testing.T, id, nodes string) api.Version {
 	for _, step := range steps {
 		lines, from = lines+fmt.Sprintf(`{"from":%q,"to":%q},`, from, step.ID), step.ID
 	}
-	source := fmt.Sprintf(`{"options":{"usableAsActivity":true},"nodes":[{"id":"start","type":"start"},%s,{"id":"end","type":"end"}],
-		"lines":[%s{"from":%q,"to":"end"}]}`, nodes, lines, from)
+	source := fmt.Sprintf(
+		`{"options":{"usableAsActivity":true},"nodes":[{"id":"start","type":"start"},%s,{"id":"end","type":"end"}],
+		"lines":[%s{"from":%q,"to":"end"}]}`,
+		nodes, lines, from)
 	return must(s.root.SaveDraft(t.Context(), api.SaveDraft{DefinitionID: id, File: api.File{Source: []byte(source)}, Publish: true}))(t)[0]
 }
 
@@ -94,7 +98,8 @@ func TestEveryRouteWorksThroughTheClient(t *testing.T) {
 		for method := range methods {
 			route := strings.ToUpper(method) + " " + path
 			// The client reads an instance's variables with the instance.
-			if _, used := s.routes.Load(route); !used && strings.HasPrefix(path, "/v1/") && route != "GET /v1/instances/{id}/variables" {
+			if _, used := s.routes.Load(route); !used && strings.HasPrefix(path, "/v1/") &&
+				route != "GET /v1/instances/{id}/variables" {
 				t.Errorf("the client never called %s", route)
 			}
 		}
@@ -116,10 +121,12 @@ func definitions(t *testing.T, s *site) {
 	same(t, must(c.SuspendDefinition(ctx, "d"))(t).IsSuspended, true)
 	same(t, must(c.ActivateDefinition(ctx, "d"))(t).IsSuspended, false)
 	for _, action := range []api.BulkAction{api.BulkPublish, api.BulkRetract, api.BulkDelete} {
-		same(t, must(c.BulkDefinitions(ctx, action, api.BulkDefinitions{DefinitionIDs: []string{"y"}}))(t), []api.BulkResult{{ID: "y", OK: true}})
+		same(t, must(c.BulkDefinitions(ctx, action, api.BulkDefinitions{DefinitionIDs: []string{"y"}}))(t),
+			[]api.BulkResult{{ID: "y", OK: true}})
 	}
 	s.deploy(t, "caller", `{"id":"call","type":"call","definitionId":"d"}`)
-	same(t, must(c.PutPackage(ctx, api.Package{ID: "p", Start: "x", Data: model.Variables{"n": 1 << 62}}))(t).Data, model.Variables{"n": 1 << 62})
+	same(t, must(c.PutPackage(ctx, api.Package{ID: "p", Start: "x", Data: model.Variables{"n": 1 << 62}}))(t).Data,
+		model.Variables{"n": 1 << 62})
 }
 
 func instances(t *testing.T, s *site) {
@@ -131,7 +138,8 @@ func instances(t *testing.T, s *site) {
 	same(t, must(c.ResumeInstance(ctx, "i"))(t).Status, api.StatusRunning)
 	same(t, must(c.SetVariables(ctx, "i", model.Variables{"n": 1<<63 - 1}))(t), model.Variables{"n": 1<<63 - 1})
 	same(t, must(c.MigrateInstance(ctx, "i", api.Migration{Version: 2}))(t).Version, 2)
-	same(t, must(c.SendMessage(ctx, api.Message{Name: "nobody-waits"}))(t), api.Delivery{Delivered: []string{}, Started: []string{}})
+	same(t, must(c.SendMessage(ctx, api.Message{Name: "nobody-waits"}))(t),
+		api.Delivery{Delivered: []string{}, Started: []string{}})
 
 	once := api.WithIdempotencyKey(ctx, "once")
 	other := must(c.StartInstance(once, api.StartInstance{DefinitionID: "d"}))(t).ID
@@ -276,7 +284,9 @@ func TestAFollowerResumesWithoutAGapOrARepeat(t *testing.T) {
 	s := open(t)
 	s.deploy(t, "d", review)
 	start := func() string {
-		return "default/instance/" + must(s.engine.Admin("default").StartInstance(t.Context(), api.StartInstance{DefinitionID: "d"}))(t).ID
+		return "default/instance/" + must(
+			s.engine.Admin("default").StartInstance(t.Context(), api.StartInstance{DefinitionID: "d"}),
+		)(t).ID
 	}
 	var heard []string
 	started := []string{start()}
@@ -309,6 +319,8 @@ func TestAWorkerDoesTheJobsOfARealEngine(t *testing.T) {
 	})
 	id := must(s.root.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"n": 5}}))(t).ID
 	completed := errors.New("completed")
-	same(t, s.root.FollowEvents(ctx, api.EventQuery{Type: "InstanceCompleted"}, func(api.Event) error { return completed }), completed)
+	same(t,
+		s.root.FollowEvents(ctx, api.EventQuery{Type: "InstanceCompleted"}, func(api.Event) error { return completed }),
+		completed)
 	same(t, must(s.root.Instance(ctx, id))(t).Variables, model.Variables{"n": 5, "paid": 5})
 }

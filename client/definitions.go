@@ -14,7 +14,9 @@ func (c *Client) SaveDraft(ctx context.Context, draft api.SaveDraft) ([]api.Vers
 	if draft.DefinitionID != "" {
 		r = at("/v1/definitions/%s/draft", draft.DefinitionID)
 	}
-	r = withFile(withQuery(r, wire.SaveQuery{FormatQuery: wire.FormatQuery{Format: draft.Format}, Publish: draft.Publish}), draft.Source)
+	r = withFile(
+		withQuery(r, wire.SaveQuery{FormatQuery: wire.FormatQuery{Format: draft.Format}, Publish: draft.Publish}),
+		draft.Source)
 	if draft.IfMatch != "" {
 		r.header.Set("If-Match", strconv.Quote(draft.IfMatch))
 	}
@@ -30,7 +32,8 @@ func (c *Client) SaveDraft(ctx context.Context, draft api.SaveDraft) ([]api.Vers
 
 // Validate implements [api.Service].
 func (c *Client) Validate(ctx context.Context, file api.File) (api.Validation, error) {
-	return get[api.Validation](ctx, c, withFile(withQuery(at("/v1/validate"), wire.FormatQuery{Format: file.Format}), file.Source))
+	return get[api.Validation](ctx, c,
+		withFile(withQuery(at("/v1/validate"), wire.FormatQuery{Format: file.Format}), file.Source))
 }
 
 // Publish implements [api.Service].
@@ -68,7 +71,9 @@ func (c *Client) DeleteDefinition(ctx context.Context, target api.DeleteDefiniti
 }
 
 // BulkDefinitions implements [api.Service].
-func (c *Client) BulkDefinitions(ctx context.Context, action api.BulkAction, targets api.BulkDefinitions) ([]api.BulkResult, error) {
+func (c *Client) BulkDefinitions(
+	ctx context.Context, action api.BulkAction, targets api.BulkDefinitions,
+) ([]api.BulkResult, error) {
 	return itemsOf(post[api.Page[api.BulkResult]](ctx, c, at("/v1/bulk/definitions/%s", string(action)), targets))
 }
 
@@ -99,23 +104,28 @@ func (c *Client) Startable(ctx context.Context, paging api.Paging) (api.Page[api
 
 // Source implements [api.Service].
 func (c *Client) Source(ctx context.Context, definitionID string, which api.Selector) (api.File, error) {
-	source, header, err := c.fetch(ctx, withQuery(at("/v1/definitions/%s/source", definitionID), wire.VersionQuery{Version: which}))
+	source, header, err := c.fetch(ctx,
+		withQuery(at("/v1/definitions/%s/source", definitionID), wire.VersionQuery{Version: which}))
 	return api.File{Source: source, Format: header.Get(wire.Format)}, err
 }
 
 // Diagram implements [api.Service].
 func (c *Client) Diagram(ctx context.Context, definitionID string, which api.Selector) ([]byte, error) {
-	svg, _, err := c.fetch(ctx, withQuery(at("/v1/definitions/%s/diagram.svg", definitionID), wire.VersionQuery{Version: which}))
+	svg, _, err := c.fetch(ctx,
+		withQuery(at("/v1/definitions/%s/diagram.svg", definitionID), wire.VersionQuery{Version: which}))
 	return svg, err
 }
 
 // Diff implements [api.Service].
 func (c *Client) Diff(ctx context.Context, definitionID string, from, to api.Selector) (api.Diff, error) {
-	return get[api.Diff](ctx, c, withQuery(at("/v1/definitions/%s/diff", definitionID), wire.DiffQuery{From: from, To: to}))
+	return get[api.Diff](ctx, c,
+		withQuery(at("/v1/definitions/%s/diff", definitionID), wire.DiffQuery{From: from, To: to}))
 }
 
 // Consumers implements [api.Service].
-func (c *Client) Consumers(ctx context.Context, definitionID string, paging api.Paging) (api.Page[api.Consumer], error) {
+func (c *Client) Consumers(
+	ctx context.Context, definitionID string, paging api.Paging,
+) (api.Page[api.Consumer], error) {
 	return list[api.Consumer](ctx, c, at("/v1/definitions/%s/consumers", definitionID), paging)
 }
 

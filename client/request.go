@@ -73,7 +73,8 @@ func get[R any](ctx context.Context, c *Client, r request) (result R, err error)
 		return result, err
 	}
 	if err := json.Unmarshal(content, &result); err != nil {
-		return result, api.Internal.Errorf("the answer of %s is not Flowledger's (%v); check the server's address", c.server, err)
+		return result, api.Internal.Errorf("the answer of %s is not Flowledger's (%v); check the server's address",
+			c.server, err)
 	}
 	return result, nil
 }
@@ -118,7 +119,8 @@ func (c *Client) exchange(ctx context.Context, r request, read func(*http.Respon
 		return r.err
 	}
 	if len(r.body) > wire.MaxRequestBytes {
-		return api.TooLarge.Errorf("the request is %d KiB, and the limit is %d KiB; send less", len(r.body)>>10, wire.MaxRequestBytes>>10)
+		return api.TooLarge.Errorf("the request is %d KiB, and the limit is %d KiB; send less", len(r.body)>>10,
+			wire.MaxRequestBytes>>10)
 	}
 	if err := c.identify(ctx, r.header); err != nil {
 		return err
@@ -147,7 +149,8 @@ func (c *Client) identify(ctx context.Context, header http.Header) error {
 	}
 	for _, group := range c.groups {
 		if strings.Contains(group, ",") || group != strings.TrimSpace(group) {
-			return api.InvalidRequest.Errorf("the group %q cannot go in a header, for its commas or spaces; put the user in it instead", group)
+			return api.InvalidRequest.Errorf(
+				"the group %q cannot go in a header, for its commas or spaces; put the user in it instead", group)
 		}
 	}
 	bearer := ""
@@ -194,5 +197,6 @@ func (c *Client) refusal(response *http.Response) error {
 	case http.StatusRequestEntityTooLarge:
 		code = api.TooLarge
 	}
-	return code.Errorf("%s answered %q, and not as Flowledger does; check the address, its scheme and any proxy", c.server, response.Status)
+	return code.Errorf("%s answered %q, and not as Flowledger does; check the address, its scheme and any proxy",
+		c.server, response.Status)
 }

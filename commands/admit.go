@@ -70,7 +70,8 @@ func badToken() error {
 	return api.Unauthenticated.Errorf("the token is wrong, has expired or was revoked; sign in again")
 }
 
-// carry takes on the position that a caller has seen. One past the head comes from before a restore, and counts as the head.
+// carry takes on the position that a caller has seen. One past the head comes from before a restore, and counts as
+// the head.
 func (s *Session) carry(ctx context.Context, text string) error {
 	position, err := projections.ParsePosition(text)
 	if e := s.engine; err == nil && position > e.Seen() {
@@ -85,7 +86,8 @@ func (s *Session) carry(ctx context.Context, text string) error {
 	return err
 }
 
-// awaitPeople gives the feed a moment to reach the caller's position, which spares reading users and tokens from a shared log.
+// awaitPeople gives the feed a moment to reach the caller's position, which spares reading users and tokens from a
+// shared log.
 func (s *Session) awaitPeople(ctx context.Context) {
 	if e := s.engine; e.SharedLog && e.Feed.Head() < s.position.get() {
 		ctx, cancel := context.WithTimeout(ctx, 50*time.Millisecond)
@@ -118,8 +120,11 @@ func (s *Session) identify(ctx context.Context, presented presentedToken) error 
 	}
 	admin := slices.Contains(user.Rights(), api.RoleAdmin)
 	s.identity = identity{
-		caller: instance.Caller{ID: user.ID, Groups: user.Groups, Admin: admin, Restricted: !admin && !slices.Contains(user.Rights(), api.RoleWorker)},
-		name:   user.Name, token: presented, roles: user.Rights(),
+		caller: instance.Caller{
+			ID: user.ID, Groups: user.Groups, Admin: admin,
+			Restricted: !admin && !slices.Contains(user.Rights(), api.RoleWorker),
+		},
+		name: user.Name, token: presented, roles: user.Rights(),
 	}
 	if !admin && slices.Contains(user.Rights(), api.RoleApp) {
 		// An application is no person, whatever other roles it has.
@@ -152,6 +157,9 @@ func (s *Session) actFor(ctx context.Context, id string, groups []string) error 
 	} else if user.Disabled {
 		return api.Forbidden.Errorf("%s is disabled, so nobody can act for them", id)
 	}
-	s.identity = identity{caller: instance.Caller{ID: id, Groups: instance.Union(slices.Clip(user.Groups), groups), Via: s.caller.ID}, name: user.Name, roles: onlyUser}
+	s.identity = identity{
+		caller: instance.Caller{ID: id, Groups: instance.Union(slices.Clip(user.Groups), groups), Via: s.caller.ID},
+		name:   user.Name, roles: onlyUser,
+	}
 	return nil
 }

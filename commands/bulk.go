@@ -32,11 +32,14 @@ func bulkResult(id string, err error) api.BulkResult {
 }
 
 // BulkDefinitions applies one action to each id, in order.
-func (s *Session) BulkDefinitions(ctx context.Context, action api.BulkAction, targets api.BulkDefinitions) ([]api.BulkResult, error) {
+func (s *Session) BulkDefinitions(
+	ctx context.Context, action api.BulkAction, targets api.BulkDefinitions,
+) ([]api.BulkResult, error) {
 	if err := s.require(api.RoleDesigner, "change definitions"); err != nil {
 		return nil, err
 	}
-	if err := checkBulk(action, len(targets.DefinitionIDs)+len(targets.VersionIDs), api.BulkDelete, api.BulkPublish, api.BulkRetract); err != nil {
+	if err := checkBulk(action, len(targets.DefinitionIDs)+len(targets.VersionIDs), api.BulkDelete, api.BulkPublish,
+		api.BulkRetract); err != nil {
 		return nil, err
 	}
 	results := []api.BulkResult{}
@@ -44,7 +47,8 @@ func (s *Session) BulkDefinitions(ctx context.Context, action api.BulkAction, ta
 		results = append(results, bulkResult(id, s.actOnDefinition(ctx, action, id, "", targets.Force)))
 	}
 	for _, id := range targets.VersionIDs {
-		results = append(results, bulkResult(id, s.actOnDefinition(ctx, action, definition.DefinitionOf(id), id, targets.Force)))
+		results = append(results,
+			bulkResult(id, s.actOnDefinition(ctx, action, definition.DefinitionOf(id), id, targets.Force)))
 	}
 	// Callers and what they call may be named in any order.
 	for progress := len(results) > 1; progress; {
@@ -64,7 +68,9 @@ func (s *Session) BulkDefinitions(ctx context.Context, action api.BulkAction, ta
 	return results, nil
 }
 
-func (s *Session) actOnDefinition(ctx context.Context, action api.BulkAction, id, versionID string, force bool) (err error) {
+func (s *Session) actOnDefinition(
+	ctx context.Context, action api.BulkAction, id, versionID string, force bool,
+) (err error) {
 	switch action {
 	case api.BulkPublish:
 		_, err = s.publishNamed(ctx, id, versionID)

@@ -82,9 +82,10 @@ func (c *cascade) run(ctx context.Context, evenIfDone bool) error {
 	if err != nil {
 		return err
 	}
-	_, err = c.changeDefinition(ctx, c.cause.DefinitionID, false, func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
-		return definition.Decide(state, end)
-	})
+	_, err = c.changeDefinition(ctx, c.cause.DefinitionID, false,
+		func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
+			return definition.Decide(state, end)
+		})
 	return err
 }
 
@@ -98,7 +99,9 @@ func (c *cascade) order(ctx context.Context) ([]string, error) {
 	seen := map[string]bool{c.cause.DefinitionID: true}
 	var visit func(callee string) error
 	visit = func(callee string) error {
-		consumers, err := projections.All(func(paging api.Paging) (api.Page[api.Consumer], error) { return views.Consumers(ctx, callee, paging) })
+		consumers, err := projections.All(
+			func(paging api.Paging) (api.Page[api.Consumer], error) { return views.Consumers(ctx, callee, paging) },
+		)
 		for _, consumer := range slices.Backward(consumers) {
 			id := consumer.DefinitionID
 			if seen[id] || err != nil {
@@ -134,15 +137,19 @@ func (c *cascade) spreadsThrough(ctx context.Context, version *definition.Versio
 
 // repin raises one consumer's pins, and adds it to them if the cascade goes on through it.
 func (c *cascade) repin(ctx context.Context, id string, pins map[string]int) (*api.Affected, error) {
-	done, err := c.changeDefinition(ctx, id, true, func(state *definition.State, now time.Time) ([]events.Fact, *definition.State, error) {
-		if _, obeyed := state.Obeyed(c.cause); obeyed || state.Latest() == nil {
-			return nil, nil, nil
-		}
-		return c.decideRepin(ctx, state, pins, now)
-	})
+	done, err := c.changeDefinition(ctx, id, true,
+		func(state *definition.State, now time.Time) ([]events.Fact, *definition.State, error) {
+			if _, obeyed := state.Obeyed(c.cause); obeyed || state.Latest() == nil {
+				return nil, nil, nil
+			}
+			return c.decideRepin(ctx, state, pins, now)
+		})
 	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code == api.InvalidDefinition {
 		latest := done.state.Latest()
-		return &api.Affected{DefinitionID: id, Version: latest.Number, IsPublished: latest == done.state.Published(), Problems: refusal.Problems}, nil
+		return &api.Affected{
+			DefinitionID: id, Version: latest.Number, IsPublished: latest == done.state.Published(),
+			Problems: refusal.Problems,
+		}, nil
 	} else if err != nil {
 		return nil, err
 	}
@@ -160,13 +167,19 @@ func (c *cascade) repin(ctx context.Context, id string, pins map[string]int) (*a
 	return &affected, nil
 }
 
-func (c *cascade) decideRepin(ctx context.Context, state *definition.State, pins map[string]int, now time.Time) ([]events.Fact, *definition.State, error) {
+func (c *cascade) decideRepin(
+	ctx context.Context, state *definition.State, pins map[string]int, now time.Time,
+) ([]events.Fact, *definition.State, error) {
 	latest := state.Latest()
 	g, err := c.engine.graph(ctx, c.tenant, latest.Model)
 	if err != nil {
 		return nil, nil, err
 	}
-	repinned := draft{format: "json", model: definition.Repinned(g.Model, func(call events.Release) int { return max(call.Version, pins[call.DefinitionID]) })}
+	repinned := draft{
+		format: "json",
+		model: definition.Repinned(g.Model,
+			func(call events.Release) int { return max(call.Version, pins[call.DefinitionID]) }),
+	}
 	if repinned.model == g.Model {
 		return nil, nil, nil
 	}
@@ -183,7 +196,11 @@ func (c *cascade) decideRepin(ctx context.Context, state *definition.State, pins
 			return nil, nil, c.vet(ctx, repinned.model, notes{})
 		}
 		for _, problem := range errorsAmong(file.Problems) {
-			repinned.notes.Problems = append(repinned.notes.Problems, model.Problem{Severity: problem.Severity, Code: problem.Code, Message: problem.Message, Node: problem.Node, LineID: problem.LineID})
+			repinned.notes.Problems = append(repinned.notes.Problems,
+				model.Problem{
+					Severity: problem.Severity, Code: problem.Code, Message: problem.Message, Node: problem.Node,
+					LineID: problem.LineID,
+				})
 		}
 	}
 	return c.decideSave(ctx, state, repinned, definition.Save{Cause: &c.cause}, publish, now)

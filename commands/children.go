@@ -31,7 +31,8 @@ func (s *Session) StartChild(ctx context.Context, parentID string, call *events.
 		}})
 	switch {
 	case IsRefusal(err):
-		return s.tell(ctx, parentID, instance.FailCall{Visit: call.Visit, ChildID: call.ChildID, Message: "the call cannot start: " + err.Error()})
+		return s.tell(ctx, parentID,
+			instance.FailCall{Visit: call.Visit, ChildID: call.ChildID, Message: "the call cannot start: " + err.Error()})
 	case err == nil && call.Detached:
 		return s.tell(ctx, parentID, instance.ConfirmDelivery{Visit: call.Visit})
 	}

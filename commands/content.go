@@ -65,7 +65,8 @@ func (s *Session) storeParts(ctx context.Context, stream events.Stream, parts []
 	return err
 }
 
-// split cuts a file between characters. Where it cuts is part of the stored format: a stream left unfinished is continued.
+// split cuts a file between characters. Where it cuts is part of the stored format: a stream left unfinished is
+// continued.
 func split(data []byte) (parts []*events.ContentStored) {
 	isText := utf8.Valid(data)
 	for len(data) > 0 {
@@ -128,13 +129,14 @@ func (e *Engine) compiled(ctx context.Context, tenant string, id events.ContentI
 		return found, nil
 	}
 	// Those who share a load must not fail because its first caller has gone.
-	return e.models.Get(ctx, stream, otter.LoaderFunc[events.Stream, *compiled](func(context.Context, events.Stream) (*compiled, error) {
-		stored, err := e.content(e.life, tenant, id)
-		if err != nil {
-			return nil, err
-		}
-		return compile(stored)
-	}))
+	return e.models.Get(ctx, stream,
+		otter.LoaderFunc[events.Stream, *compiled](func(context.Context, events.Stream) (*compiled, error) {
+			stored, err := e.content(e.life, tenant, id)
+			if err != nil {
+				return nil, err
+			}
+			return compile(stored)
+		}))
 }
 
 func (e *Engine) graph(ctx context.Context, tenant string, id events.ContentID) (*graph.Graph, error) {

@@ -20,7 +20,9 @@ func (s *Session) env(ctx context.Context, g *graph.Graph, now time.Time) instan
 }
 
 // run sends a command to an instance.
-func (s *Session) run(ctx context.Context, id string, c instance.Command, key idempotency) (result[*instance.State], error) {
+func (s *Session) run(
+	ctx context.Context, id string, c instance.Command, key idempotency,
+) (result[*instance.State], error) {
 	return s.engine.instances.execute(ctx, s, change[*instance.State]{id: id, once: key,
 		decide: func(state *instance.State, now time.Time) ([]events.Fact, *instance.State, error) {
 			if !state.Exists() {
@@ -35,7 +37,9 @@ func (s *Session) run(ctx context.Context, id string, c instance.Command, key id
 }
 
 // runOnce is run for a caller's command, which may come with an idempotency key. Refused, if not nil, stops it.
-func (s *Session) runOnce(ctx context.Context, id string, c instance.Command, refused error) (done result[*instance.State], err error) {
+func (s *Session) runOnce(
+	ctx context.Context, id string, c instance.Command, refused error,
+) (done result[*instance.State], err error) {
 	if refused != nil {
 		return done, refused
 	}
@@ -55,8 +59,11 @@ func (s *Session) command(ctx context.Context, id string, c instance.Command, re
 	return s.presentAtNextWait(ctx, done.snapshot, err)
 }
 
-// presentAtNextWait gives a subscriber a moment to pass on what the instance has sent, since that is no wait of the model's.
-func (s *Session) presentAtNextWait(ctx context.Context, found *snapshot[*instance.State], err error) (api.Instance, error) {
+// presentAtNextWait gives a subscriber a moment to pass on what the instance has sent, since that is no wait of the
+// model's.
+func (s *Session) presentAtNextWait(
+	ctx context.Context, found *snapshot[*instance.State], err error,
+) (api.Instance, error) {
 	if err != nil || !found.state.AwaitsDelivery() {
 		return s.present(ctx, found, err)
 	}
@@ -89,7 +96,8 @@ func (s *Session) present(ctx context.Context, found *snapshot[*instance.State],
 
 // CancelInstance ends an instance. Its starter may withdraw it.
 func (s *Session) CancelInstance(ctx context.Context, id, comment string) (api.Instance, error) {
-	return s.command(ctx, id, instance.Cancel{Comment: comment}, cmp.Or(s.require(api.RoleUser, "cancel instances"), checkComment(comment)))
+	return s.command(ctx, id, instance.Cancel{Comment: comment},
+		cmp.Or(s.require(api.RoleUser, "cancel instances"), checkComment(comment)))
 }
 
 // SuspendInstance holds an instance.
@@ -110,7 +118,8 @@ func (s *Session) RetryInstance(ctx context.Context, id string) (api.Instance, e
 // SetVariables replaces the variables given.
 func (s *Session) SetVariables(ctx context.Context, id string, variables model.Variables) (model.Variables, error) {
 	variables, err := values.Normalize(variables)
-	shown, err := s.command(ctx, id, instance.Patch{Variables: variables}, cmp.Or(s.require(api.RoleAdmin, "set variables"), err))
+	shown, err := s.command(ctx, id, instance.Patch{Variables: variables},
+		cmp.Or(s.require(api.RoleAdmin, "set variables"), err))
 	return shown.Variables, err
 }
 
@@ -136,7 +145,8 @@ func (s *Session) MigrateInstance(ctx context.Context, id string, migration api.
 	if err != nil {
 		return api.Instance{}, err
 	} else if target.Draft {
-		return api.Instance{}, api.NotPublished.Errorf("cannot migrate to version %d: it is a draft, which may still change; publish it first", target.Number)
+		return api.Instance{}, api.NotPublished.Errorf(
+			"cannot migrate to version %d: it is a draft, which may still change; publish it first", target.Number)
 	}
 	move := instance.Migrate{To: bindingOf(target), Nodes: maps.Clone(migration.Nodes)}
 	move.Graph, err = s.engine.graph(ctx, s.tenant, target.Model)

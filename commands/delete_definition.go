@@ -20,16 +20,17 @@ func (s *Session) DeleteDefinition(ctx context.Context, target api.DeleteDefinit
 	if err := s.require(api.RoleDesigner, "delete definitions"); err != nil {
 		return err
 	}
-	_, err := s.changeDefinition(ctx, target.DefinitionID, true, func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
-		facts, next, err := definition.Decide(state, definition.Delete{Number: target.Version})
-		if err == nil && !s.caller.Admin {
-			err = s.checkNoInstances(ctx, state, target.Version)
-		}
-		if err == nil && !target.Force {
-			err = s.checkUnused(ctx, events.Release{DefinitionID: state.ID, Version: target.Version})
-		}
-		return facts, next, err
-	})
+	_, err := s.changeDefinition(ctx, target.DefinitionID, true,
+		func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
+			facts, next, err := definition.Decide(state, definition.Delete{Number: target.Version})
+			if err == nil && !s.caller.Admin {
+				err = s.checkNoInstances(ctx, state, target.Version)
+			}
+			if err == nil && !target.Force {
+				err = s.checkUnused(ctx, events.Release{DefinitionID: state.ID, Version: target.Version})
+			}
+			return facts, next, err
+		})
 	return err
 }
 
@@ -52,7 +53,9 @@ func (s *Session) checkNoInstances(ctx context.Context, state *definition.State,
 }
 
 // instancesOf pages through all instances that a query matches.
-func instancesOf(ctx context.Context, views projections.Tenant, query api.InstanceQuery) func(api.Paging) (api.Page[api.Instance], error) {
+func instancesOf(
+	ctx context.Context, views projections.Tenant, query api.InstanceQuery,
+) func(api.Paging) (api.Page[api.Instance], error) {
 	return func(paging api.Paging) (api.Page[api.Instance], error) {
 		query.Paging = paging
 		return views.Instances(ctx, instance.Caller{Admin: true}, query)
@@ -64,11 +67,16 @@ func (s *Session) checkUnused(ctx context.Context, callee events.Release) error 
 	if err != nil {
 		return err
 	}
-	callers, err := projections.All(func(paging api.Paging) (api.Page[string], error) { return views.Pinning(ctx, callee, paging) })
+	callers, err := projections.All(
+		func(paging api.Paging) (api.Page[string], error) { return views.Pinning(ctx, callee, paging) },
+	)
 	if err != nil || len(callers) == 0 {
 		return err
 	}
-	return api.InUse.Errorf("cannot delete from %q what the published version of %.500s calls; publish that without the call, or force the delete", callee.DefinitionID, strings.Join(callers, ", "))
+	return api.InUse.Errorf(
+		"cannot delete from %q what the published version of %.500s calls; "+
+			"publish that without the call, or force the delete",
+		callee.DefinitionID, strings.Join(callers, ", "))
 }
 
 // atOnce is how many instances one request or effect works on at a time, so that their appends share a sync.

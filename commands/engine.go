@@ -98,10 +98,16 @@ func New(life context.Context, config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{Config: config, life: life, seed: maphash.MakeSeed(), rootHash: sha256.Sum256([]byte(config.RootToken)), signIns: newSignIns()}
+	e := &Engine{
+		Config: config, life: life, seed: maphash.MakeSeed(), rootHash: sha256.Sum256([]byte(config.RootToken)),
+		signIns: newSignIns(),
+	}
 	e.written.raise(head)
 	e.Feed = feed.New(config.Log, head, config.Logger, e.observe)
-	e.ReadModels = projections.New(projections.Config{Log: config.Log, Views: config.Views, External: config.SharedViews, Graphs: e.graph, Logger: config.Logger})
+	e.ReadModels = projections.New(projections.Config{
+		Log: config.Log, Views: config.Views, External: config.SharedViews, Graphs: e.graph,
+		Logger: config.Logger,
+	})
 
 	share := config.CacheBytes / 16
 	e.instances = newRepository(e, events.KindInstance, instance.New, 8*share)

@@ -100,13 +100,17 @@ func (r *repository[S]) execute(ctx context.Context, s *Session, c change[S]) (r
 	}
 }
 
-func (r *repository[S]) attempt(ctx context.Context, s *Session, stream events.Stream, known *snapshot[S], c change[S]) (result[S], error) {
+func (r *repository[S]) attempt(
+	ctx context.Context, s *Session, stream events.Stream, known *snapshot[S], c change[S],
+) (result[S], error) {
 	unchanged := result[S]{snapshot: known}
 	if c.once.key != "" {
-		if i := slices.IndexFunc(known.receipts, func(r receipt) bool { return r.key == c.once.key && r.actor == s.caller.ID }); i >= 0 {
+		if i := slices.IndexFunc(known.receipts,
+			func(r receipt) bool { return r.key == c.once.key && r.actor == s.caller.ID }); i >= 0 {
 			unchanged.repeated = known.receipts[i].request == c.once.request
 			if !unchanged.repeated {
-				return unchanged, api.InvalidRequest.Errorf("the idempotency key %q was used for another request; use a new key for each", c.once.key)
+				return unchanged, api.InvalidRequest.Errorf(
+					"the idempotency key %q was used for another request; use a new key for each", c.once.key)
 			}
 			unchanged.created = known.receipts[i].first
 			return unchanged, nil
@@ -121,7 +125,12 @@ func (r *repository[S]) attempt(ctx context.Context, s *Session, stream events.S
 	if err != nil || len(facts) == 0 {
 		return unchanged, err
 	}
-	batch, err := events.Chain(stream, known.tail, events.Stamp{At: now, Actor: s.caller.ID, Via: s.caller.Via, Causation: s.causation, Key: c.once.key, Request: c.once.request}, facts)
+	batch, err := events.Chain(stream, known.tail,
+		events.Stamp{
+			At: now, Actor: s.caller.ID, Via: s.caller.Via, Causation: s.causation, Key: c.once.key,
+			Request: c.once.request,
+		},
+		facts)
 	if err != nil {
 		return unchanged, err
 	}
@@ -171,9 +180,11 @@ func (e *Engine) append(ctx context.Context, batch []events.Event) (events.Posit
 		case errors.Is(err, events.ErrConflict):
 			return 0, err
 		case errors.Is(err, events.ErrTooLarge):
-			return 0, api.TooLarge.Errorf("the command would write %d KiB at once, and the limit is %d KiB", events.Size(batch)>>10, events.MaxAppendBytes>>10)
+			return 0, api.TooLarge.Errorf("the command would write %d KiB at once, and the limit is %d KiB",
+				events.Size(batch)>>10, events.MaxAppendBytes>>10)
 		case attempt == attempts || !backoff.Wait(ctx, time.Second):
-			return 0, api.Unavailable.Errorf("the log did not confirm the command, which may or may not have taken effect: %v", err)
+			return 0, api.Unavailable.Errorf(
+				"the log did not confirm the command, which may or may not have taken effect: %v", err)
 		}
 	}
 }

@@ -34,7 +34,9 @@ func (s *Session) DefinitionHistory(ctx context.Context, id string, paging api.P
 	return s.history(ctx, events.KindDefinition, id, paging, definition.NotFound(id))
 }
 
-func (s *Session) history(ctx context.Context, kind events.Kind, id string, paging api.Paging, notFound error) (page api.Page[api.Event], err error) {
+func (s *Session) history(
+	ctx context.Context, kind events.Kind, id string, paging api.Paging, notFound error,
+) (page api.Page[api.Event], err error) {
 	from, limit, err := numberedPage(paging)
 	if err != nil {
 		return page, err
@@ -70,8 +72,10 @@ func (s *Session) presentEvents(found []events.Event) ([]api.Event, error) {
 // presentEvent is the only way for an event to reach a caller, so no hash of a secret does.
 func presentEvent(e *events.Event) (api.Event, error) {
 	shown := api.Event{
-		ID: e.ID.String(), Position: projections.FormatPosition(e.Position), Stream: string(e.Stream), Revision: e.Revision, Type: e.Type,
-		At: e.At, Actor: e.Actor, Via: e.Via, CausationID: e.Causation, Data: slices.Clone(e.Data), Hash: e.Hash.String(),
+		ID: e.ID.String(), Position: projections.FormatPosition(e.Position), Stream: string(e.Stream),
+		Revision: e.Revision, Type: e.Type,
+		At: e.At, Actor: e.Actor, Via: e.Via, CausationID: e.Causation,
+		Data: slices.Clone(e.Data), Hash: e.Hash.String(),
 	}
 	fact, err := events.Decode(e)
 	if err != nil {
@@ -101,7 +105,8 @@ func (s *Session) Events(ctx context.Context, query api.EventQuery) (page api.Pa
 	return page, err
 }
 
-// FollowEvents hands over the tenant's events, past and to come. A slow follower reads the log at its own pace; nothing piles up for it.
+// FollowEvents hands over the tenant's events, past and to come. A slow follower reads the log at its own pace;
+// nothing piles up for it.
 func (s *Session) FollowEvents(ctx context.Context, query api.EventQuery, handle func(api.Event) error) error {
 	after, err := projections.ParsePosition(cmp.Or(query.Cursor, query.After))
 	if err := cmp.Or(s.require(api.RoleAdmin, "read the log"), err); err != nil {

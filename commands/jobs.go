@@ -22,7 +22,8 @@ const (
 	maxWait      = time.Minute
 )
 
-// ActivateJobs leases jobs, and waits for some if asked to: on events, and on the clock only for a back-off or a lease to end.
+// ActivateJobs leases jobs, and waits for some if asked to: on events, and on the clock only for a back-off or a
+// lease to end.
 func (s *Session) ActivateJobs(ctx context.Context, request api.ActivateJobs) ([]api.Job, error) {
 	if err := s.require(api.RoleWorker, "take jobs"); err != nil {
 		return nil, err
@@ -88,7 +89,10 @@ func (s *Session) newPoll(request api.ActivateJobs) (*poll, time.Duration, error
 	case request.Max < 0 || request.Max > projections.MaxLimit:
 		return nil, 0, api.InvalidRequest.Errorf("max is %d; it must be from 1 to %d", request.Max, projections.MaxLimit)
 	}
-	p := &poll{Session: s, most: max(request.Max, 1), jobs: []api.Job{}, lease: instance.ActivateJob{Type: request.Type, Worker: request.Worker, For: lease}}
+	p := &poll{
+		Session: s, most: max(request.Max, 1), jobs: []api.Job{},
+		lease: instance.ActivateJob{Type: request.Type, Worker: request.Worker, For: lease},
+	}
 	return p, min(wait, maxWait), checkText("the worker's name", request.Worker, maxNameBytes)
 }
 
@@ -117,8 +121,11 @@ func (p *poll) take(ctx context.Context) (next time.Time, err error) {
 	}
 }
 
-// leaseSome tries for as many jobs as are still wanted, passing over those that another request here is after, and returns the rest.
-func (p *poll) leaseSome(ctx context.Context, free []projections.Due[projections.Waiter]) ([]projections.Due[projections.Waiter], error) {
+// leaseSome tries for as many jobs as are still wanted, passing over those that another request here is after, and
+// returns the rest.
+func (p *poll) leaseSome(
+	ctx context.Context, free []projections.Due[projections.Waiter],
+) ([]projections.Due[projections.Waiter], error) {
 	var group errgroup.Group
 	group.SetLimit(atOnce)
 	for wanted := p.most - len(p.jobs); wanted > 0 && len(free) > 0; free = free[1:] {
@@ -176,7 +183,8 @@ func (s *Session) CompleteJob(ctx context.Context, id string, result api.Complet
 // FailJob uses up an attempt, or throws an error.
 func (s *Session) FailJob(ctx context.Context, id string, failure api.FailJob) (api.JobReceipt, error) {
 	of, lease, err := s.job(id, failure.Lease)
-	return receiptOf(s.runOnce(ctx, of, instance.FailJob{Lease: lease, Message: failure.Message, Error: failure.Error}, cmp.Or(err, checkText("the error code", failure.Error, maxNameBytes))))
+	return receiptOf(s.runOnce(ctx, of, instance.FailJob{Lease: lease, Message: failure.Message, Error: failure.Error},
+		cmp.Or(err, checkText("the error code", failure.Error, maxNameBytes))))
 }
 
 func receiptOf(done result[*instance.State], err error) (api.JobReceipt, error) {

@@ -17,7 +17,8 @@ import (
 const (
 	// signInLife is how long a sign-in lasts.
 	signInLife = 12 * time.Hour
-	// Within a window, this many wrong passwords are allowed for one name from one address, for one name, and from one address.
+	// Within a window, this many wrong passwords are allowed for one name from one address, for one name, and from one
+	// address.
 	throttleWindow                   = 5 * time.Minute
 	perPair, perName, perAddress int = 5, 50, 200
 )
@@ -25,13 +26,17 @@ const (
 // Login gives an expiring token for a right password. It takes as long, and answers alike, for a wrong name.
 func (e *Engine) Login(ctx context.Context, tenant string, login api.Login, source string) (api.Token, error) {
 	s := &Session{engine: e, tenant: cmp.Or(tenant, DefaultTenant)}
-	if err := cmp.Or(values.CheckID("the tenant", s.tenant), checkText("the user", login.User, maxNameBytes), checkText("the password", login.Password, maxNameBytes)); err != nil {
+	if err := cmp.Or(values.CheckID("the tenant", s.tenant), checkText("the user", login.User, maxNameBytes),
+		checkText("the password", login.Password, maxNameBytes)); err != nil {
 		return api.Token{}, err
 	}
 	if host, _, err := net.SplitHostPort(source); err == nil {
 		source = host
 	}
-	limits := []limit{{attempter{s.tenant, login.User, source}, perPair}, {attempter{s.tenant, login.User, ""}, perName}, {attempter{s.tenant, "", source}, perAddress}}
+	limits := []limit{
+		{attempter{s.tenant, login.User, source}, perPair}, {attempter{s.tenant, login.User, ""}, perName},
+		{attempter{s.tenant, "", source}, perAddress},
+	}
 	if err := e.signIns.check(limits, e.now()); err != nil {
 		return api.Token{}, err
 	}

@@ -49,7 +49,8 @@ func checkMessage(message api.Message) error {
 	case message.InstanceID != "" && message.BusinessKey != "":
 		return api.InvalidRequest.Errorf("give an instanceId or a businessKey, not both")
 	}
-	return cmp.Or(checkText("the name", message.Name, maxNameBytes), checkText("the business key", message.BusinessKey, maxNameBytes))
+	return cmp.Or(checkText("the name", message.Name, maxNameBytes),
+		checkText("the business key", message.BusinessKey, maxNameBytes))
 }
 
 // post is one message on its way. An instance that refuses it does not keep it from the others.
@@ -95,23 +96,28 @@ func (p *post) send(ctx context.Context) error {
 	if err := group.Wait(); err != nil || p.BusinessKey != "" && (len(p.delivered) > 0 || p.refusal != nil) {
 		return err
 	}
-	return projections.Each(func(paging api.Paging) (api.Page[string], error) { return views.Triggered(ctx, p.Name, paging) }, func(id string) error {
-		return p.note(p.trigger(ctx, id))
-	})
+	return projections.Each(
+		func(paging api.Paging) (api.Page[string], error) { return views.Triggered(ctx, p.Name, paging) },
+		func(id string) error {
+			return p.note(p.trigger(ctx, id))
+		})
 }
 
 // targets are fixed before the first delivery, so that an instance which waits again does not get the message twice.
 func (p *post) targets(ctx context.Context, views projections.Tenant) (ids []string, err error) {
 	if p.BusinessKey == "" {
-		return projections.All(func(paging api.Paging) (api.Page[string], error) { return views.Awaiting(ctx, p.Name, paging) })
+		return projections.All(
+			func(paging api.Paging) (api.Page[string], error) { return views.Awaiting(ctx, p.Name, paging) },
+		)
 	}
-	err = projections.Each(instancesOf(ctx, views, api.InstanceQuery{BusinessKey: p.BusinessKey}), func(found api.Instance) error {
-		// One that has ended may hold the receipt for an earlier try.
-		if found.EndedAt == nil || p.once.key != "" {
-			ids = append(ids, found.ID)
-		}
-		return nil
-	})
+	err = projections.Each(instancesOf(ctx, views, api.InstanceQuery{BusinessKey: p.BusinessKey}),
+		func(found api.Instance) error {
+			// One that has ended may hold the receipt for an earlier try.
+			if found.EndedAt == nil || p.once.key != "" {
+				ids = append(ids, found.ID)
+			}
+			return nil
+		})
 	return ids, err
 }
 
@@ -132,7 +138,9 @@ func IsRefusal(err error) bool {
 }
 
 func (p *post) deliver(ctx context.Context, id string) error {
-	done, err := p.run(ctx, id, instance.Deliver{Name: p.Name, Variables: p.Variables, Broadcast: p.InstanceID == "" && p.BusinessKey == ""}, p.once)
+	done, err := p.run(ctx, id,
+		instance.Deliver{Name: p.Name, Variables: p.Variables, Broadcast: p.InstanceID == "" && p.BusinessKey == ""},
+		p.once)
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch {
@@ -145,7 +153,8 @@ func (p *post) deliver(ctx context.Context, id string) error {
 	return err
 }
 
-// Relay delivers the message of a send node, if that still waits, and lets it go on. Each receiver remembers the sending that it has heard.
+// Relay delivers the message of a send node, if that still waits, and lets it go on. Each receiver remembers the
+// sending that it has heard.
 func (s *Session) Relay(ctx context.Context, id string, visit events.VisitID) error {
 	found, err := s.engine.instances.read(ctx, s, id)
 	if err != nil {
@@ -163,7 +172,8 @@ func (s *Session) Relay(ctx context.Context, id string, visit events.VisitID) er
 		if err := p.send(ctx); err != nil {
 			return err
 		} else if p.refusal != nil {
-			s.engine.Logger.Warn("a sent message was refused", "tenant", s.tenant, "sender", id, "message", sent.Name, "error", p.refusal)
+			s.engine.Logger.Warn("a sent message was refused", "tenant", s.tenant, "sender", id, "message", sent.Name,
+				"error", p.refusal)
 		}
 	}
 	return s.tell(ctx, id, instance.ConfirmDelivery{Visit: visit})

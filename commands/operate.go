@@ -30,7 +30,8 @@ func (e *Engine) Ready(ctx context.Context) error {
 		if p := projector.Progress(); p.Failure() != nil {
 			return api.Unavailable.Errorf("the read model %q is stuck: %v", p.Name, p.Failure())
 		} else if !p.CaughtUp() || p.Lag() > farBehind {
-			return api.Unavailable.Errorf("the read model %q is catching up with the log, and is at %.0f%%", p.Name, 100*e.Feed.Report(p).Progress)
+			return api.Unavailable.Errorf("the read model %q is catching up with the log, and is at %.0f%%", p.Name,
+				100*e.Feed.Report(p).Progress)
 		}
 	}
 	return nil
@@ -42,7 +43,8 @@ func (e *Engine) Health() (health api.Health) {
 		health.Followers = append(health.Followers, e.Feed.Report(follower.Progress()))
 	}
 	if at, running := e.ReadModels.Rebuilding(); running {
-		health.Followers = append(health.Followers, api.Follower{Name: "rebuild", Kind: "rebuild", Progress: float64(at) / float64(max(at, e.Feed.Head(), 1))})
+		health.Followers = append(health.Followers,
+			api.Follower{Name: "rebuild", Kind: "rebuild", Progress: float64(at) / float64(max(at, e.Feed.Head(), 1))})
 	}
 	return health
 }

@@ -18,14 +18,19 @@ const maxPackageBytes = values.MaxBytes
 // PutPackage creates or replaces a package.
 func (s *Session) PutPackage(ctx context.Context, pkg api.Package) (api.Package, error) {
 	data, err := values.Normalize(pkg.Data)
-	if err := cmp.Or(s.require(api.RoleDesigner, "change packages"), checkText("the name", pkg.Name, maxNameBytes), err); err != nil {
+	if err := cmp.Or(s.require(api.RoleDesigner, "change packages"), checkText("the name", pkg.Name, maxNameBytes),
+		err); err != nil {
 		return api.Package{}, err
 	}
-	saved, size := copyOf(&events.PackageSaved{Name: pkg.Name, Start: pkg.Start, Data: data, Participants: pkg.Participants})
+	saved, size := copyOf(
+		&events.PackageSaved{Name: pkg.Name, Start: pkg.Start, Data: data, Participants: pkg.Participants},
+	)
 	if size > maxPackageBytes {
-		return api.Package{}, api.TooLarge.Errorf("the package takes %d KiB, and may take %d KiB", size>>10, maxPackageBytes>>10)
+		return api.Package{}, api.TooLarge.Errorf("the package takes %d KiB, and may take %d KiB", size>>10,
+			maxPackageBytes>>10)
 	}
-	done, err := s.changePackage(ctx, pkg.ID, func(state *packages.State) ([]events.Fact, error) { return state.Save(saved) })
+	done, err := s.changePackage(ctx, pkg.ID,
+		func(state *packages.State) ([]events.Fact, error) { return state.Save(saved) })
 	if err != nil {
 		return api.Package{}, err
 	}
@@ -41,7 +46,10 @@ func copyOf(saved *events.PackageSaved) (copied *events.PackageSaved, size int) 
 
 func presentPackage(state *packages.State) api.Package {
 	saved, _ := copyOf(state.Saved)
-	return api.Package{ID: state.ID, Name: saved.Name, Start: saved.Start, Data: saved.Data, Participants: saved.Participants}
+	return api.Package{
+		ID: state.ID, Name: saved.Name, Start: saved.Start, Data: saved.Data,
+		Participants: saved.Participants,
+	}
 }
 
 // DeletePackage deletes a package.
@@ -53,11 +61,17 @@ func (s *Session) DeletePackage(ctx context.Context, id string) error {
 	return err
 }
 
-func (s *Session) changePackage(ctx context.Context, id string, decide func(*packages.State) ([]events.Fact, error)) (result[*packages.State], error) {
-	return s.engine.packages.execute(ctx, s, change[*packages.State]{id: id, decide: func(state *packages.State, _ time.Time) ([]events.Fact, *packages.State, error) {
-		facts, err := decide(state)
-		return facts, nil, err
-	}})
+func (s *Session) changePackage(
+	ctx context.Context, id string, decide func(*packages.State) ([]events.Fact, error),
+) (result[*packages.State], error) {
+	return s.engine.packages.execute(ctx, s,
+		change[*packages.State]{
+			id: id,
+			decide: func(state *packages.State, _ time.Time) ([]events.Fact, *packages.State, error) {
+				facts, err := decide(state)
+				return facts, nil, err
+			},
+		})
 }
 
 // Package reads one package.

@@ -22,7 +22,9 @@ func (s *Session) publishNamed(ctx context.Context, id, versionID string) (api.V
 			return nil
 		}
 		_, err := state.Identified(versionID)
-		return cmp.Or(err, error(api.WrongState.Errorf("only the latest version of %q, %d, can be published; revert to this one first", id, latest.Number)))
+		return cmp.Or(err,
+			error(api.WrongState.Errorf("only the latest version of %q, %d, can be published; revert to this one first", id,
+				latest.Number)))
 	})
 }
 
@@ -36,27 +38,32 @@ func (s *Session) PublishReviewed(ctx context.Context, id, etag string) (api.Ver
 	})
 }
 
-func (s *Session) publishIf(ctx context.Context, id string, meant func(state *definition.State, latest *definition.Version) error) (api.Version, error) {
+func (s *Session) publishIf(
+	ctx context.Context, id string, meant func(state *definition.State, latest *definition.Version) error,
+) (api.Version, error) {
 	if err := s.require(api.RoleDesigner, "publish definitions"); err != nil {
 		return api.Version{}, err
 	}
-	done, err := s.changeDefinition(ctx, id, true, func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
-		latest, err := state.Select(api.Latest)
-		if err == nil {
-			err = meant(state, latest)
-		}
-		if err != nil || latest == state.Published() {
-			return nil, nil, err
-		}
-		return s.decidePublish(ctx, state, latest)
-	})
+	done, err := s.changeDefinition(ctx, id, true,
+		func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
+			latest, err := state.Select(api.Latest)
+			if err == nil {
+				err = meant(state, latest)
+			}
+			if err != nil || latest == state.Published() {
+				return nil, nil, err
+			}
+			return s.decidePublish(ctx, state, latest)
+		})
 	if err != nil {
 		return api.Version{}, err
 	}
 	return s.afterPublishing(ctx, done)
 }
 
-func (s *Session) decidePublish(ctx context.Context, state *definition.State, latest *definition.Version) ([]events.Fact, *definition.State, error) {
+func (s *Session) decidePublish(
+	ctx context.Context, state *definition.State, latest *definition.Version,
+) ([]events.Fact, *definition.State, error) {
 	g, err := s.engine.graph(ctx, s.tenant, latest.Model)
 	if err != nil {
 		return nil, nil, err
@@ -91,7 +98,8 @@ func (s *Session) afterPublishing(ctx context.Context, done result[*definition.S
 	}
 	if len(done.facts) > 0 && err == nil {
 		if published, ok := done.facts[len(done.facts)-1].(*events.Published); ok && published.Cascades {
-			shown.Affected = s.awaitCascade(ctx, events.Release{DefinitionID: done.state.ID, Version: published.Version}, done.lastID.String())
+			shown.Affected = s.awaitCascade(ctx, events.Release{DefinitionID: done.state.ID, Version: published.Version},
+				done.lastID.String())
 		}
 	}
 	return shown, err
@@ -107,17 +115,19 @@ func (s *Session) retract(ctx context.Context, id, versionID string) (api.Versio
 		return api.Version{}, err
 	}
 	var retracted *definition.Version
-	done, err := s.changeDefinition(ctx, id, false, func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
-		retracted = state.Published()
-		if versionID != "" {
-			if named, err := state.Identified(versionID); err != nil {
-				return nil, nil, err
-			} else if named != retracted {
-				return nil, nil, api.NotPublished.Errorf("cannot retract version %d of %q: it is not the published one", named.Number, id)
+	done, err := s.changeDefinition(ctx, id, false,
+		func(state *definition.State, _ time.Time) ([]events.Fact, *definition.State, error) {
+			retracted = state.Published()
+			if versionID != "" {
+				if named, err := state.Identified(versionID); err != nil {
+					return nil, nil, err
+				} else if named != retracted {
+					return nil, nil, api.NotPublished.Errorf("cannot retract version %d of %q: it is not the published one",
+						named.Number, id)
+				}
 			}
-		}
-		return definition.Decide(state, definition.Retract{})
-	})
+			return definition.Decide(state, definition.Retract{})
+		})
 	if err != nil {
 		return api.Version{}, err
 	}
@@ -144,13 +154,16 @@ func (s *Session) ActivateDefinition(ctx context.Context, id string) (api.Versio
 	return s.commandDefinition(ctx, id, func(time.Time) definition.Command { return definition.Suspend(false) })
 }
 
-func (s *Session) commandDefinition(ctx context.Context, id string, command func(now time.Time) definition.Command) (api.Version, error) {
+func (s *Session) commandDefinition(
+	ctx context.Context, id string, command func(now time.Time) definition.Command,
+) (api.Version, error) {
 	if err := s.require(api.RoleDesigner, "change definitions"); err != nil {
 		return api.Version{}, err
 	}
-	done, err := s.changeDefinition(ctx, id, false, func(state *definition.State, now time.Time) ([]events.Fact, *definition.State, error) {
-		return definition.Decide(state, command(now))
-	})
+	done, err := s.changeDefinition(ctx, id, false,
+		func(state *definition.State, now time.Time) ([]events.Fact, *definition.State, error) {
+			return definition.Decide(state, command(now))
+		})
 	if err != nil {
 		return api.Version{}, err
 	}

@@ -15,7 +15,9 @@ import (
 	"github.com/flowledger/flowledger/projections"
 )
 
-func (s *Session) selectVersion(ctx context.Context, id string, which api.Selector) (*definition.State, *definition.Version, error) {
+func (s *Session) selectVersion(
+	ctx context.Context, id string, which api.Selector,
+) (*definition.State, *definition.Version, error) {
 	if err := s.require(api.RoleUser, "read definitions"); err != nil {
 		return nil, nil, err
 	}
@@ -39,8 +41,11 @@ func (s *Session) findVersion(ctx context.Context, versionID string) (*definitio
 	return found.state, version, err
 }
 
-// presentVersion gives a version with a model of the caller's own. A draft's problems include its references as they are now.
-func (s *Session) presentVersion(ctx context.Context, state *definition.State, version *definition.Version) (api.Version, error) {
+// presentVersion gives a version with a model of the caller's own. A draft's problems include its references as
+// they are now.
+func (s *Session) presentVersion(
+	ctx context.Context, state *definition.State, version *definition.Version,
+) (api.Version, error) {
 	shown := state.Present(version)
 	stored, err := s.engine.compiled(ctx, s.tenant, version.Model)
 	if err != nil {

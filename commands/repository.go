@@ -43,7 +43,9 @@ func (s *snapshot[S]) revision() int { return s.tail.Length - 1 }
 
 func (s *snapshot[S]) advance(e *events.Event) {
 	first := e.Revision == 0
-	s.tail, s.position, s.at, s.bytes = events.Tail{Length: e.Revision + 1, Hash: e.Hash}, e.Position, e.At, s.bytes+len(e.Data)
+	s.tail, s.position, s.at, s.bytes = events.Tail{
+		Length: e.Revision + 1, Hash: e.Hash,
+	}, e.Position, e.At, s.bytes+len(e.Data)
 	if e.Key != "" {
 		s.receipts = append(s.receipts, receipt{e.Actor, e.Key, e.Request, first})
 	}
@@ -69,7 +71,9 @@ func newRepository[S aggregate[S]](e *Engine, kind events.Kind, fresh func(strin
 	weigh := func(s *snapshot[S]) int {
 		return s.state.Weight() + 128*len(s.receipts) + 2*min(s.bytes, values.MaxBytes)
 	}
-	return &repository[S]{engine: e, kind: kind, fresh: fresh, cache: newCache(bytes, weigh), checks: map[events.Stream]*check[S]{}}
+	return &repository[S]{
+		engine: e, kind: kind, fresh: fresh, cache: newCache(bytes, weigh), checks: map[events.Stream]*check[S]{},
+	}
 }
 
 func (r *repository[S]) empty(stream events.Stream) *snapshot[S] {
@@ -104,7 +108,8 @@ type check[S any] struct {
 	err   error
 }
 
-// readTogether lets many readers of a busy stream share round trips, without giving any of them an answer older than their question.
+// readTogether lets many readers of a busy stream share round trips, without giving any of them an answer older
+// than their question.
 func (r *repository[S]) readTogether(ctx context.Context, stream events.Stream) (*snapshot[S], error) {
 	r.mu.Lock()
 	next, running := r.checks[stream]

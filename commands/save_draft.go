@@ -40,9 +40,10 @@ func (s *Session) SaveDraft(ctx context.Context, request api.SaveDraft) ([]api.V
 	}
 	saved := make([]api.Version, len(drafts))
 	for i, d := range drafts {
-		done, err := s.changeDefinition(ctx, d.model.ID, request.Publish, func(state *definition.State, now time.Time) ([]events.Fact, *definition.State, error) {
-			return s.decideSave(ctx, state, d, definition.Save{IfMatch: request.IfMatch}, request.Publish, now)
-		})
+		done, err := s.changeDefinition(ctx, d.model.ID, request.Publish,
+			func(state *definition.State, now time.Time) ([]events.Fact, *definition.State, error) {
+				return s.decideSave(ctx, state, d, definition.Save{IfMatch: request.IfMatch}, request.Publish, now)
+			})
 		if err == nil {
 			saved[i], err = s.afterPublishing(ctx, done)
 		}
@@ -80,7 +81,9 @@ func (s *Session) readDrafts(file api.File, id string) ([]draft, error) {
 		}
 		i := slices.Index(ids, id)
 		if i < 0 {
-			return nil, api.InvalidRequest.Errorf("the file holds several definitions (%s) and none is %q; name one of them, or save them all", strings.Join(ids, ", "), id)
+			return nil, api.InvalidRequest.Errorf(
+				"the file holds several definitions (%s) and none is %q; name one of them, or save them all",
+				strings.Join(ids, ", "), id)
 		}
 		read = read[i : i+1]
 	}
@@ -93,7 +96,9 @@ func (s *Session) readDrafts(file api.File, id string) ([]draft, error) {
 }
 
 // decideSave saves a draft, and publishes it if asked. Its contents are stored only once nothing can refuse it.
-func (s *Session) decideSave(ctx context.Context, state *definition.State, d draft, save definition.Save, publish bool, now time.Time) ([]events.Fact, *definition.State, error) {
+func (s *Session) decideSave(
+	ctx context.Context, state *definition.State, d draft, save definition.Save, publish bool, now time.Time,
+) ([]events.Fact, *definition.State, error) {
 	pinned, err := s.pinCalls(ctx, d.model)
 	if err != nil {
 		return nil, nil, err
@@ -110,12 +115,15 @@ func (s *Session) decideSave(ctx context.Context, state *definition.State, d dra
 		}
 	}
 	save.Content = events.Version{
-		ID: newVersionID(state.ID), Name: fmt.Sprintf("%.200s", strings.ToValidUTF8(pinned.Name, "\uFFFD")), Format: d.format, CreatedAt: now,
-		Model: contentID(modelFile), Source: contentID(d.source), Notes: contentID(notesFile), Faults: d.notes.faults(),
+		ID:   newVersionID(state.ID),
+		Name: fmt.Sprintf("%.200s", strings.ToValidUTF8(pinned.Name, "\uFFFD")), Format: d.format, CreatedAt: now,
+		Model: contentID(modelFile), Source: contentID(d.source), Notes: contentID(notesFile),
+		Faults: d.notes.faults(),
 	}
 	steps := []definition.Command{save}
 	if publish {
-		steps = append(steps, definition.Publish{Model: save.Content.Model, Cascades: save.Cause == nil && definition.Cascades(pinned)})
+		steps = append(steps,
+			definition.Publish{Model: save.Content.Model, Cascades: save.Cause == nil && definition.Cascades(pinned)})
 	}
 	facts, next, err := definition.Decide(state, steps...)
 	if err == nil && publish && len(facts) > 0 {
@@ -154,8 +162,12 @@ func has[F events.Fact](facts []events.Fact) bool {
 	return slices.ContainsFunc(facts, func(fact events.Fact) bool { _, is := fact.(F); return is })
 }
 
-// changeDefinition runs a command on a definition. Those that decide by what other definitions call take turns within the tenant.
-func (s *Session) changeDefinition(ctx context.Context, id string, byReferences bool, decide func(*definition.State, time.Time) ([]events.Fact, *definition.State, error)) (result[*definition.State], error) {
+// changeDefinition runs a command on a definition. Those that decide by what other definitions call take turns
+// within the tenant.
+func (s *Session) changeDefinition(
+	ctx context.Context, id string, byReferences bool,
+	decide func(*definition.State, time.Time) ([]events.Fact, *definition.State, error),
+) (result[*definition.State], error) {
 	if byReferences {
 		turn := s.tenant + "/references"
 		if err := s.engine.turns.lock(ctx, turn); err != nil {

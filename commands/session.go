@@ -39,11 +39,17 @@ type identity struct {
 
 var _ gate.Session = (*Session)(nil)
 
-var rootIdentity = identity{caller: instance.Caller{ID: instance.RootActor, Admin: true}, roles: []api.Role{api.RoleAdmin, api.RoleUser}, root: true}
+var rootIdentity = identity{
+	caller: instance.Caller{ID: instance.RootActor, Admin: true}, roles: []api.Role{api.RoleAdmin, api.RoleUser},
+	root: true,
+}
 
 // System is the session of timers and subscribers.
 func (e *Engine) System(tenant, causation string) *Session {
-	return &Session{engine: e, tenant: tenant, causation: causation, identity: identity{caller: instance.Caller{ID: instance.SystemActor, Admin: true}}}
+	return &Session{
+		engine: e, tenant: tenant, causation: causation,
+		identity: identity{caller: instance.Caller{ID: instance.SystemActor, Admin: true}},
+	}
 }
 
 // require lets through admins and those with a role.

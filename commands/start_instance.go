@@ -35,7 +35,9 @@ func (s *Session) StartInstance(ctx context.Context, request api.StartInstance) 
 		c.id, c.isNew = newID(), true
 	}
 	if s.engine.ReadModels.AwaitRoom(ctx) != nil {
-		return api.Instance{}, api.TooManyRequests.Errorf("the read models have fallen behind, so new instances have to wait; try again shortly")
+		return api.Instance{}, api.TooManyRequests.Errorf(
+			"the read models have fallen behind, so new instances have to wait; try again shortly",
+		)
 	}
 	c.decide = func(state *instance.State, now time.Time) ([]events.Fact, *instance.State, error) {
 		id, version, err := s.versionToStart(ctx, request)
@@ -43,7 +45,10 @@ func (s *Session) StartInstance(ctx context.Context, request api.StartInstance) 
 			return nil, nil, err
 		}
 		create := instance.Create{
-			Origin:  events.Origin{DefinitionID: id, Name: request.Name, BusinessKey: request.BusinessKey, Starter: s.caller.ID, Variables: request.Variables},
+			Origin: events.Origin{
+				DefinitionID: id, Name: request.Name, BusinessKey: request.BusinessKey, Starter: s.caller.ID,
+				Variables: request.Variables,
+			},
 			Choices: cloneChoices(request.Choices), Pending: request.Start != nil && !*request.Start,
 		}
 		return s.decideCreate(ctx, state, version, create, now)
@@ -57,7 +62,8 @@ func checkStart(request api.StartInstance) error {
 	case request.DefinitionID == "" && request.VersionID == "":
 		return api.InvalidRequest.Errorf("give a definitionId or a versionId")
 	case request.DefinitionID != "" && request.VersionID != "" && definition.DefinitionOf(request.VersionID) != request.DefinitionID:
-		return api.InvalidRequest.Errorf("version %q is not one of definition %q; give only one of the two", request.VersionID, request.DefinitionID)
+		return api.InvalidRequest.Errorf("version %q is not one of definition %q; give only one of the two",
+			request.VersionID, request.DefinitionID)
 	case request.ID != "" && instance.IsDerived(request.ID):
 		return api.InvalidRequest.Errorf("ids of the form of %q are kept for the engine; choose another", request.ID)
 	case request.ID != "":
@@ -65,12 +71,19 @@ func checkStart(request api.StartInstance) error {
 			return err
 		}
 	}
-	return cmp.Or(checkText("the name", request.Name, maxNameBytes), checkText("the business key", request.BusinessKey, maxNameBytes))
+	return cmp.Or(checkText("the name", request.Name, maxNameBytes),
+		checkText("the business key", request.BusinessKey, maxNameBytes))
 }
 
 // cloneChoices keeps a caller's maps out of the state.
 func cloneChoices(choices api.Choices) api.Choices {
-	choices.Executors, choices.Deadlines, choices.Counts = maps.Clone(choices.Executors), maps.Clone(choices.Deadlines), maps.Clone(choices.Counts)
+	choices.Executors, choices.Deadlines, choices.Counts = maps.Clone(
+		choices.Executors,
+	), maps.Clone(
+		choices.Deadlines,
+	), maps.Clone(
+		choices.Counts,
+	)
 	for node, people := range choices.Executors {
 		choices.Executors[node] = slices.Clone(people)
 	}
@@ -99,19 +112,28 @@ func bindingOf(version *definition.Version) events.Binding {
 }
 
 // decideCreate makes an instance of a version, whether a person, a trigger or a call asks.
-func (s *Session) decideCreate(ctx context.Context, state *instance.State, version *definition.Version, create instance.Create, now time.Time) ([]events.Fact, *instance.State, error) {
+func (s *Session) decideCreate(
+	ctx context.Context, state *instance.State, version *definition.Version, create instance.Create, now time.Time,
+) ([]events.Fact, *instance.State, error) {
 	g, err := s.engine.graph(ctx, s.tenant, version.Model)
 	if err != nil {
 		return nil, nil, err
 	}
-	create.Origin.Binding, create.Origin.Name = bindingOf(version), cmp.Or(create.Origin.Name, version.Name, create.Origin.DefinitionID)
+	create.Origin.Binding, create.Origin.Name = bindingOf(
+		version,
+	), cmp.Or(
+		create.Origin.Name,
+		version.Name,
+		create.Origin.DefinitionID,
+	)
 	if err := s.admitStart(ctx, g, &create); err != nil {
 		return nil, nil, err
 	}
 	return instance.Decide(state, create, s.env(ctx, g, now))
 }
 
-// admitStart gives a new instance its package, and for a direct start checks that the package and the model's starters allow it.
+// admitStart gives a new instance its package, and for a direct start checks that the package and the model's
+// starters allow it.
 func (s *Session) admitStart(ctx context.Context, g *graph.Graph, create *instance.Create) error {
 	origin := &create.Origin
 	direct := origin.Parent == nil && origin.Trigger == nil
@@ -146,7 +168,8 @@ func (s *Session) StartPending(ctx context.Context, id string, choices api.Choic
 		if err != nil {
 			return api.Instance{}, err
 		} else if of.state.Suspended {
-			return api.Instance{}, api.Suspended.Errorf("cannot start %q: its definition %q is suspended; activate it first", id, state.DefinitionID)
+			return api.Instance{}, api.Suspended.Errorf("cannot start %q: its definition %q is suspended; activate it first",
+				id, state.DefinitionID)
 		}
 	}
 	return s.command(ctx, id, instance.Start{Choices: cloneChoices(choices)}, nil)

@@ -53,12 +53,16 @@ func (s *Session) issue(ctx context.Context, issued events.TokenIssued) (api.Tok
 	if err != nil {
 		return api.Token{}, err
 	}
-	return api.Token{ID: token.id, Token: token.String(), User: issued.User, Name: issued.Name, CreatedAt: done.at, ExpiresAt: instance.Optional(issued.ExpiresAt)}, nil
+	return api.Token{
+		ID: token.id, Token: token.String(), User: issued.User, Name: issued.Name, CreatedAt: done.at,
+		ExpiresAt: instance.Optional(issued.ExpiresAt),
+	}, nil
 }
 
 // CreateToken makes an API token.
 func (s *Session) CreateToken(ctx context.Context, request api.CreateToken) (api.Token, error) {
-	if err := cmp.Or(s.require(api.RoleAdmin, "make tokens"), directory.CheckPerson("the user", request.User), checkText("the name", request.Name, maxNameBytes)); err != nil {
+	if err := cmp.Or(s.require(api.RoleAdmin, "make tokens"), directory.CheckPerson("the user", request.User),
+		checkText("the name", request.Name, maxNameBytes)); err != nil {
 		return api.Token{}, err
 	}
 	if _, err := s.User(ctx, request.User); err != nil {

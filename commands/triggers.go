@@ -15,11 +15,14 @@ import (
 	"github.com/flowledger/flowledger/projections"
 )
 
-// FireTick starts the one instance of a timed trigger's due time. Its id comes from the trigger and the time, not the version.
+// FireTick starts the one instance of a timed trigger's due time. Its id comes from the trigger and the time, not
+// the version.
 func (e *Engine) FireTick(ctx context.Context, tick projections.Tick) error {
-	id := instance.DerivedID(instance.ByTick, tick.DefinitionID, projections.TriggerKey(tick.Trigger.Trigger), strconv.FormatInt(tick.Due.UnixMicro(), 10))
+	id := instance.DerivedID(instance.ByTick, tick.DefinitionID, projections.TriggerKey(tick.Trigger.Trigger),
+		strconv.FormatInt(tick.Due.UnixMicro(), 10))
 	origin := events.Origin{DefinitionID: tick.DefinitionID, Starter: instance.SystemActor}
-	_, err := e.System(tick.Tenant, "").startTriggered(ctx, change[*instance.State]{id: id}, origin, func(trigger model.Trigger) bool { return trigger == tick.Trigger.Trigger }, tick.Due)
+	_, err := e.System(tick.Tenant, "").startTriggered(ctx, change[*instance.State]{id: id}, origin,
+		func(trigger model.Trigger) bool { return trigger == tick.Trigger.Trigger }, tick.Due)
 	return except(err, api.AlreadyExists)
 }
 
@@ -75,7 +78,9 @@ func (s *Session) firstUnused(ctx context.Context, idAt func(int) string) (_ int
 }
 
 func (p *post) start(ctx context.Context, definitionID, id string) error {
-	origin := events.Origin{DefinitionID: definitionID, BusinessKey: p.BusinessKey, Starter: p.starter, Variables: p.Variables}
+	origin := events.Origin{
+		DefinitionID: definitionID, BusinessKey: p.BusinessKey, Starter: p.starter, Variables: p.Variables,
+	}
 	matches := func(trigger model.Trigger) bool { return trigger.Message == p.Name }
 	started, err := p.startTriggered(ctx, change[*instance.State]{id: id, once: p.once}, origin, matches, time.Time{})
 	if started {
@@ -85,7 +90,10 @@ func (p *post) start(ctx context.Context, definitionID, id string) error {
 }
 
 // startTriggered starts an instance if the published version has a trigger that matches, whatever the views say.
-func (s *Session) startTriggered(ctx context.Context, c change[*instance.State], origin events.Origin, matches func(model.Trigger) bool, due time.Time) (bool, error) {
+func (s *Session) startTriggered(
+	ctx context.Context, c change[*instance.State], origin events.Origin, matches func(model.Trigger) bool,
+	due time.Time,
+) (bool, error) {
 	c.decide = func(state *instance.State, now time.Time) ([]events.Fact, *instance.State, error) {
 		_, version, err := s.versionToStart(ctx, api.StartInstance{DefinitionID: origin.DefinitionID})
 		if err != nil {

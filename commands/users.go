@@ -13,7 +13,8 @@ import (
 
 // PutUser creates or replaces a user.
 func (s *Session) PutUser(ctx context.Context, id string, put api.PutUser) (api.User, error) {
-	if err := cmp.Or(s.require(api.RoleAdmin, "change users"), checkText("the name", put.Name, maxNameBytes), checkText("the password", put.Password, maxNameBytes)); err != nil {
+	if err := cmp.Or(s.require(api.RoleAdmin, "change users"), checkText("the name", put.Name, maxNameBytes),
+		checkText("the password", put.Password, maxNameBytes)); err != nil {
 		return api.User{}, err
 	}
 	done, err := s.engine.users.execute(ctx, s, change[*directory.User]{id: id,

@@ -53,7 +53,8 @@ func placed(problems []model.Problem, places model.Places) []model.Problem {
 }
 
 func errorsAmong(problems []model.Problem) []model.Problem {
-	return slices.DeleteFunc(slices.Clone(problems), func(p model.Problem) bool { return p.Severity != model.SeverityError })
+	return slices.DeleteFunc(slices.Clone(problems),
+		func(p model.Problem) bool { return p.Severity != model.SeverityError })
 }
 
 // vet refuses a model that has errors.
@@ -84,7 +85,8 @@ func (s *Session) pinCalls(ctx context.Context, m *model.Model) (*model.Model, e
 			published[call.DefinitionID] = version.Number
 		}
 	}
-	return definition.Repinned(m, func(call events.Release) int { return cmp.Or(call.Version, published[call.DefinitionID]) }), nil
+	return definition.Repinned(m,
+		func(call events.Release) int { return cmp.Or(call.Version, published[call.DefinitionID]) }), nil
 }
 
 func (s *Session) referenceProblems(ctx context.Context, m *model.Model) (problems []model.Problem, err error) {
@@ -94,11 +96,17 @@ func (s *Session) referenceProblems(ctx context.Context, m *model.Model) (proble
 			continue
 		}
 		report := func(severity model.Severity, code, format string, args ...any) {
-			problems = append(problems, model.Problem{Severity: severity, Code: code, Node: node.ID, Message: fmt.Sprintf("call %q: ", node.ID) + fmt.Sprintf(format, args...)})
+			problems = append(problems,
+				model.Problem{
+					Severity: severity, Code: code, Node: node.ID,
+					Message: fmt.Sprintf("call %q: ", node.ID) + fmt.Sprintf(format, args...),
+				})
 		}
-		path, err := s.pathBack(ctx, m.ID, events.Release{DefinitionID: node.DefinitionID, Version: node.Version.Number}, cleared)
+		path, err := s.pathBack(ctx, m.ID, events.Release{DefinitionID: node.DefinitionID, Version: node.Version.Number},
+			cleared)
 		if path != nil {
-			report(model.SeverityError, "reference_cycle", "the calls form a cycle, %s → %s; remove one of them", m.ID, strings.Join(path, " → "))
+			report(model.SeverityError, "reference_cycle", "the calls form a cycle, %s → %s; remove one of them", m.ID,
+				strings.Join(path, " → "))
 		} else if err == nil {
 			err = s.checkCall(ctx, m, node, report)
 		}
@@ -110,7 +118,9 @@ func (s *Session) referenceProblems(ctx context.Context, m *model.Model) (proble
 }
 
 // pathBack gives the definitions by which a call leads back to one, through pinned and published versions, or nil.
-func (s *Session) pathBack(ctx context.Context, to string, call events.Release, seen map[events.Release]bool) ([]string, error) {
+func (s *Session) pathBack(
+	ctx context.Context, to string, call events.Release, seen map[events.Release]bool,
+) ([]string, error) {
 	if call.DefinitionID == to {
 		return []string{to}, nil
 	} else if seen[call] {
@@ -138,7 +148,9 @@ func (s *Session) pathBack(ctx context.Context, to string, call events.Release, 
 	return nil, nil
 }
 
-func (s *Session) checkCall(ctx context.Context, caller *model.Model, node *model.Node, report func(model.Severity, string, string, ...any)) error {
+func (s *Session) checkCall(
+	ctx context.Context, caller *model.Model, node *model.Node, report func(model.Severity, string, string, ...any),
+) error {
 	found, err := s.engine.definitions.read(ctx, s, node.DefinitionID)
 	if err != nil {
 		return err
@@ -158,7 +170,8 @@ func (s *Session) checkCall(ctx context.Context, caller *model.Model, node *mode
 	case !g.Model.Options.UsableAsActivity:
 		return unknown("%q is not in the activity registry; publish it with the option usableAsActivity", node.DefinitionID)
 	case pinned == nil || pinned.Draft:
-		return unknown("version %d of %q is gone or was never published; the published one is %d", node.Version.Number, node.DefinitionID, published.Number)
+		return unknown("version %d of %q is gone or was never published; the published one is %d", node.Version.Number,
+			node.DefinitionID, published.Number)
 	}
 	g, err = s.engine.graph(ctx, s.tenant, pinned.Model)
 	if err == nil {
@@ -167,18 +180,24 @@ func (s *Session) checkCall(ctx context.Context, caller *model.Model, node *mode
 	return err
 }
 
-func checkInputs(caller *model.Model, node *model.Node, callee *model.Model, report func(model.Severity, string, string, ...any)) {
+func checkInputs(
+	caller *model.Model, node *model.Node, callee *model.Model, report func(model.Severity, string, string, ...any),
+) {
 	// A package's data, or all variables, may be passed down without being named.
 	implicit := node.InheritVariables || caller.Package != ""
 	for _, input := range callee.Inputs {
 		_, given := node.Inputs[input.Name]
-		if _, initial := callee.Variables[input.Name]; input.Required && input.Default == nil && !given && !initial && !implicit {
-			report(model.SeverityError, "missing_input", "%q requires the input %q; add it to the call's inputs", node.DefinitionID, input.Name)
+		if _, initial := callee.Variables[input.Name]; input.Required && input.Default == nil && !given && !initial &&
+			!implicit {
+			report(model.SeverityError, "missing_input", "%q requires the input %q; add it to the call's inputs",
+				node.DefinitionID, input.Name)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(node.Inputs)) {
-		if len(callee.Inputs) > 0 && !slices.ContainsFunc(callee.Inputs, func(input model.Field) bool { return input.Name == name }) {
-			report(model.SeverityWarning, "unknown_input", "%q declares no input %q; check the spelling", node.DefinitionID, name)
+		if len(callee.Inputs) > 0 &&
+			!slices.ContainsFunc(callee.Inputs, func(input model.Field) bool { return input.Name == name }) {
+			report(model.SeverityWarning, "unknown_input", "%q declares no input %q; check the spelling", node.DefinitionID,
+				name)
 		}
 	}
 }

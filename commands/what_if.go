@@ -27,24 +27,25 @@ func (s *Session) WhatIf(ctx context.Context, id string, request api.WhatIf) (ap
 		return report, err
 	}
 	enough := errors.New("enough")
-	err = projections.Each(instancesOf(ctx, s.views(), api.InstanceQuery{DefinitionID: id}), func(found api.Instance) error {
-		var history []events.Event
-		if err := s.engine.replay(ctx, events.KindInstance.Stream(s.tenant, found.ID), 0, func(e *events.Event) bool {
-			history = append(history, *e)
-			return true
-		}); err != nil {
-			return err
-		}
-		divergence, err := instance.WhatIf(found.ID, history, draft, lookups{ctx, s})
-		if divergence != nil {
-			report.Diverged = append(report.Diverged, *divergence)
-		}
-		report.Checked++
-		if report.Checked == limit {
-			return cmp.Or(err, enough)
-		}
-		return cmp.Or(err, ctx.Err())
-	})
+	err = projections.Each(instancesOf(ctx, s.views(), api.InstanceQuery{DefinitionID: id}),
+		func(found api.Instance) error {
+			var history []events.Event
+			if err := s.engine.replay(ctx, events.KindInstance.Stream(s.tenant, found.ID), 0, func(e *events.Event) bool {
+				history = append(history, *e)
+				return true
+			}); err != nil {
+				return err
+			}
+			divergence, err := instance.WhatIf(found.ID, history, draft, lookups{ctx, s})
+			if divergence != nil {
+				report.Diverged = append(report.Diverged, *divergence)
+			}
+			report.Checked++
+			if report.Checked == limit {
+				return cmp.Or(err, enough)
+			}
+			return cmp.Or(err, ctx.Err())
+		})
 	if errors.Is(err, enough) {
 		err = nil
 	}

@@ -106,7 +106,8 @@ func (s *Session) checkAble(ctx context.Context, what, id string) error {
 // Return goes back to an earlier task or to the start.
 func (s *Session) Return(ctx context.Context, id string, to api.Handover) (api.Instance, error) {
 	of, number, err := s.item(id)
-	return s.command(ctx, of, instance.Return{Item: number, To: to.To, Comment: to.Comment}, cmp.Or(err, checkComment(to.Comment)))
+	return s.command(ctx, of, instance.Return{Item: number, To: to.To, Comment: to.Comment},
+		cmp.Or(err, checkComment(to.Comment)))
 }
 
 // WorkItem reads one item.

@@ -49,7 +49,8 @@ type UnknownError struct {
 }
 
 func (e *UnknownError) Error() string {
-	return fmt.Sprintf("stream %q holds a %s event of schema %d, which this release does not know; upgrade flowledger", e.Stream, e.Type, e.Schema)
+	return fmt.Sprintf("stream %q holds a %s event of schema %d, which this release does not know; upgrade flowledger",
+		e.Stream, e.Type, e.Schema)
 }
 
 // Decode gives the event's fact, as a pointer to one of this package's types.

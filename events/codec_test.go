@@ -8,7 +8,10 @@ import (
 
 func TestEventsWithTheSameDataKeepTheirOwnTypeAndSchema(t *testing.T) {
 	data, step := []byte(`{"visit":2,"node":"a"}`), Step{Visit: 2, Node: "a"}
-	want := []Fact{&NodeEntered{Step: step}, &NodeEntered{Step: step}, &NodeLeft{Step: step}, &ScopeReopened{step}, &NodeEntered{Step: step}}
+	want := []Fact{
+		&NodeEntered{Step: step}, &NodeEntered{Step: step}, &NodeLeft{Step: step}, &ScopeReopened{step},
+		&NodeEntered{Step: step},
+	}
 	var batch []Event
 	for _, fact := range want {
 		batch = append(batch, Event{Type: fact.EventType(), Schema: Schema, Data: data})

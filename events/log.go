@@ -73,7 +73,21 @@ func Size(batch []Event) int {
 	size := 0
 	for i := range batch {
 		e := &batch[i]
-		size += EnvelopeBytes + len(e.Type) + len(e.Actor) + len(e.Via) + len(e.Causation) + len(e.Key) + len(e.Request) + len(e.Data)
+		size += EnvelopeBytes + len(
+			e.Type,
+		) + len(
+			e.Actor,
+		) + len(
+			e.Via,
+		) + len(
+			e.Causation,
+		) + len(
+			e.Key,
+		) + len(
+			e.Request,
+		) + len(
+			e.Data,
+		)
 	}
 	return size
 }

@@ -87,7 +87,8 @@ type MessageSent struct {
 	Variables   model.Variables `json:"variables,omitempty"`
 }
 
-// EscalationRaised asks for an escalation to be offered to the calling instances. The visit waits for DeliveryConfirmed.
+// EscalationRaised asks for an escalation to be offered to the calling instances. The visit waits for
+// DeliveryConfirmed.
 type EscalationRaised struct {
 	Step
 	Code string `json:"code"`

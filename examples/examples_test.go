@@ -46,7 +46,21 @@ func TestLeaveNeedsTheManagerAndThenHR(t *testing.T) {
 func TestOnlyAnExpenseOverTheThresholdReachesTheDirector(t *testing.T) {
 	o := openWith(t, "expense.yaml")
 	o.start("expense", vars{"amount": 1000, "purpose": "travel"}).approve("mia").job("pay", "").is("completed")
-	o.start("expense", vars{"amount": 1000.01, "purpose": "travel"}).approve("mia").is("ada").approve("ada").job("pay", "").is("completed")
+	o.start(
+		"expense",
+		vars{"amount": 1000.01, "purpose": "travel"},
+	).approve(
+		"mia",
+	).is(
+		"ada",
+	).approve(
+		"ada",
+	).job(
+		"pay",
+		"",
+	).is(
+		"completed",
+	)
 }
 
 func TestAnOrderShipsOnceReservedAndPaid(t *testing.T) {
@@ -60,7 +74,11 @@ func TestAnOrderShipsOnceReservedAndPaid(t *testing.T) {
 
 func TestALargePurchaseIsCountersigned(t *testing.T) {
 	o := openWith(t, "purchase.yaml")
-	choose := api.Finish{Choices: api.Choices{Executors: map[string][]string{"quote": {"omar"}}, Deadlines: map[string]model.Duration{"quote": "48h"}}}
+	choose := api.Finish{
+		Choices: api.Choices{
+			Executors: map[string][]string{"quote": {"omar"}}, Deadlines: map[string]model.Duration{"quote": "48h"},
+		},
+	}
 	quote := func(price int) api.Finish { return api.Finish{Variables: vars{"supplier": "Rackwise", "price": price}} }
 	o.start("purchase", vars{"item": "a screen"}).finish("mia", choose).finish("omar", quote(5000)).is("completed")
 	o.start("purchase", vars{"item": "a server"}).finish("mia", choose).finish("omar", quote(25000)).is("ada finn rosa").
@@ -68,7 +86,8 @@ func TestALargePurchaseIsCountersigned(t *testing.T) {
 }
 
 func TestOnboardingSpendsOneBudgetThroughItsCalls(t *testing.T) {
-	o := openWith(t, "onboarding/onboarding.yaml", "onboarding/workplace.yaml", "onboarding/equipment.yaml", "onboarding/package.yaml")
+	o := openWith(t, "onboarding/onboarding.yaml", "onboarding/workplace.yaml", "onboarding/equipment.yaml",
+		"onboarding/package.yaml")
 	r := o.start("onboarding", vars{"newcomer": "Noor"})
 	for _, step := range []struct {
 		user      string

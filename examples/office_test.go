@@ -69,7 +69,13 @@ type request struct {
 
 func (o office) start(definition string, variables model.Variables) request {
 	o.Helper()
-	started, err := o.engine.As("default", "lin").StartInstance(o.Context(), api.StartInstance{DefinitionID: definition, Variables: variables})
+	started, err := o.engine.As(
+		"default",
+		"lin",
+	).StartInstance(
+		o.Context(),
+		api.StartInstance{DefinitionID: definition, Variables: variables},
+	)
 	o.check(err)
 	return request{o, started.ID}
 }
@@ -99,7 +105,8 @@ func (r request) await(so func() bool) {
 func (r request) items(user string) []api.WorkItem {
 	inbox, err := r.engine.As("default", user).Inbox(r.Context(), api.InboxQuery{})
 	r.check(err)
-	return slices.DeleteFunc(inbox.Items, func(item api.WorkItem) bool { return request{r.office, item.InstanceID}.now().RootID != r.id })
+	return slices.DeleteFunc(inbox.Items,
+		func(item api.WorkItem) bool { return request{r.office, item.InstanceID}.now().RootID != r.id })
 }
 
 func (r request) finish(user string, finish api.Finish) request {
@@ -124,7 +131,8 @@ func (r request) approve(users ...string) request {
 // is holds that the request waits for just these people, or else has this status.
 func (r request) is(want string) request {
 	r.Helper()
-	waiting := slices.DeleteFunc(strings.Fields("ada finn hana lin mia omar rosa"), func(user string) bool { return len(r.items(user)) == 0 })
+	waiting := slices.DeleteFunc(strings.Fields("ada finn hana lin mia omar rosa"),
+		func(user string) bool { return len(r.items(user)) == 0 })
 	if got := cmp.Or(strings.Join(waiting, " "), string(r.now().Status)); got != want {
 		r.Fatalf("got %s, want %s; the request is %+v", got, want, r.now())
 	}

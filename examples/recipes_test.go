@@ -34,16 +34,28 @@ var recipes = map[string]func(request){
 	"Take another way":         func(r request) { r.afterDeadline().is("hana") },
 	"People, deadline and count": func(r request) {
 		r.finish("mia", api.Finish{Choices: api.Choices{
-			Executors: map[string][]string{"review": {"finn", "rosa"}}, Deadlines: map[string]model.Duration{"review": "48h"}, Counts: map[string]int{"review": 2},
+			Executors: map[string][]string{
+				"review": {"finn", "rosa"},
+			},
+			Deadlines: map[string]model.Duration{"review": "48h"}, Counts: map[string]int{"review": 2},
 		}}).approve("finn").is("finn rosa").approve("rosa").is("completed")
 	},
 	"Copies": func(r request) {
-		if copies, err := r.engine.As("default", "hana").Inbox(r.Context(), api.InboxQuery{View: api.InboxCC}); len(copies.Items) != 1 {
+		if copies, err := r.engine.As(
+			"default",
+			"hana",
+		).Inbox(
+			r.Context(),
+			api.InboxQuery{View: api.InboxCC},
+		); len(
+			copies.Items,
+		) != 1 {
 			r.Errorf("got %v and %v", copies, err)
 		}
 	},
 	"Who may start": func(r request) {
-		_, err := r.engine.As("default", "hana").StartInstance(r.Context(), api.StartInstance{DefinitionID: r.now().DefinitionID, Variables: vars{"amount": 1}})
+		_, err := r.engine.As("default", "hana").StartInstance(r.Context(),
+			api.StartInstance{DefinitionID: r.now().DefinitionID, Variables: vars{"amount": 1}})
 		if api.CodeOf(err) != api.Forbidden {
 			r.Errorf("got %v", err)
 		}

@@ -23,7 +23,10 @@ type Definition struct {
 // give the same model. The ids "start" and "end", and those of the form "if:1",
 // "merge:1" and "parallel:1", are the builder's own.
 func Define(id string, steps ...Step) Definition {
-	b := &builder{Definition: Definition{Model: model.Model{ID: id}, Handlers: map[string]api.JobHandler{}}, lineIDs: map[string]int{}}
+	b := &builder{
+		Definition: Definition{Model: model.Model{ID: id}, Handlers: map[string]api.JobHandler{}},
+		lineIDs:    map[string]int{},
+	}
 	start := b.add(model.Node{ID: "start", Type: model.Start}, nil)
 	b.add(model.Node{ID: "end", Type: model.End}, Sequence(steps...).build(b, start))
 	return b.Definition

@@ -33,7 +33,9 @@ type Kit struct {
 func New(t testing.TB, definitions ...flow.Definition) *Kit {
 	t.Helper()
 	k := &Kit{Clock: NewClock(), t: t, handlers: map[string]api.JobHandler{}}
-	engine, err := flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", Clock: k.Clock, Logger: slog.New(slog.NewTextHandler(t.Output(), nil))})
+	engine, err := flowledger.Open(flowledger.Config{
+		Log: "memory:", Views: "memory:", Clock: k.Clock, Logger: slog.New(slog.NewTextHandler(t.Output(), nil)),
+	})
 	k.must(err)
 	t.Cleanup(func() { k.must(engine.Close()) })
 	k.Engine, k.admin = engine, engine.Admin("")
@@ -70,7 +72,13 @@ func (k *Kit) Handle(jobType string, handler api.JobHandler) {
 // Start starts a definition as a person, and gives the instance's id.
 func (k *Kit) Start(definitionID, starter string, variables model.Variables) string {
 	k.t.Helper()
-	started, err := k.Engine.As("", starter).StartInstance(k.t.Context(), api.StartInstance{DefinitionID: definitionID, Variables: variables})
+	started, err := k.Engine.As(
+		"",
+		starter,
+	).StartInstance(
+		k.t.Context(),
+		api.StartInstance{DefinitionID: definitionID, Variables: variables},
+	)
 	k.must(err)
 	k.Settle()
 	return started.ID
@@ -94,7 +102,8 @@ func (k *Kit) Finish(instanceID, node, user string, finish api.Finish) {
 		query.Cursor = inbox.Next
 		if inbox.Next == "" {
 			now := k.Instance(instanceID)
-			k.t.Fatalf("%s has no item at %q; the instance is %s and waits at %v, with the incidents %v", user, node, now.Status, now.Active, now.Incidents)
+			k.t.Fatalf("%s has no item at %q; the instance is %s and waits at %v, with the incidents %v", user, node,
+				now.Status, now.Active, now.Incidents)
 		}
 	}
 }

@@ -35,7 +35,8 @@ func TestAWorkflowRunsOnTheFakeClock(t *testing.T) {
 		t.Fatalf("it waits at %v", active)
 	}
 	kit.Advance(time.Hour)
-	if claim := kit.Instance(id); claim.Status != api.StatusCompleted || claim.Variables["receipt"] != "r1" || attempts != 2 {
+	if claim := kit.Instance(id); claim.Status != api.StatusCompleted || claim.Variables["receipt"] != "r1" ||
+		attempts != 2 {
 		t.Errorf("after %d attempts it is %+v", attempts, claim)
 	}
 }

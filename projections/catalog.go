@@ -91,14 +91,17 @@ type packageRow struct {
 func (p *packageRow) entries(add func(string)) { add(allPackages.entry(p.ID, p.Tenant)) }
 
 func catalogProjection(graphs Graphs) projection {
-	return projection{name: "catalog", version: 1, project: func(tx *transaction, _ events.Position, batch iter.Seq[*events.Event]) error {
-		for e := range batch {
-			if err := (cataloguer{tx, graphs}).project(e); err != nil {
-				return err
+	return projection{
+		name: "catalog", version: 1,
+		project: func(tx *transaction, _ events.Position, batch iter.Seq[*events.Event]) error {
+			for e := range batch {
+				if err := (cataloguer{tx, graphs}).project(e); err != nil {
+					return err
+				}
 			}
-		}
-		return nil
-	}}
+			return nil
+		},
+	}
 }
 
 type cataloguer struct {
@@ -170,12 +173,16 @@ func (c cataloguer) projectDefinition(e *events.Event) error {
 func (c cataloguer) setLatest(row *definitionRow, version definition.Version) error {
 	g, err := c.graphs(c.ctx, row.Tenant, version.Model)
 	if err == nil {
-		row.Latest = versionRow{Version: version, Calls: definition.Calls(g.Model), Activity: g.Model.Options.UsableAsActivity, Triggers: g.Model.Triggers}
+		row.Latest = versionRow{
+			Version: version, Calls: definition.Calls(g.Model), Activity: g.Model.Options.UsableAsActivity,
+			Triggers: g.Model.Triggers,
+		}
 	}
 	return err
 }
 
-// scheduleTicks sets the timed triggers of a version published now. One that the version before had too keeps its next time.
+// scheduleTicks sets the timed triggers of a version published now. One that the version before had too keeps its
+// next time.
 func (d *definitionRow) scheduleTicks(now time.Time) {
 	before := d.Ticks
 	d.Ticks = nil

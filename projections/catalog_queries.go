@@ -12,14 +12,18 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-func listDefinitions[T any](ctx context.Context, t Tenant, prefix string, paging api.Paging, show func(*definitionRow) (*T, error)) (api.Page[T], error) {
+func listDefinitions[T any](
+	ctx context.Context, t Tenant, prefix string, paging api.Paging, show func(*definitionRow) (*T, error),
+) (api.Page[T], error) {
 	return read(ctx, t.catalog, t.at, func(r reader) (api.Page[T], error) {
-		return list(r, span{prefixes: []string{prefix}}, paging, func(id string) string { return definitionKey(t.name, id) }, show)
+		return list(r, span{prefixes: []string{prefix}}, paging,
+			func(id string) string { return definitionKey(t.name, id) }, show)
 	})
 }
 
 func (d *definitionRow) present(v *versionRow) *api.Version {
-	shown := definition.Present(d.ID, v.Version, v.Number == d.Latest.Number, d.Published != nil && v.Number == d.Published.Number, d.Suspended)
+	shown := definition.Present(d.ID, v.Version, v.Number == d.Latest.Number,
+		d.Published != nil && v.Number == d.Published.Number, d.Suspended)
 	return &shown
 }
 
@@ -31,7 +35,8 @@ func (t Tenant) Definitions(ctx context.Context, query api.DefinitionQuery) (api
 		from = publishedDefinitions
 	case "", api.Latest:
 	default:
-		return api.Page[api.Version]{}, api.InvalidRequest.Errorf("the version is %.40q; a list takes latest or published", query.Version)
+		return api.Page[api.Version]{}, api.InvalidRequest.Errorf("the version is %.40q; a list takes latest or published",
+			query.Version)
 	}
 	return listDefinitions(ctx, t, from.prefix(t.name), query.Paging, func(row *definitionRow) (*api.Version, error) {
 		version := &row.Latest
@@ -51,16 +56,19 @@ func matches(search string, texts ...string) bool {
 }
 
 // Startable lists the published versions that are not suspended and that allowed lets through.
-func (t Tenant) Startable(ctx context.Context, paging api.Paging, allowed func(id string, content events.ContentID) (bool, error)) (api.Page[api.Version], error) {
-	return listDefinitions(ctx, t, publishedDefinitions.prefix(t.name), paging, func(row *definitionRow) (*api.Version, error) {
-		if row.Published == nil || row.Suspended {
-			return nil, nil
-		}
-		if ok, err := allowed(row.ID, row.Published.Model); !ok {
-			return nil, err
-		}
-		return row.present(row.Published), nil
-	})
+func (t Tenant) Startable(
+	ctx context.Context, paging api.Paging, allowed func(id string, content events.ContentID) (bool, error),
+) (api.Page[api.Version], error) {
+	return listDefinitions(ctx, t, publishedDefinitions.prefix(t.name), paging,
+		func(row *definitionRow) (*api.Version, error) {
+			if row.Published == nil || row.Suspended {
+				return nil, nil
+			}
+			if ok, err := allowed(row.ID, row.Published.Model); !ok {
+				return nil, err
+			}
+			return row.present(row.Published), nil
+		})
 }
 
 // Activities lists the registry.
@@ -82,9 +90,10 @@ func (t Tenant) Activities(ctx context.Context, paging api.Paging) (api.Page[api
 
 // Consumers lists the definitions whose latest version calls one.
 func (t Tenant) Consumers(ctx context.Context, callee string, paging api.Paging) (api.Page[api.Consumer], error) {
-	return listDefinitions(ctx, t, latestCallers.prefix(t.name, callee), paging, func(row *definitionRow) (*api.Consumer, error) {
-		return &api.Consumer{DefinitionID: row.ID, Version: row.Latest.Number}, nil
-	})
+	return listDefinitions(ctx, t, latestCallers.prefix(t.name, callee), paging,
+		func(row *definitionRow) (*api.Consumer, error) {
+			return &api.Consumer{DefinitionID: row.ID, Version: row.Latest.Number}, nil
+		})
 }
 
 // Pinning lists the other definitions whose published version pins a version, or with 0 any.
@@ -92,26 +101,32 @@ func (t Tenant) Pinning(ctx context.Context, callee events.Release, paging api.P
 	pins := func(call events.Release) bool {
 		return call.DefinitionID == callee.DefinitionID && (callee.Version == 0 || call.Version == callee.Version)
 	}
-	return listDefinitions(ctx, t, publishedCallers.prefix(t.name, callee.DefinitionID), paging, func(row *definitionRow) (*string, error) {
-		if row.ID == callee.DefinitionID || row.Published == nil || !slices.ContainsFunc(row.Published.Calls, pins) {
-			return nil, nil
-		}
-		return &row.ID, nil
-	})
+	return listDefinitions(ctx, t, publishedCallers.prefix(t.name, callee.DefinitionID), paging,
+		func(row *definitionRow) (*string, error) {
+			if row.ID == callee.DefinitionID || row.Published == nil || !slices.ContainsFunc(row.Published.Calls, pins) {
+				return nil, nil
+			}
+			return &row.ID, nil
+		})
 }
 
 // Triggered lists the definitions that a message starts.
 func (t Tenant) Triggered(ctx context.Context, message string, paging api.Paging) (api.Page[string], error) {
-	return listDefinitions(ctx, t, messageTriggers.prefix(t.name, message), paging, func(row *definitionRow) (*string, error) { return &row.ID, nil })
+	return listDefinitions(ctx, t, messageTriggers.prefix(t.name, message), paging,
+		func(row *definitionRow) (*string, error) { return &row.ID, nil })
 }
 
 // Packages lists the packages.
 func (t Tenant) Packages(ctx context.Context, paging api.Paging) (api.Page[api.Package], error) {
 	return read(ctx, t.catalog, t.at, func(r reader) (api.Page[api.Package], error) {
 		keyOf := func(id string) string { return packageKey(t.name, id) }
-		return list(r, span{prefixes: []string{allPackages.prefix(t.name)}}, paging, keyOf, func(row *packageRow) (*api.Package, error) {
-			return &api.Package{ID: row.ID, Name: row.Name, Start: row.Start, Data: row.Data, Participants: row.Participants}, nil
-		})
+		return list(r, span{prefixes: []string{allPackages.prefix(t.name)}}, paging, keyOf,
+			func(row *packageRow) (*api.Package, error) {
+				return &api.Package{
+					ID: row.ID, Name: row.Name, Start: row.Start, Data: row.Data,
+					Participants: row.Participants,
+				}, nil
+			})
 	})
 }
 
@@ -121,23 +136,25 @@ type Tick struct {
 	events.Trigger
 }
 
-// Ticks lists the timed triggers of all tenants, soonest first. Those of one definition that are due together come as one item.
+// Ticks lists the timed triggers of all tenants, soonest first. Those of one definition that are due together come
+// as one item.
 func (m *ReadModels) Ticks(ctx context.Context, at events.Position, paging api.Paging) (api.Page[Due[[]Tick]], error) {
 	return read(ctx, m.catalog, at, func(r reader) (api.Page[Due[[]Tick]], error) {
-		return page(r, span{prefixes: []string{timedTriggers.prefix()}}, paging, func(tails []string) ([]*Due[[]Tick], error) {
-			keys := make([]string, len(tails))
-			for i, tail := range tails {
-				keys[i] = tail[ordinalBytes:]
-			}
-			rows, err := get[definitionRow](r, keys...)
-			found := make([]*Due[[]Tick], len(rows))
-			for i, row := range rows {
-				if row != nil {
-					found[i] = row.ticksAt(momentAt(tails[i]))
+		return page(r, span{prefixes: []string{timedTriggers.prefix()}}, paging,
+			func(tails []string) ([]*Due[[]Tick], error) {
+				keys := make([]string, len(tails))
+				for i, tail := range tails {
+					keys[i] = tail[ordinalBytes:]
 				}
-			}
-			return found, err
-		})
+				rows, err := get[definitionRow](r, keys...)
+				found := make([]*Due[[]Tick], len(rows))
+				for i, row := range rows {
+					if row != nil {
+						found[i] = row.ticksAt(momentAt(tails[i]))
+					}
+				}
+				return found, err
+			})
 	})
 }
 

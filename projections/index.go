@@ -13,7 +13,8 @@ import (
 // a tail, which sorts the list and leads to a document.
 type index byte
 
-// entry is the index's letter, then each part with its length, so that no text can reach into another list, and then the tail.
+// entry is the index's letter, then each part with its length, so that no text can reach into another list, and
+// then the tail.
 func (i index) entry(tail string, parts ...string) string {
 	const longest = 64
 	var entry strings.Builder
@@ -39,7 +40,8 @@ func (i index) entry(tail string, parts ...string) string {
 
 func (i index) prefix(parts ...string) string { return i.entry("", parts...) }
 
-// afterAll sorts after every tail: none begins with this byte, which is neither UTF-8 nor reached by a position or a time.
+// afterAll sorts after every tail: none begins with this byte, which is neither UTF-8 nor reached by a position or
+// a time.
 const afterAll = "\xff"
 
 // ordinalBytes is the length of an ordinal.

@@ -18,9 +18,12 @@ var (
 )
 
 // Instances lists the instances that a caller may read, newest first.
-func (t Tenant) Instances(ctx context.Context, caller instance.Caller, query api.InstanceQuery) (api.Page[api.Instance], error) {
+func (t Tenant) Instances(
+	ctx context.Context, caller instance.Caller, query api.InstanceQuery,
+) (api.Page[api.Instance], error) {
 	if query.Status != "" && !slices.Contains(allStatuses, query.Status) {
-		return api.Page[api.Instance]{}, api.InvalidRequest.Errorf("there is no status %.40q; the statuses are %v", query.Status, allStatuses)
+		return api.Page[api.Instance]{}, api.InvalidRequest.Errorf("there is no status %.40q; the statuses are %v",
+			query.Status, allStatuses)
 	}
 	return read(ctx, t.work, t.at, func(r reader) (api.Page[api.Instance], error) {
 		if caller.Admin || query.Starter == caller.ID {
@@ -85,7 +88,10 @@ func (t Tenant) instancesFrom(r reader, s span, query api.InstanceQuery) (api.Pa
 	return list(r, s, query.Paging, keyOf, func(row *instanceRow) (*api.Instance, error) {
 		shown := row.present()
 		if fits(query.DefinitionID, shown.DefinitionID) && fits(query.VersionID, shown.VersionID) && fits(query.Status, shown.Status) &&
-			fits(query.BusinessKey, shown.BusinessKey) && fits(query.Starter, shown.Starter) && fits(query.ParentID, shown.ParentID) && fits(query.RootID, shown.RootID) {
+			fits(query.BusinessKey, shown.BusinessKey) &&
+			fits(query.Starter, shown.Starter) &&
+			fits(query.ParentID, shown.ParentID) &&
+			fits(query.RootID, shown.RootID) {
 			return shown, nil
 		}
 		return nil, nil
@@ -97,7 +103,8 @@ func fits[T ~string](wanted, value T) bool { return wanted == "" || wanted == va
 // Awaiting lists the instances that wait for a message now, oldest first.
 func (t Tenant) Awaiting(ctx context.Context, message string, paging api.Paging) (api.Page[string], error) {
 	return read(ctx, t.work, t.at, func(r reader) (api.Page[string], error) {
-		return page(r, span{prefixes: []string{awaiting.prefix(t.name, message)}}, paging, each(func(tail string) string { return tail[ordinalBytes:] }))
+		return page(r, span{prefixes: []string{awaiting.prefix(t.name, message)}}, paging,
+			each(func(tail string) string { return tail[ordinalBytes:] }))
 	})
 }
 

@@ -12,7 +12,9 @@ import (
 var itemStatuses = []api.ItemStatus{api.ItemOpen, api.ItemFinished, api.ItemCancelled, api.ItemExpired}
 
 // Inbox lists a person's items.
-func (t Tenant) Inbox(ctx context.Context, caller instance.Caller, query api.InboxQuery) (api.Page[api.WorkItem], error) {
+func (t Tenant) Inbox(
+	ctx context.Context, caller instance.Caller, query api.InboxQuery,
+) (api.Page[api.WorkItem], error) {
 	from, belongs := span{reverse: true}, func(*itemRow) bool { return true }
 	switch query.View {
 	case "", api.InboxOpen:
@@ -25,17 +27,20 @@ func (t Tenant) Inbox(ctx context.Context, caller instance.Caller, query api.Inb
 	case api.InboxCC:
 		from.prefixes = t.prefixesOf(caller, userCopies, groupCopies)
 	default:
-		return api.Page[api.WorkItem]{}, api.InvalidRequest.Errorf("there is no view %.40q; the views are open, done and cc", query.View)
+		return api.Page[api.WorkItem]{}, api.InvalidRequest.Errorf(
+			"there is no view %.40q; the views are open, done and cc", query.View)
 	}
 	return read(ctx, t.work, t.at, func(r reader) (api.Page[api.WorkItem], error) {
-		return t.items(r, from, query.Paging, func(item *itemRow) bool { return fits(query.DefinitionID, item.DefinitionID) && belongs(item) })
+		return t.items(r, from, query.Paging,
+			func(item *itemRow) bool { return fits(query.DefinitionID, item.DefinitionID) && belongs(item) })
 	})
 }
 
 // WorkItems lists everyone's items, oldest first.
 func (t Tenant) WorkItems(ctx context.Context, query api.WorkItemQuery) (api.Page[api.WorkItem], error) {
 	if query.Status != "" && !slices.Contains(itemStatuses, query.Status) {
-		return api.Page[api.WorkItem]{}, api.InvalidRequest.Errorf("there is no status %.40q; the statuses are %v", query.Status, itemStatuses)
+		return api.Page[api.WorkItem]{}, api.InvalidRequest.Errorf("there is no status %.40q; the statuses are %v",
+			query.Status, itemStatuses)
 	}
 	return read(ctx, t.work, t.at, func(r reader) (api.Page[api.WorkItem], error) {
 		from, err := t.itemSpan(r, query)
@@ -43,7 +48,8 @@ func (t Tenant) WorkItems(ctx context.Context, query api.WorkItemQuery) (api.Pag
 			return api.Page[api.WorkItem]{}, err
 		}
 		return t.items(r, from, query.Paging, func(item *itemRow) bool {
-			return fits(query.DefinitionID, item.DefinitionID) && fits(query.Status, item.Status) && (query.Overdue == nil || *query.Overdue == item.Overdue)
+			return fits(query.DefinitionID, item.DefinitionID) && fits(query.Status, item.Status) &&
+				(query.Overdue == nil || *query.Overdue == item.Overdue)
 		})
 	})
 }
@@ -72,7 +78,9 @@ func (t Tenant) itemSpan(r reader, query api.WorkItemQuery) (from span, err erro
 }
 
 // items reads a page of items, each with what it shows of its instance.
-func (t Tenant) items(r reader, from span, paging api.Paging, belongs func(*itemRow) bool) (api.Page[api.WorkItem], error) {
+func (t Tenant) items(
+	r reader, from span, paging api.Paging, belongs func(*itemRow) bool,
+) (api.Page[api.WorkItem], error) {
 	return page(r, from, paging, func(tails []string) ([]*api.WorkItem, error) {
 		keys := make([]string, len(tails))
 		for i, tail := range tails {

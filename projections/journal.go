@@ -29,7 +29,10 @@ func (s *stretch) tail() string {
 }
 
 func stretchAt(tail string) stretch {
-	return stretch{last: positionAt(tail), after: positionAt(tail[ordinalBytes:]), earliest: momentAt(tail[2*ordinalBytes:]), latest: momentAt(tail[3*ordinalBytes:])}
+	return stretch{
+		last: positionAt(tail), after: positionAt(tail[ordinalBytes:]), earliest: momentAt(tail[2*ordinalBytes:]),
+		latest: momentAt(tail[3*ordinalBytes:]),
+	}
 }
 
 // stretches holds one tenant's, by type or by actor.
@@ -49,41 +52,44 @@ func (all stretches) extend(name string, after events.Position, e *events.Event)
 	}
 }
 
-var journalProjection = projection{name: "journal", version: 1, project: func(tx *transaction, after events.Position, batch iter.Seq[*events.Event]) error {
-	type facets struct{ types, actors stretches }
-	tenants, byTenant := stretches{}, map[string]facets{}
-	var tenant string
-	var of facets
-	// All events of an append have one stream, actor and time.
-	appendAfter := after
-	for e := range batch {
-		if appendAfter == after {
-			tenant, _, _ = e.Stream.Parts()
-			of = byTenant[tenant]
-			if of.types == nil {
-				of = facets{stretches{}, stretches{}}
-				byTenant[tenant] = of
+var journalProjection = projection{
+	name: "journal", version: 1,
+	project: func(tx *transaction, after events.Position, batch iter.Seq[*events.Event]) error {
+		type facets struct{ types, actors stretches }
+		tenants, byTenant := stretches{}, map[string]facets{}
+		var tenant string
+		var of facets
+		// All events of an append have one stream, actor and time.
+		appendAfter := after
+		for e := range batch {
+			if appendAfter == after {
+				tenant, _, _ = e.Stream.Parts()
+				of = byTenant[tenant]
+				if of.types == nil {
+					of = facets{stretches{}, stretches{}}
+					byTenant[tenant] = of
+				}
+			}
+			of.types.extend(e.Type, after, e)
+			after = e.Position
+			if e.Last {
+				tenants.extend(tenant, appendAfter, e)
+				of.actors.extend(e.Actor, appendAfter, e)
+				appendAfter = after
 			}
 		}
-		of.types.extend(e.Type, after, e)
-		after = e.Position
-		if e.Last {
-			tenants.extend(tenant, appendAfter, e)
-			of.actors.extend(e.Actor, appendAfter, e)
-			appendAfter = after
+		for tenant, s := range tenants {
+			tx.loose = append(tx.loose, tenantStretches.entry(s.tail(), tenant))
+			for name, s := range byTenant[tenant].types {
+				tx.loose = append(tx.loose, typeStretches.entry(s.tail(), tenant, name))
+			}
+			for name, s := range byTenant[tenant].actors {
+				tx.loose = append(tx.loose, actorStretches.entry(s.tail(), tenant, name))
+			}
 		}
-	}
-	for tenant, s := range tenants {
-		tx.loose = append(tx.loose, tenantStretches.entry(s.tail(), tenant))
-		for name, s := range byTenant[tenant].types {
-			tx.loose = append(tx.loose, typeStretches.entry(s.tail(), tenant, name))
-		}
-		for name, s := range byTenant[tenant].actors {
-			tx.loose = append(tx.loose, actorStretches.entry(s.tail(), tenant, name))
-		}
-	}
-	return nil
-}}
+		return nil
+	},
+}
 
 // ParsePosition reads a position as callers hold it. Empty is the beginning.
 func ParsePosition(text string) (events.Position, error) {

@@ -41,40 +41,44 @@ type tokenRow struct {
 
 func (t *tokenRow) entries(add func(string)) { add(allTokens.entry(t.ID, t.Tenant)) }
 
-var peopleProjection = projection{name: "people", version: 1, project: func(tx *transaction, _ events.Position, batch iter.Seq[*events.Event]) (err error) {
-	for e := range batch {
-		switch f := e.Fact.(type) {
-		case *events.UserSaved:
-			tenant, _, id := e.Stream.Parts()
-			_, err = edit[userRow](tx, userKey(tenant, id))
-			tx.put(userKey(tenant, id), &userRow{tenant, id, *f})
-		case *events.TokenIssued:
-			if tenant, _, id := e.Stream.Parts(); f.ExpiresAt.IsZero() {
-				tx.put(tokenKey(tenant, id), &tokenRow{tenant, id, f.User, f.Name, e.At})
+var peopleProjection = projection{
+	name: "people", version: 1,
+	project: func(tx *transaction, _ events.Position, batch iter.Seq[*events.Event]) (err error) {
+		for e := range batch {
+			switch f := e.Fact.(type) {
+			case *events.UserSaved:
+				tenant, _, id := e.Stream.Parts()
+				_, err = edit[userRow](tx, userKey(tenant, id))
+				tx.put(userKey(tenant, id), &userRow{tenant, id, *f})
+			case *events.TokenIssued:
+				if tenant, _, id := e.Stream.Parts(); f.ExpiresAt.IsZero() {
+					tx.put(tokenKey(tenant, id), &tokenRow{tenant, id, f.User, f.Name, e.At})
+				}
+			case *events.TokenRevoked:
+				tenant, _, id := e.Stream.Parts()
+				_, err = edit[tokenRow](tx, tokenKey(tenant, id))
+				tx.put(tokenKey(tenant, id), nil)
 			}
-		case *events.TokenRevoked:
-			tenant, _, id := e.Stream.Parts()
-			_, err = edit[tokenRow](tx, tokenKey(tenant, id))
-			tx.put(tokenKey(tenant, id), nil)
+			if err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}}
+		return nil
+	},
+}
 
 // Users lists the users, or only the enabled ones.
 func (t Tenant) Users(ctx context.Context, query api.UserQuery, enabledOnly bool) (api.Page[api.User], error) {
 	return read(ctx, t.people, t.at, func(r reader) (api.Page[api.User], error) {
 		keyOf := func(id string) string { return userKey(t.name, id) }
-		return list(r, span{prefixes: []string{allUsers.prefix(t.name)}}, query.Paging, keyOf, func(row *userRow) (*api.User, error) {
-			if enabledOnly && row.Disabled || !matches(query.Search, row.ID, row.Name) {
-				return nil, nil
-			}
-			user := directory.Present(row.ID, row.UserSaved)
-			return &user, nil
-		})
+		return list(r, span{prefixes: []string{allUsers.prefix(t.name)}}, query.Paging, keyOf,
+			func(row *userRow) (*api.User, error) {
+				if enabledOnly && row.Disabled || !matches(query.Search, row.ID, row.Name) {
+					return nil, nil
+				}
+				user := directory.Present(row.ID, row.UserSaved)
+				return &user, nil
+			})
 	})
 }
 
@@ -89,8 +93,9 @@ func (t Tenant) Members(ctx context.Context, group string, limit int) ([]string,
 func (t Tenant) Tokens(ctx context.Context, paging api.Paging) (api.Page[api.Token], error) {
 	return read(ctx, t.people, t.at, func(r reader) (api.Page[api.Token], error) {
 		keyOf := func(id string) string { return tokenKey(t.name, id) }
-		return list(r, span{prefixes: []string{allTokens.prefix(t.name)}}, paging, keyOf, func(row *tokenRow) (*api.Token, error) {
-			return &api.Token{ID: row.ID, User: row.User, Name: row.Name, CreatedAt: row.CreatedAt}, nil
-		})
+		return list(r, span{prefixes: []string{allTokens.prefix(t.name)}}, paging, keyOf,
+			func(row *tokenRow) (*api.Token, error) {
+				return &api.Token{ID: row.ID, User: row.User, Name: row.Name, CreatedAt: row.CreatedAt}, nil
+			})
 	})
 }

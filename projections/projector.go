@@ -52,7 +52,8 @@ var errRewound = errors.New("the views were emptied, rewound or replaced")
 func newProjector(p projection, config Config) *Projector {
 	projector := &Projector{
 		projection: p, views: config.Views, log: config.Log, logger: config.Logger,
-		identity: fmt.Sprintf("%s:%d:", config.Log.ID(), p.version), progress: feed.NewProgress("projector", string(p.name), pace),
+		identity: fmt.Sprintf("%s:%d:", config.Log.ID(), p.version),
+		progress: feed.NewProgress("projector", string(p.name), pace),
 	}
 	if config.External {
 		projector.progress.Heartbeat = time.Second
@@ -125,7 +126,9 @@ func (p *Projector) Handle(ctx context.Context, batch feed.Batch) error {
 	}
 }
 
-func (p *Projector) commit(ctx context.Context, batch feed.Batch, checkpoint string, stored events.Position) (events.Position, error) {
+func (p *Projector) commit(
+	ctx context.Context, batch feed.Batch, checkpoint string, stored events.Position,
+) (events.Position, error) {
 	after := max(stored, batch.After)
 	tx := newTransaction(ctx, p.views, p.name, checkpoint)
 	if err := p.project(tx, after, batch.Since(after)); err != nil {

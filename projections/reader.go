@@ -23,8 +23,11 @@ type reader struct {
 	least events.Position
 }
 
-// read runs a query once the read model has reached a position. It answers Unavailable rather than something out of date.
-func read[T any](ctx context.Context, p *Projector, at events.Position, query func(reader) (T, error)) (result T, err error) {
+// read runs a query once the read model has reached a position. It answers Unavailable rather than something out of
+// date.
+func read[T any](
+	ctx context.Context, p *Projector, at events.Position, query func(reader) (T, error),
+) (result T, err error) {
 	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for err = p.progress.Await(waiting, at); err == nil; {
@@ -101,7 +104,8 @@ func (s span) tailOf(entry, prefix string) string {
 func (r reader) tails(s span, limit int) ([]string, error) {
 	// Most of a person's many lists are short, so each is first asked for a share of the limit.
 	share := min(limit, 2*limit/max(1, len(s.prefixes))+2)
-	merged := slices.DeleteFunc(slices.Clone(s.extra), func(tail string) bool { return s.after != "" && (tail == s.after || tail < s.after != s.reverse) })
+	merged := slices.DeleteFunc(slices.Clone(s.extra),
+		func(tail string) bool { return s.after != "" && (tail == s.after || tail < s.after != s.reverse) })
 	for open, from := s.prefixes, slices.Repeat([]string{s.after}, len(s.prefixes)); len(open) > 0; share = limit {
 		ranges := make([]Range, len(open))
 		for i, prefix := range open {
@@ -215,7 +219,9 @@ func page[T any](r reader, s span, paging api.Paging, show func(tails []string) 
 }
 
 // list reads one page of documents, each of which show turns into an item or leaves out.
-func list[D, T any](r reader, s span, paging api.Paging, keyOf func(tail string) string, show func(*D) (*T, error)) (api.Page[T], error) {
+func list[D, T any](
+	r reader, s span, paging api.Paging, keyOf func(tail string) string, show func(*D) (*T, error),
+) (api.Page[T], error) {
 	return page(r, s, paging, func(tails []string) ([]*T, error) {
 		keys := make([]string, len(tails))
 		for i, tail := range tails {

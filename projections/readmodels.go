@@ -56,7 +56,8 @@ func (m *ReadModels) Followers() (followers []feed.Follower) {
 	return followers
 }
 
-// AwaitRoom holds new work back while the read models fall behind. Views that are away or being made anew hold nothing back.
+// AwaitRoom holds new work back while the read models fall behind. Views that are away or being made anew hold
+// nothing back.
 func (m *ReadModels) AwaitRoom(ctx context.Context) error {
 	const tolerated = time.Second
 	if m.work.progress.Lag() <= tolerated {

@@ -52,7 +52,9 @@ func (m *ReadModels) Rebuild(ctx context.Context, from *feed.Feed) (count int, e
 		return count, nil
 	}
 	if errors.Is(err, errRewound) || errors.Is(err, ErrCheckpointMoved) {
-		return 0, api.WrongState.Errorf("another node began a rebuild, or the views were emptied; try again when that is over")
+		return 0, api.WrongState.Errorf(
+			"another node began a rebuild, or the views were emptied; try again when that is over",
+		)
 	}
 	return 0, api.Unavailable.Errorf("the rebuild failed, and the live read models stay: %v", err)
 }

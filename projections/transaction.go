@@ -34,7 +34,10 @@ type slot struct {
 }
 
 func newTransaction(ctx context.Context, views Views, space Space, checkpoint string) *transaction {
-	return &transaction{ctx: ctx, views: views, space: space, checkpoint: checkpoint, stored: map[string][]byte{}, slots: map[string]*slot{}}
+	return &transaction{
+		ctx: ctx, views: views, space: space, checkpoint: checkpoint, stored: map[string][]byte{},
+		slots: map[string]*slot{},
+	}
 }
 
 // fetch reads in one round trip documents that are about to be edited.

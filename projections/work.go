@@ -10,18 +10,21 @@ import (
 	"github.com/flowledger/flowledger/events"
 )
 
-var workProjection = projection{name: "work", version: 1, project: func(tx *transaction, _ events.Position, batch iter.Seq[*events.Event]) error {
-	if err := tx.fetch(keysEdited(batch)); err != nil {
-		return err
-	}
-	w := worker{transaction: tx}
-	for e := range batch {
-		if err := w.project(e); err != nil {
+var workProjection = projection{
+	name: "work", version: 1,
+	project: func(tx *transaction, _ events.Position, batch iter.Seq[*events.Event]) error {
+		if err := tx.fetch(keysEdited(batch)); err != nil {
 			return err
 		}
-	}
-	return nil
-}}
+		w := worker{transaction: tx}
+		for e := range batch {
+			if err := w.project(e); err != nil {
+				return err
+			}
+		}
+		return nil
+	},
+}
 
 // keysEdited names the stored documents that a batch will edit, so that they can be fetched together.
 func keysEdited(batch iter.Seq[*events.Event]) (keys []string) {
@@ -143,7 +146,12 @@ func (i *instanceRow) applyWait(e *events.Event) {
 		i.endWaits(f.Visits...)
 	case *events.NodesCancelled:
 		i.endWaits(f.Visits...)
-	case *events.NodeLeft, *events.TimerFired, *events.DeadlinePassed, *events.JobCompleted, *events.KeptMessageUsed, *events.IncidentRaised:
+	case *events.NodeLeft,
+		*events.TimerFired,
+		*events.DeadlinePassed,
+		*events.JobCompleted,
+		*events.KeptMessageUsed,
+		*events.IncidentRaised:
 		i.endWaits(f.(events.Stepped).Where().Visit)
 	}
 }
@@ -159,7 +167,8 @@ func (i *instanceRow) postpone(visit events.VisitID, until time.Time) {
 
 // endWaits takes visits in ascending order, as facts list them.
 func (i *instanceRow) endWaits(visits ...events.VisitID) {
-	i.Waits = slices.DeleteFunc(i.Waits, func(w wait) bool { _, over := slices.BinarySearch(visits, w.Visit); return over })
+	i.Waits = slices.DeleteFunc(i.Waits,
+		func(w wait) bool { _, over := slices.BinarySearch(visits, w.Visit); return over })
 }
 
 func (w *worker) projectItems(e *events.Event) error {
@@ -224,5 +233,8 @@ func (w *worker) editItems(numbers []events.ItemNumber, change func(*itemRow)) e
 }
 
 func (i *instanceRow) addReaders(people events.People) {
-	i.Readers = events.People{UserIDs: instance.Union(i.Readers.UserIDs, people.UserIDs), GroupIDs: instance.Union(i.Readers.GroupIDs, people.GroupIDs)}
+	i.Readers = events.People{
+		UserIDs:  instance.Union(i.Readers.UserIDs, people.UserIDs),
+		GroupIDs: instance.Union(i.Readers.GroupIDs, people.GroupIDs),
+	}
 }

@@ -116,8 +116,10 @@ func addPeople(add func(string), users, groups index, tail, tenant string, peopl
 
 func (i *instanceRow) present() *api.Instance {
 	shown := &api.Instance{
-		ID: i.ID, DefinitionID: i.DefinitionID, VersionID: i.VersionID, Version: i.Version, Name: i.Name, BusinessKey: i.BusinessKey,
-		Starter: i.Starter, ParentID: i.ParentID, RootID: i.RootID, Status: i.status(), Revision: i.Revision,
+		ID: i.ID, DefinitionID: i.DefinitionID, VersionID: i.VersionID, Version: i.Version,
+		Name: i.Name, BusinessKey: i.BusinessKey,
+		Starter: i.Starter, ParentID: i.ParentID, RootID: i.RootID, Status: i.status(),
+		Revision:  i.Revision,
 		StartedAt: timeOf(i.StartedAt), EndedAt: timeOf(i.EndedAt),
 	}
 	if i.ParentID == "" {
@@ -159,7 +161,8 @@ func (w *itemRow) entries(add func(string)) {
 	case api.ItemFinished:
 		add(userDone.entry(ordinal(w.ClosedOrder)+id, w.Tenant, w.By))
 	case api.ItemOpen:
-		addPeople(add, userMay, groupMay, ordinal(w.InstanceOrder)+w.InstanceID+"\x00"+id[len(w.InstanceID):], w.Tenant, w.Holders())
+		addPeople(add, userMay, groupMay, ordinal(w.InstanceOrder)+w.InstanceID+"\x00"+id[len(w.InstanceID):], w.Tenant,
+			w.Holders())
 		if !w.Hidden {
 			addPeople(add, userInbox, groupInbox, tail, w.Tenant, w.Holders())
 		}

@@ -28,7 +28,10 @@ type scheduler struct {
 }
 
 func newScheduler(engine *commands.Engine) *scheduler {
-	return &scheduler{engine: engine, wake: make(chan struct{}, 1), progress: feed.NewProgress("subscriber", "timers", 20*time.Millisecond)}
+	return &scheduler{
+		engine: engine, wake: make(chan struct{}, 1),
+		progress: feed.NewProgress("subscriber", "timers", 20*time.Millisecond),
+	}
 }
 
 func (s *scheduler) Progress() *feed.Progress { return s.progress }
@@ -120,7 +123,9 @@ func (s *scheduler) fireDue(ctx context.Context, at events.Position) (time.Time,
 }
 
 // scanDue hands over what is due by now, and gives the time of the first that is not.
-func scanDue[T any](now time.Time, fetch func(api.Paging) (api.Page[projections.Due[T]], error), fire func(T)) (time.Time, error) {
+func scanDue[T any](
+	now time.Time, fetch func(api.Paging) (api.Page[projections.Due[T]], error), fire func(T),
+) (time.Time, error) {
 	for paging := (api.Paging{Limit: 8}); ; paging.Limit = projections.MaxLimit {
 		page, err := fetch(paging)
 		for _, due := range page.Items {

@@ -56,7 +56,10 @@ type openBatch struct {
 }
 
 func newSubscriber(life context.Context, engine *commands.Engine, name string, pace time.Duration, r rule) *Subscriber {
-	return &Subscriber{engine: engine, rule: r, life: life, slots: make(chan struct{}, atOnce), progress: feed.NewProgress("subscriber", name, pace)}
+	return &Subscriber{
+		engine: engine, rule: r, life: life, slots: make(chan struct{}, atOnce),
+		progress: feed.NewProgress("subscriber", name, pace),
+	}
 }
 
 // Progress is how far the subscriber has read.
@@ -151,7 +154,8 @@ func (s *Subscriber) persist(cause events.Stream, try func() error) bool {
 			s.engine.Logger.Error("an effect was refused", "subscriber", s.progress.Name, "cause", cause, "error", err)
 			return true
 		case failures == 3:
-			s.engine.Logger.Warn("an effect keeps failing, and will be tried again", "subscriber", s.progress.Name, "cause", cause, "error", err)
+			s.engine.Logger.Warn("an effect keeps failing, and will be tried again", "subscriber", s.progress.Name, "cause",
+				cause, "error", err)
 		}
 		if !backoff.Wait(s.life, 5*time.Second) {
 			return false

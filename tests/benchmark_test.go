@@ -28,7 +28,8 @@ func (n node) catchUp() {
 func (n node) requestLeave(count int) {
 	ctx, lin, ana := context.Background(), n.As("", "lin"), n.As("", "ana")
 	inParallel(n.t, count, func(int) error {
-		run, err := lin.StartInstance(ctx, api.StartInstance{DefinitionID: "leave", Variables: model.Variables{"days": 3, "reason": "a family visit"}})
+		run, err := lin.StartInstance(ctx,
+			api.StartInstance{DefinitionID: "leave", Variables: model.Variables{"days": 3, "reason": "a family visit"}})
 		for err == nil && len(run.WorkItems) > 0 {
 			run, err = ana.Finish(ctx, run.WorkItems[0].ID, api.Finish{Comment: "ok"})
 		}
@@ -51,9 +52,13 @@ func BenchmarkInboxPage(b *testing.B) {
 		for i := range groups {
 			groups[i] = fmt.Sprint("g", i)
 		}
-		n.deploy("d", chain(model.Node{ID: "a", Type: model.Task, Candidate: model.Rules{{UserIDs: []string{"ana"}, GroupExpression: "group"}}}))
+		n.deploy("d",
+			chain(
+				model.Node{ID: "a", Type: model.Task, Candidate: model.Rules{{UserIDs: []string{"ana"}, GroupExpression: "group"}}},
+			))
 		inParallel(b, items, func(i int) error {
-			return failure(n.StartInstance(b.Context(), api.StartInstance{DefinitionID: "d", Variables: model.Variables{"group": groups[i%50]}}))
+			return failure(n.StartInstance(b.Context(),
+				api.StartInstance{DefinitionID: "d", Variables: model.Variables{"group": groups[i%50]}}))
 		})
 		n.catchUp()
 		for name, person := range map[string]api.Service{"user": n.As("", "ana"), "50 groups": n.As("", "bo", groups...)} {
@@ -124,7 +129,8 @@ func BenchmarkDeleteDefinition(b *testing.B) {
 	}
 }
 
-// BenchmarkWaitingTimers reports the heap of an engine that has just been opened on them, and what it allocates in an idle second.
+// BenchmarkWaitingTimers reports the heap of an engine that has just been opened on them, and what it allocates in
+// an idle second.
 func BenchmarkWaitingTimers(b *testing.B) {
 	for _, timers := range []int{1, 100_000} {
 		b.Run(fmt.Sprint(timers), func(b *testing.B) {

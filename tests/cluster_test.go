@@ -39,7 +39,10 @@ const (
 var errInjected = errors.New("an injected fault")
 
 func newCluster(t testing.TB, size int) *cluster {
-	c := &cluster{t: t, nodes: make([]node, size), log: must(stores.OpenLog(t.Context(), stores.Memory, "", quiet)), views: must(stores.OpenViews(t.Context(), stores.Memory, "", quiet))}
+	c := &cluster{
+		t: t, nodes: make([]node, size), log: must(stores.OpenLog(t.Context(), stores.Memory, "", quiet)),
+		views: must(stores.OpenViews(t.Context(), stores.Memory, "", quiet)),
+	}
 	t.Cleanup(func() { ok(t, errors.Join(c.log.Close(), c.views.Close())) })
 	for i := range size {
 		c.restart(i)
@@ -52,7 +55,8 @@ func (c *cluster) restart(i int) {
 	if c.nodes[i].Engine != nil {
 		ok(c.t, c.nodes[i].Close())
 	}
-	opened, err := engine.Start(engine.Config{Log: "shared:", Views: "shared:", Logger: quiet}, faultyLog{c.log, c}, faultyViews{c.views, c})
+	opened, err := engine.Start(engine.Config{Log: "shared:", Views: "shared:", Logger: quiet}, faultyLog{c.log, c},
+		faultyViews{c.views, c})
 	c.nodes[i] = wrap(c.t, opened, err)
 }
 
@@ -88,7 +92,9 @@ func (l faultyLog) Append(ctx context.Context, batch []events.Event) (position e
 	return position, err
 }
 
-func (l faultyLog) ReadStream(ctx context.Context, stream events.Stream, from, limit int) (read []events.Event, err error) {
+func (l faultyLog) ReadStream(
+	ctx context.Context, stream events.Stream, from, limit int,
+) (read []events.Event, err error) {
 	l.reads.Add(1)
 	err = l.through("read", func() (err error) { read, err = l.Log.ReadStream(ctx, stream, from, limit); return err })
 	return read, err
@@ -112,7 +118,9 @@ type faultyViews struct {
 	*cluster
 }
 
-func (v faultyViews) Commit(ctx context.Context, space projections.Space, expected, next string, changes projections.Changes) error {
+func (v faultyViews) Commit(
+	ctx context.Context, space projections.Space, expected, next string, changes projections.Changes,
+) error {
 	if faults := v.faults.Load(); faults != nil && (*faults)("put") == lies {
 		changes.Put = nil
 	}

@@ -32,7 +32,9 @@ const serverVariable, rootToken = "FLOWLEDGER_TEST_SERVE", "root-token"
 
 func TestMain(m *testing.M) {
 	if settings := strings.Split(os.Getenv(serverVariable), "|"); len(settings) == 3 {
-		serveUntilOrphaned(engine.Config{Data: settings[0], Log: settings[1], Views: settings[2], AdminToken: rootToken, Logger: quiet})
+		serveUntilOrphaned(
+			engine.Config{Data: settings[0], Log: settings[1], Views: settings[2], AdminToken: rootToken, Logger: quiet},
+		)
 	}
 	goleak.VerifyTestMain(m)
 }
@@ -63,7 +65,8 @@ func spawn(t *testing.T, config engine.Config) *process {
 
 func (p *process) start() {
 	p.command = exec.Command(must(os.Executable()))
-	p.command.Env, p.command.Stderr = append(os.Environ(), serverVariable+"="+p.config.Data+"|"+p.config.Log+"|"+p.config.Views), os.Stderr
+	p.command.Env, p.command.Stderr = append(os.Environ(),
+		serverVariable+"="+p.config.Data+"|"+p.config.Log+"|"+p.config.Views), os.Stderr
 	must(p.command.StdinPipe())
 	output := must(p.command.StdoutPipe())
 	ok(p.t, p.command.Start())
@@ -82,7 +85,8 @@ func (p *process) restart() {
 	p.start()
 }
 
-// load is clients that take requests through a child instance, repeating each command with its key until it is answered.
+// load is clients that take requests through a child instance, repeating each command with its key until it is
+// answered.
 type load struct {
 	t        *testing.T
 	servers  []*process
@@ -114,7 +118,8 @@ func (l *load) any() api.Service { return l.servers[int(l.turn.Add(1))%len(l.ser
 func (l *load) until(call func() error) {
 	var backoff signal.Backoff
 	for err := call(); err != nil; err = call() {
-		if refusal, _ := errors.AsType[*api.Error](err); refusal != nil && refusal.Code != api.Unavailable || !backoff.Wait(l.t.Context(), 100*time.Millisecond) {
+		if refusal, _ := errors.AsType[*api.Error](err); refusal != nil && refusal.Code != api.Unavailable ||
+			!backoff.Wait(l.t.Context(), 100*time.Millisecond) {
 			l.t.Errorf("%s: %v", api.CodeOf(err), err)
 			l.stopping.Store(true)
 			return
@@ -218,7 +223,13 @@ func TestKillingANodePostgreSQLOrRedisLosesNothing(t *testing.T) {
 
 func TestKillingANodeOrTheEventStoreStandInLosesNothing(t *testing.T) {
 	store := esdbtest.Start(t)
-	first, second := spawn(t, engine.Config{Data: t.TempDir(), Log: store.URL}), spawn(t, engine.Config{Data: t.TempDir(), Log: store.URL})
+	first, second := spawn(
+		t,
+		engine.Config{Data: t.TempDir(), Log: store.URL},
+	), spawn(
+		t,
+		engine.Config{Data: t.TempDir(), Log: store.URL},
+	)
 	l := startLoad(t, first, second)
 	l.await(10)
 	store.Kill()

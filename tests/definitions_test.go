@@ -24,7 +24,8 @@ func TestADraftKeepsItsNumberUntilItIsPublished(t *testing.T) {
 		equal(t, must(n.Definition(ctx, "d", selector)).Version, want)
 	}
 	equal(t, n.begin("d").Active, []string{"b"})
-	equal(t, must(n.Diff(ctx, "d", "", "")).Changes[0], api.Change{Kind: "added", Part: "node", ID: "c", Now: `{"candidate":{"userIds":["ana"]},"id":"c","type":"task"}`})
+	equal(t, must(n.Diff(ctx, "d", "", "")).Changes[0],
+		api.Change{Kind: "added", Part: "node", ID: "c", Now: `{"candidate":{"userIds":["ana"]},"id":"c","type":"task"}`})
 }
 
 func TestAPublishedVersionNeverChangesAndItsNumberIsNeverReused(t *testing.T) {
@@ -55,7 +56,8 @@ func TestWhatChangesNothingOrIsRefusedWritesNothing(t *testing.T) {
 	stale := draftOf("d", chain(task("c")), false)
 	stale.IfMatch = tag
 	refused(t, failure(n.SaveDraft(ctx, stale)), api.Stale)
-	refusal := refusalOf(t, failure(n.SaveDraft(ctx, draftOf("d", chain(task("a"), call("nobody")), true))), api.InvalidDefinition)
+	refusal := refusalOf(t, failure(n.SaveDraft(ctx, draftOf("d", chain(task("a"), call("nobody")), true))),
+		api.InvalidDefinition)
 	equal(t, refusal.Problems[0].Code, "unknown_reference")
 	equal(t, n.feed(api.EventQuery{}), before)
 }
@@ -114,7 +116,8 @@ func TestAValidatorOfYourOwnStopsPublishing(t *testing.T) {
 	}}})
 	n.save("d", chain())
 	problem := refusalOf(t, failure(n.Publish(t.Context(), "d")), api.InvalidDefinition).Problems[0]
-	equal(t, problem, model.Problem{Severity: model.SeverityError, Code: "house_rule", Message: "no", Node: "start", Line: 1})
+	equal(t, problem,
+		model.Problem{Severity: model.SeverityError, Code: "house_rule", Message: "no", Node: "start", Line: 1})
 }
 
 func TestTenantsShareNothing(t *testing.T) {

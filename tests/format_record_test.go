@@ -62,7 +62,9 @@ func TestTheSampleOfAFormatHoldsEveryTypeOfEvent(t *testing.T) {
 	packer := gzip.NewWriter(&backup)
 	ok(t, errors.Join(n.Backup(t.Context(), packer), packer.Close()))
 	states := must(json.MarshalIndent(n.states(), "", " "))
-	ok(t, errors.Join(n.Close(), os.WriteFile(filepath.Join(dir, "backup.jsonl.gz"), backup.Bytes(), 0o644), os.WriteFile(filepath.Join(dir, "states.json"), states, 0o644)))
+	ok(t,
+		errors.Join(n.Close(), os.WriteFile(filepath.Join(dir, "backup.jsonl.gz"), backup.Bytes(), 0o644),
+			os.WriteFile(filepath.Join(dir, "states.json"), states, 0o644)))
 	// A released sample is never written again: copying onto it fails.
 	ok(t, os.CopyFS(fmt.Sprint("testdata/format-", events.FormatVersion), os.DirFS(dir)))
 }
@@ -73,7 +75,11 @@ func (n node) recordEverything(clock stoppedClock) {
 	ok(n.t, n.RevokeToken(ctx, must(n.CreateToken(ctx, api.CreateToken{User: "ana"})).ID))
 	must(n.PutPackage(ctx, api.Package{ID: "gone"}))
 	ok(n.t, n.DeletePackage(ctx, "gone"))
-	must(n.PutPackage(ctx, api.Package{ID: "kit", Data: model.Variables{"budget": 1.5}, Participants: map[string]model.Rules{"clerk": {{UserIDs: []string{"ana"}}}}}))
+	must(n.PutPackage(ctx,
+		api.Package{
+			ID: "kit", Data: model.Variables{"budget": 1.5},
+			Participants: map[string]model.Rules{"clerk": {{UserIDs: []string{"ana"}}}},
+		}))
 	n.recordVersions()
 
 	must(n.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: must(os.ReadFile("testdata/everything.yaml"))}}))
@@ -82,7 +88,11 @@ func (n node) recordEverything(clock stoppedClock) {
 	n.deploy("child", child)
 	must(n.Publish(ctx, "everything"))
 	const id = "running"
-	must(n.As("", "lin").StartInstance(ctx, api.StartInstance{DefinitionID: "everything", ID: id, BusinessKey: "k", Variables: model.Variables{"big": 1<<63 - 1}, Start: new(false)}))
+	must(n.As("", "lin").StartInstance(ctx,
+		api.StartInstance{
+			DefinitionID: "everything", ID: id, BusinessKey: "k", Variables: model.Variables{"big": 1<<63 - 1},
+			Start: new(false),
+		}))
 	must(n.StartPending(ctx, id, api.Choices{Executors: map[string][]string{"sign": {"bo"}}}))
 	n.recordWork(id)
 
@@ -117,7 +127,9 @@ func (n node) recordEverything(clock stoppedClock) {
 
 func (n node) recordVersions() {
 	ctx, spinning := n.t.Context(), chain(model.Node{ID: "g", Type: model.Gateway})
-	spinning.Lines = []model.Line{{From: "start", To: "g"}, {From: "g", To: "g", Condition: "true"}, {From: "g", To: "end", Default: true}}
+	spinning.Lines = []model.Line{
+		{From: "start", To: "g"}, {From: "g", To: "g", Condition: "true"}, {From: "g", To: "end", Default: true},
+	}
 	n.deploy("old", spinning)
 	n.begin("old")
 	n.deploy("old", chain())

@@ -38,7 +38,11 @@ func (n node) states() (s states) {
 	for _, listed := range all.Instances {
 		s.Instances = append(s.Instances, must(n.Instance(ctx, listed.ID)))
 	}
-	s.Items, s.Users, s.Packages = all.Items, must(n.Users(ctx, api.UserQuery{})).Items, must(n.Packages(ctx, api.Paging{})).Items
+	s.Items, s.Users, s.Packages = all.Items, must(
+		n.Users(ctx, api.UserQuery{}),
+	).Items, must(
+		n.Packages(ctx, api.Paging{}),
+	).Items
 	s.Events, s.LastHash = len(all.Events), all.Events[len(all.Events)-1].Hash
 	return s
 }
@@ -52,7 +56,12 @@ type sample struct {
 
 func samples(t *testing.T) (all []sample) {
 	for _, dir := range must(filepath.Glob("testdata/format-*")) {
-		s := sample{dir: dir, backup: must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "backup.jsonl.gz"))))))))}
+		s := sample{
+			dir: dir,
+			backup: must(
+				io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "backup.jsonl.gz"))))))),
+			),
+		}
 		ok(t, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "states.json"))), &s.states))
 		all = append(all, s)
 	}
@@ -105,7 +114,10 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 func TestALogMovesThroughEveryStoreWithItsInstancesRunning(t *testing.T) {
 	s := samples(t)[0]
 	var seal json.RawMessage
-	stops := []engine.Config{{Data: t.TempDir()}, {Log: testservers.Postgres(t).URL, Views: testservers.Redis(t).URL}, {Log: esdbtest.Start(t).URL}, {Data: t.TempDir()}}
+	stops := []engine.Config{
+		{Data: t.TempDir()}, {Log: testservers.Postgres(t).URL, Views: testservers.Redis(t).URL},
+		{Log: esdbtest.Start(t).URL}, {Data: t.TempDir()},
+	}
 	for i, config := range stops {
 		n, clock := s.reopen(t, restore(t, s.backup, config))
 		if seal == nil {

@@ -105,7 +105,10 @@ func call(callee string) model.Node {
 
 // chain is a start, the nodes in a row, and an end.
 func chain(nodes ...model.Node) model.Model {
-	m := model.Model{Nodes: append(append([]model.Node{{ID: "start", Type: model.Start}}, nodes...), model.Node{ID: "end", Type: model.End})}
+	m := model.Model{
+		Nodes: append(append([]model.Node{{ID: "start", Type: model.Start}}, nodes...),
+			model.Node{ID: "end", Type: model.End}),
+	}
 	for i, to := range m.Nodes[1:] {
 		m.Lines = append(m.Lines, model.Line{From: m.Nodes[i].ID, To: to.ID})
 	}
@@ -159,7 +162,8 @@ func (n node) feed(query api.EventQuery) []api.Event {
 func (n node) flags(id string) string {
 	var flags []string
 	for _, v := range must(n.Versions(n.t.Context(), id, api.Paging{Limit: 1000})).Items {
-		flags = append(flags, fmt.Sprint(v.Version, map[bool]string{true: "L"}[v.IsLatest], map[bool]string{true: "P"}[v.IsPublished]))
+		flags = append(flags,
+			fmt.Sprint(v.Version, map[bool]string{true: "L"}[v.IsLatest], map[bool]string{true: "P"}[v.IsPublished]))
 	}
 	return strings.Join(flags, " ")
 }

@@ -20,7 +20,9 @@ type operation[S comparable] struct {
 
 // checkLinearizable sends operations from six clients to two nodes at once, and
 // looks for an order in which they would have given the same answers one by one.
-func checkLinearizable[S comparable](t *testing.T, c *cluster, initial S, pick func(random *rand.Rand, client, step int) operation[S]) {
+func checkLinearizable[S comparable](
+	t *testing.T, c *cluster, initial S, pick func(random *rand.Rand, client, step int) operation[S],
+) {
 	var clock atomic.Int64
 	var clients sync.WaitGroup
 	const count, steps = 6, 25
@@ -31,7 +33,9 @@ func checkLinearizable[S comparable](t *testing.T, c *cluster, initial S, pick f
 			for step := range steps {
 				op, called := pick(random, client, step), clock.Add(1)
 				answer := op.send(c.nodes[client%2])
-				history[client*steps+step] = porcupine.Operation{ClientId: client, Input: op, Call: called, Output: answer, Return: clock.Add(1)}
+				history[client*steps+step] = porcupine.Operation{
+					ClientId: client, Input: op, Call: called, Output: answer, Return: clock.Add(1),
+				}
 			}
 		})
 	}
@@ -62,31 +66,32 @@ func TestDefinitionCommandsAreLinearizable(t *testing.T) {
 		}
 		return number(s.published, nil)
 	}
-	checkLinearizable(t, c, versions{latest: 1, draft: true}, func(random *rand.Rand, client, step int) operation[versions] {
-		return []operation[versions]{{
-			func(n node) string {
-				return number(n.save("d", chain(task(fmt.Sprint("n", client, "-", step)))).Version, nil)
-			},
-			func(s versions) (versions, string) {
-				if !s.draft {
-					s.latest, s.draft = s.latest+1, true
-				}
-				return s, number(s.latest, nil)
-			},
-		}, {
-			func(n node) string { v, err := n.Publish(ctx, "d"); return number(v.Version, err) },
-			func(s versions) (versions, string) { return versions{s.latest, s.latest, false}, number(s.latest, nil) },
-		}, {
-			func(n node) string { v, err := n.Retract(ctx, "d"); return number(v.Version, err) },
-			func(s versions) (versions, string) { return versions{s.latest, 0, s.draft}, ifPublished(s) },
-		}, {
-			func(n node) string {
-				run, err := n.StartInstance(ctx, api.StartInstance{DefinitionID: "d"})
-				return number(run.Version, err)
-			},
-			func(s versions) (versions, string) { return s, ifPublished(s) },
-		}}[random.IntN(4)]
-	})
+	checkLinearizable(t, c, versions{latest: 1, draft: true},
+		func(random *rand.Rand, client, step int) operation[versions] {
+			return []operation[versions]{{
+				func(n node) string {
+					return number(n.save("d", chain(task(fmt.Sprint("n", client, "-", step)))).Version, nil)
+				},
+				func(s versions) (versions, string) {
+					if !s.draft {
+						s.latest, s.draft = s.latest+1, true
+					}
+					return s, number(s.latest, nil)
+				},
+			}, {
+				func(n node) string { v, err := n.Publish(ctx, "d"); return number(v.Version, err) },
+				func(s versions) (versions, string) { return versions{s.latest, s.latest, false}, number(s.latest, nil) },
+			}, {
+				func(n node) string { v, err := n.Retract(ctx, "d"); return number(v.Version, err) },
+				func(s versions) (versions, string) { return versions{s.latest, 0, s.draft}, ifPublished(s) },
+			}, {
+				func(n node) string {
+					run, err := n.StartInstance(ctx, api.StartInstance{DefinitionID: "d"})
+					return number(run.Version, err)
+				},
+				func(s versions) (versions, string) { return s, ifPublished(s) },
+			}}[random.IntN(4)]
+		})
 }
 
 func TestWorkItemCommandsAreLinearizable(t *testing.T) {

@@ -49,9 +49,11 @@ func TestGuessingIsThrottledAndTellsNothing(t *testing.T) {
 		return failure(n.Gate().Login(ctx, "", api.Login{User: user, Password: password}, from))
 	}
 	for range 5 {
-		equal(t, refusalOf(t, guess("ana", "wrong", "192.0.2.1:1"), api.Unauthenticated).Detail, "the name or the password is wrong")
+		equal(t, refusalOf(t, guess("ana", "wrong", "192.0.2.1:1"), api.Unauthenticated).Detail,
+			"the name or the password is wrong")
 	}
-	equal(t, refusalOf(t, guess("nobody", "wrong", "192.0.2.1:1"), api.Unauthenticated).Detail, "the name or the password is wrong")
+	equal(t, refusalOf(t, guess("nobody", "wrong", "192.0.2.1:1"), api.Unauthenticated).Detail,
+		"the name or the password is wrong")
 	refused(t, guess("ana", "right", "192.0.2.1:2"), api.TooManyRequests)
 	ok(t, guess("ana", "right", "192.0.2.2:1"))
 }
@@ -75,9 +77,15 @@ func TestATokenCostsNoRoundTripAndARevocationReachesEveryNode(t *testing.T) {
 
 func TestAListShowsExactlyWhatCanBeRead(t *testing.T) {
 	n, ctx := open(t, engine.Config{}), t.Context()
-	shared := model.Node{ID: "a", Type: model.Task, Count: model.Count{Fixed: 3}, Candidate: model.Rules{{GroupIDs: []string{"hr"}, Expression: "who"}}, CC: model.Rules{{Expression: "copy"}}}
+	shared := model.Node{
+		ID: "a", Type: model.Task, Count: model.Count{Fixed: 3},
+		Candidate: model.Rules{{GroupIDs: []string{"hr"}, Expression: "who"}}, CC: model.Rules{{Expression: "copy"}},
+	}
 	n.deploy("d", chain(shared, task("b", "di")))
-	people := map[string]api.Service{"lin": n.As("", "lin"), "ana": n.As("", "ana", "hr"), "bo": n.As("", "bo"), "cy": n.As("", "cy", "hr", "it"), "di": n.As("", "di")}
+	people := map[string]api.Service{
+		"lin": n.As("", "lin"), "ana": n.As("", "ana", "hr"), "bo": n.As("", "bo"), "cy": n.As("", "cy", "hr", "it"),
+		"di": n.As("", "di"),
+	}
 	for i := range 24 {
 		variables := model.Variables{"who": []any{"bo", nil}[i%2], "copy": []any{"di", nil, nil}[i%3]}
 		run := must(people["lin"].StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: variables}))
@@ -113,7 +121,10 @@ func TestAnInboxMergesItsGroupsInOrder(t *testing.T) {
 		// One group has most items, and some items are in two.
 		mine := []string{fmt.Sprint("g", max(0, i%20-14)), fmt.Sprint("g", i%7/6)}
 		groups = append(groups, fmt.Sprint("g", i))
-		want = append(want, must(n.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"groups": mine}})).WorkItems[0].ID)
+		want = append(
+			want,
+			must(n.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"groups": mine}})).WorkItems[0].ID,
+		)
 	}
 	for _, limit := range []int{1, 7, 60} {
 		got := must(projections.All(func(paging api.Paging) (api.Page[api.WorkItem], error) {
@@ -142,9 +153,14 @@ func TestAPersonSetsOnlyWhatTheyAreAskedFor(t *testing.T) {
 	must(n.PutUser(ctx, "ana", api.PutUser{Roles: []api.Role{api.RoleDesigner}}))
 	ana := must(n.bearer(must(n.CreateToken(ctx, api.CreateToken{User: "ana"})).Token))
 
-	equal(t, refusalOf(t, failure(ana.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"approved": true}})), api.InvalidInput).Field, "approved")
+	equal(t,
+		refusalOf(t,
+			failure(ana.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"approved": true}})),
+			api.InvalidInput).Field,
+		"approved")
 	run := must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"amount": 900}}))
-	refused(t, failure(ana.Finish(ctx, run.WorkItems[0].ID, api.Finish{Variables: model.Variables{"amount": 9}})), api.InvalidInput)
+	refused(t, failure(ana.Finish(ctx, run.WorkItems[0].ID, api.Finish{Variables: model.Variables{"amount": 9}})),
+		api.InvalidInput)
 	// Nor does a designer remove instances by way of their definition.
 	refused(t, ana.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "d"}), api.Forbidden)
 	refused(t, failure(n.As("", "").Inbox(ctx, api.InboxQuery{})), api.InvalidRequest)

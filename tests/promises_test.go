@@ -14,7 +14,8 @@ import (
 	"github.com/flowledger/flowledger/internal/testsupport/promisetest"
 )
 
-// TestExportedNamesStayAsTheyAre fails when a released name is removed or changed, and when a new one is not on the list yet.
+// TestExportedNamesStayAsTheyAre fails when a released name is removed or changed, and when a new one is not on the
+// list yet.
 func TestExportedNamesStayAsTheyAre(t *testing.T) {
 	var now []string
 	for _, dir := range []string{".", "api", "client", "flow", "flowledgertest", "model"} {
@@ -105,5 +106,6 @@ func typeOf(expression ast.Expr) string {
 		}
 		return all
 	}
-	return fmt.Sprintf("func(%s) (%s)", strings.Join(list(signature.Params), ", "), strings.Join(list(signature.Results), ", "))
+	return fmt.Sprintf("func(%s) (%s)", strings.Join(list(signature.Params), ", "),
+		strings.Join(list(signature.Results), ", "))
 }

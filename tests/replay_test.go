@@ -29,7 +29,8 @@ func (n node) answers() answers {
 	ctx, all := n.t.Context(), api.Paging{Limit: 1000}
 	return answers{
 		must(n.Definitions(ctx, api.DefinitionQuery{Paging: all})).Items, n.list(api.InstanceQuery{}),
-		must(n.WorkItems(ctx, api.WorkItemQuery{Paging: all})).Items, must(n.As("", "ana").Inbox(ctx, api.InboxQuery{Paging: all})).Items, n.feed(api.EventQuery{}),
+		must(n.WorkItems(ctx, api.WorkItemQuery{Paging: all})).Items,
+		must(n.As("", "ana").Inbox(ctx, api.InboxQuery{Paging: all})).Items, n.feed(api.EventQuery{}),
 	}
 }
 
@@ -80,7 +81,8 @@ func TestARepeatWritesNothingEvenAfterARestart(t *testing.T) {
 	n = open(t, config)
 	equal(t, must(n.StartInstance(once, start)), finished)
 	equal(t, must(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{})), finished)
-	refused(t, failure(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{Outcome: model.Reject})), api.InvalidRequest)
+	refused(t, failure(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{Outcome: model.Reject})),
+		api.InvalidRequest)
 }
 
 func TestAnInstanceCanBeReadAsItWas(t *testing.T) {
@@ -173,7 +175,8 @@ func TestAWatermillSubscriberGoesOnAfterItsLastAck(t *testing.T) {
 
 func TestWhatIfUsesTheDirectoryAsItWas(t *testing.T) {
 	n, ctx := open(t, engine.Config{}), t.Context()
-	n.deploy("d", chain(model.Node{ID: "a", Type: model.Task, Mode: model.All, Candidate: model.Rules{{GroupIDs: []string{"hr"}}}}))
+	n.deploy("d",
+		chain(model.Node{ID: "a", Type: model.Task, Mode: model.All, Candidate: model.Rules{{GroupIDs: []string{"hr"}}}}))
 	must(n.PutUser(ctx, "ana", api.PutUser{Groups: []string{"hr"}}))
 	run := n.begin("d")
 	must(n.PutUser(ctx, "bo", api.PutUser{Groups: []string{"hr"}}))
@@ -181,5 +184,6 @@ func TestWhatIfUsesTheDirectoryAsItWas(t *testing.T) {
 
 	file := draftOf("d", chain(task("a", "cy")), false).File
 	diverged := must(n.WhatIf(ctx, "d", api.WhatIf{File: &file})).Diverged
-	equal(t, []string{diverged[0].InstanceID, diverged[0].Was[0].UserIDs[0], diverged[0].Now[0].UserIDs[0]}, []string{run.ID, "ana", "cy"})
+	equal(t, []string{diverged[0].InstanceID, diverged[0].Was[0].UserIDs[0], diverged[0].Now[0].UserIDs[0]},
+		[]string{run.ID, "ana", "cy"})
 }

@@ -60,14 +60,17 @@ func TestABulkPublishTakesCallersAndCalleesInAnyOrder(t *testing.T) {
 	n := open(t, engine.Config{})
 	n.save("top", chain(call("leaf")))
 	n.save("leaf", activity(task("a")))
-	results := must(n.BulkDefinitions(t.Context(), api.BulkPublish, api.BulkDefinitions{DefinitionIDs: []string{"top", "leaf"}}))
+	results := must(
+		n.BulkDefinitions(t.Context(), api.BulkPublish, api.BulkDefinitions{DefinitionIDs: []string{"top", "leaf"}}),
+	)
 	equal(t, results, []api.BulkResult{{ID: "top", OK: true}, {ID: "leaf", OK: true}})
 }
 
 func TestACycleIsRefusedWithItsPath(t *testing.T) {
 	n := open(t, engine.Config{})
 	n.deployDiamond()
-	refusal := refusalOf(t, failure(n.SaveDraft(t.Context(), draftOf("leaf", activity(call("left")), true))), api.InvalidDefinition)
+	refusal := refusalOf(t, failure(n.SaveDraft(t.Context(), draftOf("leaf", activity(call("left")), true))),
+		api.InvalidDefinition)
 	if !strings.Contains(refusal.Detail, "leaf → left → leaf") {
 		t.Error(refusal.Detail)
 	}
@@ -79,7 +82,8 @@ func TestWhatIsInUseIsDeletedOnlyByForce(t *testing.T) {
 	n.deploy("user", chain(call("leaf")))
 	refused(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "leaf"}), api.InUse)
 	ok(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "leaf", Force: true}))
-	equal(t, n.settled(n.begin("user").ID).Incidents, []api.Incident{{Node: "call-leaf", Message: `the call cannot start: version 1 of "leaf" is gone`}})
+	equal(t, n.settled(n.begin("user").ID).Incidents,
+		[]api.Incident{{Node: "call-leaf", Message: `the call cannot start: version 1 of "leaf" is gone`}})
 }
 
 func TestAnErrorTravelsUpAndCancellationDown(t *testing.T) {
@@ -97,7 +101,8 @@ func TestAnErrorTravelsUpAndCancellationDown(t *testing.T) {
 	leaf := n.childOf(middle.ID)
 	must(n.Finish(t.Context(), leaf.WorkItems[0].ID, api.Finish{}))
 	equal(t, n.settled(root.ID).Active, []string{"mend"})
-	equal(t, []api.Status{n.settled(middle.ID).Status, n.settled(leaf.ID).Status}, []api.Status{api.StatusCancelled, api.StatusCancelled})
+	equal(t, []api.Status{n.settled(middle.ID).Status, n.settled(leaf.ID).Status},
+		[]api.Status{api.StatusCancelled, api.StatusCancelled})
 }
 
 func TestACallerSeesItsChildsDeclaredOutputsAsOneObject(t *testing.T) {
@@ -132,9 +137,14 @@ func TestCallsNestOnlySoDeep(t *testing.T) {
 
 func TestAPackageRunSharesItsDataAndKeepsItsParticipants(t *testing.T) {
 	n, ctx := open(t, engine.Config{}), t.Context()
-	hr := api.Package{ID: "hr", Start: "hire", Data: model.Variables{"budget": 10}, Participants: map[string]model.Rules{"clerk": {{UserIDs: []string{"bo"}}}}}
+	hr := api.Package{
+		ID: "hr", Start: "hire", Data: model.Variables{"budget": 10},
+		Participants: map[string]model.Rules{"clerk": {{UserIDs: []string{"bo"}}}},
+	}
 	must(n.PutPackage(ctx, hr))
-	desk, hire := activity(model.Node{ID: "order", Type: model.Task, Candidate: model.Rules{{Participant: "clerk"}}}), chain(task("first"), call("desk"), task("welcome"))
+	desk, hire := activity(
+		model.Node{ID: "order", Type: model.Task, Candidate: model.Rules{{Participant: "clerk"}}},
+	), chain(task("first"), call("desk"), task("welcome"))
 	desk.Package, hire.Package = "hr", "hr"
 	n.deploy("desk", desk)
 	n.deploy("hire", hire)
@@ -143,7 +153,8 @@ func TestAPackageRunSharesItsDataAndKeepsItsParticipants(t *testing.T) {
 	root := n.begin("hire")
 	ok(t, n.DeletePackage(ctx, "hr"))
 	must(n.Finish(ctx, root.WorkItems[0].ID, api.Finish{}))
-	must(n.As("", "bo").Finish(ctx, n.childOf(root.ID).WorkItems[0].ID, api.Finish{Variables: model.Variables{"budget": 7, "local": 1}}))
+	must(n.As("", "bo").Finish(ctx, n.childOf(root.ID).WorkItems[0].ID,
+		api.Finish{Variables: model.Variables{"budget": 7, "local": 1}}))
 	equal(t, n.settled(root.ID).Variables, model.Variables{"budget": 7})
 }
 

@@ -226,11 +226,13 @@ func (s *simulation) checkInstances(live answers, violated func(string, ...any))
 		if failure(n.Version(ctx, run.VersionID)) != nil {
 			violated("orphan: %s outlives its version", run.ID)
 		}
-		if parent, err := n.Instance(ctx, run.ParentID); run.ParentID != "" && (err != nil || run.EndedAt == nil && !slices.Contains(parent.Active, "call-leaf")) {
+		if parent, err := n.Instance(ctx, run.ParentID); run.ParentID != "" &&
+			(err != nil || run.EndedAt == nil && !slices.Contains(parent.Active, "call-leaf")) {
 			violated("orphan: %s outlives its call", run.ID)
 		}
 		running := func(child api.Instance) bool { return child.ParentID == run.ID && child.EndedAt == nil }
-		if slices.Contains(run.Active, "t") || slices.Contains(run.Active, "call-leaf") && !slices.ContainsFunc(live.Instances, running) {
+		if slices.Contains(run.Active, "t") ||
+			slices.Contains(run.Active, "call-leaf") && !slices.ContainsFunc(live.Instances, running) {
 			violated("stranded: %s waits at %v", run.ID, run.Active)
 		}
 	}
@@ -251,7 +253,8 @@ func TestTheSimulationFindsPlantedFaults(t *testing.T) {
 	for plant, want := range map[string]string{"append": "lost", "no key": "twice", "follow": "views differ", "put": "views differ"} {
 		t.Run(plant, func(t *testing.T) {
 			for seed := range 30 {
-				if slices.ContainsFunc(simulate(t, seed, plant), func(violation string) bool { return strings.HasPrefix(violation, want) }) {
+				if slices.ContainsFunc(simulate(t, seed, plant),
+					func(violation string) bool { return strings.HasPrefix(violation, want) }) {
 					return
 				}
 			}

@@ -81,7 +81,8 @@ func TestAJobHasOneHolderAndALongPollWakesWhenItIsFree(t *testing.T) {
 		equal(t, time.Since(began), 10*time.Second)
 
 		refused(t, failure(c.nodes[0].CompleteJob(ctx, first.ID, api.CompleteJob{Lease: first.Lease})), api.LeaseLost)
-		equal(t, must(c.nodes[0].CompleteJob(ctx, second.ID, api.CompleteJob{Lease: second.Lease})).Status, api.StatusCompleted)
+		equal(t, must(c.nodes[0].CompleteJob(ctx, second.ID, api.CompleteJob{Lease: second.Lease})).Status,
+			api.StatusCompleted)
 	})
 }
 
@@ -126,7 +127,8 @@ func TestAKeyThatNoInstanceListensToStartsOneEachTime(t *testing.T) {
 func TestASentMessageReachesThoseWhoWait(t *testing.T) {
 	n := open(t, engine.Config{})
 	n.deploy("listener", chain(model.Node{ID: "m", Type: model.Message, Message: "go"}, task("a")))
-	n.deploy("sender", chain(model.Node{ID: "s", Type: model.Send, Message: "go", Inputs: map[string]model.Expression{"n": "1 + 1"}}))
+	n.deploy("sender",
+		chain(model.Node{ID: "s", Type: model.Send, Message: "go", Inputs: map[string]model.Expression{"n": "1 + 1"}}))
 	listener := n.begin("listener")
 	equal(t, n.settled(n.begin("sender").ID).Status, api.StatusCompleted)
 	equal(t, n.settled(listener.ID).Variables, model.Variables{"n": 2})

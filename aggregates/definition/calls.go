@@ -16,7 +16,8 @@ func IsPinnable(node *model.Node) bool {
 func Calls(m *model.Model) []events.Release {
 	var calls []events.Release
 	for node := range m.AllNodes() {
-		if call := (events.Release{DefinitionID: node.DefinitionID, Version: node.Version.Number}); IsPinnable(node) && !slices.Contains(calls, call) {
+		if call := (events.Release{DefinitionID: node.DefinitionID, Version: node.Version.Number}); IsPinnable(node) &&
+			!slices.Contains(calls, call) {
 			calls = append(calls, call)
 		}
 	}

@@ -13,7 +13,8 @@ type Command interface {
 	decide(d *decision) error
 }
 
-// Decide runs commands in turn, all or nothing. It returns the facts and the state that they lead to, and leaves s as it is.
+// Decide runs commands in turn, all or nothing. It returns the facts and the state that they lead to, and leaves s
+// as it is.
 func Decide(s *State, commands ...Command) ([]events.Fact, *State, error) {
 	d := &decision{State: s.Clone()}
 	for _, command := range commands {

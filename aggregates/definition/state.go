@@ -47,7 +47,13 @@ func New(id string) *State { return &State{ID: id} }
 // Clone is a copy to which facts can be applied.
 func (s *State) Clone() *State {
 	clone := *s
-	clone.Versions, clone.Cascading, clone.obeyed = slices.Clone(s.Versions), slices.Clone(s.Cascading), slices.Clip(s.obeyed)
+	clone.Versions, clone.Cascading, clone.obeyed = slices.Clone(
+		s.Versions,
+	), slices.Clone(
+		s.Cascading,
+	), slices.Clip(
+		s.obeyed,
+	)
 	return &clone
 }
 
@@ -107,7 +113,8 @@ func (s *State) Published() *Version { return s.Numbered(s.published) }
 
 // Numbered finds a version, or gives nil.
 func (s *State) Numbered(number int) *Version {
-	i, found := slices.BinarySearchFunc(s.Versions, number, func(v *Version, number int) int { return cmp.Compare(v.Number, number) })
+	i, found := slices.BinarySearchFunc(s.Versions, number,
+		func(v *Version, number int) int { return cmp.Compare(v.Number, number) })
 	if !found {
 		return nil
 	}
@@ -153,7 +160,8 @@ func (s *State) Select(which api.Selector) (*Version, error) {
 	default:
 		number, err := strconv.Atoi(string(which))
 		if err != nil {
-			return nil, api.InvalidRequest.Errorf("the version is %.40q; give latest, published, latestOrPublished, draft or a number", which)
+			return nil, api.InvalidRequest.Errorf(
+				"the version is %.40q; give latest, published, latestOrPublished, draft or a number", which)
 		}
 		found = s.Numbered(number)
 	}
@@ -188,11 +196,13 @@ func (s *State) Startable(wanted *Version) (*Version, error) {
 	case latest == nil:
 		return nil, NotFound(s.ID)
 	case published == nil && latest.Draft:
-		return nil, api.NotPublished.Errorf("cannot start %q: version %d is a draft and none is published; publish it first", s.ID, latest.Number)
+		return nil, api.NotPublished.Errorf(
+			"cannot start %q: version %d is a draft and none is published; publish it first", s.ID, latest.Number)
 	case published == nil:
 		return nil, api.NotPublished.Errorf("cannot start %q: it has been retracted; publish it again", s.ID)
 	case wanted != nil && wanted.Number != published.Number:
-		return nil, api.NotPublished.Errorf("cannot start version %d of %q: only the published one, %d, can be started", wanted.Number, s.ID, published.Number)
+		return nil, api.NotPublished.Errorf("cannot start version %d of %q: only the published one, %d, can be started",
+			wanted.Number, s.ID, published.Number)
 	case s.Suspended:
 		return nil, api.Suspended.Errorf("cannot start %q: it is suspended; activate it first", s.ID)
 	}
@@ -210,7 +220,9 @@ func (s *State) Present(v *Version) api.Version {
 // Present is a version as callers see it, without its model.
 func Present(id string, v Version, latest, published, suspended bool) api.Version {
 	return api.Version{
-		DefinitionID: id, VersionID: v.ID, Version: v.Number, Name: cmp.Or(v.Name, id), Format: v.Format, CreatedAt: v.CreatedAt,
-		IsLatest: latest, IsPublished: published, IsSuspended: suspended, IsDraft: v.Draft, ETag: ETag(v.Version),
+		DefinitionID: id, VersionID: v.ID, Version: v.Number, Name: cmp.Or(v.Name, id),
+		Format: v.Format, CreatedAt: v.CreatedAt,
+		IsLatest: latest, IsPublished: published, IsSuspended: suspended, IsDraft: v.Draft,
+		ETag: ETag(v.Version),
 	}
 }

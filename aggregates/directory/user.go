@@ -84,7 +84,10 @@ func (u *User) Save(put api.PutUser, passwordHash string) (facts []events.Fact, 
 			return nil, api.InvalidRequest.Errorf("there is no role %.40q; the roles are %v", role, roles)
 		}
 	}
-	saved := events.UserSaved{Name: strings.ToValidUTF8(put.Name, "\uFFFD"), Roles: convert[events.Role](distinct(put.Roles)), Groups: distinct(put.Groups), Manager: put.Manager, Disabled: put.Disabled}
+	saved := events.UserSaved{
+		Name: strings.ToValidUTF8(put.Name, "\uFFFD"), Roles: convert[events.Role](distinct(put.Roles)),
+		Groups: distinct(put.Groups), Manager: put.Manager, Disabled: put.Disabled,
+	}
 	if !u.Registered || !reflect.DeepEqual(saved, u.UserSaved) {
 		facts = append(facts, &saved)
 	}

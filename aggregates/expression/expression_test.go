@@ -21,7 +21,10 @@ func (variables) Manager(user string) (string, error) {
 }
 func (variables) Members(string) ([]string, error) { return []string{"ana", "bob"}, nil }
 
-var sample = variables{"big": 1<<53 + 1, "xs": []any{3, 1, 2}, "o": map[string]any{"b": 1, "a": map[string]any{"c": "x"}}, "s": "héllo"}
+var sample = variables{
+	"big": 1<<53 + 1, "xs": []any{3, 1, 2}, "o": map[string]any{"b": 1, "a": map[string]any{"c": "x"}},
+	"s": "héllo",
+}
 
 func evaluate(source model.Expression, scope Scope) (any, error) {
 	program, err := Compile(source)
@@ -110,7 +113,9 @@ func TestAnyVariableAndValueCanBeWritten(t *testing.T) {
 			t.Errorf("%q: got %v, %v", name, got, err)
 		}
 	}
-	want := []any{nil, true, math.MinInt, -1.5, 1e300, 1e-9, "a\"\r\n\\\x00\u00a0\U000e0001界", map[string]any{"a b": []any{}}}
+	want := []any{
+		nil, true, math.MinInt, -1.5, 1e300, 1e-9, "a\"\r\n\\\x00\u00a0\U000e0001界", map[string]any{"a b": []any{}},
+	}
 	if got, err := evaluate(Literal(want), sample); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %#v, %v", got, err)
 	}

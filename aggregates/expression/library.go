@@ -17,8 +17,12 @@ import (
 // library holds expr's own functions. They are borrowed as they are, unless
 // that would round an integer, follow map order or escape the budget.
 var library = map[string]function{
-	"type": borrow("type", 1, 1), "string": borrow("string", 1, 1), "float": borrow("float", 1, 1), "log2": borrow("log2", 1, 1),
-	"trim": {min: 1, max: 2, call: trim}, "trimPrefix": borrow("trimPrefix", 1, 2), "trimSuffix": borrow("trimSuffix", 1, 2),
+	"type":   borrow("type", 1, 1),
+	"string": borrow("string", 1, 1), "float": borrow("float", 1, 1), "log2": borrow("log2", 1, 1),
+	"trim": {
+		min: 1, max: 2, call: trim,
+	},
+	"trimPrefix": borrow("trimPrefix", 1, 2), "trimSuffix": borrow("trimSuffix", 1, 2),
 	"upper": borrow("upper", 1, 1), "lower": borrow("lower", 1, 1),
 	"split": borrow("split", 2, 3), "splitAfter": borrow("splitAfter", 2, 3), "join": borrow("join", 1, 2),
 	"replace": borrow("replace", 3, 4), "repeat": borrow("repeat", 2, 2),
@@ -26,34 +30,39 @@ var library = map[string]function{
 	"hasPrefix": borrow("hasPrefix", 2, 2), "hasSuffix": borrow("hasSuffix", 2, 2),
 	"toBase64": borrow("toBase64", 1, 1), "fromBase64": borrow("fromBase64", 1, 1),
 	"toJSON": borrow("toJSON", 1, 1), "fromJSON": {min: 1, max: 1, call: fromJSON},
-
 	"bitand": borrow("bitand", 2, 2), "bitor": borrow("bitor", 2, 2), "bitxor": borrow("bitxor", 2, 2),
 	"bitnand": borrow("bitnand", 2, 2), "bitnot": borrow("bitnot", 1, 1),
 	"bitshl": borrow("bitshl", 2, 2), "bitshr": borrow("bitshr", 2, 2), "bitushr": borrow("bitushr", 2, 2),
-
 	"int":  unaryFunction(func(v any) any { return truncate(toNumber(notNil("int", v))) }),
 	"abs":  unaryFunction(absolute),
 	"ceil": rounding(math.Ceil), "floor": rounding(math.Floor), "round": rounding(math.Round),
 	"max": extreme(slices.MaxFunc[[]any]), "min": extreme(slices.MinFunc[[]any]),
 	"mean": borrow("mean", 1, many), "median": borrow("median", 1, many),
-
-	"len":   {min: 1, max: 1, shallow: true, call: length},
-	"get":   {min: 2, max: 2, shallow: true, call: func(r *run, args []any) (any, error) { return r.get(args[0], args[1]), nil }},
-	"first": {min: 1, max: 1, shallow: true, call: func(r *run, args []any) (any, error) { return r.get(args[0], 0), nil }},
-	"last":  {min: 1, max: 1, shallow: true, call: func(r *run, args []any) (any, error) { return r.get(args[0], -1), nil }},
-	"take":  borrow("take", 2, 2), "reverse": borrow("reverse", 1, 1), "concat": borrow("concat", 1, many), "flatten": borrow("flatten", 1, 1),
-	"sort": {min: 1, max: 2, call: sorted},
-	"uniq": unaryFunction(unique),
-
+	"len": {min: 1, max: 1, shallow: true, call: length},
+	"get": {
+		min: 2, max: 2, shallow: true,
+		call: func(r *run, args []any) (any, error) { return r.get(args[0], args[1]), nil },
+	},
+	"first": {
+		min: 1, max: 1, shallow: true,
+		call: func(r *run, args []any) (any, error) { return r.get(args[0], 0), nil },
+	},
+	"last": {
+		min: 1, max: 1, shallow: true,
+		call: func(r *run, args []any) (any, error) { return r.get(args[0], -1), nil },
+	},
+	"take":    borrow("take", 2, 2),
+	"reverse": borrow("reverse", 1, 1), "concat": borrow("concat", 1, many), "flatten": borrow("flatten", 1, 1),
+	"sort":      {min: 1, max: 2, call: sorted},
+	"uniq":      unaryFunction(unique),
 	"keys":      entries("keys", func(key string, _ any) any { return key }),
 	"values":    entries("values", func(_ string, value any) any { return value }),
 	"toPairs":   entries("toPairs", func(key string, value any) any { return []any{key, value} }),
 	"fromPairs": unaryFunction(fromPairs),
 	"merge":     {min: 2, max: many, call: merge},
-
-	"date":     {min: 1, max: 4, call: date},
-	"duration": unaryFunction(duration),
-	"timezone": {min: 1, max: 1, call: func(r *run, args []any) (any, error) { return r.zone(args[0]), nil }},
+	"date":      {min: 1, max: 4, call: date},
+	"duration":  unaryFunction(duration),
+	"timezone":  {min: 1, max: 1, call: func(r *run, args []any) (any, error) { return r.zone(args[0]), nil }},
 }
 
 func borrow(name string, least, most int) function {

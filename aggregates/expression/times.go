@@ -53,7 +53,8 @@ func (r *run) zone(name any) *time.Location {
 }
 
 var dateLayouts = [...]string{
-	time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", time.TimeOnly, time.RFC822, time.RFC850, time.RFC1123,
+	time.RFC3339, time.DateOnly, time.DateTime, "2006-01-02T15:04:05", time.TimeOnly, time.RFC822, time.RFC850,
+	time.RFC1123,
 }
 
 // date takes an optional zone, a text, and optionally its layout and a zone's name.

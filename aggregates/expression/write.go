@@ -14,7 +14,8 @@ import (
 )
 
 var keywords = []string{
-	"true", "false", "nil", "not", "in", "or", "and", "matches", "contains", "startsWith", "endsWith", "let", "if", "else", environment,
+	"true", "false", "nil", "not", "in", "or", "and", "matches", "contains", "startsWith", "endsWith", "let", "if",
+	"else", environment,
 }
 
 // Reference is an expression that reads the variable, whatever its name.

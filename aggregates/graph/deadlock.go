@@ -83,7 +83,8 @@ func (d *deadlocks) explore(body *Body, entries []*Node) summary {
 	}
 	if found.exhausted && len(found.stuck) == 0 {
 		d.problems = append(d.problems, d.atNode(body.Start.Node).problem(model.SeverityWarning, "deadlock_unchecked",
-			"what follows has too many states to check for deadlocks; check its joins yourself, or move parallel parts into scopes"))
+			"what follows has too many states to check for deadlocks; "+
+				"check its joins yourself, or move parallel parts into scopes"))
 	}
 	result.mayHang, result.doomed = found.mayHang, found.doomed && !net.inexact
 	return result
@@ -115,7 +116,8 @@ func (d *deadlocks) summarize(body *Body) summary {
 // uncaught gives the errors that leave a scope and pass its attached nodes.
 func (d *deadlocks) uncaught(scope *Node) []string {
 	return slices.DeleteFunc(slices.Clone(d.summaries[scope.Index].throws), func(code string) bool {
-		return slices.ContainsFunc(scope.Attached, func(n *Node) bool { return n.Type == model.Error && (n.Error == "" || n.Error == code) })
+		return slices.ContainsFunc(scope.Attached,
+			func(n *Node) bool { return n.Type == model.Error && (n.Error == "" || n.Error == code) })
 	})
 }
 
@@ -125,7 +127,8 @@ func (d *deadlocks) report(stuck stuckRun) {
 		cure = `it and another join wait for each other, so make one of them an "xor" join`
 	}
 	problem := d.atNode(stuck.join.Node).problem(model.SeverityWarning, "deadlock",
-		fmt.Sprintf("its %q join waits for a token from %.130q that never comes; %s", stuck.join.Join, stuck.missing.From.ID, cure))
+		fmt.Sprintf("its %q join waits for a token from %.130q that never comes; %s", stuck.join.Join,
+			stuck.missing.From.ID, cure))
 	for scope := stuck.join.Parent; scope != nil; scope = scope.Parent {
 		problem.Trace = append(problem.Trace, scope.ID)
 	}

@@ -64,7 +64,10 @@ type step struct {
 }
 
 func search(t *net, thorough bool, budget *int) finding {
-	s := &searcher{net: t, thorough: thorough, budget: budget, moves: make([][]move, len(t.nodes)), known: map[string]int{}}
+	s := &searcher{
+		net: t, thorough: thorough, budget: budget, moves: make([][]move, len(t.nodes)),
+		known: map[string]int{},
+	}
 	if !thorough && !t.inexact {
 		s.narrowFunnels()
 	}

@@ -19,22 +19,27 @@ func TestDeadlocks(t *testing.T) {
 			lines: [{from: in, to: a, condition: x}, {from: in, to: j}, {from: a, to: j}]}`
 	)
 	for name, c := range map[string][3]string{
-		"xor into and":             {join, stuck, "error deadlock j"},
-		"with a way round":         {join, "start ?end, " + stuck, "warning deadlock j"},
-		"or into and":              {join + ", {id: g, type: gateway, split: or}", stuck, "warning deadlock j"},
-		"xor into or":              {"{id: j, type: gateway, join: or}", stuck, ""},
-		"a loop line passes":       {join + fork, "start f a j c ?end, f b j, c j", ""},
-		"terminate clears":         {join + fork + ", {id: t, type: end, terminate: true}", "start f g ?a j end, g b j, f t", ""},
-		"a race into and":          {join + ", {id: g, type: gateway, split: race}, {id: a, type: timer, after: 1s}, {id: b, type: message, message: m}", "start g a j end, g b j", "error deadlock j"},
-		"first cancels the rest":   {join + fork + ", {id: k, type: gateway, join: first}", "start f a k j end, f b ?k, b c j", "warning deadlock j"},
-		"a reminder is no way out": {join + ", {id: a, type: message, message: m}, {id: t, type: timer, every: 1h, attachedTo: a, interrupting: false}", stuck + ", t end", "error deadlock j"},
-		"a timer may feed a join":  {join + ", {id: a, type: message, message: m}, {id: t, type: timer, after: 1h, attachedTo: a, interrupting: false}", "start a j end, t j", "warning deadlock j"},
-		"a call may end anyhow":    {join + ", {id: a, type: call, definitionId: d}", stuck, "warning deadlock j"},
-		"calls side by side":       {join + fork + ", {id: a, type: call, definitionId: d}", "start f a j end, f j", ""},
-		"inside a scope":           {scope, "start s end", "error deadlock j"},
-		"inside an optional one":   {scope, "start ?s end, start end", "warning deadlock j"},
-		"or joins in a circle":     {"{id: p, type: gateway, join: or}, {id: q, type: gateway, join: or}" + fork, "start f p ?q ?p end, f q end", "error deadlock q"},
-		"endless tokens":           {join + fork, "start a f ?a, f j end, f b j, f c ?j, c end", "warning ignored_condition f, warning deadlock_unchecked start"},
+		"xor into and":       {join, stuck, "error deadlock j"},
+		"with a way round":   {join, "start ?end, " + stuck, "warning deadlock j"},
+		"or into and":        {join + ", {id: g, type: gateway, split: or}", stuck, "warning deadlock j"},
+		"xor into or":        {"{id: j, type: gateway, join: or}", stuck, ""},
+		"a loop line passes": {join + fork, "start f a j c ?end, f b j, c j", ""},
+		"terminate clears":   {join + fork + ", {id: t, type: end, terminate: true}", "start f g ?a j end, g b j, f t", ""},
+		"a race into and": {join + ", {id: g, type: gateway, split: race}, {id: a, type: timer, after: " +
+			"1s}, {id: b, type: message, message: m}", "start g a j end, g b j", "error deadlock j"},
+		"first cancels the rest": {join + fork + ", {id: k, type: gateway, join: first}", "start f a k j end, f b ?k, b c j", "warning deadlock j"},
+		"a reminder is no way out": {join + ", {id: a, type: message, message: m}, {id: t, type: timer, every: " +
+			"1h, attachedTo: a, interrupting: false}", stuck + ", t end", "error deadlock j"},
+		"a timer may feed a join": {join + ", {id: a, type: message, message: m}, {id: t, type: timer, after: " +
+			"1h, attachedTo: a, interrupting: false}", "start a j end, t j", "warning deadlock j"},
+		"a call may end anyhow":  {join + ", {id: a, type: call, definitionId: d}", stuck, "warning deadlock j"},
+		"calls side by side":     {join + fork + ", {id: a, type: call, definitionId: d}", "start f a j end, f j", ""},
+		"inside a scope":         {scope, "start s end", "error deadlock j"},
+		"inside an optional one": {scope, "start ?s end, start end", "warning deadlock j"},
+		"or joins in a circle": {"{id: p, type: gateway, join: or}, {id: q, type: " +
+			"gateway, join: or}" + fork, "start f p ?q ?p end, f q end", "error deadlock q"},
+		"endless tokens": {join + fork, "start a f ?a, f j end, f b j, f c ?j, c end", "warning ignored_condition f, " +
+			"warning deadlock_unchecked start"},
 	} {
 		if got := brief(validate(sketch(t, c[0], c[1]))); got != c[2] {
 			t.Errorf("%s: got %q, want %q", name, got, c[2])
@@ -48,11 +53,13 @@ func TestDeadlocks(t *testing.T) {
 func randomModel(random *rand.Rand) *model.Model {
 	m := &model.Model{Nodes: []model.Node{{ID: "0", Type: model.Start}}}
 	link := func(from, to int) {
-		m.Lines = append(m.Lines, model.Line{ID: fmt.Sprint("l", len(m.Lines)), From: fmt.Sprint(from), To: fmt.Sprint(to), Condition: "x"})
+		m.Lines = append(m.Lines,
+			model.Line{ID: fmt.Sprint("l", len(m.Lines)), From: fmt.Sprint(from), To: fmt.Sprint(to), Condition: "x"})
 	}
 	gates, count := []model.Gate{model.Xor, model.Xor, model.And}, 3+random.IntN(6)
 	for i := 1; i < count; i++ {
-		m.Nodes = append(m.Nodes, model.Node{ID: fmt.Sprint(i), Type: model.Gateway, Join: gates[1+random.IntN(2)], Split: gates[random.IntN(3)]})
+		m.Nodes = append(m.Nodes,
+			model.Node{ID: fmt.Sprint(i), Type: model.Gateway, Join: gates[1+random.IntN(2)], Split: gates[random.IntN(3)]})
 		link(random.IntN(i), i)
 	}
 	for range random.IntN(5) {
@@ -156,7 +163,8 @@ func forks(blocks, width int) *model.Model {
 		for w := range width {
 			id := fmt.Sprint("t", b, "_", w)
 			m.Nodes = append(m.Nodes, model.Node{ID: id, Type: model.Task, Assignee: model.Expression("owner" + id)})
-			m.Lines = append(m.Lines, model.Line{From: fmt.Sprint("j", b-1), To: id}, model.Line{From: id, To: join}, model.Line{From: id, To: id, On: model.Reject})
+			m.Lines = append(m.Lines, model.Line{From: fmt.Sprint("j", b-1), To: id}, model.Line{From: id, To: join},
+				model.Line{From: id, To: id, On: model.Reject})
 		}
 		m.Nodes = append(m.Nodes, model.Node{ID: join, Type: model.Gateway, Join: model.And, Split: model.And})
 	}

@@ -13,7 +13,10 @@ import (
 func (v *validator) checkModel() {
 	m := v.g.Model
 	if len(v.g.Nodes) > model.MaxNodes {
-		subject{v: v}.misshape("too_large", "it has %d nodes and the most is %d; move parts into definitions of their own and call them",
+		subject{
+			v: v,
+		}.misshape("too_large",
+			"it has %d nodes and the most is %d; move parts into definitions of their own and call them",
 			len(v.g.Nodes), model.MaxNodes)
 	}
 	if m.ID != "" {
@@ -49,12 +52,14 @@ func checkFields(fields []model.Field, noun string, at func(index int) subject) 
 		}
 		seen[field.Name] = true
 		known := oneOf(s, fmt.Sprintf("the type of the %s %.130q", noun, field.Name), field.Type,
-			model.TypeString, model.TypeInteger, model.TypeNumber, model.TypeBoolean, model.TypeObject, model.TypeArray, model.TypeAny)
+			model.TypeString, model.TypeInteger, model.TypeNumber, model.TypeBoolean, model.TypeObject, model.TypeArray,
+			model.TypeAny)
 		value, err := values.NormalizeValue(field.Default)
 		if err != nil {
 			s.fail("bad_value", "the default of the %s %.130q: %v", noun, field.Name, err)
 		} else if known && value != nil && !values.Matches(field.Type, value) {
-			s.fail("bad_value", "the default of the %s %.130q is not of type %s; change one of them", noun, field.Name, field.Type)
+			s.fail("bad_value", "the default of the %s %.130q is not of type %s; change one of them", noun, field.Name,
+				field.Type)
 		}
 	}
 }
@@ -72,13 +77,16 @@ func (s subject) trigger(t model.Trigger) {
 		if n := s.v.g.nodes[t.Node]; n == nil {
 			s.misshape("unknown_node", "node is %.130q, but there is no such node; name one of the top level", t.Node)
 		} else if n.Parent != nil || n.Watches() {
-			s.misshape("bad_value", "an instance cannot begin at %.130q; name a node of the top level that is not attached or listening", t.Node)
+			s.misshape("bad_value",
+				"an instance cannot begin at %.130q; name a node of the top level that is not attached or listening", t.Node)
 		}
 	}
 	m := s.v.g.Model
-	needed := slices.IndexFunc(m.Inputs, func(f model.Field) bool { return f.Required && f.Default == nil && m.Variables[f.Name] == nil })
+	needed := slices.IndexFunc(m.Inputs,
+		func(f model.Field) bool { return f.Required && f.Default == nil && m.Variables[f.Name] == nil })
 	if needed >= 0 && (t.Cron != "" || t.Every != "" || t.At != "") {
-		s.fail("bad_trigger", "a timed trigger cannot supply the required input %.130q; give the input a default", m.Inputs[needed].Name)
+		s.fail("bad_trigger", "a timed trigger cannot supply the required input %.130q; give the input a default",
+			m.Inputs[needed].Name)
 	}
 }
 

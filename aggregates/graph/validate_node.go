@@ -22,21 +22,23 @@ const (
 )
 
 var nodeTypes = map[model.NodeType]nodeType{
-	model.Start:       {},
-	model.Gateway:     {},
-	model.End:         {"terminate outcome error", checkEnd},
-	model.Task:        {"candidate assignee mode count quorum ifNobody excludeStarter form cc deadline", checkTask},
-	model.Set:         {"values instanceName businessKey", nil},
-	model.Service:     {"job inputs attempts backoff", checkService},
-	model.Timer:       {"after at every cron timeZone times" + watcherKeys, checkTimer},
-	model.Message:     {"message keep" + watcherKeys, checkMessage},
-	model.Send:        {"message businessKey inputs", checkMessage},
-	model.Call:        {"definitionId version inputs outputs inheritVariables returnVariables wait", checkCall},
-	model.Scope:       {"nodes lines locals", checkScope},
-	model.Error:       {"error" + watcherKeys, nil},
-	model.Escalate:    {"escalation", nil},
-	model.Escalation:  {"escalation" + watcherKeys, nil},
-	model.Log:         {"text", func(s subject, n *Node) { s.require("text", n.Text != "", "an expression for what to record") }},
+	model.Start:      {},
+	model.Gateway:    {},
+	model.End:        {"terminate outcome error", checkEnd},
+	model.Task:       {"candidate assignee mode count quorum ifNobody excludeStarter form cc deadline", checkTask},
+	model.Set:        {"values instanceName businessKey", nil},
+	model.Service:    {"job inputs attempts backoff", checkService},
+	model.Timer:      {"after at every cron timeZone times" + watcherKeys, checkTimer},
+	model.Message:    {"message keep" + watcherKeys, checkMessage},
+	model.Send:       {"message businessKey inputs", checkMessage},
+	model.Call:       {"definitionId version inputs outputs inheritVariables returnVariables wait", checkCall},
+	model.Scope:      {"nodes lines locals", checkScope},
+	model.Error:      {"error" + watcherKeys, nil},
+	model.Escalate:   {"escalation", nil},
+	model.Escalation: {"escalation" + watcherKeys, nil},
+	model.Log: {
+		"text", func(s subject, n *Node) { s.require("text", n.Text != "", "an expression for what to record") },
+	},
 	model.Unsupported: {"", checkUnsupported},
 }
 
@@ -64,7 +66,8 @@ func (v *validator) checkNode(n *Node) {
 	s.id("the id", n.ID)
 	t, known := nodeTypes[n.Type]
 	if !known {
-		names := slices.DeleteFunc(slices.Sorted(maps.Keys(nodeTypes)), func(t model.NodeType) bool { return t == model.Unsupported })
+		names := slices.DeleteFunc(slices.Sorted(maps.Keys(nodeTypes)),
+			func(t model.NodeType) bool { return t == model.Unsupported })
 		s.misshape("unknown_type", "type is %.60q; write %s", n.Type, alternatives(names))
 		return
 	}
@@ -91,7 +94,8 @@ func (v *validator) checkNode(n *Node) {
 func checkEach(s subject, n *Node) {
 	switch n.Type {
 	case model.Task, model.Service, model.Call, model.Scope:
-		s.require("each.over", n.Each.Over != "" || n.Each.While != "", `an expression for a list or a number of runs, or add "each.while"`)
+		s.require("each.over", n.Each.Over != "" || n.Each.While != "",
+			`an expression for a list or a number of runs, or add "each.while"`)
 		if n.Each.As != "" && n.Each.As == n.Each.Index {
 			s.fail("bad_value", "each.as and each.index are both %.130q; rename one", n.Each.As)
 		}
@@ -103,7 +107,8 @@ func checkEach(s subject, n *Node) {
 
 func checkEnd(s subject, n *Node) {
 	if n.Error != "" && (n.Terminate || n.Outcome != "") {
-		s.warn("unused_key", `an end that throws an error neither terminates nor gives an outcome; remove "error" or the others`)
+		s.warn("unused_key",
+			`an end that throws an error neither terminates nor gives an outcome; remove "error" or the others`)
 	}
 }
 
@@ -140,7 +145,8 @@ func checkScope(s subject, n *Node) {
 		depth++
 	}
 	if depth == model.MaxDepth+1 {
-		s.misshape("too_large", "scopes nest more than %d deep; move this one into a definition of its own and call it", model.MaxDepth)
+		s.misshape("too_large", "scopes nest more than %d deep; move this one into a definition of its own and call it",
+			model.MaxDepth)
 	}
 }
 

@@ -32,7 +32,8 @@ func checkTask(s subject, n *Node) {
 		if at := s.v.g.nodes[id]; at == nil {
 			s.fail("unknown_node", "chosenAt is %.130q, but there is no such node; name an earlier task, or the start", id)
 		} else if at == n || at.Type != model.Task && at != s.v.g.Top.Start {
-			s.fail("bad_value", "chosenAt is %.130q, where nobody can choose for it; name an earlier task, or the model's own start", id)
+			s.fail("bad_value",
+				"chosenAt is %.130q, where nobody can choose for it; name an earlier task, or the model's own start", id)
 		}
 	}
 }
@@ -64,7 +65,8 @@ func (s subject) count(count model.Count) {
 	if count.Max > 0 && count.Min > count.Max {
 		s.fail("bad_value", "count.min is above count.max; swap them")
 	}
-	s.require("count.chosenAt", count.ChosenAt != "" || count.Min == 0 && count.Max == 0, "the node at which the count is chosen")
+	s.require("count.chosenAt", count.ChosenAt != "" || count.Min == 0 && count.Max == 0,
+		"the node at which the count is chosen")
 }
 
 func (s subject) quorum(n *Node) {
@@ -99,7 +101,8 @@ func (s subject) deadline(n *Node) {
 	if longest, err := schedule.ParseDuration(d.Max); err == nil && shortest > longest {
 		s.fail("bad_duration", "deadline.min is longer than deadline.max; swap them")
 	}
-	oneOf(s, "deadline.then", d.Then, model.ThenFlag, model.ThenExpire, model.ThenApprove, model.ThenReject, model.ThenEscalate)
+	oneOf(s, "deadline.then", d.Then, model.ThenFlag, model.ThenExpire, model.ThenApprove, model.ThenReject,
+		model.ThenEscalate)
 	s.rules("deadline.to", d.To, false)
 	if d.Then == model.ThenEscalate {
 		s.require("deadline.to", len(d.To) > 0, "the people who take over")
@@ -107,7 +110,8 @@ func (s subject) deadline(n *Node) {
 		s.warn("unused_key", `deadline.to has no effect unless "then" is "escalate"; set that, or remove it`)
 	}
 	if d.Then == model.ThenExpire && !n.hasLine(model.Timeout) {
-		s.warn("dead_end", `its deadline expires, but no line is for that, so it would be an incident; add a line with "on": "timeout"`)
+		s.warn("dead_end",
+			`its deadline expires, but no line is for that, so it would be an incident; add a line with "on": "timeout"`)
 	}
 }
 
@@ -116,6 +120,7 @@ func (s subject) form(form *model.Form) {
 	filled := strings.NewReplacer("{instanceId}", "x", "{workItemId}", "x", "{businessKey}", "x")
 	address, err := url.Parse(filled.Replace(form.URL))
 	if err != nil || address.Scheme != "" && address.Scheme != "http" && address.Scheme != "https" {
-		s.fail("bad_value", `form.url is %.80q; write an address that begins with "https://" or "http://", or a relative one`, form.URL)
+		s.fail("bad_value",
+			`form.url is %.80q; write an address that begins with "https://" or "http://", or a relative one`, form.URL)
 	}
 }

@@ -32,7 +32,8 @@ func sketch(t *testing.T, nodes, paths string) *model.Model {
 				}
 			}
 			if previous != "" {
-				m.Lines = append(m.Lines, model.Line{From: previous, To: id, Condition: map[bool]model.Expression{true: "x"}[conditional]})
+				m.Lines = append(m.Lines,
+					model.Line{From: previous, To: id, Condition: map[bool]model.Expression{true: "x"}[conditional]})
 			}
 			previous = id
 		}
@@ -106,15 +107,22 @@ lines:
 	for _, p := range graph.Validate(graph.Compile(&drafts[0].Model), drafts[0].Places) {
 		got = append(got, fmt.Sprint(p.Code, " ", p.Line))
 	}
-	want := []string{"duplicate_input 3", "bad_trigger 5", "bad_expression 12", "unknown_node 13", "duplicate_node 10", "unreachable_node 9"}
+	want := []string{
+		"duplicate_input 3", "bad_trigger 5", "bad_expression 12", "unknown_node 13", "duplicate_node 10",
+		"unreachable_node 9",
+	}
 	if !slices.Equal(got, want) {
 		t.Fatal(got)
 	}
 }
 
 func TestDownstreamEntersAndLeavesScopesButNotTheNodeItself(t *testing.T) {
-	g := graph.Compile(sketch(t, `{id: s, type: scope, nodes: [{id: in, type: start}, {id: a, type: task}, {id: redo, type: task}, {id: out, type: end}],
-		lines: [{from: in, to: a}, {from: a, to: redo}, {from: redo, to: a}, {from: a, to: out}]}`, "start s b end"))
+	g := graph.Compile(sketch(
+		t,
+		`{id: s, type: scope, nodes: [{id: in, type: start}, {id: a, type: task}, {id: redo, type: task}, {id: out, type: end}],
+		lines: [{from: in, to: a}, {from: a, to: redo}, {from: redo, to: a}, {from: a, to: out}]}`,
+		"start s b end",
+	))
 	for line, want := range map[string]string{"a-redo": "redo", "a-out": "out b end", "start-s": "s in a redo out b end"} {
 		set := g.Downstream(g.Line(line).From, []*graph.Line{g.Line(line)})
 		var got []string

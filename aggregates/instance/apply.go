@@ -141,7 +141,8 @@ func (s *State) leave(id events.VisitID, outcome model.Outcome, exits []events.E
 	s.Visits = slices.Delete(s.Visits, i, i+1)
 	s.retire(left, outcome, exits, at)
 	for _, exit := range exits {
-		s.Tokens = append(s.Tokens, Token{Token: events.Token{TokenID: events.TokenID{Line: exit.Line, From: id}, To: exit.To, Scope: left.Scope}})
+		s.Tokens = append(s.Tokens,
+			Token{Token: events.Token{TokenID: events.TokenID{Line: exit.Line, From: id}, To: exit.To, Scope: left.Scope}})
 	}
 	if left.Run {
 		s.countRun(left.Scope, 0, 1)
@@ -187,7 +188,8 @@ func (s *State) retire(v Visit, outcome model.Outcome, exits []events.Exit, at t
 	if s.past == nil {
 		s.past = make([]Visit, 0, 4)
 	}
-	s.past = append(s.past, Visit{NodeEntered: v.NodeEntered, EnteredAt: v.EnteredAt, LeftAt: at, Outcome: outcome, exits: exits, each: v.each})
+	s.past = append(s.past,
+		Visit{NodeEntered: v.NodeEntered, EnteredAt: v.EnteredAt, LeftAt: at, Outcome: outcome, exits: exits, each: v.each})
 }
 
 func (s *State) countRun(of events.VisitID, started, done int) {

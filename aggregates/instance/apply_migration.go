@@ -35,7 +35,10 @@ func (s *State) migrate(f *events.InstanceMigrated) {
 		moved.Node = node(moved.Node)
 		s.Incidents[i] = &moved
 	}
-	s.choices = api.Choices{Executors: rekeyed(s.choices.Executors, node), Deadlines: rekeyed(s.choices.Deadlines, node), Counts: rekeyed(s.choices.Counts, node)}
+	s.choices = api.Choices{
+		Executors: rekeyed(s.choices.Executors, node), Deadlines: rekeyed(s.choices.Deadlines, node),
+		Counts: rekeyed(s.choices.Counts, node),
+	}
 }
 
 // Migrate moves an open item to its node in the new version.

@@ -81,7 +81,9 @@ func (s *State) changeTask(id events.VisitID, edit func(*task)) {
 }
 
 func (s *State) addReaders(people events.People) {
-	s.readers = events.People{UserIDs: Union(s.readers.UserIDs, people.UserIDs), GroupIDs: Union(s.readers.GroupIDs, people.GroupIDs)}
+	s.readers = events.People{
+		UserIDs: Union(s.readers.UserIDs, people.UserIDs), GroupIDs: Union(s.readers.GroupIDs, people.GroupIDs),
+	}
 }
 
 // Union appends what list does not hold yet, in order.

@@ -58,7 +58,8 @@ func (d *decision) room(things, bytes int) error {
 		}
 	}
 	if size+things*eventBytes+bytes > events.MaxAppendBytes-reserveBytes {
-		return fmt.Errorf("it did more without waiting than one append of %d MiB can hold; retry to go on", events.MaxAppendBytes>>20)
+		return fmt.Errorf("it did more without waiting than one append of %d MiB can hold; retry to go on",
+			events.MaxAppendBytes>>20)
 	}
 	return nil
 }
@@ -69,7 +70,9 @@ func (d *decision) admit(variables model.Variables) error {
 		return nil
 	}
 	if size := values.Size(merged(d.Values, variables)); size > values.MaxBytes {
-		return api.TooLarge.Errorf("the variables would take %d KiB, and an instance may hold %d KiB; keep large data elsewhere and pass a reference", size>>10, values.MaxBytes>>10)
+		return api.TooLarge.Errorf(
+			"the variables would take %d KiB, and an instance may hold %d KiB; keep large data elsewhere and pass a reference",
+			size>>10, values.MaxBytes>>10)
 	}
 	if err := d.room(0, values.Size(variables)); err != nil {
 		return api.TooLarge.Errorf("%v", err)

@@ -17,7 +17,8 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// needs gives what has to be chosen as a node ends with an outcome, leaving out what the route, if one is given, cannot reach.
+// needs gives what has to be chosen as a node ends with an outcome, leaving out what the route, if one is given,
+// cannot reach.
 func (d *decision) needs(id events.VisitID, node *graph.Node, outcome model.Outcome, route string) (needs []api.Need) {
 	if len(node.Out) < 2 && len(node.Chooses) == 0 {
 		return nil
@@ -56,15 +57,21 @@ func (d *decision) needsOf(task *graph.Node, chooser string, id events.VisitID) 
 		needs = append(needs, *need)
 	}
 	if deadline := task.Deadline; deadline != nil && deadline.ChosenAt == chooser {
-		needs = append(needs, api.Need{Kind: api.NeedDeadline, Node: task.ID, Min: string(deadline.Min), Max: string(deadline.Max)})
+		needs = append(needs,
+			api.Need{Kind: api.NeedDeadline, Node: task.ID, Min: string(deadline.Min), Max: string(deadline.Max)})
 	}
 	if count := task.Count; count.ChosenAt == chooser {
-		needs = append(needs, api.Need{Kind: api.NeedCount, Node: task.ID, Min: strconv.Itoa(max(count.Min, 1)), Max: strconv.Itoa(cmp.Or(count.Max, MaxPeople))})
+		needs = append(needs,
+			api.Need{
+				Kind: api.NeedCount, Node: task.ID, Min: strconv.Itoa(max(count.Min, 1)),
+				Max: strconv.Itoa(cmp.Or(count.Max, MaxPeople)),
+			})
 	}
 	return needs
 }
 
-// executorsNeed is nil if a task does not leave its executors to a node, or, with the cause, if its bounds cannot be listed.
+// executorsNeed is nil if a task does not leave its executors to a node, or, with the cause, if its bounds cannot
+// be listed.
 func (d *decision) executorsNeed(task *graph.Node, chooser string, id events.VisitID) (*api.Need, error) {
 	for _, rule := range task.Candidate {
 		if rule.ChosenAt != chooser {
@@ -111,9 +118,12 @@ func (d *decision) choose(id events.VisitID, node *graph.Node, outcome model.Out
 }
 
 // checkUnasked refuses a choice that this node never makes, which would otherwise be lost in silence.
-func (d *decision) checkUnasked(id events.VisitID, node *graph.Node, outcome model.Outcome, given api.Choices, route string) error {
+func (d *decision) checkUnasked(
+	id events.VisitID, node *graph.Node, outcome model.Outcome, given api.Choices, route string,
+) error {
 	if len(given.Executors)+len(given.Deadlines)+len(given.Counts) > 0 {
-		named := slices.Concat(slices.Collect(maps.Keys(given.Executors)), slices.Collect(maps.Keys(given.Deadlines)), slices.Collect(maps.Keys(given.Counts)))
+		named := slices.Concat(slices.Collect(maps.Keys(given.Executors)), slices.Collect(maps.Keys(given.Deadlines)),
+			slices.Collect(maps.Keys(given.Counts)))
 		slices.Sort(named)
 		for _, name := range named {
 			if !slices.Contains(node.Chooses, d.Graph.Node(name)) {
@@ -125,7 +135,15 @@ func (d *decision) checkUnasked(id events.VisitID, node *graph.Node, outcome mod
 		}
 	}
 	if given.Route != route {
-		if taken, _ := d.holding(id, node, outcome, node.Split == model.Or); !slices.Contains(taken, d.Graph.Line(given.Route)) {
+		if taken, _ := d.holding(
+			id,
+			node,
+			outcome,
+			node.Split == model.Or,
+		); !slices.Contains(
+			taken,
+			d.Graph.Line(given.Route),
+		) {
 			return api.InvalidRequest.Errorf("the route %q is not open from %q; leave the route out", given.Route, node.ID)
 		}
 	}
@@ -186,7 +204,8 @@ func checkDeadline(need api.Need, chosen model.Duration) error {
 		return fmt.Errorf("the deadline for %q: %w", need.Node, err)
 	}
 	if least, _ := schedule.ParseDuration(model.Duration(need.Min)); length == 0 || length < least {
-		return fmt.Errorf("the deadline for %q is too short; the least is %s", need.Node, cmp.Or(need.Min, "more than nothing"))
+		return fmt.Errorf("the deadline for %q is too short; the least is %s", need.Node,
+			cmp.Or(need.Min, "more than nothing"))
 	}
 	if most, err := schedule.ParseDuration(model.Duration(need.Max)); err == nil && length > most {
 		return fmt.Errorf("the deadline for %q is too long; the most is %s", need.Node, need.Max)

@@ -34,7 +34,8 @@ type Command interface {
 	decide(d *decision) error
 }
 
-// Name is a command's type. It goes into the digest of an idempotent request, so a command keeps its name and its fields.
+// Name is a command's type. It goes into the digest of an idempotent request, so a command keeps its name and its
+// fields.
 func Name(command Command) string { return reflect.TypeOf(command).Name() }
 
 // Decide runs a command, and the instance after it up to its next wait. It
@@ -63,7 +64,9 @@ type decision struct {
 }
 
 func newDecision(s *State, env Env) *decision {
-	return &decision{State: s.Clone(), Env: env, facts: make([]events.Fact, 0, 6), people: consulted{Directory: env.Directory}}
+	return &decision{
+		State: s.Clone(), Env: env, facts: make([]events.Fact, 0, 6), people: consulted{Directory: env.Directory},
+	}
 }
 
 func (d *decision) run(command Command) error {

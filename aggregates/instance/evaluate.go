@@ -172,5 +172,7 @@ type TooManyMembers struct {
 }
 
 func (e TooManyMembers) Error() string {
-	return fmt.Sprintf("the group %q has more than %d members, too many to list; name it in groupIds of a task whose mode is \"any\"", e.Group, e.Limit)
+	return fmt.Sprintf(
+		"the group %q has more than %d members, too many to list; name it in groupIds of a task whose mode is \"any\"",
+		e.Group, e.Limit)
 }

@@ -32,7 +32,8 @@ func (f fields) checkOnly(given model.Variables) error {
 	}
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !slices.Contains(names, name) {
-			return invalid(name, "%q is no %s here, so you may not set it; you may set: %s", name, f.noun, cmp.Or(strings.Join(names, ", "), "nothing"))
+			return invalid(name, "%q is no %s here, so you may not set it; you may set: %s", name, f.noun,
+				cmp.Or(strings.Join(names, ", "), "nothing"))
 		}
 	}
 	return nil
@@ -41,7 +42,8 @@ func (f fields) checkOnly(given model.Variables) error {
 func (f fields) checkTypes(given model.Variables) error {
 	for _, field := range f.list {
 		if value := given[field.Name]; value != nil && !values.Matches(field.Type, value) {
-			return invalid(field.Name, "the %s %q must be of type %s, and is %s", f.noun, field.Name, field.Type, describe(value))
+			return invalid(field.Name, "the %s %q must be of type %s, and is %s", f.noun, field.Name, field.Type,
+				describe(value))
 		}
 	}
 	return nil

@@ -21,7 +21,8 @@ func (c Finish) decide(d *decision) error {
 		return err
 	}
 	if verdict == "" {
-		if progress := d.Visit(item.Visit).task; progress != nil && len(progress.queue) > 0 && len(d.openItems(item.Visit)) == 0 {
+		if progress := d.Visit(item.Visit).task; progress != nil && len(progress.queue) > 0 &&
+			len(d.openItems(item.Visit)) == 0 {
 			d.openItemFor(progress.queue[0], item.sibling())
 		}
 		return nil

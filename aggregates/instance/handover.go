@@ -115,7 +115,8 @@ func (c AddSigner) decide(d *decision) error {
 		return err
 	}
 	if !d.takesSigners(&item) {
-		return api.WrongState.Errorf("cannot add a signer to %q: a vote, or a request that was sent back to its starter, takes none", item.Node)
+		return api.WrongState.Errorf(
+			"cannot add a signer to %q: a vote, or a request that was sent back to its starter, takes none", item.Node)
 	}
 	if err := d.checkNewcomer(item, c.User); err != nil {
 		return err
@@ -147,10 +148,12 @@ func (d *decision) checkNewcomer(item Item, person string) error {
 	return nil
 }
 
-// hasVoice reports whether a person has signed a task or is due to. A pool's items, which one person may all do, are no voices.
+// hasVoice reports whether a person has signed a task or is due to. A pool's items, which one person may all do,
+// are no voices.
 func (d *decision) hasVoice(visit events.VisitID, person string) bool {
 	if progress := d.Visit(visit).task; progress != nil {
-		return slices.Contains(progress.signed, person) || slices.Contains(progress.queue, person) || d.holdsAnother(visit, person)
+		return slices.Contains(progress.signed, person) || slices.Contains(progress.queue, person) ||
+			d.holdsAnother(visit, person)
 	}
 	signed := func(item Item) bool { return item.Visit == visit && item.Voice(item.By) == person }
 	return d.node(visit).Count == model.Count{} && (d.holdsAnother(visit, person) || slices.ContainsFunc(d.closed, signed))

@@ -120,7 +120,8 @@ func (m *migration) fault(old *graph.Node, visited bool) string {
 }
 
 func (m *migration) watchesAlike(old, node *graph.Node) bool {
-	return old.Listens == node.Listens && old.Message == node.Message && (old.Host == nil || m.rename(old.Host.ID) == node.AttachedTo)
+	return old.Listens == node.Listens && old.Message == node.Message &&
+		(old.Host == nil || m.rename(old.Host.ID) == node.AttachedTo)
 }
 
 // mapLine finds the line on which a parked token waits in the new version.
@@ -137,7 +138,8 @@ func (m *migration) mapLine(token Token) *graph.Line {
 	return line
 }
 
-// lineInto finds a line of another version among those into a node: the one from the same source, else the one with the same id.
+// lineInto finds a line of another version among those into a node: the one from the same source, else the one with
+// the same id.
 func lineInto(node *graph.Node, source, id string) *graph.Line {
 	if node == nil {
 		return nil
@@ -160,7 +162,8 @@ func (m *migration) refusal() error {
 	for i, node := range nodes {
 		reasons[i] = fmt.Sprintf("%q (%s)", node, m.unmapped[node])
 	}
-	refusal := api.UnmappedNodes.Errorf("version %d has no place for %s; map each in nodes", m.To.Version, strings.Join(reasons, ", "))
+	refusal := api.UnmappedNodes.Errorf("version %d has no place for %s; map each in nodes", m.To.Version,
+		strings.Join(reasons, ", "))
 	refusal.Nodes = nodes
 	return refusal
 }

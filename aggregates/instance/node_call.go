@@ -75,7 +75,10 @@ func (c HearChild) decide(d *decision) error {
 	switch {
 	case v == nil:
 	case child.Phase == api.StatusCompleted || child.Phase == api.StatusRejected:
-		ended := &events.ChildEnded{Step: v.Step, ChildID: child.ID, Status: events.Status(child.Phase), Outcome: child.Outcome, Outputs: child.Outputs}
+		ended := &events.ChildEnded{
+			Step: v.Step, ChildID: child.ID, Status: events.Status(child.Phase), Outcome: child.Outcome,
+			Outputs: child.Outputs,
+		}
 		if len(child.Values) > 0 {
 			ended.Variables = child.Values
 		}

@@ -92,7 +92,9 @@ func (d *decision) leaveRun(id events.VisitID, outcome model.Outcome) {
 	whole := d.Visit(id).Scope
 	ends, err := d.endsRuns(id, outcome)
 	if err != nil {
-		d.record(&events.IncidentRaised{Step: d.step(id), Stage: events.StageLeave, Outcome: outcome, Message: clip(err.Error())})
+		d.record(
+			&events.IncidentRaised{Step: d.step(id), Stage: events.StageLeave, Outcome: outcome, Message: clip(err.Error())},
+		)
 		return
 	}
 	d.close(id, outcome, nil)

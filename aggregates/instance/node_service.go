@@ -118,6 +118,8 @@ func (d *decision) failJob(id events.VisitID, message, code string) {
 	case code != "":
 		d.throw(id, code, message)
 	case failed.RetryAt.IsZero():
-		d.raise(id, events.StageBegin, fmt.Errorf("job %q failed on attempt %d, its last: %s", node.Job, attempt, cmp.Or(message, "the worker gave no reason")))
+		d.raise(id, events.StageBegin,
+			fmt.Errorf("job %q failed on attempt %d, its last: %s", node.Job, attempt,
+				cmp.Or(message, "the worker gave no reason")))
 	}
 }

@@ -29,7 +29,10 @@ func beginTask(d *decision, id events.VisitID, node *graph.Node) (err error) {
 			d.leave(id, model.Approve)
 			return nil
 		} else if named && node.IfNobody != model.Admins {
-			return errors.New("there is nobody to assign: its rule gives no user and no group; mend the variables or the people that it reads, then retry")
+			return errors.New(
+				"there is nobody to assign: its rule gives no user and no group; " +
+					"mend the variables or the people that it reads, then retry",
+			)
 		}
 		personal = false
 	}
@@ -53,7 +56,9 @@ func beginTask(d *decision, id events.VisitID, node *graph.Node) (err error) {
 }
 
 // executors gives a task's candidates and its assignee, without the excluded person.
-func (d *decision) executors(id events.VisitID, node *graph.Node, expand bool, excluded string) (events.People, string, error) {
+func (d *decision) executors(
+	id events.VisitID, node *graph.Node, expand bool, excluded string,
+) (events.People, string, error) {
 	candidates, err := d.resolve(node.Candidate, id, node.ID, expand)
 	candidates.UserIDs = without(candidates.UserIDs, excluded)
 	if err != nil || node.Assignee == "" || expand {
@@ -97,7 +102,21 @@ func (d *decision) openPersonalItems(node *graph.Node, item events.WorkItemOpene
 			return fmt.Errorf("the vote needs %d approvals, and only %d people may vote", began.Quorum, len(people))
 		}
 	}
-	if err := d.room(len(people), len(people)*itemBytes(item, events.People{})+2*itemBytes(item, item.Candidates)+itemBytes(item, item.CC)); err != nil {
+	if err := d.room(
+		len(people),
+		len(
+			people,
+		)*itemBytes(
+			item,
+			events.People{},
+		)+2*itemBytes(
+			item,
+			item.Candidates,
+		)+itemBytes(
+			item,
+			item.CC,
+		),
+	); err != nil {
 		return err
 	}
 	d.record(began)

@@ -23,7 +23,13 @@ func (s *State) Present(g *graph.Graph, revision int) api.Instance {
 			shown.Outputs[name] = value
 		}
 	}
-	shown.Active, shown.WorkItems, shown.Incidents = s.active(), make([]api.WorkItem, len(s.Items)), make([]api.Incident, len(s.Incidents))
+	shown.Active, shown.WorkItems, shown.Incidents = s.active(), make(
+		[]api.WorkItem,
+		len(s.Items),
+	), make(
+		[]api.Incident,
+		len(s.Incidents),
+	)
 	for i := range s.Items {
 		shown.WorkItems[i] = s.Items[i].Present(&shown, g)
 	}
@@ -35,8 +41,10 @@ func (s *State) Present(g *graph.Graph, revision int) api.Instance {
 
 func (s *State) summary() api.Instance {
 	shown := api.Instance{
-		ID: s.ID, DefinitionID: s.DefinitionID, VersionID: s.VersionID, Version: s.Version, Name: s.Name, BusinessKey: s.BusinessKey,
-		Starter: s.Starter, RootID: s.ID, Status: s.Status(), StartedAt: Optional(s.StartedAt), EndedAt: Optional(s.EndedAt),
+		ID: s.ID, DefinitionID: s.DefinitionID, VersionID: s.VersionID, Version: s.Version,
+		Name: s.Name, BusinessKey: s.BusinessKey,
+		Starter: s.Starter, RootID: s.ID, Status: s.Status(), StartedAt: Optional(s.StartedAt),
+		EndedAt: Optional(s.EndedAt),
 	}
 	if s.Parent != nil {
 		shown.ParentID, shown.RootID = s.Parent.InstanceID, s.Parent.RootID
@@ -63,16 +71,21 @@ func (s *State) active() []string {
 // Present is the item as callers see it, given its instance and that one's model.
 func (i *Item) Present(of *api.Instance, g *graph.Graph) api.WorkItem {
 	shown := api.WorkItem{
-		ID: PartID(of.ID, i.Number), InstanceID: of.ID, InstanceName: of.Name, Starter: of.Starter, BusinessKey: of.BusinessKey,
-		DefinitionID: of.DefinitionID, Node: i.Node, Name: cmp.Or(i.Name, i.Node), Status: i.Status, Assignee: i.Assignee,
-		Candidates: api.People{UserIDs: append([]string{}, i.Candidates.UserIDs...), GroupIDs: append([]string{}, i.Candidates.GroupIDs...)},
-		DueAt:      Optional(i.DueAt), Overdue: i.Overdue, CreatedAt: i.CreatedAt,
+		ID:         PartID(of.ID, i.Number),
+		InstanceID: of.ID, InstanceName: of.Name, Starter: of.Starter, BusinessKey: of.BusinessKey,
+		DefinitionID: of.DefinitionID, Node: i.Node, Name: cmp.Or(i.Name, i.Node), Status: i.Status,
+		Assignee: i.Assignee,
+		Candidates: api.People{
+			UserIDs: append([]string{}, i.Candidates.UserIDs...), GroupIDs: append([]string{}, i.Candidates.GroupIDs...),
+		},
+		DueAt: Optional(i.DueAt), Overdue: i.Overdue, CreatedAt: i.CreatedAt,
 		ClosedAt: Optional(i.ClosedAt), By: i.By, Outcome: i.Outcome, Comment: i.Comment,
 	}
 	if form := formOf(g, g.Node(i.Node)); form != nil {
 		shown.Form = &model.Form{URL: form.URL, Fields: slices.Clone(form.Fields)}
 		if strings.Contains(form.URL, "{") {
-			shown.Form.URL = strings.NewReplacer("{instanceId}", escape(of.ID), "{workItemId}", escape(shown.ID), "{businessKey}", escape(of.BusinessKey)).Replace(form.URL)
+			shown.Form.URL = strings.NewReplacer("{instanceId}", escape(of.ID), "{workItemId}", escape(shown.ID),
+				"{businessKey}", escape(of.BusinessKey)).Replace(form.URL)
 		}
 	}
 	return shown
@@ -104,7 +117,8 @@ func (s *State) PresentItem(item *Item, env Env) api.WorkItem {
 	return shown
 }
 
-// Trail lists the visits, oldest first. It leaves out watchers that never fired, and the whole of a node whose runs it shows.
+// Trail lists the visits, oldest first. It leaves out watchers that never fired, and the whole of a node whose runs
+// it shows.
 func (s *State) Trail(g *graph.Graph) []api.Visit {
 	of, items := s.summary(), map[events.VisitID][]api.WorkItem{}
 	all := slices.Concat(s.closed, s.Items)
@@ -119,7 +133,10 @@ func (s *State) Trail(g *graph.Graph) []api.Visit {
 		if v.Watch > 0 || v.each != nil && v.each.started > 0 {
 			continue
 		}
-		shown := api.Visit{Node: v.Node, Name: v.Node, EnteredAt: v.EnteredAt, LeftAt: Optional(v.LeftAt), WorkItems: append([]api.WorkItem{}, items[v.Visit]...)}
+		shown := api.Visit{
+			Node: v.Node, Name: v.Node, EnteredAt: v.EnteredAt, LeftAt: Optional(v.LeftAt),
+			WorkItems: append([]api.WorkItem{}, items[v.Visit]...),
+		}
 		if node := g.Node(v.Node); node != nil {
 			shown.Name, shown.Type = cmp.Or(node.Name, node.ID), node.Type
 		}

@@ -37,10 +37,14 @@ func (s *sketcher) line(from, to, keys string) {
 }
 
 var leaves = []string{
-	"", "candidate: {groupIds: [hr]}", "count: 2", "mode: all, candidate: {groupIds: [hr]}", "mode: sequence, candidate: {expression: members(\"leads\")}",
-	"mode: vote, candidate: {userIds: [p, q, r]}", "deadline: {after: 1h, then: approve}", "deadline: {after: 1h, then: escalate, to: {expression: manager(starter)}}",
-	"each: {over: \"2\", as: x}", "each: {over: \"[1, 2, 3]\", as: x, sequential: true, until: x == 2}", "type: gateway", "type: set, values: {n: n + 1}",
-	"type: timer, after: 1h", "type: message, message: m", "type: service, job: j", "type: call, definitionId: c, version: 1", "type: send, message: s",
+	"", "candidate: {groupIds: [hr]}", "count: 2", "mode: all, candidate: {groupIds: [hr]}",
+	"mode: sequence, candidate: {expression: members(\"leads\")}",
+	"mode: vote, candidate: {userIds: [p, q, r]}", "deadline: {after: 1h, then: approve}",
+	"deadline: {after: 1h, then: escalate, to: {expression: manager(starter)}}",
+	"each: {over: \"2\", as: x}", "each: {over: \"[1, 2, 3]\", as: x, sequential: true, until: x == 2}", "type: gateway",
+	"type: set, values: {n: n + 1}",
+	"type: timer, after: 1h", "type: message, message: m", "type: service, job: j",
+	"type: call, definitionId: c, version: 1", "type: send, message: s",
 }
 
 func (s *sketcher) block(scope string, depth int) (in, out string) {
@@ -127,7 +131,13 @@ func (p *player) advance(outcome model.Outcome) {
 		p.try(instance.RootActor, instance.ActivateJob{Visit: v.Visit, Type: "j", LeaseHash: "x", For: time.Hour})
 		p.try(instance.RootActor, instance.CompleteJob{Lease: instance.Lease{Visit: v.Visit, Hash: "x"}})
 	case v.Call != nil:
-		p.try(instance.SystemActor, instance.HearChild{Child: &instance.State{ID: v.Call.ChildID, Phase: api.StatusCompleted, Origin: events.Origin{Parent: &events.Parent{Visit: v.Visit}}}})
+		p.try(instance.SystemActor,
+			instance.HearChild{
+				Child: &instance.State{
+					ID: v.Call.ChildID, Phase: api.StatusCompleted,
+					Origin: events.Origin{Parent: &events.Parent{Visit: v.Visit}},
+				},
+			})
 	case v.Delivery != nil:
 		p.try(instance.SystemActor, instance.ConfirmDelivery{Visit: v.Visit})
 	}
@@ -135,13 +145,17 @@ func (p *player) advance(outcome model.Outcome) {
 
 // meddle does something that moves nothing on.
 func (p *player) meddle() {
-	commands := []instance.Command{instance.Suspend{}, instance.Deliver{Name: "m"}, instance.Migrate{To: events.Binding{Version: p.state.Version + 1}, Graph: p.graph}}
+	commands := []instance.Command{
+		instance.Suspend{}, instance.Deliver{Name: "m"},
+		instance.Migrate{To: events.Binding{Version: p.state.Version + 1}, Graph: p.graph},
+	}
 	if len(p.state.Items) > 0 {
 		item, person := p.state.Items[p.IntN(len(p.state.Items))], []string{"ana", "bo", "p"}[p.IntN(3)]
 		commands = append(commands, instance.Claim{Item: item.Number}, instance.Release{Item: item.Number},
 			instance.Forward{Item: item.Number, To: person}, instance.AddSigner{Item: item.Number, User: person})
 		if targets := p.state.PresentItem(&item, p.env(instance.RootActor)).ReturnTo; len(targets) > 0 {
-			commands = append(commands, slices.Repeat([]instance.Command{instance.Return{Item: item.Number, To: targets[p.IntN(len(targets))]}}, 6)...)
+			commands = append(commands,
+				slices.Repeat([]instance.Command{instance.Return{Item: item.Number, To: targets[p.IntN(len(targets))]}}, 6)...)
 		}
 		if slices.ContainsFunc(p.graph.Node(item.Node).Out, func(line *graph.Line) bool { return line.On == model.Reject }) {
 			commands = append(commands, instance.Finish{Item: item.Number, Finish: api.Finish{Outcome: model.Reject}})
@@ -164,7 +178,8 @@ func TestAWellFormedModelAlwaysEndsAndReplaysAlike(t *testing.T) {
 		g := graph.Compile(sketch(t, s.rows))
 		p := &player{world: newWorld(t, g), Rand: random}
 		fail := func(format string, args ...any) {
-			t.Fatalf("seed %d: %s\n%s\n\n%s", seed, fmt.Sprintf(format, args...), strings.Join(s.rows, "\n"), strings.Join(p.story, "\n"))
+			t.Fatalf("seed %d: %s\n%s\n\n%s", seed, fmt.Sprintf(format, args...), strings.Join(s.rows, "\n"),
+				strings.Join(p.story, "\n"))
 		}
 		if faults := errorsOf(g); faults != nil {
 			fail("it does not validate: %v", faults)
@@ -234,7 +249,8 @@ func tangle(random *rand.Rand) (rows []string) {
 		}
 	}
 	for i := range size {
-		rows = append(rows, fmt.Sprintf("t%d: {join: %s}", i, gates[random.IntN(4)]), fmt.Sprintf("g%d: {type: gateway, split: %s}", i, gates[random.IntN(3)]), fmt.Sprintf("t%d > g%d", i, i))
+		rows = append(rows, fmt.Sprintf("t%d: {join: %s}", i, gates[random.IntN(4)]),
+			fmt.Sprintf("g%d: {type: gateway, split: %s}", i, gates[random.IntN(3)]), fmt.Sprintf("t%d > g%d", i, i))
 		if i > 0 {
 			link(random.IntN(i), i)
 		}

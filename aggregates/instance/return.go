@@ -25,7 +25,8 @@ func (c Return) decide(d *decision) error {
 	targets := d.returnTargets(path, item.Visit)
 	i := slices.IndexFunc(targets, func(v *Visit) bool { return v.Node == c.To })
 	if i < 0 {
-		return api.InvalidRequest.Errorf("cannot return to %q: this request did not come here through such a task; it can return to: %s",
+		return api.InvalidRequest.Errorf(
+			"cannot return to %q: this request did not come here through such a task; it can return to: %s",
 			c.To, cmp.Or(strings.Join(nodesOf(targets), ", "), "nowhere"))
 	}
 	d.record(&events.WorkItemReturned{Item: item.Item, To: c.To, Comment: c.Comment})
@@ -71,7 +72,9 @@ func (d *decision) returnTargets(path lineage, from events.VisitID) (targets []*
 	for id := from - 1; id > 0; id-- {
 		v := path.visit(id)
 		node := d.Graph.Node(v.Node)
-		if came[id] && !undone[id] && !v.Run && !v.LeftAt.IsZero() && !seen[v.Node] && node != nil && node.Type == model.Task && d.canReopen(path, v) {
+		if came[id] && !undone[id] && !v.Run && !v.LeftAt.IsZero() && !seen[v.Node] && node != nil &&
+			node.Type == model.Task &&
+			d.canReopen(path, v) {
 			targets, seen[v.Node] = append(targets, v), true
 		}
 	}
@@ -122,7 +125,9 @@ func (d *decision) rewind(path lineage, target *Visit) {
 	for _, scope := range around {
 		d.record(&events.ScopeReopened{Step: scope.Step})
 	}
-	id := d.enter(&events.NodeEntered{Step: events.Step{Node: target.Node}, Scope: target.Scope, Tokens: target.Tokens, Locals: target.Locals})
+	id := d.enter(&events.NodeEntered{
+		Step: events.Step{Node: target.Node}, Scope: target.Scope, Tokens: target.Tokens, Locals: target.Locals,
+	})
 	restoration := &events.TokensRestored{Undone: []events.VisitID{target.Visit}}
 	for i := range path {
 		if followers[path[i].Visit] {
@@ -131,7 +136,8 @@ func (d *decision) rewind(path lineage, target *Visit) {
 	}
 	for _, token := range restored {
 		// A migration may have renamed the line since.
-		if line := lineInto(d.Graph.Node(token.To), path.visit(token.From).Node, token.Line); line != nil && d.isLive(token.Scope) {
+		if line := lineInto(d.Graph.Node(token.To), path.visit(token.From).Node, token.Line); line != nil &&
+			d.isLive(token.Scope) {
 			token.Line = line.ID
 			restoration.Tokens = append(restoration.Tokens, token)
 		}
@@ -147,7 +153,9 @@ func (d *decision) rewind(path lineage, target *Visit) {
 }
 
 // followers gives the visits that follow from the sources, and the tokens that they took from other branches.
-func (d *decision) followers(path lineage, target *Visit, sources map[events.VisitID]bool) (map[events.VisitID]bool, []events.Token) {
+func (d *decision) followers(
+	path lineage, target *Visit, sources map[events.VisitID]bool,
+) (map[events.VisitID]bool, []events.Token) {
 	followers, undone := map[events.VisitID]bool{}, setOf(d.undone)
 	var taken []events.Token
 	for i := range path {

@@ -134,7 +134,15 @@ func (s *script) command(row string) ([]string, error) {
 	case "wait":
 		return s.wait(target)
 	case "complete", "fail":
-		if _, err := s.do(a.By, instance.ActivateJob{Visit: s.visit(target), Type: s.graph.Node(target).Job, LeaseHash: "x", For: time.Minute}); err != nil {
+		if _, err := s.do(
+			a.By,
+			instance.ActivateJob{
+				Visit:     s.visit(target),
+				Type:      s.graph.Node(target).Job,
+				LeaseHash: "x",
+				For:       time.Minute,
+			},
+		); err != nil {
 			return nil, err
 		}
 	}
@@ -208,7 +216,10 @@ func (s *script) wait(text string) ([]string, error) {
 	return s.describe(all), err
 }
 
-var unshown = []string{"visit", "visits", "item", "items", "tokens", "undone", "scope", "stage", "childId", "children", "versionId", "model", "definitionId", "leaseHash"}
+var unshown = []string{
+	"visit", "visits", "item", "items", "tokens", "undone", "scope", "stage", "childId", "children", "versionId",
+	"model", "definitionId", "leaseHash",
+}
 
 func (s *script) describe(batch []events.Event) (rows []string) {
 	for _, e := range batch {
@@ -221,7 +232,8 @@ func (s *script) describe(batch []events.Event) (rows []string) {
 		}
 		row := []string{e.Type}
 		for _, key := range slices.Sorted(maps.Keys(data)) {
-			if !slices.Contains(unshown, key) && e.Type != "InstanceStarted" && (key != "candidates" || data["assignee"] == nil) {
+			if !slices.Contains(unshown, key) && e.Type != "InstanceStarted" &&
+				(key != "candidates" || data["assignee"] == nil) {
 				row = append(row, key+"="+strings.NewReplacer(`\"`, "'", `"`, "").Replace(string(data[key])))
 			}
 		}

@@ -112,7 +112,8 @@ func (d *decision) arrive(at place, taken []events.TokenID, wins bool) {
 	}
 	node := d.Graph.Node(at.node)
 	if wins {
-		losers := d.within(at.scope, d.Graph.Upstream(node, slices.DeleteFunc(slices.Clone(node.In), func(line *graph.Line) bool { return line.Loop })))
+		losers := d.within(at.scope,
+			d.Graph.Upstream(node, slices.DeleteFunc(slices.Clone(node.In), func(line *graph.Line) bool { return line.Loop })))
 		for _, token := range d.Tokens {
 			if token.Scope == at.scope && token.To == at.node && token.TokenID != taken[0] {
 				losers.tokens = append(losers.tokens, token.TokenID)
@@ -127,13 +128,16 @@ func (d *decision) arrive(at place, taken []events.TokenID, wins bool) {
 func (d *decision) halt(at place, taken []events.TokenID, cause error) {
 	halted, named := slices.Clone(taken), setOf(taken)
 	for _, token := range d.Tokens {
-		if join := d.Graph.Node(token.To).Join; !token.halted && !named[token.TokenID] && join != model.And && join != model.Or {
+		if join := d.Graph.Node(token.To).Join; !token.halted && !named[token.TokenID] && join != model.And &&
+			join != model.Or {
 			halted = append(halted, token.TokenID)
 		}
 	}
 	d.record(&events.TokensHalted{Tokens: halted})
 	if !slices.ContainsFunc(d.Incidents, func(i *events.IncidentRaised) bool { return i.Stage == events.StageHalt }) {
-		d.record(&events.IncidentRaised{Step: events.Step{Node: at.node}, Scope: at.scope, Stage: events.StageHalt, Message: cause.Error()})
+		d.record(&events.IncidentRaised{
+			Step: events.Step{Node: at.node}, Scope: at.scope, Stage: events.StageHalt, Message: cause.Error(),
+		})
 	}
 }
 
@@ -184,7 +188,13 @@ func (d *decision) reportParked(scope events.VisitID) bool {
 	for i, line := range empty {
 		sources[i] = fmt.Sprintf("%q", line.From.ID)
 	}
-	d.record(&events.IncidentRaised{Step: events.Step{Node: at.node}, Scope: scope, Stage: events.StageJoin, Message: clip(fmt.Sprintf(
-		"the join waits for a token from %s, and none can come any more; migrate the instance to a mended version, or cancel it", strings.Join(sources, ", ")))})
+	d.record(&events.IncidentRaised{
+		Step: events.Step{Node: at.node}, Scope: scope, Stage: events.StageJoin,
+		Message: clip(fmt.Sprintf(
+			"the join waits for a token from %s, and none can come any more; "+
+				"migrate the instance to a mended version, or cancel it",
+			strings.Join(sources, ", "),
+		)),
+	})
 	return true
 }

@@ -133,7 +133,9 @@ func (d *decision) split(id events.VisitID, node *graph.Node, outcome model.Outc
 }
 
 // holding gives the lines for an outcome whose conditions hold: all of them, or only the first.
-func (d *decision) holding(id events.VisitID, node *graph.Node, outcome model.Outcome, all bool) ([]*graph.Line, error) {
+func (d *decision) holding(
+	id events.VisitID, node *graph.Node, outcome model.Outcome, all bool,
+) ([]*graph.Line, error) {
 	var lines, fallback []*graph.Line
 	offered := false
 	for _, line := range node.Out {
@@ -167,7 +169,9 @@ func (d *decision) holding(id events.VisitID, node *graph.Node, outcome model.Ou
 	case len(fallback) > 0:
 		return fallback, nil
 	case offered:
-		return nil, errors.New("no line's condition holds, and there is no default line; set the variables that they read, then retry")
+		return nil, errors.New(
+			"no line's condition holds, and there is no default line; set the variables that they read, then retry",
+		)
 	case outcome == model.Timeout:
 		return nil, errNoTimeoutLine
 	}

@@ -76,7 +76,9 @@ func (d *decision) throw(from events.VisitID, code, message string) {
 		d.catch(c)
 		return
 	}
-	incident := &events.IncidentRaised{Step: d.step(from), Stage: events.StageBegin, Message: fmt.Sprintf("nothing catches the error %.200q", code)}
+	incident := &events.IncidentRaised{
+		Step: d.step(from), Stage: events.StageBegin, Message: fmt.Sprintf("nothing catches the error %.200q", code),
+	}
 	if message != "" {
 		incident.Message = clip(incident.Message + ": " + message)
 	}

@@ -41,7 +41,8 @@ func (d *decision) fire(was Visit) {
 	}
 	d.leave(id, "")
 
-	repeats := node.Type == model.Message || (node.Every != "" || node.Cron != "") && (node.Times == 0 || was.Watch < node.Times)
+	repeats := node.Type == model.Message ||
+		(node.Every != "" || node.Cron != "") && (node.Times == 0 || was.Watch < node.Times)
 	if was.Watch > 0 && !node.Interrupts() && repeats && d.isLive(was.Host) && d.isLive(was.Scope) {
 		d.watch(node, was.Scope, was.Host, was.Watch+1)
 	}

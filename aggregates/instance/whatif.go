@@ -78,11 +78,13 @@ func (r *rerun) compare(revision int) (_ *api.Divergence, differs bool) {
 	return found, found.WasStatus != found.NowStatus || !reflect.DeepEqual(found.Was, found.Now)
 }
 
-// passEarlierDeadlines fires the deadlines and attached timers that the draft makes due before an event, and the real run did not.
+// passEarlierDeadlines fires the deadlines and attached timers that the draft makes due before an event, and the
+// real run did not.
 func (r *rerun) passEarlierDeadlines(next events.Event) (*api.Divergence, error) {
 	due := func(v *Visit) bool { return !v.Due.IsZero() && !v.Due.After(next.At) }
 	for _, v := range r.now.Visits {
-		if !due(&v) || !r.isDeadline(&v) || slices.ContainsFunc(r.was.Visits, func(twin Visit) bool { return due(&twin) && r.rename(twin.Node) == v.Node }) {
+		if !due(&v) || !r.isDeadline(&v) ||
+			slices.ContainsFunc(r.was.Visits, func(twin Visit) bool { return due(&twin) && r.rename(twin.Node) == v.Node }) {
 			continue
 		}
 		env := Env{Now: v.Due, Caller: Caller{ID: SystemActor, Admin: true}, Graph: r.draft, Directory: &r.people}
@@ -125,13 +127,22 @@ func (r *rerun) stops(s *State, rename func(string) string) []api.Stop {
 	}
 	for i := range s.Items {
 		node, more := rename(s.Items[i].Node), s.Items[i].Holders()
-		holders[node] = api.People{UserIDs: append(holders[node].UserIDs, more.UserIDs...), GroupIDs: append(holders[node].GroupIDs, more.GroupIDs...)}
+		holders[node] = api.People{
+			UserIDs:  append(holders[node].UserIDs, more.UserIDs...),
+			GroupIDs: append(holders[node].GroupIDs, more.GroupIDs...),
+		}
 	}
 	stops := []api.Stop{}
 	for _, node := range slices.Sorted(maps.Keys(holders)) {
 		slices.Sort(holders[node].UserIDs)
 		slices.Sort(holders[node].GroupIDs)
-		stops = append(stops, api.Stop{Node: node, People: api.People{UserIDs: slices.Compact(holders[node].UserIDs), GroupIDs: slices.Compact(holders[node].GroupIDs)}})
+		stops = append(stops,
+			api.Stop{
+				Node: node,
+				People: api.People{
+					UserIDs: slices.Compact(holders[node].UserIDs), GroupIDs: slices.Compact(holders[node].GroupIDs),
+				},
+			})
 	}
 	return stops
 }
@@ -155,7 +166,9 @@ type recorded struct {
 
 func (r *recorded) learn(batch []events.Event) {
 	if f, ok := batch[len(batch)-1].Fact.(*events.DirectoryConsulted); ok {
-		r.answers = events.DirectoryConsulted{Managers: merged(r.answers.Managers, f.Managers), Members: merged(r.answers.Members, f.Members)}
+		r.answers = events.DirectoryConsulted{
+			Managers: merged(r.answers.Managers, f.Managers), Members: merged(r.answers.Members, f.Members),
+		}
 	}
 }
 

@@ -8,7 +8,8 @@ import (
 	"github.com/flowledger/flowledger/events"
 )
 
-// replay is the command that led to one append, addressed to the rerun. An append begins with what was done to the instance.
+// replay is the command that led to one append, addressed to the rerun. An append begins with what was done to the
+// instance.
 type replay struct {
 	*rerun
 	batch []events.Event
@@ -54,7 +55,10 @@ func (c replay) choices(d *decision, chooser string) (choices api.Choices) {
 	for _, e := range c.batch {
 		if made, ok := e.Fact.(*events.ChoicesMade); ok && node != nil {
 			asked := func(task string) bool { return slices.Contains(node.Chooses, d.Graph.Node(task)) }
-			choices = api.Choices{Executors: only(made.Executors, asked), Deadlines: only(made.Deadlines, asked), Counts: only(made.Counts, asked), Route: made.Route}
+			choices = api.Choices{
+				Executors: only(made.Executors, asked), Deadlines: only(made.Deadlines, asked),
+				Counts: only(made.Counts, asked), Route: made.Route,
+			}
 		}
 	}
 	return choices
@@ -73,7 +77,9 @@ func (c replay) onItem(d *decision, fact events.ItemChange) error {
 	}
 	switch f := fact.(type) {
 	case *events.WorkItemFinished:
-		finish := api.Finish{Outcome: f.Outcome, Comment: f.Comment, Variables: f.Variables, Choices: c.choices(d, d.Item(item).Node)}
+		finish := api.Finish{
+			Outcome: f.Outcome, Comment: f.Comment, Variables: f.Variables, Choices: c.choices(d, d.Item(item).Node),
+		}
 		return Finish{Item: item, Finish: finish}.decide(d)
 	case *events.WorkItemClaimed:
 		return Claim{Item: item}.decide(d)
@@ -89,7 +95,8 @@ func (c replay) onItem(d *decision, fact events.ItemChange) error {
 	return nil
 }
 
-// onVisit repeats what a timer, a worker or a child did. If the rerun does not wait for it, the comparison shows the difference.
+// onVisit repeats what a timer, a worker or a child did. If the rerun does not wait for it, the comparison shows
+// the difference.
 func (c replay) onVisit(d *decision, fact events.Fact) error {
 	stepped, ok := fact.(events.Stepped)
 	if !ok {
@@ -131,7 +138,8 @@ func (c replay) onVisit(d *decision, fact events.Fact) error {
 	return nil
 }
 
-// twinVisit finds the visit in the rerun that stands for one of the real run: the same node, and the same rank among that node's visits.
+// twinVisit finds the visit in the rerun that stands for one of the real run: the same node, and the same rank
+// among that node's visits.
 func (r *rerun) twinVisit(id events.VisitID) *Visit {
 	actual := r.was.Visit(id)
 	if actual == nil {
@@ -150,7 +158,8 @@ func (r *rerun) twinItem(number events.ItemNumber) (events.ItemNumber, error) {
 	actual := r.was.Item(number)
 	if v := r.twinVisit(actual.Visit); v != nil {
 		twins := r.now.openItems(v.Visit)
-		if rank := slices.Index(r.was.openItems(actual.Visit), number); rank < len(twins) && r.now.Item(twins[rank]).Assignee == actual.Assignee {
+		if rank := slices.Index(r.was.openItems(actual.Visit), number); rank < len(twins) &&
+			r.now.Item(twins[rank]).Assignee == actual.Assignee {
 			return twins[rank], nil
 		}
 		for _, twin := range twins {

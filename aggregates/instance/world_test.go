@@ -34,7 +34,8 @@ type world struct {
 func newWorld(t testing.TB, g *graph.Graph) *world {
 	return &world{
 		t: t, graph: g, now: time.Date(2026, time.January, 5, 9, 0, 0, 0, time.UTC),
-		state: instance.New("i"), replayed: instance.New("i"), groups: map[string][]string{"leads": {"lin", "mia"}, "hr": {"ana", "bo"}},
+		state:    instance.New("i"),
+		replayed: instance.New("i"), groups: map[string][]string{"leads": {"lin", "mia"}, "hr": {"ana", "bo"}},
 	}
 }
 
@@ -62,7 +63,8 @@ func (w *world) do(user string, command instance.Command) ([]events.Event, error
 	if err != nil || len(facts) == 0 {
 		return nil, err
 	}
-	batch, err := events.Chain("t/instance/i", events.Tail{Length: len(w.history)}, events.Stamp{At: w.now, Actor: user}, facts)
+	batch, err := events.Chain("t/instance/i", events.Tail{Length: len(w.history)},
+		events.Stamp{At: w.now, Actor: user}, facts)
 	if err != nil {
 		w.t.Fatal(err)
 	}

@@ -56,7 +56,8 @@ func (s *State) Save(saved *events.PackageSaved) ([]events.Fact, error) {
 func checkParticipant(name string, rules model.Rules) error {
 	for _, rule := range rules {
 		if rule.Participant != "" || rule.ChosenAt != "" || len(rule.From) > 0 {
-			return api.InvalidRequest.Errorf("participant %q: participant, chosenAt and from belong in a task, not in a package", name)
+			return api.InvalidRequest.Errorf(
+				"participant %q: participant, chosenAt and from belong in a task, not in a package", name)
 		}
 		for _, id := range slices.Concat(rule.UserIDs, rule.GroupIDs) {
 			if err := values.CheckID("an id of participant "+name, id); err != nil {
@@ -89,7 +90,8 @@ func NotFound(id string) error { return api.NotFound.Errorf("there is no package
 // Admits refuses a direct start of any of the package's definitions but its start.
 func (s *State) Admits(definitionID string) error {
 	if s.Saved != nil && s.Saved.Start != "" && s.Saved.Start != definitionID {
-		return api.NotStartable.Errorf("cannot start %q: it is a part of package %q, which starts with %q", definitionID, s.ID, s.Saved.Start)
+		return api.NotStartable.Errorf("cannot start %q: it is a part of package %q, which starts with %q", definitionID,
+			s.ID, s.Saved.Start)
 	}
 	return nil
 }
@@ -99,5 +101,7 @@ func (s *State) Run() (*events.PackageRun, model.Variables) {
 	if s.Saved == nil {
 		return nil, nil
 	}
-	return &events.PackageRun{ID: s.ID, Shared: slices.Sorted(maps.Keys(s.Saved.Data)), Participants: s.Saved.Participants}, s.Saved.Data
+	return &events.PackageRun{
+		ID: s.ID, Shared: slices.Sorted(maps.Keys(s.Saved.Data)), Participants: s.Saved.Participants,
+	}, s.Saved.Data
 }

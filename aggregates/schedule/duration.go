@@ -22,8 +22,10 @@ const (
 )
 
 var (
-	isoDuration = regexp.MustCompile(strings.ReplaceAll(`^P(?:#Y)?(?:#M)?(?:#W)?(?:#D)?(?:T(?:#H)?(?:#M)?(?:#S)?)?$`, "#", amount))
-	isoUnits    = [...]time.Duration{year, year / 12, 7 * day, day, time.Hour, time.Minute, time.Second}
+	isoDuration = regexp.MustCompile(
+		strings.ReplaceAll(`^P(?:#Y)?(?:#M)?(?:#W)?(?:#D)?(?:T(?:#H)?(?:#M)?(?:#S)?)?$`, "#", amount),
+	)
+	isoUnits = [...]time.Duration{year, year / 12, 7 * day, day, time.Hour, time.Minute, time.Second}
 )
 
 // ParseDuration reads ISO 8601 ("PT48H") or Go style ("48h"). A day is 24

@@ -31,7 +31,8 @@ func TestMoments(t *testing.T) {
 		"2030-02-01": "2030-02-01T00:00:00Z", "PT4H": "2030-01-01T04:00:00Z", "tomorrow": "",
 		"P1M": "2030-02-01T00:00:00Z", "P2Y2M1DT1M": "2032-03-02T00:01:00Z", "PT1M": "2030-01-01T00:01:00Z", "5": "", "": "",
 	} {
-		if got, err := schedule.ParseMoment(value, now); (err != nil) != (want == "") || err == nil && got.Format(time.RFC3339) != want {
+		if got, err := schedule.ParseMoment(value, now); (err != nil) != (want == "") ||
+			err == nil && got.Format(time.RFC3339) != want {
 			t.Errorf("%v: got %v, %v", value, got, err)
 		}
 	}

@@ -19,7 +19,8 @@ const MaxBytes = 256 << 10
 
 var (
 	errTooDeep  = fmt.Errorf("nests more than %d levels deep; flatten it", model.MaxDepth)
-	errTooLarge = fmt.Errorf("passes the limit of %d KiB as JSON; keep large data elsewhere and pass a reference to it", MaxBytes>>10)
+	errTooLarge = fmt.Errorf("passes the limit of %d KiB as JSON; keep large data elsewhere and pass a reference to it",
+		MaxBytes>>10)
 )
 
 // Normalize copies variables deeply into the canonical forms of

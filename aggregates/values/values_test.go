@@ -63,10 +63,13 @@ func TestACloneSharesNothing(t *testing.T) {
 }
 
 func TestNumbersAreComparedWithoutRounding(t *testing.T) {
-	if !values.Equal([]any{2}, []any{2.0}) || values.Equal(1<<53+1, float64(1<<53)) || values.Equal(math.MaxInt, float64(1<<63)) || values.Equal("1", 1) {
+	if !values.Equal([]any{2}, []any{2.0}) || values.Equal(1<<53+1, float64(1<<53)) ||
+		values.Equal(math.MaxInt, float64(1<<63)) ||
+		values.Equal("1", 1) {
 		t.Fatal("wrong comparison")
 	}
-	if !values.Matches(model.TypeNumber, 1) || values.Matches(model.TypeInteger, 1.5) || values.Matches(model.TypeString, nil) {
+	if !values.Matches(model.TypeNumber, 1) || values.Matches(model.TypeInteger, 1.5) ||
+		values.Matches(model.TypeString, nil) {
 		t.Fatal("wrong match")
 	}
 }

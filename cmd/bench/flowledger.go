@@ -27,7 +27,10 @@ lines: [{from: start, to: manager}, {from: manager, to: hr}, {from: hr, to: end}
 
 var start = api.StartInstance{
 	DefinitionID: "leave",
-	Variables:    model.Variables{"employee": leave.Employee, "from": leave.From, "to": leave.To, "reason": leave.Reason, "days": leave.Days},
+	Variables: model.Variables{
+		"employee": leave.Employee, "from": leave.From, "to": leave.To, "reason": leave.Reason,
+		"days": leave.Days,
+	},
 }
 
 // open gives an engine that is ready, and how long that took.
@@ -74,7 +77,8 @@ func embedded(t trial) (outcome, error) {
 		return outcome{}, err
 	}
 	lin, ana := engine.As("", "lin"), engine.As("", "ana")
-	result, err := load(t, func() error { return requestLeave(lin, ana) }, func() error { return catchUp(engine.Admin("")) })
+	result, err := load(t, func() error { return requestLeave(lin, ana) },
+		func() error { return catchUp(engine.Admin("")) })
 	return result, errors.Join(err, engine.Close())
 }
 

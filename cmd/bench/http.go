@@ -74,7 +74,8 @@ func (c caller) requestLeave() error {
 	run, err := c.send(http.MethodPost, "/v1/instances", "lin", startBody)
 	for range approvers {
 		if err == nil && len(run.WorkItems) == 1 {
-			run, err = c.send(http.MethodPost, "/v1/work-items/"+run.WorkItems[0].ID+"/finish", "ana", []byte(`{"comment":"ok"}`))
+			run, err = c.send(http.MethodPost, "/v1/work-items/"+run.WorkItems[0].ID+"/finish", "ana",
+				[]byte(`{"comment":"ok"}`))
 		}
 	}
 	if err == nil && run.Status != api.StatusCompleted {
@@ -88,7 +89,9 @@ func (c caller) send(method, path, user string, body []byte) (got answer, err er
 	if err != nil {
 		return got, err
 	}
-	request.Header = http.Header{"Authorization": {"Bearer " + token}, "Flowledger-User": {user}, "Content-Type": {"application/json"}}
+	request.Header = http.Header{
+		"Authorization": {"Bearer " + token}, "Flowledger-User": {user}, "Content-Type": {"application/json"},
+	}
 	response, err := c.Do(request)
 	if err != nil {
 		return got, err

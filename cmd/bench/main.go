@@ -55,9 +55,11 @@ func main() {
 		return
 	}
 	var p plan
-	flag.DurationVar(&p.duration, "duration", 5*time.Second, "how long each trial is measured, after a second of warming up")
+	flag.DurationVar(&p.duration, "duration", 5*time.Second,
+		"how long each trial is measured, after a second of warming up")
 	flag.IntVar(&p.rounds, "rounds", 3, "how many trials each figure is the median of")
-	flag.StringVar(&p.postgres, "postgres", "", "URL of a scratch PostgreSQL database; with -redis it adds the rows for shared stores")
+	flag.StringVar(&p.postgres, "postgres", "",
+		"URL of a scratch PostgreSQL database; with -redis it adds the rows for shared stores")
 	flag.StringVar(&p.redis, "redis", "", "URL of a scratch Redis")
 	flag.IntVar(&p.open, "open", 1_000_000, "open instances for the rows on scale; 0 leaves them out")
 	flag.Parse()
@@ -123,7 +125,8 @@ func medians(rounds int, trials ...trial) []outcome {
 	middle := make([]outcome, len(trials))
 	for i, all := range results {
 		slices.SortFunc(all, func(a, b outcome) int { return cmp.Compare(a.Ready, b.Ready) })
-		ready, peak := all[rounds/2].Ready, slices.MaxFunc(all, func(a, b outcome) int { return a.PeakMiB - b.PeakMiB }).PeakMiB
+		ready, peak := all[rounds/2].Ready, slices.MaxFunc(all,
+			func(a, b outcome) int { return a.PeakMiB - b.PeakMiB }).PeakMiB
 		slices.SortFunc(all, func(a, b outcome) int { return cmp.Compare(a.PerSecond, b.PerSecond) })
 		middle[i] = outcome{PerSecond: all[rounds/2].PerSecond, P99: all[rounds/2].P99, Ready: ready, PeakMiB: peak}
 	}

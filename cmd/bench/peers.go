@@ -41,7 +41,8 @@ func awaitSignals(ctx workflow.Context, _ request) (approvals int, _ error) {
 }
 
 func goWorkflows(t trial) (outcome, error) {
-	store := sqlite.NewSqliteBackend(filepath.Join(t.Dir, "workflows.db")+"?_pragma=synchronous(FULL)", sqlite.WithBackendOptions(backend.WithLogger(silent)))
+	store := sqlite.NewSqliteBackend(filepath.Join(t.Dir, "workflows.db")+"?_pragma=synchronous(FULL)",
+		sqlite.WithBackendOptions(backend.WithLogger(silent)))
 	options := worker.DefaultOptions
 	options.WorkflowPollers = 2
 	options.WorkflowPollingInterval = time.Millisecond
@@ -52,7 +53,8 @@ func goWorkflows(t trial) (outcome, error) {
 		return outcome{}, err
 	}
 	return load(t, func() error {
-		run, err := engine.CreateWorkflowInstance(ctx, client.WorkflowInstanceOptions{InstanceID: rand.Text()}, awaitSignals, leave)
+		run, err := engine.CreateWorkflowInstance(ctx, client.WorkflowInstanceOptions{InstanceID: rand.Text()},
+			awaitSignals, leave)
 		for _, approver := range approvers {
 			if err == nil {
 				err = engine.SignalWorkflow(ctx, run.InstanceID, approver, "ok")

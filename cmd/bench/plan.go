@@ -19,7 +19,8 @@ DBOS v1.9.0: SQLite with synchronous=FULL (its default does not sync) on one con
 `
 
 func (p plan) run() {
-	fmt.Printf("Leave requests a second on %d cores, median of %d trials of %s.\n%s\n", runtime.NumCPU(), p.rounds, p.duration, settings)
+	fmt.Printf("Leave requests a second on %d cores, median of %d trials of %s.\n%s\n", runtime.NumCPU(), p.rounds,
+		p.duration, settings)
 	fmt.Println("| Measure | Flowledger | Against | Ratio |\n|---|---|---|---|")
 	p.againstPeers(64)
 	p.againstPeers(1)
@@ -47,23 +48,34 @@ func (p plan) againstPeers(clients int) {
 		trials[3].Postgres = p.postgres
 	}
 	found := medians(p.rounds, trials...)
-	against, fastest := fmt.Sprintf("go-workflows %.0f/s, DBOS on SQLite %.0f/s", found[1].PerSecond, found[2].PerSecond), max(found[1].PerSecond, found[2].PerSecond)
+	against, fastest := fmt.Sprintf("go-workflows %.0f/s, DBOS on SQLite %.0f/s", found[1].PerSecond,
+		found[2].PerSecond), max(found[1].PerSecond, found[2].PerSecond)
 	if p.postgres != "" {
-		against, fastest = fmt.Sprintf("%s, on PostgreSQL %.0f/s", against, found[3].PerSecond), max(fastest, found[3].PerSecond)
+		against, fastest = fmt.Sprintf(
+			"%s, on PostgreSQL %.0f/s",
+			against,
+			found[3].PerSecond,
+		), max(
+			fastest,
+			found[3].PerSecond,
+		)
 	}
-	fmt.Printf("| In-process, %d at a time | %s | %s | %.1f times |\n", clients, found[0], against, found[0].PerSecond/fastest)
+	fmt.Printf("| In-process, %d at a time | %s | %s | %.1f times |\n", clients, found[0], against,
+		found[0].PerSecond/fastest)
 }
 
 func (p plan) againstAnEmptyHandler() {
 	found := medians(p.rounds, p.trial("flowledger-http", 64), p.trial("empty-http", 64))
-	fmt.Printf("| Over HTTP, 64 at a time | %s | an empty handler, %.0f/s | %.0f%% |\n", found[0], found[1].PerSecond, 100*found[0].PerSecond/found[1].PerSecond)
+	fmt.Printf("| Over HTTP, 64 at a time | %s | an empty handler, %.0f/s | %.0f%% |\n", found[0], found[1].PerSecond,
+		100*found[0].PerSecond/found[1].PerSecond)
 }
 
 func (p plan) onSharedStores() {
 	ours, theirs := p.trial("flowledger", 64), p.trial("dbos", 64)
 	ours.Postgres, ours.Redis, theirs.Postgres = p.postgres, p.redis, p.postgres
 	found := medians(p.rounds, ours, theirs)
-	fmt.Printf("| PostgreSQL and Redis, 64 at a time | %s | DBOS on that PostgreSQL, %.0f/s | %.1f times |\n", found[0], found[1].PerSecond, found[0].PerSecond/found[1].PerSecond)
+	fmt.Printf("| PostgreSQL and Redis, 64 at a time | %s | DBOS on that PostgreSQL, %.0f/s | %.1f times |\n", found[0],
+		found[1].PerSecond, found[0].PerSecond/found[1].PerSecond)
 }
 
 func (p plan) atScale() {
@@ -82,7 +94,9 @@ func (p plan) atScale() {
 	full.Dir = large.Dir
 	found := medians(p.rounds, full, p.trial("flowledger", 64))
 	fmt.Printf("| With %d open instances | %s, at most %d MiB | an empty store, %.0f/s | %.0f%% |\n",
-		p.open, found[0], max(found[0].PeakMiB, filling.PeakMiB), found[1].PerSecond, 100*found[0].PerSecond/found[1].PerSecond)
+		p.open, found[0], max(found[0].PeakMiB, filling.PeakMiB), found[1].PerSecond,
+		100*found[0].PerSecond/found[1].PerSecond)
 	fmt.Printf("| From start to ready with %d | %s | with %d, %s | %.1f times |\n",
-		p.open, ready[0].Ready.Round(100*time.Microsecond), p.open/10, ready[1].Ready.Round(100*time.Microsecond), float64(ready[0].Ready)/float64(ready[1].Ready))
+		p.open, ready[0].Ready.Round(100*time.Microsecond), p.open/10, ready[1].Ready.Round(100*time.Microsecond),
+		float64(ready[0].Ready)/float64(ready[1].Ready))
 }

@@ -46,7 +46,8 @@ func (c *cli) seal() *cobra.Command {
 
 func (c *cli) verify() *cobra.Command {
 	var sealFile, backupFile string
-	command := c.online("verify", "Check a server's log or a backup, and name the first changed, missing or reordered event",
+	command := c.online("verify",
+		"Check a server's log or a backup, and name the first changed, missing or reordered event",
 		func(ctx context.Context, server *client.Client, _ []string) error {
 			seal, err := c.readSeal(sealFile)
 			if err != nil {
@@ -65,7 +66,8 @@ func (c *cli) verify() *cobra.Command {
 					c.say("Not intact: %s", verdict.Fault)
 					return
 				}
-				c.say("Intact: %s, every hash chain whole%s.", count(verdict.Events, "event"), when(seal != nil, ", and all that the seal covers unchanged"))
+				c.say("Intact: %s, every hash chain whole%s.", count(verdict.Events, "event"),
+					when(seal != nil, ", and all that the seal covers unchanged"))
 			})(verdict, err)
 			if err == nil && !verdict.OK {
 				return errReported
@@ -123,6 +125,7 @@ func (c *cli) export() *cobra.Command {
 			defer exported.clear()
 			return audit.Export(ctx, server, format, io.MultiWriter(c.out, exported))
 		})
-	command.Flags().StringVar(&format, "format", "jsonl", "the `FORMAT`: jsonl, csv for spreadsheets, or xes for process mining")
+	command.Flags().StringVar(&format, "format", "jsonl",
+		"the `FORMAT`: jsonl, csv for spreadsheets, or xes for process mining")
 	return command
 }

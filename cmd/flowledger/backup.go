@@ -27,7 +27,8 @@ func (c *cli) backup() *cobra.Command {
 			if err := replaceFile(args[0], download); err != nil {
 				return err
 			}
-			return show(c, saved{args[0], copied.bytes}, func(s saved) { c.say("Wrote %s (%s).", s.File, count(s.Bytes, "byte")) })
+			return show(c, saved{args[0], copied.bytes},
+				func(s saved) { c.say("Wrote %s (%s).", s.File, count(s.Bytes, "byte")) })
 		})
 	command.Long = command.Short + `: all tenants, one JSON
 event a line. It needs the root token. The file holds password and token hashes,

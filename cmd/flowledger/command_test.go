@@ -17,7 +17,13 @@ import (
 func surface(command *cobra.Command) []string {
 	lines := []string{strings.Join(append([]string{command.CommandPath()}, strings.Fields(command.Use)[1:]...), " ")}
 	command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		line := command.CommandPath() + " --" + flag.Name + when(flag.Shorthand != "", " -"+flag.Shorthand) + when(flag.DefValue != "", " ="+flag.DefValue)
+		line := command.CommandPath() + " --" + flag.Name + when(
+			flag.Shorthand != "",
+			" -"+flag.Shorthand,
+		) + when(
+			flag.DefValue != "",
+			" ="+flag.DefValue,
+		)
 		lines = append(lines, strings.Join(append([]string{line}, flag.Annotations[variableAnnotation]...), " $"))
 	})
 	for _, alias := range command.Aliases {

@@ -19,18 +19,26 @@ var versionColumns = columns[api.Version]{"ID VERSION STATE NAME FORMAT SAVED", 
 }}
 
 func stateOf(v api.Version) string {
-	return cmp.Or(when(v.IsPublished, "published"), when(v.IsDraft, "draft"), "retracted") + when(v.IsSuspended, ", suspended")
+	return cmp.Or(
+		when(v.IsPublished, "published"),
+		when(v.IsDraft, "draft"),
+		"retracted",
+	) + when(
+		v.IsSuspended,
+		", suspended",
+	)
 }
 
 func (c *cli) definitions() *cobra.Command {
 	command := family("definitions", "List, save, publish and delete definitions", c.listDefinitions,
 		c.showDefinition(), c.listVersions(), c.saveDefinition(), c.revertDefinition(), c.deleteDefinition(),
 		c.definitionCommand("publish ID", "Publish the latest version", (*client.Client).Publish),
-		c.definitionCommand("retract ID", "Take the published version offline; running instances go on", (*client.Client).Retract),
+		c.definitionCommand("retract ID", "Take the published version offline; running instances go on",
+			(*client.Client).Retract),
 		c.definitionCommand("suspend ID", "Refuse new starts", (*client.Client).SuspendDefinition),
 		c.definitionCommand("activate ID", "Allow starts again", (*client.Client).ActivateDefinition),
-		c.definitionSource(), c.definitionDiagram(), c.diffDefinition(), c.listConsumers(), c.listActivities(), c.listStartable(),
-	)
+		c.definitionSource(), c.definitionDiagram(), c.diffDefinition(), c.listConsumers(), c.listActivities(),
+		c.listStartable())
 	command.Example = `  flowledger definitions
   flowledger definitions save leave.yaml
   flowledger definitions diff leave
@@ -88,9 +96,10 @@ func (c *cli) listActivities() *cobra.Command {
 
 func (c *cli) showDefinition() *cobra.Command {
 	var which api.Selector
-	command := c.online("show ID", "Show one version", func(ctx context.Context, server *client.Client, args []string) error {
-		return shown(c, c.printDefinition)(server.Definition(ctx, args[0], which))
-	})
+	command := c.online("show ID", "Show one version",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return shown(c, c.printDefinition)(server.Definition(ctx, args[0], which))
+		})
 	command.Aliases = []string{"get"}
 	textFlag(command.Flags(), &which, "version", whichVersion)
 	return command
@@ -101,13 +110,17 @@ func (c *cli) printDefinition(v api.Version) {
 	for node := range v.Model.AllNodes() {
 		nodes = append(nodes, node.ID)
 	}
-	c.facts("Definition", v.DefinitionID, "Name", v.Name, "Version", strconv.Itoa(v.Version)+", "+stateOf(v), "Version id", v.VersionID,
-		"Saved", clock(v.CreatedAt)+", from "+v.Format, "Inputs", describeFields(v.Model.Inputs), "Outputs", describeFields(v.Model.Outputs),
+	c.facts("Definition", v.DefinitionID, "Name", v.Name, "Version", strconv.Itoa(v.Version)+", "+stateOf(v),
+		"Version id", v.VersionID,
+		"Saved", clock(v.CreatedAt)+", from "+v.Format, "Inputs", describeFields(v.Model.Inputs), "Outputs",
+		describeFields(v.Model.Outputs),
 		"Nodes", commas(nodes))
 	printProblems(c.out, "", v.Problems)
 }
 
-func (c *cli) definitionCommand(use, short string, call func(*client.Client, context.Context, string) (api.Version, error)) *cobra.Command {
+func (c *cli) definitionCommand(
+	use, short string, call func(*client.Client, context.Context, string) (api.Version, error),
+) *cobra.Command {
 	return c.online(use, short, func(ctx context.Context, server *client.Client, args []string) error {
 		return shown(c, c.printVersion)(call(server, ctx, args[0]))
 	})
@@ -121,7 +134,8 @@ func (c *cli) printVersion(v api.Version) {
 
 func (c *cli) printAffected(consumers []api.Affected) {
 	for _, consumer := range consumers {
-		result := cmp.Or(when(len(consumer.Problems) > 0, "left alone"), when(consumer.IsPublished, "re-pinned and published"), "re-pinned in a draft")
+		result := cmp.Or(when(len(consumer.Problems) > 0, "left alone"),
+			when(consumer.IsPublished, "re-pinned and published"), "re-pinned in a draft")
 		c.say("  its consumer %s version %d: %s", consumer.DefinitionID, consumer.Version, result)
 		printProblems(c.out, "", consumer.Problems)
 	}
@@ -129,18 +143,19 @@ func (c *cli) printAffected(consumers []api.Affected) {
 
 func (c *cli) saveDefinition() *cobra.Command {
 	var draft api.SaveDraft
-	command := c.online("save FILE", "Save a file as a draft", func(ctx context.Context, server *client.Client, args []string) (err error) {
-		draft.Source, err = c.readDefinition(args[0])
-		if err != nil {
-			return err
-		}
-		saved, err := server.SaveDraft(ctx, draft)
-		return shown(c, func(saved api.Page[api.Version]) {
-			for _, version := range saved.Items {
-				c.printVersion(version)
+	command := c.online("save FILE", "Save a file as a draft",
+		func(ctx context.Context, server *client.Client, args []string) (err error) {
+			draft.Source, err = c.readDefinition(args[0])
+			if err != nil {
+				return err
 			}
-		})(api.Page[api.Version]{Items: saved}, err)
-	})
+			saved, err := server.SaveDraft(ctx, draft)
+			return shown(c, func(saved api.Page[api.Version]) {
+				for _, version := range saved.Items {
+					c.printVersion(version)
+				}
+			})(api.Page[api.Version]{Items: saved}, err)
+		})
 	command.Flags().StringVar(&draft.DefinitionID, "id", "", "save it under this `ID` instead of the file's own")
 	command.Flags().StringVar(&draft.Format, "format", "", whichFormat)
 	command.Flags().BoolVar(&draft.Publish, "publish", false, "also publish it; if it is invalid, save nothing")
@@ -163,7 +178,8 @@ func (c *cli) deleteDefinition() *cobra.Command {
 	command := c.online("delete ID", "Delete a definition or one version, with its instances; the history stays",
 		func(ctx context.Context, server *client.Client, args []string) error {
 			target.DefinitionID = args[0]
-			return c.done(server.DeleteDefinition(ctx, target), "%s%s: deleted", args[0], when(target.Version > 0, " version "+strconv.Itoa(target.Version)))
+			return c.done(server.DeleteDefinition(ctx, target), "%s%s: deleted", args[0],
+				when(target.Version > 0, " version "+strconv.Itoa(target.Version)))
 		})
 	command.Flags().Func("version", "delete only the version with this `NUMBER`", func(text string) (err error) {
 		target.Version, err = parseVersion(text)
@@ -175,19 +191,21 @@ func (c *cli) deleteDefinition() *cobra.Command {
 
 func (c *cli) definitionSource() *cobra.Command {
 	var which api.Selector
-	command := c.online("source ID", "Print a version's file as it was uploaded", func(ctx context.Context, server *client.Client, args []string) error {
-		file, err := server.Source(ctx, args[0], which)
-		return c.printFile(file.Source, err)
-	})
+	command := c.online("source ID", "Print a version's file as it was uploaded",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			file, err := server.Source(ctx, args[0], which)
+			return c.printFile(file.Source, err)
+		})
 	textFlag(command.Flags(), &which, "version", whichVersion)
 	return command
 }
 
 func (c *cli) definitionDiagram() *cobra.Command {
 	var which api.Selector
-	command := c.online("diagram ID", "Draw a version as SVG", func(ctx context.Context, server *client.Client, args []string) error {
-		return c.printFile(server.Diagram(ctx, args[0], which))
-	})
+	command := c.online("diagram ID", "Draw a version as SVG",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return c.printFile(server.Diagram(ctx, args[0], which))
+		})
 	textFlag(command.Flags(), &which, "version", whichVersion)
 	return command
 }
@@ -197,14 +215,15 @@ func (c *cli) diffDefinition() *cobra.Command {
 	cols := columns[api.Change]{"CHANGE PART KEY WAS NOW", func(change api.Change) []string {
 		return []string{change.Kind, strings.TrimSpace(change.Part + " " + change.ID), change.Key, change.Was, change.Now}
 	}}
-	command := c.online("diff ID", "Compare two versions", func(ctx context.Context, server *client.Client, args []string) error {
-		return shown(c, func(diff api.Diff) {
-			c.say("From version %d to %d: %s.", diff.From, diff.To, count(len(diff.Changes), "change"))
-			if len(diff.Changes) > 0 {
-				cols.print(c, diff.Changes)
-			}
-		})(server.Diff(ctx, args[0], from, to))
-	})
+	command := c.online("diff ID", "Compare two versions",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return shown(c, func(diff api.Diff) {
+				c.say("From version %d to %d: %s.", diff.From, diff.To, count(len(diff.Changes), "change"))
+				if len(diff.Changes) > 0 {
+					cols.print(c, diff.Changes)
+				}
+			})(server.Diff(ctx, args[0], from, to))
+		})
 	textFlag(command.Flags(), &from, "from", "the older `VERSION` (default the one before --to)")
 	textFlag(command.Flags(), &to, "to", "the newer `VERSION` (default the latest)")
 	return command

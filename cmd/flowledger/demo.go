@@ -14,25 +14,27 @@ import (
 
 func (c *cli) demo() *cobra.Command {
 	var s server
-	command := c.offline("demo", "Serve a sample office from a scratch folder", func(ctx context.Context, _ []string) error {
-		data, err := os.MkdirTemp("", "flowledger-demo-")
-		if err != nil {
-			return err
-		}
-		defer os.RemoveAll(data)
-		s.logger = c.logger(slog.LevelWarn)
-		clock := demo.NewClock()
-		return s.run(ctx, flowledger.Config{Data: data, Logger: s.logger, Clock: clock}, func(ctx context.Context, engine *flowledger.Engine, url string) error {
-			office, err := demo.Seed(ctx, engine, clock)
-			if err == nil {
-				err = c.introduce(ctx, engine, office, url, data)
-			}
+	command := c.offline("demo", "Serve a sample office from a scratch folder",
+		func(ctx context.Context, _ []string) error {
+			data, err := os.MkdirTemp("", "flowledger-demo-")
 			if err != nil {
 				return err
 			}
-			return demo.Work(ctx, engine)
+			defer os.RemoveAll(data)
+			s.logger = c.logger(slog.LevelWarn)
+			clock := demo.NewClock()
+			return s.run(ctx, flowledger.Config{Data: data, Logger: s.logger, Clock: clock},
+				func(ctx context.Context, engine *flowledger.Engine, url string) error {
+					office, err := demo.Seed(ctx, engine, clock)
+					if err == nil {
+						err = c.introduce(ctx, engine, office, url, data)
+					}
+					if err != nil {
+						return err
+					}
+					return demo.Work(ctx, engine)
+				})
 		})
-	})
 	command.Flags().StringVar(&s.listen, "listen", defaultListen, "the `ADDRESS` to listen on")
 	alsoVariables(command.Flags(), "listen")
 	command.Long = command.Short + `: people, definitions, requests and
@@ -66,7 +68,9 @@ func (c *cli) introduce(ctx context.Context, engine *flowledger.Engine, office d
 	c.say("")
 	c.say("Open %s and sign in with the password %s as any of:", url, office.Password)
 	c.say("")
-	columns[demo.Person]{"USER NAME WHO", func(p demo.Person) []string { return []string{p.ID, p.Name, p.Job} }}.print(c, office.People)
+	columns[demo.Person]{
+		"USER NAME WHO", func(p demo.Person) []string { return []string{p.ID, p.Name, p.Job} },
+	}.print(c, office.People)
 	c.say("")
 	c.say("Or, in another terminal:")
 	c.say("")

@@ -27,7 +27,9 @@ func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
 	for lines := bufio.NewScanner(output); !strings.Contains(said, "Ctrl-C") && lines.Scan(); {
 		said += lines.Text() + "\n"
 	}
-	found := regexp.MustCompile(`(?s)as a draft.*published.*mia.* approved.*hana.* approved.*completed.*Open (\S+) .* password (\S+) .*DATA=(\S+)`).FindStringSubmatch(said)
+	found := regexp.MustCompile(
+		`(?s)as a draft.*published.*mia.* approved.*hana.* approved.*completed.*Open (\S+) .* password (\S+) .*DATA=(\S+)`,
+	).FindStringSubmatch(said)
 	if found == nil {
 		t.Fatalf("the demo said:\n%s", said)
 	}

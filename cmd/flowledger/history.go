@@ -34,7 +34,8 @@ func (c *cli) history() *cobra.Command {
 				history, err = historyOf(ctx, server.DefinitionHistory, args[0])
 			}
 			if errors.Is(err, api.NotFound) && !ofDefinition {
-				return api.NotFound.Errorf("there is no instance or definition %q; 'flowledger instances' lists the instances", args[0])
+				return api.NotFound.Errorf("there is no instance or definition %q; 'flowledger instances' lists the instances",
+					args[0])
 			}
 			if err != nil {
 				return err
@@ -42,7 +43,8 @@ func (c *cli) history() *cobra.Command {
 			return c.tell(ctx, server, history, how)
 		})
 	flags := command.Flags()
-	flags.StringVar((*string)(&how.language), "lang", string(story.English), "the `LANGUAGE`: en, or zh for Simplified Chinese")
+	flags.StringVar((*string)(&how.language), "lang", string(story.English),
+		"the `LANGUAGE`: en, or zh for Simplified Chinese")
 	flags.BoolVar(&how.all, "all", false, "tell every event, with its revision and type")
 	flags.BoolVar(&ofDefinition, "definition", false, "take ID for a definition even if an instance has it too")
 	alsoVariables(flags, "lang")
@@ -50,7 +52,9 @@ func (c *cli) history() *cobra.Command {
 	return command
 }
 
-func historyOf(ctx context.Context, read func(context.Context, string, api.Paging) (api.Page[api.Event], error), id string) ([]api.Event, error) {
+func historyOf(
+	ctx context.Context, read func(context.Context, string, api.Paging) (api.Page[api.Event], error), id string,
+) ([]api.Event, error) {
 	all, err := gather(0, "", func(paging api.Paging) (api.Page[api.Event], error) { return read(ctx, id, paging) })
 	return all.Items, err
 }

@@ -16,10 +16,12 @@ var openItemColumns = columns[api.WorkItem]{"ITEM TASK FOR DUE", func(item api.W
 	return []string{item.ID, cmp.Or(item.Name, item.Node), peopleOf(item), dueOf(item)}
 }}
 
-var inboxColumns = columns[api.WorkItem]{"ITEM TASK REQUEST FROM FOR STATUS OPENED DUE", func(item api.WorkItem) []string {
-	return []string{item.ID, cmp.Or(item.Name, item.Node), item.InstanceName, item.Starter, peopleOf(item),
-		cmp.Or(string(item.Outcome), string(item.Status)), clock(item.CreatedAt), dueOf(item)}
-}}
+var inboxColumns = columns[api.WorkItem]{
+	"ITEM TASK REQUEST FROM FOR STATUS OPENED DUE", func(item api.WorkItem) []string {
+		return []string{item.ID, cmp.Or(item.Name, item.Node), item.InstanceName, item.Starter, peopleOf(item),
+			cmp.Or(string(item.Outcome), string(item.Status)), clock(item.CreatedAt), dueOf(item)}
+	},
+}
 
 func peopleOf(item api.WorkItem) string {
 	people := slices.Clone(item.Candidates.UserIDs)
@@ -34,7 +36,12 @@ func dueOf(item api.WorkItem) string { return clockOf(item.DueAt) + when(item.Ov
 func describeFields(fields []model.Field) string {
 	described := make([]string, len(fields))
 	for i, field := range fields {
-		described[i] = field.Name + " (" + string(cmp.Or(field.Type, model.TypeAny)) + when(field.Required, ", required") + ")"
+		described[i] = field.Name + " (" + string(
+			cmp.Or(field.Type, model.TypeAny),
+		) + when(
+			field.Required,
+			", required",
+		) + ")"
 	}
 	return commas(described)
 }
@@ -96,16 +103,19 @@ func (c *cli) listAllItems() *cobra.Command {
 }
 
 func (c *cli) showItem() *cobra.Command {
-	command := c.online("show ITEM", "Show a work item, and what can be done to it", func(ctx context.Context, server *client.Client, args []string) error {
-		return shown(c, func(item api.WorkItem) {
-			form := cmp.Or(item.Form, &model.Form{})
-			c.facts("Item", item.ID, "Task", cmp.Or(item.Name, item.Node), "Status", string(item.Status),
-				"Request", item.InstanceName, "Instance", item.InstanceID, "From", item.Starter, "Business key", item.BusinessKey,
-				"For", peopleOf(item), "Opened", clock(item.CreatedAt), "Due", dueOf(item), "Form", form.URL, "Fields", describeFields(form.Fields),
-				"Closed", clockOf(item.ClosedAt), "By", item.By, "Outcome", string(item.Outcome), "Comment", item.Comment,
-				"Actions", commas(item.Actions), "Return to", commas(item.ReturnTo))
-		})(server.WorkItem(ctx, args[0]))
-	})
+	command := c.online("show ITEM", "Show a work item, and what can be done to it",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return shown(c, func(item api.WorkItem) {
+				form := cmp.Or(item.Form, &model.Form{})
+				c.facts("Item", item.ID, "Task", cmp.Or(item.Name, item.Node), "Status", string(item.Status),
+					"Request", item.InstanceName, "Instance", item.InstanceID, "From", item.Starter, "Business key",
+					item.BusinessKey,
+					"For", peopleOf(item), "Opened", clock(item.CreatedAt), "Due", dueOf(item), "Form", form.URL, "Fields",
+					describeFields(form.Fields),
+					"Closed", clockOf(item.ClosedAt), "By", item.By, "Outcome", string(item.Outcome), "Comment", item.Comment,
+					"Actions", commas(item.Actions), "Return to", commas(item.ReturnTo))
+			})(server.WorkItem(ctx, args[0]))
+		})
 	command.Aliases = []string{"get"}
 	c.remote.addActingFlags(command.Flags())
 	return command
@@ -113,9 +123,10 @@ func (c *cli) showItem() *cobra.Command {
 
 func (c *cli) finish(use, short string, outcome model.Outcome) *cobra.Command {
 	finish := api.Finish{Outcome: outcome}
-	command := c.changing(use, short, func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
-		return server.Finish(ctx, args[0], finish)
-	})
+	command := c.changing(use, short,
+		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
+			return server.Finish(ctx, args[0], finish)
+		})
 	if outcome == model.Approve {
 		command.Aliases = []string{"finish"}
 	}
@@ -125,11 +136,14 @@ func (c *cli) finish(use, short string, outcome model.Outcome) *cobra.Command {
 	return command
 }
 
-func (c *cli) handOver(use, short string, call func(*client.Client, context.Context, string, api.Handover) (api.Instance, error)) *cobra.Command {
+func (c *cli) handOver(
+	use, short string, call func(*client.Client, context.Context, string, api.Handover) (api.Instance, error),
+) *cobra.Command {
 	var comment string
-	command := c.changing(use, short, func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
-		return call(server, ctx, args[0], api.Handover{To: args[1], Comment: comment})
-	})
+	command := c.changing(use, short,
+		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
+			return call(server, ctx, args[0], api.Handover{To: args[1], Comment: comment})
+		})
 	commentFlag(command, &comment)
 	return command
 }

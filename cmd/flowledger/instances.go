@@ -12,18 +12,23 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-var instanceColumns = columns[api.Instance]{"ID DEFINITION VERSION STATUS NAME STARTER KEY STARTED", func(i api.Instance) []string {
-	return []string{i.ID, i.DefinitionID, strconv.Itoa(i.Version), string(i.Status), i.Name, i.Starter, i.BusinessKey, clockOf(i.StartedAt)}
-}}
+var instanceColumns = columns[api.Instance]{
+	"ID DEFINITION VERSION STATUS NAME STARTER KEY STARTED", func(i api.Instance) []string {
+		return []string{
+			i.ID, i.DefinitionID, strconv.Itoa(i.Version), string(i.Status), i.Name, i.Starter, i.BusinessKey,
+			clockOf(i.StartedAt),
+		}
+	},
+}
 
 func (c *cli) instances() *cobra.Command {
 	command := family("instances", "List, start, inspect and manage instances", c.listInstances,
 		c.showInstance(), c.startInstance(), c.startPending(), c.cancelInstance(), c.setVariables(), c.migrate(),
-		c.instanceCommand("suspend ID", "Hide an instance's items and hold its timers and jobs", (*client.Client).SuspendInstance),
+		c.instanceCommand("suspend ID", "Hide an instance's items and hold its timers and jobs",
+			(*client.Client).SuspendInstance),
 		c.instanceCommand("resume ID", "Undo a suspension", (*client.Client).ResumeInstance),
 		c.instanceCommand("retry ID", "Try again each step that has an incident", (*client.Client).RetryInstance),
-		c.deleteInstance(), c.listTrail(), c.instanceDiagram(),
-	)
+		c.deleteInstance(), c.listTrail(), c.instanceDiagram())
 	command.Example = `  flowledger instances --status faulted
   flowledger instances start leave --user lin --key L-1 --var days=3
   flowledger instances show ID --revision 2`
@@ -40,7 +45,8 @@ func (c *cli) listInstances() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&query.DefinitionID, "definition", "", "only those of the definition with this `ID`")
 	flags.StringVar(&query.VersionID, "version-id", "", "only those of the version with this `ID`")
-	textFlag(flags, &query.Status, "status", "only those with this `STATUS`: pending, running, suspended, faulted, completed, rejected or cancelled")
+	textFlag(flags, &query.Status, "status",
+		"only those with this `STATUS`: pending, running, suspended, faulted, completed, rejected or cancelled")
 	flags.StringVar(&query.BusinessKey, "key", "", "only those with this business `KEY`")
 	flags.StringVar(&query.Starter, "starter", "", "only those started by this `USER`")
 	flags.StringVar(&query.ParentID, "parent", "", "only the children of the instance with this `ID`")
@@ -51,9 +57,10 @@ func (c *cli) listInstances() *cobra.Command {
 
 func (c *cli) showInstance() *cobra.Command {
 	var moment api.Moment
-	command := c.online("show ID", "Show an instance as it is, or was", func(ctx context.Context, server *client.Client, args []string) error {
-		return shown(c, c.printInstance)(server.InstanceAt(ctx, args[0], moment))
-	})
+	command := c.online("show ID", "Show an instance as it is, or was",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return shown(c, c.printInstance)(server.InstanceAt(ctx, args[0], moment))
+		})
 	command.Aliases = []string{"get"}
 	momentFlags(command, &moment)
 	c.remote.addActingFlags(command.Flags())
@@ -62,9 +69,10 @@ func (c *cli) showInstance() *cobra.Command {
 
 func (c *cli) instanceDiagram() *cobra.Command {
 	var moment api.Moment
-	command := c.online("diagram ID", "Draw an instance as SVG, with its path marked", func(ctx context.Context, server *client.Client, args []string) error {
-		return c.printFile(server.InstanceDiagram(ctx, args[0], moment))
-	})
+	command := c.online("diagram ID", "Draw an instance as SVG, with its path marked",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return c.printFile(server.InstanceDiagram(ctx, args[0], moment))
+		})
 	momentFlags(command, &moment)
 	return command
 }
@@ -83,7 +91,8 @@ func (c *cli) printInstance(i api.Instance) {
 	c.facts("Instance", i.ID, "Name", i.Name, "Definition", fmt.Sprintf("%s version %d", i.DefinitionID, i.Version),
 		"Status", string(i.Status), "Starter", i.Starter, "Business key", i.BusinessKey, "Parent", i.ParentID,
 		"Started", clockOf(i.StartedAt), "Ended", clockOf(i.EndedAt), "Waits at", commas(i.Active),
-		"Variables", when(len(i.Variables) > 0, compactJSON(i.Variables)), "Outputs", when(len(i.Outputs) > 0, compactJSON(i.Outputs)))
+		"Variables", when(len(i.Variables) > 0, compactJSON(i.Variables)), "Outputs",
+		when(len(i.Outputs) > 0, compactJSON(i.Outputs)))
 	for _, incident := range i.Incidents {
 		c.say("Incident at %s: %s", incident.Node, incident.Message)
 	}
@@ -94,17 +103,22 @@ func (c *cli) printInstance(i api.Instance) {
 }
 
 // changing makes a command that starts or changes an instance, and shows that afterwards.
-func (c *cli) changing(use, short string, call func(context.Context, *client.Client, []string) (api.Instance, error)) *cobra.Command {
+func (c *cli) changing(
+	use, short string, call func(context.Context, *client.Client, []string) (api.Instance, error),
+) *cobra.Command {
 	var key string
 	command := c.online(use, short, func(ctx context.Context, server *client.Client, args []string) error {
 		return shown(c, c.printInstance)(call(api.WithIdempotencyKey(ctx, key), server, args))
 	})
-	command.Flags().StringVar(&key, "idempotency-key", "", "make a repeat with the same `KEY` succeed without doing anything")
+	command.Flags().StringVar(&key, "idempotency-key", "",
+		"make a repeat with the same `KEY` succeed without doing anything")
 	c.remote.addActingFlags(command.Flags())
 	return command
 }
 
-func (c *cli) instanceCommand(use, short string, call func(*client.Client, context.Context, string) (api.Instance, error)) *cobra.Command {
+func (c *cli) instanceCommand(
+	use, short string, call func(*client.Client, context.Context, string) (api.Instance, error),
+) *cobra.Command {
 	return c.changing(use, short, func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
 		return call(server, ctx, args[0])
 	})
@@ -158,9 +172,15 @@ func commentFlag(command *cobra.Command, into *string) {
 
 func (c *cli) setVariables() *cobra.Command {
 	var variables model.Variables
-	command := c.online("set ID", "Replace some of an instance's variables", func(ctx context.Context, server *client.Client, args []string) error {
-		return shown(c, func(all model.Variables) { c.say("%s", compactJSON(all)) })(server.SetVariables(ctx, args[0], variables))
-	})
+	command := c.online("set ID", "Replace some of an instance's variables",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return shown(
+				c,
+				func(all model.Variables) { c.say("%s", compactJSON(all)) },
+			)(
+				server.SetVariables(ctx, args[0], variables),
+			)
+		})
 	variableFlags(command.Flags(), &variables)
 	command.MarkFlagsOneRequired("var", "vars")
 	command.Example = "  flowledger instances set ID --var amount=120\n  flowledger instances retry ID"
@@ -168,9 +188,10 @@ func (c *cli) setVariables() *cobra.Command {
 }
 
 func (c *cli) deleteInstance() *cobra.Command {
-	return c.online("delete ID", "Delete an instance and its children; the history stays", func(ctx context.Context, server *client.Client, args []string) error {
-		return c.done(server.DeleteInstance(ctx, args[0]), "%s: deleted", args[0])
-	})
+	return c.online("delete ID", "Delete an instance and its children; the history stays",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return c.done(server.DeleteInstance(ctx, args[0]), "%s: deleted", args[0])
+		})
 }
 
 func (c *cli) listTrail() *cobra.Command {
@@ -181,7 +202,9 @@ func (c *cli) listTrail() *cobra.Command {
 				people = append(people, item.By+when(item.Comment != "", ` ("`+item.Comment+`")`))
 			}
 		}
-		return []string{visit.Node, visit.Name, clock(visit.EnteredAt), clockOf(visit.LeftAt), string(visit.Outcome), commas(people)}
+		return []string{
+			visit.Node, visit.Name, clock(visit.EnteredAt), clockOf(visit.LeftAt), string(visit.Outcome), commas(people),
+		}
 	}}
 	return lister(c, "trail ID", "List each visit to a node", cols,
 		func(ctx context.Context, server *client.Client, args []string, paging api.Paging) (api.Page[api.Visit], error) {

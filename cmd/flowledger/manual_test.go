@@ -68,7 +68,8 @@ func TestTheReadmesFirstWorkflowRunsAsWritten(t *testing.T) {
 		t.Fatalf("the README has no model with commands after it: %v", err)
 	}
 	commands := strings.NewReplacer("flowledger ", "exec flowledger ", `"`, "'", "\r", "").Replace(blocks[2])
-	script := "! exec flowledger serve &\nexec flowledger ready --wait 60s\n" + commands + "stdout 'It was completed'\nstop\n-- trip.yaml --\n" + blocks[1]
+	script := "! exec flowledger serve &\nexec flowledger " +
+		"ready --wait 60s\n" + commands + "stdout 'It was completed'\nstop\n-- trip.yaml --\n" + blocks[1]
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "readme.txtar"), []byte(script), 0o644); err != nil {
 		t.Fatal(err)

@@ -18,7 +18,8 @@ func lister[T any](c *cli, use, short string, cols columns[T],
 	var limit uint
 	var cursor string
 	command := c.online(use, short, func(ctx context.Context, server *client.Client, args []string) error {
-		found, err := gather(int(limit), cursor, func(paging api.Paging) (api.Page[T], error) { return read(ctx, server, args, paging) })
+		found, err := gather(int(limit), cursor,
+			func(paging api.Paging) (api.Page[T], error) { return read(ctx, server, args, paging) })
 		return shown(c, func(found api.Page[T]) {
 			cols.print(c, found.Items)
 			if found.Next != "" {

@@ -18,32 +18,34 @@ func (c *cli) restore() *cobra.Command {
 		Events int `json:"events"`
 	}
 	var data, url string
-	command := c.offline("restore FILE", "Verify a backup and copy it into an empty log of any kind", func(ctx context.Context, args []string) error {
-		file, err := os.Open(args[0])
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		log, err := stores.OpenLog(ctx, url, data, nil)
-		if err != nil {
-			return err
-		}
-		var result restored
-		progress := c.progress()
-		progress.report("Verifying %s", args[0])
-		err = audit.Restore(ctx, file, log, func(events int) {
-			result.Events = events
-			progress.report("Restoring: %d events", events)
+	command := c.offline("restore FILE", "Verify a backup and copy it into an empty log of any kind",
+		func(ctx context.Context, args []string) error {
+			file, err := os.Open(args[0])
+			if err != nil {
+				return err
+			}
+			defer file.Close()
+			log, err := stores.OpenLog(ctx, url, data, nil)
+			if err != nil {
+				return err
+			}
+			var result restored
+			progress := c.progress()
+			progress.report("Verifying %s", args[0])
+			err = audit.Restore(ctx, file, log, func(events int) {
+				result.Events = events
+				progress.report("Restoring: %d events", events)
+			})
+			progress.clear()
+			return shown(c, func(result restored) {
+				c.say("Restored %s. A server started on this log builds its read models first.", count(result.Events, "event"))
+			})(result, errors.Join(err, log.Close()))
 		})
-		progress.clear()
-		return shown(c, func(result restored) {
-			c.say("Restored %s. A server started on this log builds its read models first.", count(result.Events, "event"))
-		})(result, errors.Join(err, log.Close()))
-	})
 	command.Flags().StringVar(&data, "data", defaultData, "the `DIR` of the embedded log")
 	command.Flags().StringVar(&url, "log", "", whichLog)
 	alsoVariables(command.Flags(), "data", "log")
-	command.Long = command.Short + ".\nNo server may be using that log. This is also how to move from one store to another."
+	command.Long = command.Short + ".\nNo server may be using that log. " +
+		"This is also how to move from one store to another."
 	command.Example = `  flowledger restore log.jsonl --data ./restored
   flowledger restore log.jsonl --log postgres://db/flowledger`
 	return command

@@ -28,11 +28,13 @@ func (c *cli) serve() *cobra.Command {
 	flags.StringVar(&s.listen, "listen", defaultListen, "the `ADDRESS` to listen on")
 	flags.StringVar(&config.Data, "data", defaultData, "the `DIR` of the embedded stores and the root token")
 	flags.StringVar(&config.Log, "log", "", whichLog)
-	flags.StringVar(&config.Views, "views", "", "the `URL` of the read models: redis:// or rediss:// (default embedded, in DIR/views)")
+	flags.StringVar(&config.Views, "views", "",
+		"the `URL` of the read models: redis:// or rediss:// (default embedded, in DIR/views)")
 	flags.IntVar(&config.CacheMiB, "cache-mib", 128, "keep about this many `MIB` of instances and models in memory")
 	flags.StringVar(&s.certFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
 	flags.StringVar(&s.keyFile, "tls-key", "", "the PEM `FILE` of that certificate's key")
-	flags.TextVar(&level, "log-level", slog.LevelInfo, "the `LEVEL` of messages: debug (a line for each request), info, warn or error")
+	flags.TextVar(&level, "log-level", slog.LevelInfo,
+		"the `LEVEL` of messages: debug (a line for each request), info, warn or error")
 	flags.StringVar(&s.pprof, "pprof", "", "serve Go profiles on this `ADDRESS`, to anyone who can reach it")
 	alsoVariables(flags, "listen", "data", "log", "views", "cache-mib", "tls-cert", "tls-key", "log-level", "pprof")
 	command.Long = command.Short + `.

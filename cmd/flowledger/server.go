@@ -79,7 +79,10 @@ func storeName(url, data string) string {
 	return cmp.Or(scheme, "embedded in "+data)
 }
 
-func (s *server) serve(ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler, beside func(context.Context) error) error {
+func (s *server) serve(
+	ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler,
+	beside func(context.Context) error,
+) error {
 	web := &http.Server{
 		Handler: handler, TLSConfig: secure, ErrorLog: slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,

@@ -15,9 +15,10 @@ var tokenColumns = columns[api.Token]{"ID USER NAME CREATED", func(t api.Token) 
 
 func (c *cli) tokens() *cobra.Command {
 	command := family("tokens", "List, create and revoke API tokens", c.listTokens, c.createToken(),
-		c.online("revoke ID", "Stop a token from working", func(ctx context.Context, server *client.Client, args []string) error {
-			return c.done(server.RevokeToken(ctx, args[0]), "%s: revoked", args[0])
-		}))
+		c.online("revoke ID", "Stop a token from working",
+			func(ctx context.Context, server *client.Client, args []string) error {
+				return c.done(server.RevokeToken(ctx, args[0]), "%s: revoked", args[0])
+			}))
 	command.Example = `  flowledger users put billing --roles worker
   TOKEN=$(flowledger tokens create billing --name production)`
 	command.Long = command.Short + `.
@@ -35,12 +36,13 @@ func (c *cli) listTokens() *cobra.Command {
 
 func (c *cli) createToken() *cobra.Command {
 	var name string
-	command := c.online("create USER", "Make a token for a user, and print it this once", func(ctx context.Context, server *client.Client, args []string) error {
-		return shown(c, func(token api.Token) {
-			c.say("%s", token.Token)
-			c.note("This token of %s is shown only now. Its id, for revoking it, is %s.", token.User, token.ID)
-		})(server.CreateToken(ctx, api.CreateToken{User: args[0], Name: name}))
-	})
+	command := c.online("create USER", "Make a token for a user, and print it this once",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return shown(c, func(token api.Token) {
+				c.say("%s", token.Token)
+				c.note("This token of %s is shown only now. Its id, for revoking it, is %s.", token.User, token.ID)
+			})(server.CreateToken(ctx, api.CreateToken{User: args[0], Name: name}))
+		})
 	command.Flags().StringVar(&name, "name", "", "a `NAME` that says what it is for")
 	return command
 }

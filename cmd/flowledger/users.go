@@ -39,12 +39,13 @@ func (c *cli) listUsers() *cobra.Command {
 }
 
 func (c *cli) showUser() *cobra.Command {
-	command := c.online("show [ID]", "Show a user, or the caller", func(ctx context.Context, server *client.Client, args []string) error {
-		if len(args) == 0 {
-			return shown(c, c.printUser)(server.Me(ctx))
-		}
-		return shown(c, c.printUser)(server.User(ctx, args[0]))
-	})
+	command := c.online("show [ID]", "Show a user, or the caller",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			if len(args) == 0 {
+				return shown(c, c.printUser)(server.Me(ctx))
+			}
+			return shown(c, c.printUser)(server.User(ctx, args[0]))
+		})
 	command.Aliases = []string{"get"}
 	return command
 }
@@ -86,7 +87,8 @@ func (c *cli) putUser() *cobra.Command {
 	command.Aliases = []string{"add", "set"}
 	flags := command.Flags()
 	flags.StringVar(&given.Name, "name", "", "the `NAME` that others see")
-	flags.StringSliceVar(&roles, "roles", nil, "all their `ROLES`, with commas between: admin, designer, app, worker, user")
+	flags.StringSliceVar(&roles, "roles", nil,
+		"all their `ROLES`, with commas between: admin, designer, app, worker, user")
 	flags.StringSliceVar(&given.Groups, "groups", nil, "all their `GROUPS`, with commas between")
 	flags.StringVar(&given.Manager, "manager", "", "their manager's `ID`")
 	flags.BoolVar(&given.Disabled, "disabled", false, "stop their tokens and sign-ins; --disabled=false undoes it")

@@ -16,7 +16,9 @@ import (
 )
 
 // pairFlag is a flag that is given once for each NAME=VALUE.
-func pairFlag[M ~map[string]V, V any](flags *pflag.FlagSet, into *M, name, usage string, parse func(string) (V, error)) {
+func pairFlag[M ~map[string]V, V any](
+	flags *pflag.FlagSet, into *M, name, usage string, parse func(string) (V, error),
+) {
 	flags.Func(name, usage, func(pair string) error {
 		key, text, ok := strings.Cut(pair, "=")
 		if !ok || key == "" {
@@ -33,7 +35,8 @@ func pairFlag[M ~map[string]V, V any](flags *pflag.FlagSet, into *M, name, usage
 
 func variableFlags(flags *pflag.FlagSet, into *model.Variables) {
 	*into = model.Variables{}
-	pairFlag(flags, into, "var", "set a variable as `NAME=VALUE`; a value that is JSON is read as such, any other as text", parseValue)
+	pairFlag(flags, into, "var",
+		"set a variable as `NAME=VALUE`; a value that is JSON is read as such, any other as text", parseValue)
 	flags.Func("vars", "set variables from a JSON `OBJECT`", func(object string) error {
 		var given model.Variables
 		if err := json.Unmarshal([]byte(object), &given); err != nil {
@@ -56,10 +59,12 @@ func asText[S ~string](text string) (S, error) { return S(text), nil }
 
 func choiceFlags(flags *pflag.FlagSet, into *api.Choices) {
 	flags.StringVar(&into.Route, "route", "", "choose the `LINE` to take")
-	pairFlag(flags, &into.Executors, "executors", "choose a later task's people as `NODE=USER,...`", func(users string) ([]string, error) {
-		return strings.Split(users, ","), nil
-	})
-	pairFlag(flags, &into.Deadlines, "deadline", "choose a later task's deadline as `NODE=DURATION`", asText[model.Duration])
+	pairFlag(flags, &into.Executors, "executors", "choose a later task's people as `NODE=USER,...`",
+		func(users string) ([]string, error) {
+			return strings.Split(users, ","), nil
+		})
+	pairFlag(flags, &into.Deadlines, "deadline", "choose a later task's deadline as `NODE=DURATION`",
+		asText[model.Duration])
 	pairFlag(flags, &into.Counts, "count", "choose how many must approve a later task as `NODE=N`", strconv.Atoi)
 }
 

@@ -40,7 +40,8 @@ func (c *cli) whatIf() *cobra.Command {
 			}
 			return errReported
 		})
-	command.Flags().StringVar(&definition, "definition", "", "try it on the definition with this `ID` (default the file's own)")
+	command.Flags().StringVar(&definition, "definition", "",
+		"try it on the definition with this `ID` (default the file's own)")
 	command.Flags().StringVar(&format, "format", "", whichFormat)
 	command.Flags().IntVar(&limit, "limit", 1000, "check the newest `N` instances")
 	command.Long = command.Short + ".\nIt saves nothing and calls no worker. It exits 1 if any would, for use in CI."

@@ -42,7 +42,8 @@ func run(ctx context.Context) error {
 	defer engine.Close()
 
 	lin, ana := engine.As("", "lin"), engine.As("", "ana", "finance")
-	if _, err := lin.StartInstance(ctx, api.StartInstance{DefinitionID: "claim", Variables: model.Variables{"amount": 250}}); err != nil {
+	if _, err := lin.StartInstance(ctx,
+		api.StartInstance{DefinitionID: "claim", Variables: model.Variables{"amount": 250}}); err != nil {
 		return err
 	}
 	inbox, err := ana.Inbox(ctx, api.InboxQuery{})

@@ -55,7 +55,8 @@ type systemClock struct{}
 
 func (systemClock) Now() time.Time { return time.Now() }
 
-// WakeAt may wake early, and is asked again. That way a clock that was set, or a machine that slept, delays nothing for long.
+// WakeAt may wake early, and is asked again. That way a clock that was set, or a machine that slept, delays nothing
+// for long.
 func (systemClock) WakeAt(at time.Time, wake func()) func() {
 	timer := time.AfterFunc(min(time.Until(at), time.Minute), wake)
 	return func() { timer.Stop() }
@@ -69,11 +70,18 @@ func (c Config) core(log events.Log, views projections.Views) commands.Config {
 	}
 	return commands.Config{
 		Log: log, Views: views, SharedLog: shared(c.Log), SharedViews: shared(c.Views),
-		Clock: clock, Logger: c.Logger, RootToken: c.AdminToken, CacheBytes: cmp.Or(max(c.CacheMiB, 0), 128) << 20, Validators: c.Validators,
-		Adapters: commands.Adapters{ReadFile: formats.New(c.Materializers...).Read, Draw: draw, Seal: audit.Seal, Verify: audit.Verify, Backup: audit.Backup},
+		Clock: clock, Logger: c.Logger, RootToken: c.AdminToken,
+		CacheBytes: cmp.Or(max(c.CacheMiB, 0), 128) << 20, Validators: c.Validators,
+		Adapters: commands.Adapters{
+			ReadFile: formats.New(c.Materializers...).Read, Draw: draw, Seal: audit.Seal, Verify: audit.Verify,
+			Backup: audit.Backup,
+		},
 	}
 }
 
 func draw(m *model.Model, path instance.Path, problems []model.Problem) []byte {
-	return diagram.SVG(m, diagram.Marks{Visited: path.Visited, Active: path.Active, Faulted: path.Faulted, Lines: path.Lines, Problems: problems})
+	return diagram.SVG(m,
+		diagram.Marks{
+			Visited: path.Visited, Active: path.Active, Faulted: path.Faulted, Lines: path.Lines, Problems: problems,
+		})
 }

@@ -17,16 +17,19 @@ import (
 
 func (e *Engine) newHandler() http.Handler {
 	requests := prometheus.NewHistogramVec(prometheus.HistogramOpts{
-		Name: "flowledger_request_seconds", Help: "How long commands and queries take, by operation and by the code of their refusal.",
+		Name:    "flowledger_request_seconds",
+		Help:    "How long commands and queries take, by operation and by the code of their refusal.",
 		Buckets: prometheus.ExponentialBuckets(0.0005, 2, 16),
 	}, []string{"operation", "code"})
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(requests, collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(requests, collectors.NewGoCollector(),
+		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	for _, follower := range e.core.Followers {
 		progress := follower.Progress()
 		labels := prometheus.Labels{"kind": progress.Kind, "name": progress.Name}
 		registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
-			Name: "flowledger_follower_lag_seconds", Help: "How long a projector or subscriber has been stuck or behind the log.", ConstLabels: labels,
+			Name: "flowledger_follower_lag_seconds",
+			Help: "How long a projector or subscriber has been stuck or behind the log.", ConstLabels: labels,
 		}, func() float64 { return progress.Lag().Seconds() }))
 	}
 	return httpapi.New(e.core, httpapi.Options{

@@ -16,11 +16,14 @@ func (e *Engine) Register(ctx context.Context, tenant string, definitions ...flo
 	for _, definition := range definitions {
 		id := definition.Model.ID
 		if id == "" {
-			return api.InvalidRequest.Errorf("a definition that is registered needs an id, or each start of the program would add another")
+			return api.InvalidRequest.Errorf(
+				"a definition that is registered needs an id, or each start of the program would add another",
+			)
 		}
 		source, err := json.MarshalIndent(definition.Model, "", "  ")
 		if err == nil {
-			_, err = e.Admin(tenant).SaveDraft(ctx, api.SaveDraft{File: api.File{Source: source, Format: "json"}, DefinitionID: id, Publish: true})
+			_, err = e.Admin(tenant).SaveDraft(ctx,
+				api.SaveDraft{File: api.File{Source: source, Format: "json"}, DefinitionID: id, Publish: true})
 		}
 		if err != nil {
 			return fmt.Errorf("registering %q: %w", id, err)

@@ -36,7 +36,8 @@ func New(extra ...model.Materializer) *Registry {
 // one. An empty file gives a model from start to end. An error is an *api.Error.
 func (r *Registry) Read(file api.File) (format string, drafts []model.Draft, err error) {
 	if len(file.Source) > MaxBytes {
-		return "", nil, api.TooLarge.Errorf("the file is larger than %d MiB; split it into definitions that call each other", MaxBytes>>20)
+		return "", nil, api.TooLarge.Errorf(
+			"the file is larger than %d MiB; split it into definitions that call each other", MaxBytes>>20)
 	}
 	blank := native.IsBlank(file.Source)
 	found := slices.IndexFunc(r.materializers, func(m model.Materializer) bool {
@@ -49,7 +50,8 @@ func (r *Registry) Read(file api.File) (format string, drafts []model.Draft, err
 	case found < 0 && file.Format != "":
 		return "", nil, api.UnknownFormat.Errorf("the format %.40q is unknown; name one of %s", file.Format, r.names())
 	case found < 0:
-		return "", nil, api.UnknownFormat.Errorf("the file is in none of the formats %s; if it should be, name its format to see where it fails", r.names())
+		return "", nil, api.UnknownFormat.Errorf(
+			"the file is in none of the formats %s; if it should be, name its format to see where it fails", r.names())
 	case blank:
 		return native.JSON.Format(), []model.Draft{{Model: startToEnd()}}, nil
 	}
@@ -110,7 +112,9 @@ func refusal(format string, cause error) *api.Error {
 // countNodes refuses a model that passes the limits.
 func countNodes(nodes []model.Node, depth int) (int, error) {
 	if depth > model.MaxDepth && len(nodes) > 0 {
-		return 0, api.TooLarge.Errorf("scopes nest more than %d deep; move the inner ones into definitions of their own and call them", model.MaxDepth)
+		return 0, api.TooLarge.Errorf(
+			"scopes nest more than %d deep; move the inner ones into definitions of their own and call them",
+			model.MaxDepth)
 	}
 	count := len(nodes)
 	for i := range nodes {
@@ -121,7 +125,8 @@ func countNodes(nodes []model.Node, depth int) (int, error) {
 		count += inner
 	}
 	if count > model.MaxNodes {
-		return 0, api.TooLarge.Errorf("the model has more than %d nodes; move parts into definitions of their own and call them", model.MaxNodes)
+		return 0, api.TooLarge.Errorf(
+			"the model has more than %d nodes; move parts into definitions of their own and call them", model.MaxNodes)
 	}
 	return count, nil
 }

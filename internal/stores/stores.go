@@ -69,7 +69,10 @@ func OpenViews(ctx context.Context, url, dataDir string, logger *slog.Logger) (p
 	})
 }
 
-func open[T any](ctx context.Context, role, url, dataDir string, logger *slog.Logger, servers map[string]store[T], embedded func(string, vfs.FS) (T, error)) (T, error) {
+func open[T any](
+	ctx context.Context, role, url, dataDir string, logger *slog.Logger, servers map[string]store[T],
+	embedded func(string, vfs.FS) (T, error),
+) (T, error) {
 	if logger == nil {
 		logger = slog.New(slog.DiscardHandler)
 	}
@@ -94,7 +97,8 @@ func open[T any](ctx context.Context, role, url, dataDir string, logger *slog.Lo
 	default:
 		// The text is not repeated: nobody can tell which part of it is a password.
 		what = role
-		err = errors.New("the URL must begin with " + strings.Join(slices.Sorted(maps.Keys(servers)), ":// or ") + "://, or be left out for the embedded store")
+		err = errors.New("the URL must begin with " + strings.Join(slices.Sorted(maps.Keys(servers)),
+			":// or ") + "://, or be left out for the embedded store")
 	}
 	if err != nil {
 		return none, fmt.Errorf("cannot open the %s: %w", what, err)

@@ -14,7 +14,8 @@ import (
 
 func useMemoryStores(t testing.TB, appends int, pause time.Duration) {
 	log := logtest.Open(t, func() (events.Log, error) { return stores.OpenLog(t.Context(), "memory:", "", nil) })
-	views := viewstest.Open(t, func() (projections.Views, error) { return stores.OpenViews(t.Context(), "memory:", "", nil) })
+	views := viewstest.Open(t,
+		func() (projections.Views, error) { return stores.OpenViews(t.Context(), "memory:", "", nil) })
 	followed := logtest.Collect(t, log, 0, 5*appends)
 	for i := range appends {
 		logtest.Append(t, log, logtest.Batch("t/instance/a", 5*i, 5))

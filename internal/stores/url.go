@@ -17,7 +17,10 @@ func settleCredentials(address string) (string, error) {
 	}
 	parsed, err := url.Parse("//" + rest[:at] + "@host")
 	if err != nil || strings.ContainsAny(rest[:at], "/?#") {
-		return "", errors.New("the URL is wrong: percent-encode special characters in its user, password and parameters, such as / as %2F, ? as %3F, # as %23, % as %25 and @ as %40")
+		return "", errors.New(
+			"the URL is wrong: percent-encode special characters in its user, password and parameters, such as / as %2F, " +
+				"? as %3F, # as %23, % as %25 and @ as %40",
+		)
 	}
 	return scheme + "://" + parsed.User.String() + rest[at:], nil
 }

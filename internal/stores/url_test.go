@@ -27,7 +27,8 @@ func openAny(t *testing.T, url string) error {
 func expectRefusal(t *testing.T, url string, words ...string) {
 	t.Helper()
 	err := openAny(t, url)
-	if err == nil || strings.Contains(err.Error(), "hunter") || strings.Contains(err.Error(), "zq") || strings.Contains(err.Error(), "\n") {
+	if err == nil || strings.Contains(err.Error(), "hunter") || strings.Contains(err.Error(), "zq") ||
+		strings.Contains(err.Error(), "\n") {
 		t.Fatalf("%s: %v", url, err)
 	}
 	for _, word := range words {
@@ -86,7 +87,9 @@ func TestAWrongPasswordIsSaidAndARightOneMayHoldAnything(t *testing.T) {
 
 func TestADatabaseThatIsNotPreparedIsSaidWithItsCure(t *testing.T) {
 	postgres := testservers.Postgres(t)
-	if err := postgres.Exec(`CREATE ROLE ops LOGIN PASSWORD 'hunter'; REVOKE CREATE ON SCHEMA public FROM PUBLIC`); err != nil {
+	if err := postgres.Exec(
+		`CREATE ROLE ops LOGIN PASSWORD 'hunter'; REVOKE CREATE ON SCHEMA public FROM PUBLIC`,
+	); err != nil {
 		t.Fatal(err)
 	}
 	missing := strings.Replace(postgres.URL, "/postgres?sslmode=disable", "/absent", 1)

@@ -45,10 +45,16 @@ type Person struct {
 }
 
 var people = []Person{
-	{ID: "ada", Name: "Ada Okafor", Job: "director, and the admin", groups: []string{"directors", "managers"}, roles: []api.Role{api.RoleAdmin}},
+	{
+		ID: "ada", Name: "Ada Okafor", Job: "director, and the admin", groups: []string{"directors", "managers"},
+		roles: []api.Role{api.RoleAdmin},
+	},
 	{ID: "mia", Name: "Mia Keller", Job: "manages Lin, Omar and Wes", manager: "ada", groups: []string{"managers"}},
 	{ID: "lin", Name: "Lin Wei", Job: "engineer", manager: "mia"},
-	{ID: "omar", Name: "Omar Haddad", Job: "IT desk, buyer, and designer of workflows", manager: "mia", groups: []string{"it", "buyers"}, roles: []api.Role{api.RoleDesigner}},
+	{
+		ID: "omar", Name: "Omar Haddad", Job: "IT desk, buyer, and designer of workflows", manager: "mia",
+		groups: []string{"it", "buyers"}, roles: []api.Role{api.RoleDesigner},
+	},
 	{ID: "wes", Name: "Wes Tanaka", Job: "warehouse, buyer", manager: "mia", groups: []string{"warehouse", "buyers"}},
 	{ID: "hana", Name: "Hana Novak", Job: "HR", manager: "ada", groups: []string{"hr"}},
 	{ID: "finn", Name: "Finn Larsen", Job: "finance", manager: "ada", groups: []string{"finance"}},

@@ -11,19 +11,38 @@ type vars = model.Variables
 
 // forgottenPurchase waits for a manager until it is escalated to the director.
 func (s *stage) forgottenPurchase() {
-	s.start("wes", "purchase", "Batteries for the forklift", "P-0", vars{"item": "two 48 V batteries", "reason": "a charge lasts half a shift"})
+	s.start("wes", "purchase", "Batteries for the forklift", "P-0",
+		vars{"item": "two 48 V batteries", "reason": "a charge lasts half a shift"})
 	s.wait(50 * time.Hour)
 }
 
 func (s *stage) leaveRequests() (completed string) {
 	granted := s.start("lin", "leave", "Three days in May", "L-1", vars{"days": 3, "reason": "my sister's wedding"}).
 		approve("mia", "Enjoy it!").approve("hana", "")
-	s.start("omar", "leave", "Six weeks in summer", "L-2", vars{"days": 30}).reject("mia", "Not during the move. Could you split it?")
+	s.start(
+		"omar",
+		"leave",
+		"Six weeks in summer",
+		"L-2",
+		vars{"days": 30},
+	).reject(
+		"mia",
+		"Not during the move. Could you split it?",
+	)
 	s.start("wes", "leave", "A long weekend", "L-3", vars{"days": 1}).withdraw("wes", "The trip is off.")
 	s.start("lin", "leave", "Conference week", "L-4", vars{"days": 15}).sendBack("mia", "start", "Did you mean 5 days?")
 	s.start("wes", "leave", "Moving house", "L-5", vars{"days": 2}).approve("mia", "")
 	s.start("omar", "leave", "Two weeks in August", "L-6", vars{"days": 10, "reason": "the first half of my summer"})
-	s.start("finn", "leave", "A week by the sea", "L-7", vars{"days": 5}).approve("ada", "Rosa will cover the month's end.")
+	s.start(
+		"finn",
+		"leave",
+		"A week by the sea",
+		"L-7",
+		vars{"days": 5},
+	).approve(
+		"ada",
+		"Rosa will cover the month's end.",
+	)
 	s.start("rosa", "leave", "Exam days", "L-8", vars{"days": 2, "reason": "my last two accountancy papers"})
 	s.start("ada", "leave", "Two days in the mountains", "L-9", vars{"days": 2})
 	return granted.id
@@ -35,8 +54,19 @@ func (s *stage) expenseClaims() {
 	closed := api.FailJob{Message: "the bank says that the account is closed"}
 	s.start("wes", "expense", "Safety boots", "E-2", vars{"amount": 140, "purpose": "equipment"}).
 		approve("mia", "").job("pay", nil, closed).job("pay", nil, closed)
-	s.start("omar", "expense", "Flights to the trade fair", "E-3", vars{"amount": 1840, "purpose": "travel"}).approve("mia", "Agreed in March.")
-	s.start("hana", "expense", "Team lunch", "E-4", vars{"amount": 310, "purpose": "morale"}).forward("ada", "mia", "It was your team; please check.")
+	s.start("omar", "expense", "Flights to the trade fair", "E-3",
+		vars{"amount": 1840, "purpose": "travel"}).approve("mia", "Agreed in March.")
+	s.start(
+		"hana",
+		"expense",
+		"Team lunch",
+		"E-4",
+		vars{"amount": 310, "purpose": "morale"},
+	).forward(
+		"ada",
+		"mia",
+		"It was your team; please check.",
+	)
 }
 
 func (s *stage) orders() {
@@ -49,18 +79,34 @@ func (s *stage) orders() {
 
 func (s *stage) purchases() {
 	buyer := func(user string, within model.Duration) api.Finish {
-		return api.Finish{Choices: api.Choices{Executors: map[string][]string{"quote": {user}}, Deadlines: map[string]model.Duration{"quote": within}}}
+		return api.Finish{
+			Choices: api.Choices{
+				Executors: map[string][]string{"quote": {user}}, Deadlines: map[string]model.Duration{"quote": within},
+			},
+		}
 	}
 	s.start("lin", "purchase", "A second screen", "P-1", vars{"item": "a 27-inch screen"}).
 		finish("mia", buyer("omar", "48h")).fill("omar", vars{"supplier": "Pixel & Co", "price": 320})
-	s.start("lin", "purchase", "A build server", "P-2", vars{"item": "a server with 64 cores", "reason": "builds take an hour"}).
+	s.start("lin", "purchase", "A build server", "P-2",
+		vars{"item": "a server with 64 cores", "reason": "builds take an hour"}).
 		finish("mia", api.Finish{Comment: "It pays for itself in a quarter.", Choices: buyer("omar", "120h").Choices}).
 		fill("omar", vars{"supplier": "Rackwise", "price": 24500}).approve("finn", "It is within the budget.")
 	// This deadline has passed by the end, so that there is something overdue to see.
-	s.start("omar", "purchase", "A pallet truck", "P-3", vars{"item": "an electric pallet truck"}).finish("mia", buyer("wes", "1h"))
-	s.start("lin", "purchase", "A laser cutter", "P-5", vars{"item": "a 60 W laser cutter", "reason": "we pay 900 a month for prototypes"}).
+	s.start(
+		"omar",
+		"purchase",
+		"A pallet truck",
+		"P-3",
+		vars{"item": "an electric pallet truck"},
+	).finish(
+		"mia",
+		buyer("wes", "1h"),
+	)
+	s.start("lin", "purchase", "A laser cutter", "P-5",
+		vars{"item": "a 60 W laser cutter", "reason": "we pay 900 a month for prototypes"}).
 		finish("mia", buyer("wes", "48h")).fill("wes", vars{"supplier": "Beamworks", "price": 7400})
-	s.start("wes", "purchase", "Shelving for aisle C", "P-4", vars{"item": "twelve metres of shelving", "reason": "aisle B is full"})
+	s.start("wes", "purchase", "Shelving for aisle C", "P-4",
+		vars{"item": "twelve metres of shelving", "reason": "aisle B is full"})
 }
 
 func (s *stage) onboarding() {

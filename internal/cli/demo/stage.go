@@ -44,7 +44,8 @@ func (s *stage) start(user, definition, name, key string, variables model.Variab
 	if s.err != nil {
 		return request{stage: s}
 	}
-	started, err := s.engine.As(Tenant, user).StartInstance(s.ctx, api.StartInstance{DefinitionID: definition, Name: name, BusinessKey: key, Variables: variables})
+	started, err := s.engine.As(Tenant, user).StartInstance(s.ctx,
+		api.StartInstance{DefinitionID: definition, Name: name, BusinessKey: key, Variables: variables})
 	return request{s, started.ID}.step(func() error { return err })
 }
 
@@ -77,7 +78,8 @@ func (r request) act(user string, do func(person api.Service, item string) (api.
 }
 
 func (r request) finish(user string, finish api.Finish) request {
-	return r.act(user, func(person api.Service, item string) (api.Instance, error) { return person.Finish(r.ctx, item, finish) })
+	return r.act(user,
+		func(person api.Service, item string) (api.Instance, error) { return person.Finish(r.ctx, item, finish) })
 }
 
 func (r request) approve(user, comment string) request {

@@ -57,7 +57,8 @@ func calling(id string, callees ...string) File {
 	nodes, lines := "- {id: s, type: start}\n", ""
 	for i, callee := range callees {
 		name, late := strings.CutPrefix(callee, "~")
-		nodes += fmt.Sprintf("- {id: c%d, type: call, definitionId: %s%s}\n", i, name, map[bool]string{true: ", version: published"}[late])
+		nodes += fmt.Sprintf("- {id: c%d, type: call, definitionId: %s%s}\n", i, name,
+			map[bool]string{true: ", version: published"}[late])
 		lines += fmt.Sprintf("{from: s, to: c%d},", i)
 	}
 	return File{Path: id + ".yaml", Source: []byte("nodes:\n" + nodes + "lines: [" + lines + "]")}
@@ -81,13 +82,17 @@ func TestCalleesComeFirst(t *testing.T) {
 }
 
 func TestTwoFilesCannotHaveOneID(t *testing.T) {
-	if _, err := prepare([]File{calling("a/leave"), calling("b/leave")}, ""); err == nil || !strings.Contains(err.Error(), "also in a/leave.yaml") {
+	if _, err := prepare([]File{calling("a/leave"), calling("b/leave")}, ""); err == nil ||
+		!strings.Contains(err.Error(), "also in a/leave.yaml") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAFolderStandsForItsDefinitionsOnly(t *testing.T) {
-	folder := fstest.MapFS{"a.YAML": {}, "b.bpmn": {}, "README.md": {}, ".git/c.json": {}, "._a.yaml": {}, "model.schema.json": {}}
+	folder := fstest.MapFS{
+		"a.YAML": {}, "b.bpmn": {}, "README.md": {}, ".git/c.json": {},
+		"._a.yaml": {}, "model.schema.json": {},
+	}
 	if paths, err := Find(folder, "."); err != nil || !slices.Equal(paths, []string{"a.YAML", "b.bpmn"}) {
 		t.Errorf("got %v and %v", paths, err)
 	}

@@ -60,7 +60,8 @@ func (f File) drafts(format string) ([]model.Draft, error) {
 	_, drafts, err := formats.New().Read(api.File{Source: f.Source, Format: format})
 	if len(drafts) == 1 && f.Path != "-" {
 		name := filepath.Base(f.Path)
-		drafts[0].Model.ID = cmp.Or(drafts[0].Model.ID, strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".bpmn20"))
+		drafts[0].Model.ID = cmp.Or(drafts[0].Model.ID,
+			strings.TrimSuffix(strings.TrimSuffix(name, filepath.Ext(name)), ".bpmn20"))
 	}
 	return drafts, err
 }

@@ -93,7 +93,9 @@ func (p *plan) add(file File, format string, owners map[string]string) error {
 		return err
 	}
 	if verdict := validate(drafts); !verdict.Valid {
-		return &api.Error{Code: api.InvalidDefinition, Detail: "it has errors, so nothing was deployed", Problems: verdict.Problems}
+		return &api.Error{
+			Code: api.InvalidDefinition, Detail: "it has errors, so nothing was deployed", Problems: verdict.Problems,
+		}
 	}
 	for i := range drafts {
 		if err := claim("definition", drafts[i].Model.ID); err != nil {
@@ -112,7 +114,9 @@ func calleesFirst(definitions []planned[*model.Model]) []planned[*model.Model] {
 	return sortByCalls(sortByCalls(definitions, all), pinned)
 }
 
-func sortByCalls(definitions []planned[*model.Model], counts func(call *model.Node) bool) (ordered []planned[*model.Model]) {
+func sortByCalls(
+	definitions []planned[*model.Model], counts func(call *model.Node) bool,
+) (ordered []planned[*model.Model]) {
 	unplaced := map[string]planned[*model.Model]{}
 	for _, definition := range definitions {
 		unplaced[definition.content.ID] = definition
@@ -148,13 +152,16 @@ func putPackage(ctx context.Context, service api.Service, pkg api.Package) (chan
 	return !bytes.Equal(was, now), err
 }
 
-func publish(ctx context.Context, service api.Service, definition planned[*model.Model], format string) (Result, error) {
+func publish(
+	ctx context.Context, service api.Service, definition planned[*model.Model], format string,
+) (Result, error) {
 	id := definition.content.ID
 	before, err := service.Definition(ctx, id, api.Published)
 	if err != nil && !errors.Is(err, api.NotFound) {
 		return Result{}, err
 	}
-	saved, err := service.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: definition.Source, Format: format}, DefinitionID: id, Publish: true})
+	saved, err := service.SaveDraft(ctx,
+		api.SaveDraft{File: api.File{Source: definition.Source, Format: format}, DefinitionID: id, Publish: true})
 	if err != nil {
 		return Result{}, err
 	}

@@ -50,7 +50,8 @@ type run struct {
 
 func (r run) end() events.Position { return r.events[len(r.events)-1].Position }
 
-// New makes a feed that begins at the head. Observe sees each event before anyone waiting on the feed does; it must be quick.
+// New makes a feed that begins at the head. Observe sees each event before anyone waiting on the feed does; it must
+// be quick.
 func New(log events.Log, head events.Position, logger *slog.Logger, observe func([]events.Event)) *Feed {
 	f := &Feed{log: log, logger: logger, observe: observe, oldest: head, cursors: map[*Cursor]struct{}{}}
 	f.head.Store(uint64(head))

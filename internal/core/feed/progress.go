@@ -31,7 +31,10 @@ type Progress struct {
 
 // NewProgress is that of a follower which has not started.
 func NewProgress(kind, name string, pace time.Duration) *Progress {
-	return &Progress{Name: name, Kind: kind, Pace: pace, hurry: make(chan struct{}, 1), poke: make(chan struct{}, 1), behindSince: time.Now()}
+	return &Progress{
+		Name: name, Kind: kind, Pace: pace, hurry: make(chan struct{}, 1),
+		poke: make(chan struct{}, 1), behindSince: time.Now(),
+	}
 }
 
 // At is the position up to which everything has been handled.

@@ -145,7 +145,8 @@ func send(ctx context.Context, messages chan<- *message.Message, batch Batch) er
 	}
 }
 
-// rest lets events gather for the follower's pace, then waits for some. Anyone who waits for the follower cuts it short.
+// rest lets events gather for the follower's pace, then waits for some. Anyone who waits for the follower cuts it
+// short.
 func (s *subscriber) rest(ctx context.Context, cursor *Cursor, progress *Progress) {
 	pace := time.NewTimer(progress.Pace)
 	defer pace.Stop()

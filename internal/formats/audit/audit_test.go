@@ -47,7 +47,9 @@ func fixedBatch(stream events.Stream, revision, count int) []events.Event {
 	batch := logtest.Batch(stream, revision, count)
 	for i := range batch {
 		e := &batch[i]
-		e.ID, e.Salt, e.At = uuid.NewSHA1(uuid.Nil, fmt.Append(nil, stream, e.Revision)), events.Salt{1}, time.Unix(1e9, 0).UTC()
+		e.ID, e.Salt, e.At = uuid.NewSHA1(uuid.Nil, fmt.Append(nil, stream, e.Revision)), events.Salt{
+			1,
+		}, time.Unix(1e9, 0).UTC()
 	}
 	return batch
 }
@@ -105,7 +107,8 @@ func TestASealHoldsWhileTheLogGrowsAndStaysSmall(t *testing.T) {
 	whole := h.log(t)
 	for _, appends := range []int{0, 1, 7, 8, 9, 1000, len(h)} {
 		seal := sealOf(t, h[:appends].log(t))
-		if verdict, err := Verify(t.Context(), whole, seal); err != nil || verdict != (api.Verdict{OK: true, Events: 2 * len(h)}) {
+		if verdict, err := Verify(t.Context(), whole, seal); err != nil ||
+			verdict != (api.Verdict{OK: true, Events: 2 * len(h)}) {
 			t.Errorf("sealed after %d appends: %+v, %v", appends, verdict, err)
 		}
 		if len(seal) > 3000 {

@@ -75,7 +75,8 @@ func Backup(ctx context.Context, log events.Log, w io.Writer) error {
 
 // write adds the data itself, since encoding/json would reformat it.
 func (l *line) write(out *bufio.Writer, data []byte) error {
-	fits := json.Valid(data) && utf8.Valid(data) && !bytes.ContainsAny(data, "\r\n") && len(bytes.TrimSpace(data)) == len(data)
+	fits := json.Valid(data) && utf8.Valid(data) && !bytes.ContainsAny(data, "\r\n") &&
+		len(bytes.TrimSpace(data)) == len(data)
 	if !fits {
 		l.DataBase64 = data
 	}

@@ -51,7 +51,8 @@ func TestEveryLineOfABackupIsAReadableEvent(t *testing.T) {
 	for i, text := range slices.Collect(bytes.Lines(backupOf(t, sample(2).log(t)))) {
 		var e api.Event
 		must(t, json.Unmarshal(text, &e))
-		if e.ID != all[i].ID.String() || e.Actor != "ana" || e.Hash != all[i].Hash.String() || !bytes.Equal(e.Data, all[i].Data) {
+		if e.ID != all[i].ID.String() || e.Actor != "ana" || e.Hash != all[i].Hash.String() ||
+			!bytes.Equal(e.Data, all[i].Data) {
 			t.Errorf("line %d is %s", i+1, text)
 		}
 	}
@@ -81,7 +82,8 @@ func TestABadBackupIsRefusedWithItsLineAndRestoresNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			into := openLog(t, stores.Memory)
-			if err := Restore(t.Context(), strings.NewReader(c.file), into, nil); !errors.Is(err, api.Malformed) || !strings.Contains(err.Error(), c.want) {
+			if err := Restore(t.Context(), strings.NewReader(c.file), into, nil); !errors.Is(err, api.Malformed) ||
+				!strings.Contains(err.Error(), c.want) {
 				t.Errorf("%v, want %q", err, c.want)
 			}
 			logtest.Same(t, logtest.All(t, into), nil)
@@ -91,7 +93,8 @@ func TestABadBackupIsRefusedWithItsLineAndRestoresNothing(t *testing.T) {
 
 func TestAFailedReadIsNoVerdict(t *testing.T) {
 	file, lost := backupOf(t, sample(3).log(t)), errors.New("lost")
-	if _, err := VerifyBackup(io.MultiReader(bytes.NewReader(file[:1000]), iotest.ErrReader(lost)), nil); !errors.Is(err, lost) {
+	if _, err := VerifyBackup(io.MultiReader(bytes.NewReader(file[:1000]), iotest.ErrReader(lost)),
+		nil); !errors.Is(err, lost) {
 		t.Fatal(err)
 	}
 }

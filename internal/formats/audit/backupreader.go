@@ -76,7 +76,9 @@ func (b *backupReader) readLine(text []byte, at place, visit func(*events.Event,
 	case err != nil:
 		return faultf("%s is damaged or cut off: %s", at, misread(err))
 	case first && l.Format < 1 && l.Link == "":
-		return faultf("%s: this is not a Flowledger backup; an audit export cannot be restored, so make one with `flowledger backup`", at)
+		return faultf(
+			"%s: this is not a Flowledger backup; an audit export cannot be restored, so make one with `flowledger backup`",
+			at)
 	case first && l.Format < 1:
 		b.breaks("%s: the backup's first line is missing or out of order", at)
 	case first && l.Link == "" && l.Total != nil && *l.Total == 0:

@@ -26,9 +26,11 @@ func (c *chains) check(e *events.Event, at place) (err error) {
 	c.bytes += events.Size([]events.Event{*e})
 	switch {
 	case e.Stream != c.stream:
-		return faultf("%s: revision %d of %q is missing or out of order; %s stands in its place", at, c.now.length, c.stream, describe(e))
+		return faultf("%s: revision %d of %q is missing or out of order; %s stands in its place", at, c.now.length,
+			c.stream, describe(e))
 	case e.Revision > c.now.length:
-		return faultf("%s: revision %d of %q is missing or out of order; next comes %s", at, c.now.length, c.stream, describe(e))
+		return faultf("%s: revision %d of %q is missing or out of order; next comes %s", at, c.now.length, c.stream,
+			describe(e))
 	case e.Revision < c.now.length:
 		return faultf("%s: %s is repeated or out of order", at, describe(e))
 	case e.Digest(c.now.hash) != e.Hash:

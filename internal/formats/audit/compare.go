@@ -23,7 +23,8 @@ type comparison struct {
 }
 
 func (c *comparison) observe(t *tally) {
-	if t.events <= c.seal.Events && t.events == c.agreed+c.seal.Stride && brief(t.digest) == c.seal.Waypoints[c.agreed/c.seal.Stride] {
+	if t.events <= c.seal.Events && t.events == c.agreed+c.seal.Stride &&
+		brief(t.digest) == c.seal.Waypoints[c.agreed/c.seal.Stride] {
 		c.agreed = t.events
 	}
 	if t.events == c.seal.Events {
@@ -94,5 +95,6 @@ func (c *comparison) firstOutOfPlace(t *tally, again source) string {
 			return string(found)
 		}
 	}
-	return fmt.Sprintf("the first difference is among events %d to %d, counting from 1", c.agreed+1, min(c.agreed+c.seal.Stride, c.seal.Events))
+	return fmt.Sprintf("the first difference is among events %d to %d, counting from 1", c.agreed+1,
+		min(c.agreed+c.seal.Stride, c.seal.Events))
 }

@@ -67,7 +67,9 @@ func exportLines(ctx context.Context, service api.Service, w io.Writer) error {
 
 func exportCSV(ctx context.Context, service api.Service, w io.Writer) error {
 	table := csv.NewWriter(w)
-	if err := table.Write([]string{"id", "position", "at", "stream", "revision", "type", "actor", "via", "causationId", "comment", "data", "hash"}); err != nil {
+	if err := table.Write([]string{
+		"id", "position", "at", "stream", "revision", "type", "actor", "via", "causationId", "comment", "data", "hash",
+	}); err != nil {
 		return err
 	}
 	if err := eachEvent(ctx, service, func(e api.Event) error {

@@ -54,8 +54,11 @@ func exported(t *testing.T, service api.Service, format string) string {
 }
 
 func TestLinesKeepNumbersAndOrder(t *testing.T) {
-	got := exported(t, lists{events: []api.Event{{ID: "a", Data: []byte(`{"n":9223372036854775807}`)}, {ID: "b", Data: []byte(`{}`)}}}, "jsonl")
-	if rows := strings.Split(got, "\n"); len(rows) != 3 || !strings.Contains(rows[0], "9223372036854775807") || !strings.HasPrefix(rows[1], `{"id":"b"`) {
+	got := exported(t,
+		lists{events: []api.Event{{ID: "a", Data: []byte(`{"n":9223372036854775807}`)}, {ID: "b", Data: []byte(`{}`)}}},
+		"jsonl")
+	if rows := strings.Split(got, "\n"); len(rows) != 3 || !strings.Contains(rows[0], "9223372036854775807") ||
+		!strings.HasPrefix(rows[1], `{"id":"b"`) {
 		t.Fatal(got)
 	}
 }
@@ -66,7 +69,9 @@ func TestNoCellIsAFormula(t *testing.T) {
 		"a,\"b\"\n=c": "a,\"b\"\n=c", "": "",
 	} {
 		data, _ := json.Marshal(map[string]string{"comment": text})
-		rows, err := csv.NewReader(strings.NewReader(exported(t, lists{events: []api.Event{{Actor: text, Data: data}}}, "csv"))).ReadAll()
+		rows, err := csv.NewReader(
+			strings.NewReader(exported(t, lists{events: []api.Event{{Actor: text, Data: data}}}, "csv")),
+		).ReadAll()
 		must(t, err)
 		for _, column := range []string{"comment", "actor"} {
 			if got := rows[1][slices.Index(rows[0], column)]; got != want {
@@ -84,7 +89,10 @@ func TestXESHasATraceForEachInstanceInOrderOfTime(t *testing.T) {
 	must(t, xml.Unmarshal([]byte(exported(t, lists{
 		instances: []api.Instance{{ID: "deleted"}, {ID: "i", BusinessKey: "\x00\"<"}},
 		trails: map[string][]api.Visit{"i": {
-			{Node: "a", Name: "<b>&", LeftAt: at(9), WorkItems: []api.WorkItem{{By: "ana", ClosedAt: at(9)}, {By: "bo", ClosedAt: at(2)}, {}}},
+			{
+				Node: "a", Name: "<b>&", LeftAt: at(9),
+				WorkItems: []api.WorkItem{{By: "ana", ClosedAt: at(9)}, {By: "bo", ClosedAt: at(2)}, {}},
+			},
 			{Node: "b", LeftAt: at(5), Outcome: "cancelled"},
 			{Node: "c", EnteredAt: *at(9)},
 		}},
@@ -93,7 +101,10 @@ func TestXESHasATraceForEachInstanceInOrderOfTime(t *testing.T) {
 	for _, e := range log.Traces[0].Events {
 		got = append(got, e.Strings[0].Value+" "+e.Strings[1].Value+" "+e.Strings[len(e.Strings)-1].Value)
 	}
-	if want := []string{"<b>& complete bo", "b ate_abort b", "<b>& complete ana", "c start c"}; len(log.Traces) != 1 || !slices.Equal(got, want) {
+	if want := []string{
+		"<b>& complete bo", "b ate_abort b", "<b>& complete ana", "c start c",
+	}; len(log.Traces) != 1 ||
+		!slices.Equal(got, want) {
 		t.Fatalf("%d traces, with %q", len(log.Traces), got)
 	}
 }

@@ -81,9 +81,12 @@ func parseSeal(text json.RawMessage) (*seal, error) {
 	}
 	switch empty := newTally(); {
 	case s.Format > events.FormatVersion:
-		return nil, api.Malformed.Errorf("the seal is in format %d, and this release reads up to format %d; upgrade Flowledger", s.Format, events.FormatVersion)
+		return nil, api.Malformed.Errorf(
+			"the seal is in format %d, and this release reads up to format %d; upgrade Flowledger", s.Format,
+			events.FormatVersion)
 	case err != nil:
-		return nil, api.Malformed.Errorf("this is not a seal, or it is damaged: %s; give what `flowledger audit seal` printed", misread(err))
+		return nil, api.Malformed.Errorf(
+			"this is not a seal, or it is damaged: %s; give what `flowledger audit seal` printed", misread(err))
 	case s.Format < 1 || s.Events < 0 || s.Stride < 1 || len(s.Waypoints) != s.Events/s.Stride || s.Events == 0 && s.Digest != empty.digest ||
 		len(s.Streams) != len(empty.streams.cells) || len(s.Order) != len(empty.order.cells):
 		return nil, api.Malformed.Errorf("this is not a whole seal; give what `flowledger audit seal` printed")

@@ -93,7 +93,10 @@ func eventsOf(visit api.Visit) (list []xesEvent) {
 	for _, item := range visit.WorkItems {
 		if item.By != "" && item.ClosedAt != nil {
 			add("complete", item.CreatedAt, *item.ClosedAt,
-				xesAttribute{"org:resource", item.By}, xesAttribute{"outcome", string(item.Outcome)}, xesAttribute{"comment", item.Comment})
+				xesAttribute{
+					"org:resource", item.By,
+				},
+				xesAttribute{"outcome", string(item.Outcome)}, xesAttribute{"comment", item.Comment})
 		}
 	}
 	switch {

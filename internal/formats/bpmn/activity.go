@@ -36,7 +36,8 @@ func (b *body) checkActivity(s *step) error {
 	}
 	for association := range e.all(standard, "dataInputAssociation", "dataOutputAssociation") {
 		if association.child("assignment") != nil || association.child("transformation") != nil {
-			b.Warn(foreign.Dropped, s.ID, association.line, "the mapping in <%s> is dropped; variables keep their names", association.name)
+			b.Warn(foreign.Dropped, s.ID, association.line, "the mapping in <%s> is dropped; variables keep their names",
+				association.name)
 		}
 	}
 	return nil
@@ -88,11 +89,15 @@ func (b *body) repetition(s *step) error {
 	}
 	if source := s.element.setting("skipExpression"); source != "" && err == nil {
 		if each != nil {
-			return errors.New("a skipExpression on a repeating activity cannot run here; leave the skipped elements out of the collection")
+			return errors.New(
+				"a skipExpression on a repeating activity cannot run here; leave the skipped elements out of the collection",
+			)
 		}
 		var skip term.Term
 		skip, err = translate("the skipExpression", source)
-		each = &model.Each{Over: term.If(term.Binary(term.Bool, skipsEnabled(), "&&", skip), term.Constant(0), term.Constant(1)).Expression()}
+		each = &model.Each{
+			Over: term.If(term.Binary(term.Bool, skipsEnabled(), "&&", skip), term.Constant(0), term.Constant(1)).Expression(),
+		}
 	}
 	if err != nil || each == nil {
 		return err
@@ -121,15 +126,19 @@ func multiInstance(e *element) (*model.Each, error) {
 	if e == nil {
 		return nil, nil
 	}
-	if e.child("outputDataItem") != nil && e.child("loopDataOutputRef") != nil || e.extension("variableAggregation") != nil {
-		return nil, errors.New("the results of the runs cannot be collected into a list here; have each run add to a variable")
+	if e.child("outputDataItem") != nil && e.child("loopDataOutputRef") != nil ||
+		e.extension("variableAggregation") != nil {
+		return nil, errors.New(
+			"the results of the runs cannot be collected into a list here; have each run add to a variable",
+		)
 	}
 	each := &model.Each{
 		As:         cmp.Or(e.setting("elementVariable"), e.child("inputDataItem").attr("name")),
 		Index:      cmp.Or(e.setting("elementIndexVariable"), loopCounter),
 		Sequential: isTrue(e.attr("isSequential")),
 	}
-	over, err := runs(e.child("loopCardinality").text(), cmp.Or(e.setting("collection"), e.child("loopDataInputRef").text()), each.As != "")
+	over, err := runs(e.child("loopCardinality").text(),
+		cmp.Or(e.setting("collection"), e.child("loopDataInputRef").text()), each.As != "")
 	each.Over = over.Expression()
 	if until := e.child("completionCondition"); until.text() != "" && err == nil {
 		var done term.Term
@@ -142,7 +151,9 @@ func multiInstance(e *element) (*model.Each, error) {
 // runs gives the number of runs or their elements. With both, the cardinality decides how many.
 func runs(cardinality, collection string, needsElements bool) (term.Term, error) {
 	if cardinality == "" && collection == "" {
-		return term.Term{}, errors.New("the multi-instance activity does not say how often it runs; give it a loopCardinality or a collection")
+		return term.Term{}, errors.New(
+			"the multi-instance activity does not say how often it runs; give it a loopCardinality or a collection",
+		)
 	}
 	count, countErr := number("the loopCardinality", cmp.Or(cardinality, "0"))
 	elements, err := translate("the collection", collection)
@@ -173,7 +184,9 @@ func number(what, source string) (term.Term, error) {
 }
 
 func standardLoop(e *element) (*model.Each, error) {
-	each, test, maximum := &model.Each{Index: loopCounter, Sequential: true}, e.child("loopCondition"), e.attr("loopMaximum")
+	each, test, maximum := &model.Each{
+		Index: loopCounter, Sequential: true,
+	}, e.child("loopCondition"), e.attr("loopMaximum")
 	if test.text() == "" && maximum == "" {
 		return nil, errors.New("the loop does not say when it ends; give it a loopCondition or a loopMaximum")
 	}
@@ -189,7 +202,8 @@ func standardLoop(e *element) (*model.Each, error) {
 	}
 	goesOn, err := condition(test)
 	if !isTrue(e.attr("testBefore")) {
-		goesOn = term.Binary(term.Bool, term.Binary(term.Bool, term.Variable(loopCounter), "==", term.Constant(0)), "||", goesOn)
+		goesOn = term.Binary(term.Bool, term.Binary(term.Bool, term.Variable(loopCounter), "==", term.Constant(0)), "||",
+			goesOn)
 	}
 	each.While = goesOn.Expression()
 	return each, err

@@ -74,21 +74,33 @@ func converterOf(name string) converter {
 
 // passive are the children of a process or sub-process that no token visits.
 var passive = map[string]bool{
-	"sequenceFlow": true, "documentation": true, "extensionElements": true, "incoming": true, "outgoing": true,
-	"laneSet": true, "association": true, "textAnnotation": true, "group": true, "auditing": true, "monitoring": true,
-	"property": true, "dataObject": true, "dataObjectReference": true, "dataStoreReference": true, "ioSpecification": true,
-	"ioBinding": true, "dataInputAssociation": true, "dataOutputAssociation": true, "supportedInterfaceRef": true,
-	"supports": true, "correlationSubscription": true, "categoryValueRef": true, "resourceRole": true, "performer": true,
-	"humanPerformer": true, "potentialOwner": true, "multiInstanceLoopCharacteristics": true, "standardLoopCharacteristics": true,
+	"sequenceFlow": true, "documentation": true,
+	"extensionElements": true, "incoming": true,
+	"outgoing": true,
+	"laneSet":  true, "association": true,
+	"textAnnotation": true, "group": true,
+	"auditing": true, "monitoring": true,
+	"property": true, "dataObject": true,
+	"dataObjectReference": true, "dataStoreReference": true,
+	"ioSpecification": true,
+	"ioBinding":       true, "dataInputAssociation": true,
+	"dataOutputAssociation": true, "supportedInterfaceRef": true,
+	"supports": true, "correlationSubscription": true,
+	"categoryValueRef": true, "resourceRole": true,
+	"performer":      true,
+	"humanPerformer": true, "potentialOwner": true,
+	"multiInstanceLoopCharacteristics": true, "standardLoopCharacteristics": true,
 }
 
 func isFlowNode(e *element) bool { return e.space == standard && !passive[e.name] }
 
 func (p *process) body(container *element, parent *body) *body {
 	b := &body{
-		process: p, Body: p.NewBody(), element: container, parent: parent, start: mainStart(container),
+		process: p, Body: p.NewBody(), element: container, parent: parent,
+		start: mainStart(container),
 		steps: map[string]*step{}, linkCatches: map[string]*step{},
-		multiInstance: container.child("multiInstanceLoopCharacteristics") != nil, listens: isTrue(container.attr("triggeredByEvent")),
+		multiInstance: container.child("multiInstanceLoopCharacteristics") != nil,
+		listens:       isTrue(container.attr("triggeredByEvent")),
 	}
 	if parent == nil {
 		b.plane = p.layout.plane(container)
@@ -123,7 +135,8 @@ func (b *body) convert(e *element) *step {
 		id = b.NewID(e.name)
 	}
 	node := b.Add(model.Node{
-		ID: id, Name: e.attr("name"), Description: e.child("documentation").text(), Bounds: b.layout.shapes[drawn{b.plane, id}],
+		ID: id, Name: e.attr("name"), Description: e.child("documentation").text(),
+		Bounds: b.layout.shapes[drawn{b.plane, id}],
 	}, e.line)
 	s := &step{Node: node, element: e, exit: node, defaultFlow: e.attr("default")}
 	b.steps[id], b.converting = s, s
@@ -157,7 +170,10 @@ func (b *body) gateway(s *step) error {
 	case "eventBasedGateway":
 		s.Split = model.Race
 		if isTrue(s.element.attr("instantiate")) || s.element.attr("eventGatewayType") == "Parallel" {
-			return errors.New("an event-based gateway cannot start an instance or wait for all its events; use start events or a parallel gateway")
+			return errors.New(
+				"an event-based gateway cannot start an instance or wait for all its events; " +
+					"use start events or a parallel gateway",
+			)
 		}
 	}
 	return nil

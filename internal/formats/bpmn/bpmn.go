@@ -47,7 +47,10 @@ func (Materializer) Materialize(source []byte) ([]model.Draft, error) {
 		}
 	}
 	if len(drafts) == 0 {
-		return nil, &model.SyntaxError{Line: root.line, Message: "the file holds no process with anything in it; draw one, beginning with a start event"}
+		return nil, &model.SyntaxError{
+			Line:    root.line,
+			Message: "the file holds no process with anything in it; draw one, beginning with a start event",
+		}
 	}
 	return drafts, nil
 }
@@ -108,7 +111,9 @@ func (p *process) starters(e *element) (err error) {
 func checkListeners(e *element) error {
 	for _, listener := range e.child("extensionElements").elements() {
 		if listener.name == "eventListener" && listener.attr("throwEvent") != "" {
-			return errors.New("an eventListener with throwEvent changes the path, and listeners do not run here; draw the event instead")
+			return errors.New(
+				"an eventListener with throwEvent changes the path, and listeners do not run here; draw the event instead",
+			)
 		}
 	}
 	return nil
@@ -122,6 +127,7 @@ func (p *process) reportUnread(node string, e *element, parts ...*element) {
 	}
 	slices.Sort(names)
 	if len(names) > 0 {
-		p.Warn(foreign.Dropped, node, e.line, "dropped from <%s>, with no effect here: %.300s", e.name, strings.Join(slices.Compact(names), ", "))
+		p.Warn(foreign.Dropped, node, e.line, "dropped from <%s>, with no effect here: %.300s", e.name,
+			strings.Join(slices.Compact(names), ", "))
 	}
 }

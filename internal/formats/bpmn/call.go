@@ -54,7 +54,9 @@ func (b *body) mapVariable(s *step, mapping *element) (err error) {
 		return fmt.Errorf("the <%s> on line %d needs a source or sourceExpression, and a target", mapping.name, mapping.line)
 	default:
 		value := juel.Variable(mapping.attr("source"))
-		if source := cmp.Or(mapping.attr("sourceExpression"), mapping.attr("source")); source != mapping.attr("source") || juel.IsDynamic(source) {
+		if source := cmp.Or(mapping.attr("sourceExpression"),
+			mapping.attr("source")); source != mapping.attr("source") ||
+			juel.IsDynamic(source) {
 			value, err = translate("the sourceExpression", source)
 		}
 		foreign.Assign(into, target, value)

@@ -27,7 +27,8 @@ func (p *process) data(e *element) error {
 }
 
 var dataTypes = map[string]model.FieldType{
-	"int": model.TypeInteger, "long": model.TypeInteger, "double": model.TypeNumber, "boolean": model.TypeBoolean, "json": model.TypeAny,
+	"int": model.TypeInteger, "long": model.TypeInteger, "double": model.TypeNumber,
+	"boolean": model.TypeBoolean, "json": model.TypeAny,
 }
 
 // dataObjects gives the variables that a process or sub-process declares, with their first values.
@@ -70,10 +71,13 @@ func (b *body) parameters(s *step) error {
 		maps.Copy(inputs, s.Locals)
 		s.Locals = inputs
 	default:
-		return fmt.Errorf("input parameters cannot run on a <%s>; put it in a sub-process and give them to that", s.element.name)
+		return fmt.Errorf("input parameters cannot run on a <%s>; put it in a sub-process and give them to that",
+			s.element.name)
 	}
 	if s.Type == model.Scope && readsAny(mapping, s.Locals) || readsAny(mapping, inputs) {
-		return errors.New("output parameters cannot read the activity's own parameters or data objects here; use process variables")
+		return errors.New(
+			"output parameters cannot read the activity's own parameters or data objects here; use process variables",
+		)
 	}
 	if len(outputs) > 0 {
 		b.then(s, "outputs", model.Node{Type: model.Set, Values: outputs})

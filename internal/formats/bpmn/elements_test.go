@@ -31,33 +31,81 @@ func when(condition string) string {
 }
 
 var mappings = []struct{ elements, node, keys string }{
-	{`<manualTask id="a" name="Sign"><documentation>In ink</documentation></manualTask>`, "a", `{"type": "gateway", "name": "Sign", "description": "In ink"}`},
-	{`<userTask id="a" x:assignee="ana" x:candidateUsers="bo, ${more}" x:candidateGroups="sales" x:dueDate="P2D"/>`, "a",
-		`{"assignee": "\"ana\"", "ifNobody": "admins", "deadline": {"after": "P2D"}, "candidate": [{"userIds": ["bo"], "groupIds": ["sales"]}, {"expression": "list(more)"}]}`},
-	{`<userTask id="a"><potentialOwner><resourceAssignmentExpression><formalExpression>user(ana), group( ${unit} ), legal team</formalExpression></resourceAssignmentExpression></potentialOwner></userTask>`, "a",
-		`{"candidate": [{"userIds": ["ana"], "groupIds": ["legal team"]}, {"groupExpression": "list(unit)"}]}`},
-	{extended("userTask", `x:formKey="/leave"`, `<x:formProperty id="d" variable="days" type="long" required="true"/><x:formProperty id="shown" writable="false"/>`), "a",
-		`{"form": {"url": "/leave", "fields": [{"name": "days", "type": "integer"}]}}`},
+	{
+		`<manualTask id="a" name="Sign"><documentation>In ink</documentation></manualTask>`, "a",
+		`{"type": "gateway", "name": "Sign", "description": "In ink"}`,
+	},
+	{
+		`<userTask id="a" x:assignee="ana" x:candidateUsers="bo, ${more}" x:candidateGroups="sales" x:dueDate="P2D"/>`,
+		"a",
+		`{"assignee": "\"ana\"", "ifNobody": "admins", "deadline": {"after": "P2D"}, "candidate": [{"userIds": ["bo"], "groupIds": ["sales"]}, {"expression": "list(more)"}]}`,
+	},
+	{
+		`<userTask id="a"><potentialOwner><resourceAssignmentExpression><formalExpression>user(ana), group( ${unit} ), legal team</formalExpression></resourceAssignmentExpression></potentialOwner></userTask>`,
+		"a",
+		`{"candidate": [{"userIds": ["ana"], "groupIds": ["legal team"]}, {"groupExpression": "list(unit)"}]}`,
+	},
+	{
+		extended("userTask", `x:formKey="/leave"`,
+			`<x:formProperty id="d" variable="days" type="long" required="true"/><x:formProperty id="shown" writable="false"/>`),
+		"a",
+		`{"form": {"url": "/leave", "fields": [{"name": "days", "type": "integer"}]}}`,
+	},
 	{`<serviceTask id="a" x:class="c" x:type="external" x:topic="pay"/>`, "a", `{"type": "service", "job": "pay"}`},
 	{`<sendTask id="a" x:class="c" x:delegateExpression="#{ mailer }"/>`, "a", `{"job": "mailer"}`},
-	{`<scriptTask id="a" scriptFormat="groovy"><script>"${x}"</script></scriptTask>`, "a", `{"job": "a", "inputs": {"script": "\"\\\"${x}\\\"\"", "scriptFormat": "\"groovy\""}}`},
-	{extended("serviceTask", "", `<x:field name="to" expression="${who}"/><x:failedJobRetryTimeCycle>R5/PT1M</x:failedJobRetryTimeCycle>`), "a",
-		`{"inputs": {"to": "who"}, "attempts": 5, "backoff": "PT1M"}`},
+	{
+		`<scriptTask id="a" scriptFormat="groovy"><script>"${x}"</script></scriptTask>`, "a",
+		`{"job": "a", "inputs": {"script": "\"\\\"${x}\\\"\"", "scriptFormat": "\"groovy\""}}`,
+	},
+	{
+		extended("serviceTask", "",
+			`<x:field name="to" expression="${who}"/><x:failedJobRetryTimeCycle>R5/PT1M</x:failedJobRetryTimeCycle>`),
+		"a",
+		`{"inputs": {"to": "who"}, "attempts": 5, "backoff": "PT1M"}`,
+	},
 	{`<receiveTask id="a"/>`, "a", `{"type": "message", "message": "a"}`},
-	{catching(`<signalEventDefinition signalRef="alarm"/>`), "a", `{"type": "message", "message": "alarm", "keep": false}`},
+	{
+		catching(`<signalEventDefinition signalRef="alarm"/>`), "a",
+		`{"type": "message", "message": "alarm", "keep": false}`,
+	},
 	{catching(timer("timeDuration", "${wait}")), "a", `{"at": "wait"}`},
 	{catching(timer("timeCycle", "R3/PT1H")), "a", `{"after": "PT1H"}`},
 	{catching(timer("timeDate", "2030-01-31T09:00:00+01:00")), "a", `{"at": "\"2030-01-31T08:00:00Z\""}`},
-	{beside(timer("timeCycle", "R3/PT1H")), "b", `{"every": "PT1H", "times": 3, "attachedTo": "a", "interrupting": false}`},
+	{
+		beside(timer("timeCycle", "R3/PT1H")), "b",
+		`{"every": "PT1H", "times": 3, "attachedTo": "a", "interrupting": false}`,
+	},
 	{beside(timer("timeCycle", "0 0/5 9 ? * 2-6,1#2 *")), "b", `{"cron": "0 0/5 9 * * 1-5,0#2"}`},
-	{`<serviceTask id="a"/><boundaryEvent id="b" attachedToRef="a"><errorEventDefinition errorRef="E:42"/></boundaryEvent>`, "b", `{"type": "error", "error": "E:42"}`},
-	{extended("callActivity", `calledElement="q"`, `<x:in source="a b" target="c"/><x:out sourceExpression="${n + 1}" target="m"/>`), "a",
-		`{"definitionId": "q", "version": "published", "inputs": {"c": "$env[\"a b\"]"}, "outputs": {"m": "number(n) + 1"}}`},
-	{`<userTask id="a"><multiInstanceLoopCharacteristics isSequential="true" x:collection="people" x:elementVariable="who"/></userTask>`, "a",
-		`{"each": {"over": "people", "as": "who", "index": "loopCounter", "sequential": true}}`},
-	{`<subProcess id="a"><dataObject name="n" itemSubjectRef="xsd:long"><extensionElements><x:value>4</x:value></extensionElements></dataObject></subProcess>`, "a", `{"locals": {"n": "4"}}`},
-	{extended("serviceTask", "", `<x:inputOutput><x:inputParameter name="m"><x:map><x:entry key="k">${v}</x:entry></x:map></x:inputParameter></x:inputOutput>`), "a",
-		`{"inputs": {"m": "{\"k\": v}"}}`},
+	{
+		`<serviceTask id="a"/><boundaryEvent id="b" attachedToRef="a"><errorEventDefinition errorRef="E:42"/></boundaryEvent>`,
+		"b",
+		`{"type": "error", "error": "E:42"}`,
+	},
+	{
+		extended("callActivity", `calledElement="q"`,
+			`<x:in source="a b" target="c"/><x:out sourceExpression="${n + 1}" target="m"/>`),
+		"a",
+		`{"definitionId": "q", "version": "published", "inputs": {"c": "$env[\"a b\"]"}, "outputs": {"m": "number(n) + 1"}}`,
+	},
+	{
+		`<userTask id="a"><multiInstanceLoopCharacteristics isSequential="true" x:collection="people" x:elementVariable="who"/></userTask>`,
+		"a",
+		`{"each": {"over": "people", "as": "who", "index": "loopCounter", "sequential": true}}`,
+	},
+	{
+		`<subProcess id="a"><dataObject name="n" itemSubjectRef="xsd:long"><extensionElements><x:value>4</x:value></extensionElements></dataObject></subProcess>`,
+		"a",
+		`{"locals": {"n": "4"}}`,
+	},
+	{
+		extended(
+			"serviceTask",
+			"",
+			`<x:inputOutput><x:inputParameter name="m"><x:map><x:entry key="k">${v}</x:entry></x:map></x:inputParameter></x:inputOutput>`,
+		),
+		"a",
+		`{"inputs": {"m": "{\"k\": v}"}}`,
+	},
 }
 
 func TestElementsBecomeNodesOfTheSameMeaning(t *testing.T) {
@@ -82,7 +130,10 @@ var refusals = []struct{ elements, code, words string }{
 	{catching(`<timerEventDefinition/>`), "unsupported", "when it fires"},
 	{catching(timer("timeDuration", "soon")), "bad_duration", "soon"},
 	{catching(timer("timeDate", "soon")), "bad_expression", "not a date"},
-	{`<intermediateThrowEvent id="a"><messageEventDefinition x:messageExpression="${"/></intermediateThrowEvent>`, "bad_expression", "message name"},
+	{
+		`<intermediateThrowEvent id="a"><messageEventDefinition x:messageExpression="${"/></intermediateThrowEvent>`,
+		"bad_expression", "message name",
+	},
 	{beside(`<compensateEventDefinition/>`), "unsupported", "compensate"},
 	{beside(timer("timeCycle", "R/PT1H/2030-01-01")), "unsupported", "end date"},
 	{when(`${order.isBig()}`), "unsupported", "isBig"},
@@ -141,10 +192,15 @@ func TestOnlyAFormKeyThatIsAWebAddressBecomesALink(t *testing.T) {
 }
 
 func TestFurtherStartEventsAreTriggersWithNodesOfTheirOwn(t *testing.T) {
-	source := process(`<startEvent id="m"><messageEventDefinition messageRef="ref"/></startEvent><startEvent id="t">`+timer("timeCycle", "R2/P1D")+`</startEvent>`, "s e", "m e", "t e")
-	draft := read(t, strings.Replace(source, "<process", `<message id="ref" name="order"/><process x:candidateStarterGroups="sales"`, 1))
+	source := process(
+		`<startEvent id="m"><messageEventDefinition messageRef="ref"/></startEvent><startEvent id="t">`+timer("timeCycle",
+			"R2/P1D")+`</startEvent>`,
+		"s e", "m e", "t e")
+	draft := read(t,
+		strings.Replace(source, "<process", `<message id="ref" name="order"/><process x:candidateStarterGroups="sales"`, 1))
 	want := []model.Trigger{{Message: "order", Node: "m"}, {Every: "P1D", Times: 2, Node: "t"}}
-	if !reflect.DeepEqual(draft.Model.Triggers, want) || draft.Model.Starters[0].GroupIDs[0] != "sales" || len(draft.Problems) > 0 {
+	if !reflect.DeepEqual(draft.Model.Triggers, want) || draft.Model.Starters[0].GroupIDs[0] != "sales" ||
+		len(draft.Problems) > 0 {
 		t.Errorf("got %+v", draft)
 	}
 }

@@ -49,9 +49,12 @@ func (f *file) kind(event *element) (string, *element) {
 
 func cannotRun(kind string, event *element) error {
 	if kind == "" {
-		return fmt.Errorf("the <%s> does not say what it waits for; give it a timer, message, signal, error or escalation", event.name)
+		return fmt.Errorf("the <%s> does not say what it waits for; give it a timer, message, signal, error or escalation",
+			event.name)
 	}
-	return fmt.Errorf("a %.40s event cannot run here as a <%s>; draw it with a timer, message, signal, error or escalation", kind, event.name)
+	return fmt.Errorf(
+		"a %.40s event cannot run here as a <%s>; draw it with a timer, message, signal, error or escalation", kind,
+		event.name)
 }
 
 func (b *body) catchEvent(s *step) error {
@@ -119,7 +122,8 @@ func (b *body) throwEvent(s *step) (err error) {
 		s.Error, err = fixed("the error code", b.code(kind, definition, cmp.Or(definition.ref("errorRef"), s.ID)))
 	case kind == "escalation":
 		s.Type = model.Escalate
-		s.Escalation, err = fixed("the escalation code", b.code(kind, definition, cmp.Or(definition.ref("escalationRef"), s.ID)))
+		s.Escalation, err = fixed("the escalation code",
+			b.code(kind, definition, cmp.Or(definition.ref("escalationRef"), s.ID)))
 	case kind == "message" && (jobType(definition) != "" || definition.setting("expression") != ""):
 		err = b.service(s, definition)
 	case kind == "message" || kind == "signal":
@@ -139,7 +143,9 @@ func (b *body) throwEvent(s *step) (err error) {
 func (b *body) send(s *step, kind string, definition *element) (err error) {
 	s.Type = model.Send
 	if b.declarations[definition.ref("signalRef")].setting("scope") == "processInstance" {
-		return errors.New(`a signal with scope="processInstance" cannot be kept inside its instance; use an escalation, or make the signal global`)
+		return errors.New(
+			`a signal with scope="processInstance" cannot be kept inside its instance; use an escalation, or make the signal global`,
+		)
 	}
 	s.Message, err = b.messageName(s.ID, kind, definition)
 	return err
@@ -175,12 +181,17 @@ const (
 )
 
 func (b *body) terminate(s *step, definition *element) {
-	all, runs := isTrue(definition.setting(string(terminateAll))), isTrue(definition.setting(string(terminateMultiInstance)))
+	all, runs := isTrue(
+		definition.setting(string(terminateAll)),
+	), isTrue(
+		definition.setting(string(terminateMultiInstance)),
+	)
 	var outcome model.Outcome
 	switch {
 	case all:
 		outcome = b.passes(terminateAll)
-		b.Warn(foreign.Assumed, s.ID, s.element.line, "terminateAll ends this instance only; a process that called it goes on")
+		b.Warn(foreign.Assumed, s.ID, s.element.line,
+			"terminateAll ends this instance only; a process that called it goes on")
 	case runs && b.repeats():
 		outcome = terminateMultiInstance
 	}

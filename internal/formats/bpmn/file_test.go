@@ -19,7 +19,8 @@ const opening = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL
 
 // process wraps elements, which begin on line 2, and the flows of paths such as "s a e".
 func process(elements string, paths ...string) string {
-	return opening + `<process id="p" name="审批"><startEvent id="s"/><endEvent id="e"/>` + "\n" + elements + flows(paths...) + `</process></definitions>`
+	return opening + `<process id="p" name="审批"><startEvent id="s"/><endEvent id="e"/>` + "\n" + elements + flows(
+		paths...) + `</process></definitions>`
 }
 
 func flows(paths ...string) string {
@@ -55,7 +56,8 @@ func TestAFileMeansTheSameHoweverItIsSaved(t *testing.T) {
 		"Activiti":               strings.Replace(plain, "flowable.org/bpmn", "activiti.org/bpmn", 1),
 		"Camunda":                strings.Replace(plain, "flowable.org/bpmn", "camunda.org/schema/1.0/bpmn", 1),
 	} {
-		if got := read(t, source); !reflect.DeepEqual(got, read(t, plain)) || !(bpmn.Materializer{}).Recognizes([]byte(source)) {
+		if got := read(t, source); !reflect.DeepEqual(got, read(t, plain)) ||
+			!(bpmn.Materializer{}).Recognizes([]byte(source)) {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}
@@ -101,10 +103,14 @@ func TestTheAuthorsDrawingIsKept(t *testing.T) {
 	}
 	diagram := `<d:BPMNDiagram xmlns:d="http://www.omg.org/spec/BPMN/20100524/DI" xmlns:c="http://www.omg.org/spec/DD/20100524/DC"
 		xmlns:i="http://www.omg.org/spec/DD/20100524/DI"><d:BPMNPlane>%s</d:BPMNPlane></d:BPMNDiagram>`
-	source := process(`<subProcess id="a"><startEvent id="inside"/></subProcess><sequenceFlow id="f" sourceRef="s" targetRef="a"/>`, "a e")
+	source := process(
+		`<subProcess id="a"><startEvent id="inside"/></subProcess><sequenceFlow id="f" sourceRef="s" targetRef="a"/>`,
+		"a e")
 	draft := read(t, strings.Replace(source, "</definitions>",
 		fmt.Sprintf(diagram, shape("inside", "9"))+
-			fmt.Sprintf(diagram, shape("s", "1.5")+shape("e", "NaN")+`<d:BPMNEdge bpmnElement="f"><i:waypoint x="1" y="2"/><i:waypoint x="3" y="4"/></d:BPMNEdge>`)+
+			fmt.Sprintf(diagram,
+				shape("s", "1.5")+shape("e",
+					"NaN")+`<d:BPMNEdge bpmnElement="f"><i:waypoint x="1" y="2"/><i:waypoint x="3" y="4"/></d:BPMNEdge>`)+
 			"</definitions>", 1))
 	foreigntest.ExpectNode(t, draft, "s", `{"bounds": {"x": 1.5, "y": 2, "width": 30, "height": 40}}`)
 	foreigntest.ExpectNode(t, draft, "e", `{"bounds": {"x": 0, "y": 2, "width": 30, "height": 40}}`)

@@ -27,7 +27,10 @@ func (b *body) flow(e *element) {
 	switch {
 	case e.child("conditionExpression").text() == "":
 	case line.Default || from.Split == model.And || from.Split == model.Race:
-		b.Warn(foreign.Dropped, from.ID, e.line, "the condition of the flow to %q is dropped: it does not count on a default flow, or after a parallel or event-based gateway", to.ID)
+		b.Warn(foreign.Dropped, from.ID, e.line,
+			"the condition of the flow to %q is dropped: "+
+				"it does not count on a default flow, or after a parallel or event-based gateway",
+			to.ID)
 	default:
 		line.Condition, err = flowCondition(e)
 	}
@@ -66,13 +69,15 @@ func condition(e *element) (term.Term, error) {
 	case juel.IsDynamic(source):
 		holds, err := translate("the condition", source)
 		if err == nil && holds.Kind != term.Bool && holds.Kind != term.Unknown {
-			err = foreign.Quote("the condition", source, &term.SyntaxError{Message: "it never gives true or false; put all of it inside one ${...}"})
+			err = foreign.Quote("the condition", source,
+				&term.SyntaxError{Message: "it never gives true or false; put all of it inside one ${...}"})
 		}
 		return holds, err
 	case e.attr("language") != "":
 		return term.Term{}, foreign.Quote("the condition", source, errors.New("it is a script; write it as ${...}"))
 	}
-	return term.Term{}, foreign.Quote("the condition", source, &term.SyntaxError{Message: "it is not JUEL; write it as ${...}"})
+	return term.Term{}, foreign.Quote("the condition", source,
+		&term.SyntaxError{Message: "it is not JUEL; write it as ${...}"})
 }
 
 func translate(what, source string) (term.Term, error) {
@@ -90,7 +95,8 @@ func fixed(what, source string) (string, error) {
 	if text, ok := t.Text(); ok {
 		return text, nil
 	}
-	return string(foreign.Untranslated), cmp.Or(err, fmt.Errorf("%s %.80q is worked out at run time, which is not possible here; write it out", what, source))
+	return string(foreign.Untranslated), cmp.Or(err,
+		fmt.Errorf("%s %.80q is worked out at run time, which is not possible here; write it out", what, source))
 }
 
 // link is a link event that throws.

@@ -31,7 +31,8 @@ func readLayout(root *element) layout {
 				continue
 			}
 			l.shapes[drawn{plane, id}] = &model.Box{
-				X: coordinate(bounds, "x"), Y: coordinate(bounds, "y"), Width: coordinate(bounds, "width"), Height: coordinate(bounds, "height"),
+				X: coordinate(bounds, "x"),
+				Y: coordinate(bounds, "y"), Width: coordinate(bounds, "width"), Height: coordinate(bounds, "height"),
 			}
 			if l.planes[id] == nil {
 				l.planes[id] = plane

@@ -21,7 +21,10 @@ func (b *body) dropUnreached() {
 		starts = starts || node.Type == model.Start
 		s := b.steps[node.ID]
 		switch {
-		case node.Type == model.Unsupported, node.Type == model.Start, node.Listens, s != nil && s.element.name == "startEvent":
+		case node.Type == model.Unsupported,
+			node.Type == model.Start,
+			node.Listens,
+			s != nil && s.element.name == "startEvent":
 			queue = append(queue, node.ID)
 		case node.AttachedTo != "" && b.steps[node.AttachedTo] == nil:
 			queue = append(queue, node.ID) // Validation names the missing host.
@@ -54,4 +57,6 @@ func (b *body) dropUnreached() {
 	b.Lines = slices.DeleteFunc(b.Lines, func(line model.Line) bool { return !reached[line.From] })
 }
 
-var errStarved = errors.New("the parallel gateway waits for a flow that no token can reach; connect that flow or remove it")
+var errStarved = errors.New(
+	"the parallel gateway waits for a flow that no token can reach; connect that flow or remove it",
+)

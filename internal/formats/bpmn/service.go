@@ -16,7 +16,8 @@ func (b *body) serviceTask(s *step) error { return b.service(s, s.element) }
 var bean = regexp.MustCompile(`^[$#]\{\s*(.*?)\s*\}$`)
 
 func jobType(e *element) string {
-	return cmp.Or(e.setting("topic"), e.setting("type"), bean.ReplaceAllString(e.setting("delegateExpression"), "$1"), e.setting("class"))
+	return cmp.Or(e.setting("topic"), e.setting("type"), bean.ReplaceAllString(e.setting("delegateExpression"), "$1"),
+		e.setting("class"))
 }
 
 // instructions are the attributes that say what a task does. A worker gets them as they are written.
@@ -58,7 +59,8 @@ func (b *body) service(s *step, e *element) (err error) {
 func (b *body) forWorker(s *step, input *element, source string) term.Term {
 	value, err := juel.Translate(source)
 	if err != nil {
-		b.Warn(foreign.Assumed, s.ID, input.line, "the worker gets the input %.60q as it is written, since %v", input.attr("name"), err)
+		b.Warn(foreign.Assumed, s.ID, input.line, "the worker gets the input %.60q as it is written, since %v",
+			input.attr("name"), err)
 		return term.Constant(source)
 	}
 	return value

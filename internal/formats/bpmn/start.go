@@ -26,7 +26,10 @@ func (b *body) startEvent(s *step) error {
 		s.Type = model.Start
 	}
 	if name := e.setting("initiator"); name != "" {
-		b.then(s, "initiator", model.Node{Type: model.Set, Values: map[string]model.Expression{name: term.Builtin(term.String, "starter").Expression()}})
+		b.then(s, "initiator",
+			model.Node{
+				Type: model.Set, Values: map[string]model.Expression{name: term.Builtin(term.String, "starter").Expression()},
+			})
 	}
 	switch {
 	case b.parent == nil && kind == "":
@@ -40,7 +43,9 @@ func (b *body) startEvent(s *step) error {
 			return errors.New("an event sub-process has one start event here; make a copy of it for each further one")
 		}
 	case kind != "":
-		return errors.New(`a sub-process starts with a plain start event; remove the event's definition, or set triggeredByEvent="true"`)
+		return errors.New(
+			`a sub-process starts with a plain start event; remove the event's definition, or set triggeredByEvent="true"`,
+		)
 	}
 	return nil
 }

@@ -47,14 +47,17 @@ func (b *body) timerTrigger(node string, definition *element) (model.Trigger, er
 	case t.at == "":
 		return model.Trigger{Every: t.every, Cron: t.cron, Times: t.times}, nil
 	case t.fixed.IsZero():
-		return model.Trigger{}, errors.New("a timer start event has no variables to work out its time from; write the time out")
+		return model.Trigger{}, errors.New(
+			"a timer start event has no variables to work out its time from; write the time out",
+		)
 	}
 	return model.Trigger{At: t.fixed.Format(time.RFC3339Nano)}, nil
 }
 
 func (b *body) timing(node string, definition *element, repeats bool) (timing, error) {
 	if calendar := definition.setting("businessCalendarName"); calendar != "" {
-		return timing{}, fmt.Errorf("the business calendar %.40q is Java code; have a worker put the time in a variable", calendar)
+		return timing{}, fmt.Errorf("the business calendar %.40q is Java code; have a worker put the time in a variable",
+			calendar)
 	}
 	for e := range definition.all(standard, "timeDate", "timeDuration", "timeCycle") {
 		if e.text() == "" {
@@ -85,10 +88,13 @@ var zoned = regexp.MustCompile(`T.*[Z+-]`)
 func (b *body) date(node string, line int, text string) (timing, error) {
 	moment, err := schedule.ParseMoment(text, time.Time{})
 	if err != nil || strings.HasPrefix(text, "P") {
-		return timing{}, &term.SyntaxError{Message: fmt.Sprintf(`%.60q is not a date; write it like "2030-01-31T09:00:00Z"`, text)}
+		return timing{}, &term.SyntaxError{
+			Message: fmt.Sprintf(`%.60q is not a date; write it like "2030-01-31T09:00:00Z"`, text),
+		}
 	}
 	if !zoned.MatchString(text) {
-		b.Warn(foreign.Assumed, node, line, "%q has no time zone, so it is read as UTC; add an offset if another is meant", text)
+		b.Warn(foreign.Assumed, node, line, "%q has no time zone, so it is read as UTC; add an offset if another is meant",
+			text)
 	}
 	return timing{at: term.Constant(moment.Format(time.RFC3339Nano)).Expression(), fixed: moment, times: 1}, nil
 }
@@ -107,7 +113,8 @@ func (b *body) cycle(node string, e *element, repeats bool) (timing, error) {
 		case parts[1] != "" && t.times == 0:
 			return t, fmt.Errorf("the cycle %.60q never fires; remove the timer", text)
 		case parts[2] != "":
-			return t, fmt.Errorf("the cycle %.60q has a start date, which cannot run here; use a cron schedule or a timeDate", text)
+			return t, fmt.Errorf("the cycle %.60q has a start date, which cannot run here; use a cron schedule or a timeDate",
+				text)
 		}
 	} else {
 		cron, err := fixed("the timeCycle", text)
@@ -122,7 +129,8 @@ func (b *body) cycle(node string, e *element, repeats bool) (timing, error) {
 	switch {
 	case end == "":
 	case repeats && t.times != 1:
-		return t, fmt.Errorf("the cycle %.60q has an end date, which cannot run here; give it a number of repeats instead", text)
+		return t, fmt.Errorf("the cycle %.60q has an end date, which cannot run here; give it a number of repeats instead",
+			text)
 	default:
 		b.Warn(foreign.Dropped, node, e.line, "the end date of a cycle that fires only once is dropped")
 	}
@@ -139,7 +147,9 @@ func quartz(text string) (string, error) {
 		fields = fields[:6]
 	}
 	if len(fields) != 6 {
-		return "", fmt.Errorf(`the cycle %.60q cannot run here; write it like "R3/PT1H", or as six cron fields with seconds first and no year`, text)
+		return "", fmt.Errorf(
+			`the cycle %.60q cannot run here; write it like "R3/PT1H", or as six cron fields with seconds first and no year`,
+			text)
 	}
 	fields[5] = weekday.ReplaceAllStringFunc(fields[5], func(number string) string {
 		if day, err := strconv.Atoi(number); err == nil {

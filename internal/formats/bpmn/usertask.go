@@ -34,7 +34,8 @@ func (b *body) formURL(s *step) string {
 	if err == nil && !juel.IsDynamic(key) && slices.Contains([]string{"", "http", "https"}, address.Scheme) {
 		return key
 	}
-	b.Warn(foreign.Dropped, s.ID, s.element.line, "the formKey %.80q is dropped; only a fixed http, https or relative URL becomes the task's link", key)
+	b.Warn(foreign.Dropped, s.ID, s.element.line,
+		"the formKey %.80q is dropped; only a fixed http, https or relative URL becomes the task's link", key)
 	return ""
 }
 
@@ -48,7 +49,9 @@ func (b *body) people(s *step) (err error) {
 	for role := range e.all(standard, "potentialOwner", "humanPerformer", "performer") {
 		switch source := assignment(role); {
 		case source == "" || role.name == "performer":
-			b.Warn(foreign.Dropped, s.ID, role.line, "the <%s> is dropped; only a humanPerformer or potentialOwner with a formalExpression names people", role.name)
+			b.Warn(foreign.Dropped, s.ID, role.line,
+				"the <%s> is dropped; only a humanPerformer or potentialOwner with a formalExpression names people",
+				role.name)
 		case role.name == "potentialOwner":
 			more, err := owners(source)
 			if err != nil {
@@ -107,7 +110,9 @@ func ids(what, source string) (written []string, computed []model.Expression, er
 }
 
 // owner is one entry of "user(ana), group(sales), legal", where a bare name is a group.
-var owner = regexp.MustCompile(`(user|group)\s*\(((?:[$#]\{[^}]*\}|[^)])*)\)|(?:[$#]\{[^}]*\}|[^,\s])(?:[$#]\{[^}]*\}|[^,])*`)
+var owner = regexp.MustCompile(
+	`(user|group)\s*\(((?:[$#]\{[^}]*\}|[^)])*)\)|(?:[$#]\{[^}]*\}|[^,\s])(?:[$#]\{[^}]*\}|[^,])*`,
+)
 
 func owners(source string) (model.Rules, error) {
 	var users, groups []string
@@ -166,7 +171,10 @@ func (b *body) fields(e *element) []model.Field {
 			continue
 		}
 		if property.attr("expression")+property.attr("default")+property.attr("defaultValue") != "" {
-			b.Warn(foreign.Dropped, b.converting.ID, property.line, "the default or expression of the form property %.60q is dropped; it sets a variable of that name, if it is filled in", field.Name)
+			b.Warn(foreign.Dropped, b.converting.ID, property.line,
+				"the default or expression of the form property %.60q is dropped; "+
+					"it sets a variable of that name, if it is filled in",
+				field.Name)
 		}
 		seen[field.Name] = true
 		fields = append(fields, field)

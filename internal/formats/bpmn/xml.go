@@ -89,17 +89,22 @@ func (t *tree) add(token xml.Token, line int) error {
 }
 
 func (t *tree) enter(start xml.StartElement, line int) error {
-	e := &element{space: spaces[start.Name.Space], name: start.Name.Local, line: line, attributes: make([]attribute, 0, len(start.Attr))}
+	e := &element{
+		space: spaces[start.Name.Space], name: start.Name.Local, line: line,
+		attributes: make([]attribute, 0, len(start.Attr)),
+	}
 	for _, a := range start.Attr {
 		if a.Name.Space == "xmlns" || a.Name == (xml.Name{Local: "xmlns"}) {
 			t.declared[a.Value] = true
 		} else {
-			e.attributes = append(e.attributes, attribute{space: spaces[a.Name.Space], name: a.Name.Local, value: strings.TrimSpace(a.Value)})
+			e.attributes = append(e.attributes,
+				attribute{space: spaces[a.Name.Space], name: a.Name.Local, value: strings.TrimSpace(a.Value)})
 		}
 	}
 	for _, a := range append(start.Attr, xml.Attr{Name: start.Name}) {
 		if !t.declared[a.Name.Space] {
-			return fmt.Errorf(`the prefix of %.40s:%.40s is not declared; add xmlns:%.40[1]s="..." to the root element`, a.Name.Space, a.Name.Local)
+			return fmt.Errorf(`the prefix of %.40s:%.40s is not declared; add xmlns:%.40[1]s="..." to the root element`,
+				a.Name.Space, a.Name.Local)
 		}
 	}
 	switch {
@@ -111,7 +116,8 @@ func (t *tree) enter(start xml.StartElement, line int) error {
 	case t.root != nil:
 		return fmt.Errorf("<%.40s> follows the root element; keep one document in a file", e.name)
 	case start.Name != xml.Name{Space: modelNamespace, Local: "definitions"}:
-		return fmt.Errorf(`the root is <%.40s> in the namespace %.80q; a BPMN 2.0 file starts with <definitions xmlns=%q>`, e.name, start.Name.Space, modelNamespace)
+		return fmt.Errorf(`the root is <%.40s> in the namespace %.80q; a BPMN 2.0 file starts with <definitions xmlns=%q>`,
+			e.name, start.Name.Space, modelNamespace)
 	default:
 		t.root = e
 	}

@@ -27,7 +27,8 @@ func (c *canvas) cover(b box) {
 }
 
 func (c *canvas) begin(kind, id, title string, l look, classes ...string) {
-	c.printf(`<g class="%s" data-%s="%s"><title>%s</title>`, strings.Join(slices.Concat([]string{kind}, classes, l.classes), " "),
+	c.printf(`<g class="%s" data-%s="%s"><title>%s</title>`,
+		strings.Join(slices.Concat([]string{kind}, classes, l.classes), " "),
 		kind, escape(id), escape(strings.Join(append([]string{title}, l.notes...), "\n")))
 }
 
@@ -37,7 +38,8 @@ func (c *canvas) text(class string, lines []string, top point, size float64, col
 	for i, line := range lines {
 		y := top.Y + float64(i)*lineHeight
 		c.cover(box{X: top.X - width/2, Y: y, Width: width, Height: lineHeight})
-		c.printf(`<text class="%s" x="%.1f" y="%.1f" font-size="%g" fill="%s">%s</text>`, class, top.X, y+11, size, colour, escape(line))
+		c.printf(`<text class="%s" x="%.1f" y="%.1f" font-size="%g" fill="%s">%s</text>`, class, top.X, y+11, size, colour,
+			escape(line))
 	}
 }
 
@@ -71,7 +73,8 @@ func (c *canvas) line(r route) {
 		tip.X, tip.Y, math.Atan2(tip.Y-previous.Y, tip.X-previous.X)*180/math.Pi, stroke)
 	if label := lineLabel(r.line, c.laidOut); len(label) > 0 {
 		width, height := widest(label, smallFont)+4, float64(len(label))*lineHeight
-		c.printf(`<rect class="backing" x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="3" fill="#fff"/>`, r.label.X-width/2, r.label.Y-height/2, width, height)
+		c.printf(`<rect class="backing" x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="3" fill="#fff"/>`,
+			r.label.X-width/2, r.label.Y-height/2, width, height)
 		c.text("label", label, point{X: r.label.X, Y: r.label.Y - height/2}, smallFont, mutedInk)
 	}
 	c.WriteString("</g>\n")

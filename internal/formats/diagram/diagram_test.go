@@ -14,10 +14,14 @@ import (
 
 func TestUsersTextStaysTextAndMarksAreClasses(t *testing.T) {
 	const hostile = `"><script>&` + "\x00"
-	m := &model.Model{Name: hostile, Nodes: []model.Node{{ID: hostile, Name: hostile, Type: hostile}, {ID: "b", Type: model.Task}},
-		Lines: []model.Line{{ID: "l", From: hostile, To: "b", Name: hostile}}}
-	svg := string(SVG(m, Marks{Active: []string{"b"}, Lines: []string{"l"}, Problems: []model.Problem{{Node: hostile, Message: hostile}}}))
-	if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil || strings.Contains(svg, "<script") || strings.Contains(svg, "style") {
+	m := &model.Model{
+		Name: hostile, Nodes: []model.Node{{ID: hostile, Name: hostile, Type: hostile}, {ID: "b", Type: model.Task}},
+		Lines: []model.Line{{ID: "l", From: hostile, To: "b", Name: hostile}},
+	}
+	svg := string(SVG(m,
+		Marks{Active: []string{"b"}, Lines: []string{"l"}, Problems: []model.Problem{{Node: hostile, Message: hostile}}}))
+	if err := xml.Unmarshal([]byte(svg), new(struct{})); err != nil || strings.Contains(svg, "<script") ||
+		strings.Contains(svg, "style") {
 		t.Fatal(err, svg)
 	}
 	for _, want := range []string{`class="node type-task active" data-node="b"`, `class="line taken" data-line="l"`, `"node type-unknown warning"`} {
@@ -44,7 +48,8 @@ func TestNoNodeCoversAnotherOrALine(t *testing.T) {
 	for range 300 {
 		m, count := &model.Model{}, 2+random.IntN(20)
 		for i := range count {
-			m.Nodes = append(m.Nodes, model.Node{ID: fmt.Sprint(i), Type: []model.NodeType{model.Task, model.Gateway, model.Timer}[random.IntN(3)]})
+			m.Nodes = append(m.Nodes,
+				model.Node{ID: fmt.Sprint(i), Type: []model.NodeType{model.Task, model.Gateway, model.Timer}[random.IntN(3)]})
 			for range random.IntN(3) {
 				m.Lines = append(m.Lines, model.Line{From: fmt.Sprint(i), To: fmt.Sprint(random.IntN(count))})
 			}

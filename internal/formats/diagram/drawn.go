@@ -13,7 +13,8 @@ func asDrawn(g *graph.Graph) *plan {
 	p, placed := newPlan(g), 0
 	for _, n := range g.Nodes {
 		b := n.Bounds
-		if b == nil || b.Width <= 0 || b.Height <= 0 || !sane(point{X: b.X, Y: b.Y}) || !sane(point{X: b.Width, Y: b.Height}) {
+		if b == nil || b.Width <= 0 || b.Height <= 0 || !sane(point{X: b.X, Y: b.Y}) ||
+			!sane(point{X: b.Width, Y: b.Height}) {
 			continue
 		}
 		if around := drawnScope(p, n); around == nil {

@@ -110,7 +110,8 @@ func (l layout) body(body *graph.Body) (width, height float64) {
 			if e.back {
 				l.routeBack(e, columns, rows)
 			} else {
-				l.routeForward(e, columns, rows, e.row <= c.row+2 && !occupied[[2]int{c.column, c.row + 1}] && !occupied[[2]int{c.column, e.row}])
+				l.routeForward(e, columns, rows,
+					e.row <= c.row+2 && !occupied[[2]int{c.column, c.row + 1}] && !occupied[[2]int{c.column, e.row}])
 			}
 		}
 	}
@@ -145,7 +146,8 @@ func (l layout) routeForward(e *edge, columns, rows []band, clearBelow bool) {
 		points = []point{foot, {X: a.X, Y: foot.Y + 10}, {X: out, Y: foot.Y + 10}, {X: out, Y: y}}
 	}
 	points = append(points, point{X: in, Y: y}, point{X: in, Y: b.Y}, point{X: to.X, Y: b.Y})
-	l.routes = append(l.routes, route{e.line, points, point{X: columns[e.from.column].end() + stub - 4 + columns[e.from.column].gap/2, Y: y}})
+	l.routes = append(l.routes,
+		route{e.line, points, point{X: columns[e.from.column].end() + stub - 4 + columns[e.from.column].gap/2, Y: y}})
 }
 
 // routeBack leads over the row of the target, and changes rows between two columns.

@@ -101,16 +101,19 @@ func (c *canvas) node(n *graph.Node, b box, open bool) {
 	s := shapeIn(n, b)
 	switch s {
 	case card:
-		c.printf(`<rect class="shape" x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="8" %s/>`, b.X, b.Y, b.Width, b.Height, paint)
+		c.printf(`<rect class="shape" x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="8" %s/>`, b.X, b.Y, b.Width,
+			b.Height, paint)
 		c.cardText(n, b, open)
 	case circle:
-		c.printf(`<circle class="shape" cx="%.1f" cy="%.1f" r="%.1f" %s/>`, middle.X, middle.Y, min(b.Width, b.Height)/2, paint)
+		c.printf(`<circle class="shape" cx="%.1f" cy="%.1f" r="%.1f" %s/>`, middle.X, middle.Y, min(b.Width, b.Height)/2,
+			paint)
 	case diamond:
 		c.printf(`<path class="shape" d="M%.1f %.1fL%.1f %.1fL%.1f %.1fL%.1f %.1fZ" %s/>`,
 			middle.X, b.Y, b.X+b.Width, middle.Y, middle.X, b.Y+b.Height, b.X, middle.Y, paint)
 	}
 	if s != card {
-		c.printf(`<path class="icon" d="%s" transform="translate(%.1f %.1f)" fill="none" stroke="%s" stroke-width="1.4"/>`, iconOf(n), middle.X, middle.Y, mutedInk)
+		c.printf(`<path class="icon" d="%s" transform="translate(%.1f %.1f)" fill="none" stroke="%s" stroke-width="1.4"/>`,
+			iconOf(n), middle.X, middle.Y, mutedInk)
 		c.caption(n, b)
 	}
 	if c.laidOut && s != diamond {
@@ -173,7 +176,12 @@ func (c *canvas) cardText(n *graph.Node, b box, open bool) {
 // badge shows the join or split of a node that is no gateway, unless it is the default.
 func (c *canvas) badge(gate model.Gate, lines int, at point) {
 	if icon := gateIcons[gate]; gate != "" && icon != "" && lines > 1 {
-		c.printf(`<path class="badge" d="M0 -14L14 0L0 14L-14 0Z%s" transform="translate(%.1f %.1f) scale(.6)" fill="#fff" stroke="%s" stroke-width="1.8"/>`,
-			icon, at.X, at.Y, mutedInk)
+		c.printf(
+			`<path class="badge" d="M0 -14L14 0L0 14L-14 0Z%s" transform="translate(%.1f %.1f) scale(.6)" fill="#fff" stroke="%s" stroke-width="1.8"/>`,
+			icon,
+			at.X,
+			at.Y,
+			mutedInk,
+		)
 	}
 }

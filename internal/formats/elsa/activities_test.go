@@ -19,14 +19,26 @@ func diamond(join string) string {
 
 var mappings = []struct{ root, keys string }{
 	{activity("SetVariable", "a", toN, input("value", "Object", "Literal", "4")), `{"values": {"N": "4"}}`},
-	{activity("SetOutput", "a", literal("outputName", "Out"), input("outputValue", "Object", "Object", `{"k": [1]}`)), `{"values": {"Out": "{\"k\": [1]}"}}`},
+	{
+		activity("SetOutput", "a", literal("outputName", "Out"), input("outputValue", "Object", "Object", `{"k": [1]}`)),
+		`{"values": {"Out": "{\"k\": [1]}"}}`,
+	},
 	{activity("SetName", "a", script("value", "getIn()")), `{"instanceName": "In"}`},
 	{activity("Correlate", "a", input("correlationId", "String", "Variable", `{"id": "v"}`)), `{"businessKey": "N"}`},
-	{activity("Delay", "a", input("timeSpan", "TimeSpan", "Literal", "1.02:00:05.5")), `{"type": "timer", "after": "26h0m5.5s"}`},
+	{
+		activity("Delay", "a", input("timeSpan", "TimeSpan", "Literal", "1.02:00:05.5")),
+		`{"type": "timer", "after": "26h0m5.5s"}`,
+	},
 	{activity("Event", "a", literal("eventName", "paid")), `{"type": "message", "message": "paid", "keep": false}`},
-	{activity("RunTask", "a", literal("taskName", "ship"), script("payload", "getN()")), `{"type": "service", "job": "ship", "inputs": {"payload": "N"}}`},
+	{
+		activity("RunTask", "a", literal("taskName", "ship"), script("payload", "getN()")),
+		`{"type": "service", "job": "ship", "inputs": {"payload": "N"}}`,
+	},
 	{activity("Fault", "a", literal("code", "E1")), `{"type": "end", "error": "E1"}`},
-	{activity("Complete", "a", input("outcomes", "Object", "Object", `["reject"]`)), `{"outcome": "elsa:reject", "terminate": true}`},
+	{
+		activity("Complete", "a", input("outcomes", "Object", "Object", `["reject"]`)),
+		`{"outcome": "elsa:reject", "terminate": true}`,
+	},
 	{activity("DispatchWorkflow", "a", literal("workflowDefinitionId", "c"), script("input", "({Who: getIn()})")),
 		`{"type": "call", "version": "published", "wait": false, "inputs": {"Who": "In"}}`},
 	{diamond(say("a")), `{"join": "or"}`},
@@ -82,7 +94,8 @@ func TestWhatNoTokenReachesIsDroppedWithAWarning(t *testing.T) {
 
 func TestActivitiesThatCanStartTheWorkflowAreTriggers(t *testing.T) {
 	draft := read(t, workflow("w", flowchart("e>a t>a", say("a"),
-		activity("Event", "e", canStart, literal("eventName", "go")), activity("Timer", "t", canStart, literal("interval", "00:01:00")))))
+		activity("Event", "e", canStart, literal("eventName", "go")),
+		activity("Timer", "t", canStart, literal("interval", "00:01:00")))))
 	want := []model.Trigger{{Message: "go", Node: "e:triggered"}, {Every: "1m0s", Node: "t"}}
 	if !reflect.DeepEqual(draft.Model.Triggers, want) || len(draft.Problems) > 0 {
 		t.Errorf("got %+v", draft)

@@ -126,7 +126,8 @@ func (b *body) convert(a *activity) *activity {
 		convert(b, a)
 	} else {
 		a.anyPort = true
-		a.fail(fmt.Errorf("the activity type %.60q cannot run here; replace it with RunTask and a worker, or with an Event", v.get("type").text()))
+		a.fail(fmt.Errorf("the activity type %.60q cannot run here; replace it with RunTask and a worker, or with an Event",
+			v.get("type").text()))
 	}
 	if a.err != nil {
 		b.Refuse(a.Node, a.err)

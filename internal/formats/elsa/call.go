@@ -39,7 +39,10 @@ func childOutput(name string) term.Term {
 }
 
 func (b *body) execute(a *activity) {
-	call := &model.Node{Type: model.Call, DefinitionID: b.required(a, "workflowDefinitionId"), Version: model.Pin{Published: true}}
+	call := &model.Node{
+		Type: model.Call, DefinitionID: b.required(a, "workflowDefinitionId"),
+		Version: model.Pin{Published: true},
+	}
 	b.childInputs(a, call)
 	if b.input(a, "correlationId").Kind != term.Nil {
 		b.Warn(foreign.Dropped, a.ID, a.json.line, "the correlationId is dropped; a child has the business key of its caller")
@@ -66,7 +69,9 @@ func (b *body) childInputs(a *activity, call *model.Node) {
 	input := b.inputAs(a, a.json.get("input"), model.TypeObject)
 	members, known := input.Members()
 	if !known && input.Kind != term.Nil {
-		a.fail(errors.New("the names in its input are not known until it runs; write the input as an object, like {Name: getName()}"))
+		a.fail(errors.New(
+			"the names in its input are not known until it runs; write the input as an object, like {Name: getName()}",
+		))
 	}
 	for name, member := range members {
 		foreign.Assign(&call.Inputs, name, member)

@@ -42,19 +42,24 @@ func (Materializer) Materialize(source []byte) ([]model.Draft, error) {
 	}
 	root := document.get("root")
 	if !root.isObject() {
-		return nil, &model.SyntaxError{Line: 1, Message: `the file has no "root" activity; export the workflow from Elsa 3 as JSON`}
+		return nil, &model.SyntaxError{
+			Line: 1, Message: `the file has no "root" activity; export the workflow from Elsa 3 as JSON`,
+		}
 	}
 	w := &workflow{Draft: foreign.NewDraft(), unclaimed: map[string]bool{}, named: map[string]*activity{}}
 	options := document.get("options")
 	w.Model = model.Model{
-		ID: document.get("definitionId").text(), Name: document.get("name").text(), Description: document.get("description").text(),
+		ID:   document.get("definitionId").text(),
+		Name: document.get("name").text(), Description: document.get("description").text(),
 		Options: model.Options{
 			UsableAsActivity:             options.get("usableAsActivity").isTrue() || document.get("usableAsActivity").isTrue(),
 			AutoUpdateConsumingWorkflows: options.get("autoUpdateConsumingWorkflows").isTrue(),
 		},
 	}
-	if strategy := options.get("activationStrategyType"); strategy.text() != "" && !strings.Contains(strategy.text(), "AllowAlways") {
-		w.Warn(foreign.Dropped, "", strategy.line, "the activation strategy is dropped; any number of instances may run at once")
+	if strategy := options.get("activationStrategyType"); strategy.text() != "" &&
+		!strings.Contains(strategy.text(), "AllowAlways") {
+		w.Warn(foreign.Dropped, "", strategy.line,
+			"the activation strategy is dropped; any number of instances may run at once")
 	}
 	w.reserve(root)
 	top := &body{workflow: w, Body: w.NewBody(), names: w.declare(document)}

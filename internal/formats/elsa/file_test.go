@@ -20,7 +20,8 @@ func workflow(id, root string) string {
 }
 
 func activity(kind, id string, keys ...string) string {
-	return `{` + strings.Join(append(keys, fmt.Sprintf(`"type": "Elsa.%s", "id": %q, "name": %[2]q`, kind, id)), ", ") + `}`
+	return `{` + strings.Join(append(keys, fmt.Sprintf(`"type": "Elsa.%s", "id": %q, "name": %[2]q`, kind, id)),
+		", ") + `}`
 }
 
 func input(name, typeName, language, text string) string {
@@ -41,9 +42,11 @@ func flowchart(pairs string, activities ...string) string {
 	for pair := range strings.FieldsSeq(pairs) {
 		source, target, _ := strings.Cut(pair, ">")
 		source, port, _ := strings.Cut(source, ":")
-		connections = append(connections, fmt.Sprintf(`{"source": {"activity": %q, "port": %q}, "target": {"activity": %q}}`, source, port, target))
+		connections = append(connections,
+			fmt.Sprintf(`{"source": {"activity": %q, "port": %q}, "target": {"activity": %q}}`, source, port, target))
 	}
-	return activity("Flowchart", "chart", `"activities": [`+strings.Join(activities, ", ")+`]`, `"connections": [`+strings.Join(connections, ", ")+`]`)
+	return activity("Flowchart", "chart", `"activities": [`+strings.Join(activities, ", ")+`]`,
+		`"connections": [`+strings.Join(connections, ", ")+`]`)
 }
 
 func read(t testing.TB, source string) model.Draft {
@@ -59,7 +62,8 @@ func TestAFileMeansTheSameHoweverItIsSaved(t *testing.T) {
 		"older connections": strings.Replace(plain, `{"activity": "é", "port": ""}, "target": {"activity": "b"}`, `"é", "target": "b", "sourcePort": "Done"`, 1),
 		"older option":      strings.Replace(plain, `"options": {"usableAsActivity": true}`, `"usableAsActivity": true`, 1),
 	} {
-		if got := read(t, source); source == plain || !reflect.DeepEqual(got, read(t, plain)) || !(elsa.Materializer{}).Recognizes([]byte(source)) {
+		if got := read(t, source); source == plain || !reflect.DeepEqual(got, read(t, plain)) ||
+			!(elsa.Materializer{}).Recognizes([]byte(source)) {
 			t.Errorf("%s: got %+v", name, got)
 		}
 	}

@@ -89,11 +89,13 @@ func (b *body) readChart(chart *value) ([]*vertex, map[string]*vertex) {
 		source, target := c.get("source"), c.get("target")
 		from, to := byID[cmp.Or(source.get("activity"), source).text()], byID[cmp.Or(target.get("activity"), target).text()]
 		if from == nil || to == nil {
-			b.Warn(foreign.Dropped, "", c.line, "the connection is dropped, as it is in Elsa, since an end of it is not in the flowchart")
+			b.Warn(foreign.Dropped, "", c.line,
+				"the connection is dropped, as it is in Elsa, since an end of it is not in the flowchart")
 			continue
 		}
 		to.entered = true
-		from.out = append(from.out, &connection{port: cmp.Or(source.get("port").text(), c.get("sourcePort").text(), done), to: to, line: c.line})
+		from.out = append(from.out,
+			&connection{port: cmp.Or(source.get("port").text(), c.get("sourcePort").text(), done), to: to, line: c.line})
 	}
 	return vertices, byID
 }
@@ -117,7 +119,8 @@ func (b *body) explore(v *vertex) {
 	b.convert(&v.activity)
 	v.out = slices.DeleteFunc(v.out, func(c *connection) bool {
 		if !v.gives(c.port) {
-			b.Warn(foreign.Dropped, v.ID, c.line, "the connection is dropped, since the activity never gives the outcome %.60q", c.port)
+			b.Warn(foreign.Dropped, v.ID, c.line,
+				"the connection is dropped, since the activity never gives the outcome %.60q", c.port)
 		}
 		return !v.gives(c.port)
 	})

@@ -58,7 +58,9 @@ func (b *body) expression(a *activity, what string, expression *value, wanted mo
 	case language == "Input":
 		return b.read(cmp.Or(embedded(v).get("name").text(), v.text()), inputByName)
 	default:
-		a.fail(fmt.Errorf("the input %.40q is written in %.40q, which is not translated; write it as one JavaScript expression", what, language))
+		a.fail(fmt.Errorf("the input %.40q is written in %.40q, which is not translated; "+
+			"write it as one JavaScript expression",
+			what, language))
 	}
 	return term.Constant(nil)
 }
@@ -191,7 +193,9 @@ func (b *body) duration(a *activity, name string) model.Duration {
 	text := b.required(a, name)
 	parts := timeSpan.FindStringSubmatch(text)
 	if parts == nil {
-		a.fail(&term.SyntaxError{Message: fmt.Sprintf(`%.40q is not a time span; write it like "1.02:30:00" for a day, two hours and a half`, text)})
+		a.fail(&term.SyntaxError{
+			Message: fmt.Sprintf(`%.40q is not a time span; write it like "1.02:30:00" for a day, two hours and a half`, text),
+		})
 		return "0s"
 	}
 	days, _ := strconv.Atoi(parts[1])

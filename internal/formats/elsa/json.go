@@ -84,7 +84,9 @@ func parse(text []byte) (*value, error) {
 	}
 	r := &reader{Decoder: json.NewDecoder(bytes.NewReader(text)), text: text, line: 1}
 	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(struct{}))); ok {
-		return nil, &model.SyntaxError{Line: r.lineAt(max(int(syntax.Offset)-1, 0)), Message: "the JSON is malformed: " + syntax.Error()}
+		return nil, &model.SyntaxError{
+			Line: r.lineAt(max(int(syntax.Offset)-1, 0)), Message: "the JSON is malformed: " + syntax.Error(),
+		}
 	}
 	r.UseNumber()
 	document, err := r.value(0)

@@ -88,7 +88,9 @@ func (w *workflow) declare(document *value) *names {
 	for i, v := range document.get("outputs").items() {
 		field := w.field(top, outputByName, v)
 		if input, _ := top.find(field.Name, inputByName); input.name == field.Name {
-			w.Warn(foreign.Assumed, "", v.line, "the input and the output %.60q are one variable here; rename one if the input is read after the output is set", field.Name)
+			w.Warn(foreign.Assumed, "", v.line,
+				"the input and the output %.60q are one variable here; rename one if the input is read after the output is set",
+				field.Name)
 		}
 		w.Places.Keys[fmt.Sprintf("outputs[%d]", i)] = v.line
 		w.Model.Outputs = append(w.Model.Outputs, field)
@@ -110,7 +112,10 @@ func (w *workflow) setInitial(variables model.Variables) {
 }
 
 func (w *workflow) field(in *names, r role, v *value) model.Field {
-	field := model.Field{Name: v.get("name").text(), Label: v.get("displayName").text(), Type: fieldType(v.get("type").text(), v.get("isArray").isTrue())}
+	field := model.Field{
+		Name: v.get("name").text(), Label: v.get("displayName").text(),
+		Type: fieldType(v.get("type").text(), v.get("isArray").isTrue()),
+	}
 	in.slots[key(r, field.Name)] = slot{field.Name, field.Type}
 	return field
 }
@@ -123,7 +128,8 @@ func (w *workflow) variables(in *names, owner *value) model.Variables {
 		s := slot{cmp.Or(name, v.get("id").text()), fieldType(v.get("typeName").text(), v.get("isArray").isTrue())}
 		if _, taken := in.find(name, inputByName, outputByName); taken || name == "starter" || name == "businessKey" {
 			s.name += "Variable"
-			w.Warn(foreign.Assumed, "", v.line, "the variable %.60q is called %.60q here, since its name has another use", name, s.name)
+			w.Warn(foreign.Assumed, "", v.line, "the variable %.60q is called %.60q here, since its name has another use",
+				name, s.name)
 		}
 		in.slots[key(variableByID, v.get("id").text())], in.slots[key(variableByName, name)] = s, s
 		initial[s.name] = w.initial(v.get("value"), s.kind)
@@ -211,7 +217,9 @@ func (w *workflow) bindOutputs() {
 		case from != nil && from.Type == model.Unsupported:
 		case from == nil || from.keep == nil || nodes[from.keeper] == nil || !from.keep(nodes[from.keeper], wanted.output, wanted.variable):
 			w.Fail(model.Problem{Node: wanted.reader.ID, Line: wanted.reader.json.line}, fmt.Errorf(
-				"it reads the output %.60q of %.60q, which is not kept here; bind that output to a variable, and read the variable", wanted.output, wanted.activity))
+				"it reads the output %.60q of %.60q, which is not kept here; bind that output to a variable, and read the variable",
+				wanted.output, wanted.activity,
+			))
 		}
 	}
 }

@@ -10,7 +10,8 @@ import (
 const done = "Done"
 
 func (b *body) flowDecision(a *activity) {
-	b.decide(a, model.Xor, port{name: "True", condition: b.condition(a, a.json.get("condition")).Expression()}, port{name: "False", otherwise: true})
+	b.decide(a, model.Xor, port{name: "True", condition: b.condition(a, a.json.get("condition")).Expression()},
+		port{name: "False", otherwise: true})
 }
 
 func (b *body) flowSwitch(a *activity) {
@@ -95,7 +96,8 @@ func (b *body) leave(a *activity, connections []*connection) {
 		if targets[p.name] == nil {
 			targets[p.name] = b.fanOut(a, p.name, byPort[p.name])
 		}
-		b.Connect(model.Line{From: a.ID, To: targets[p.name].ID, Name: p.name, Condition: p.condition, Default: p.otherwise}, 0)
+		b.Connect(
+			model.Line{From: a.ID, To: targets[p.name].ID, Name: p.name, Condition: p.condition, Default: p.otherwise}, 0)
 	}
 }
 

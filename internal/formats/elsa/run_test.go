@@ -39,7 +39,8 @@ func TestWorkflowsLogWhatTheyDoInElsa(t *testing.T) {
 			sequence("s", activity("While", "w", literal("condition", "true"),
 				`"body": `+sequence("b", increment, when("if", "getN() > 2", activity("Break", "br")), show("n", "getN()"))), say("end")), "1 2 end"},
 		"a run has its value and index": {
-			activity("ForEach", "each", script("items", `["a", "b"]`), `"body": `+show("v", "getCurrentValue() + getCurrentIndex() + getCurrentValueFromEach()")), "a0a b1b"},
+			activity("ForEach", "each", script("items", `["a", "b"]`), `"body": `+show("v", "getCurrentValue() + "+
+				"getCurrentIndex() + getCurrentValueFromEach()")), "a0a b1b"},
 		"an outcome chooses the caller's port": {
 			flowchart("c>done c:Big>big", call("c", script("firstValue", "10")), say("done"), show("big", "getOutFromC()")), "20"},
 		"a sequence goes on whatever the outcome": {

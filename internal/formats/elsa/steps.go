@@ -33,7 +33,8 @@ func (b *body) set(a *activity) {
 	case "SetOutput":
 		name := b.required(a, "outputName")
 		output, _ := b.names.find(name, outputByName)
-		b.store(&a.Values, cmp.Or(output.name, name), b.inputAs(a, a.json.get("outputValue"), cmp.Or(output.kind, model.TypeAny)))
+		b.store(&a.Values, cmp.Or(output.name, name),
+			b.inputAs(a, a.json.get("outputValue"), cmp.Or(output.kind, model.TypeAny)))
 	}
 }
 
@@ -41,7 +42,8 @@ func (b *body) set(a *activity) {
 // its camel-cased spelling is stored under the name that it would guess as well.
 func (b *body) store(into *map[string]model.Expression, name string, value term.Term) {
 	foreign.Assign(into, name, value)
-	if output, _ := b.names.find(name, outputByName); output.name == name && b.Model.Options.UsableAsActivity && !strings.EqualFold(pascal(name), name) {
+	if output, _ := b.names.find(name, outputByName); output.name == name && b.Model.Options.UsableAsActivity &&
+		!strings.EqualFold(pascal(name), name) {
 		foreign.Assign(into, pascal(name), value)
 	}
 }
@@ -127,7 +129,8 @@ func (b *body) wait(a *activity) {
 		a.Type, a.Message, a.Keep = model.Message, b.required(a, "eventName"), new(false)
 		trigger.Message = a.Message
 		if bound := b.binding(a.json.get("result")); bound != "" {
-			b.Warn(foreign.Assumed, a.ID, a.json.line, "a message's variables are merged here; send the payload as the variable %q", bound)
+			b.Warn(foreign.Assumed, a.ID, a.json.line,
+				"a message's variables are merged here; send the payload as the variable %q", bound)
 		}
 	}
 	if canStart(a.json) && a.err == nil {

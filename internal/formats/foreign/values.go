@@ -36,7 +36,10 @@ func Convert(text string, to model.FieldType) (any, error) {
 		fits = fits && to == model.TypeAny
 	}
 	if !fits {
-		return nil, &term.SyntaxError{Message: fmt.Sprintf("%.60q is not a valid %s; correct the value or its type", text, strings.Replace(string(to), "any", "JSON value", 1))}
+		return nil, &term.SyntaxError{
+			Message: fmt.Sprintf("%.60q is not a valid %s; correct the value or its type", text,
+				strings.Replace(string(to), "any", "JSON value", 1)),
+		}
 	}
 	return value, nil
 }

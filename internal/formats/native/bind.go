@@ -152,7 +152,8 @@ func (b *binder) setList(target reflect.Value, v *value, key string) error {
 	if target.Type() == reflect.TypeFor[[]model.Node]() {
 		b.nodes += len(v.items)
 		if b.nodes > model.MaxNodes {
-			return api.TooLarge.Errorf("the model has more than %d nodes; move parts into definitions of their own and call them", model.MaxNodes)
+			return api.TooLarge.Errorf(
+				"the model has more than %d nodes; move parts into definitions of their own and call them", model.MaxNodes)
 		}
 	}
 	target.Set(reflect.MakeSlice(target.Type(), len(v.items), len(v.items)))

@@ -15,7 +15,8 @@ import (
 const maxWarnings = 200
 
 // fieldsOf gives, for each struct in a model or a package, the index of the field behind each key.
-var fieldsOf = collectFields(reflect.TypeFor[api.Package](), collectFields(reflect.TypeFor[model.Model](), map[reflect.Type]map[string]int{}))
+var fieldsOf = collectFields(reflect.TypeFor[api.Package](),
+	collectFields(reflect.TypeFor[model.Model](), map[reflect.Type]map[string]int{}))
 
 func collectFields(t reflect.Type, all map[reflect.Type]map[string]int) map[reflect.Type]map[string]int {
 	if t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {

@@ -18,7 +18,10 @@ import (
 // nearly right, so as to say what is wrong with it.
 var (
 	JSON model.Materializer = materializer{"json", regexp.MustCompile(`\A\s*([{\[]|/[/*]|\x60{3}json)`), parseJSON}
-	YAML model.Materializer = materializer{"yaml", regexp.MustCompile(`\A(\s*#.*\n)*\s*(---|%YAML|\x60{3}|\{|["']?[\pL$][^\s:]*[ \t]*:(\s|\x{A0}|\z))`), parseYAML}
+	YAML model.Materializer = materializer{
+		"yaml", regexp.MustCompile(`\A(\s*#.*\n)*\s*(---|%YAML|\x60{3}|\{|["']?[\pL$][^\s:]*[ \t]*:(\s|\x{A0}|\z))`),
+		parseYAML,
+	}
 )
 
 type materializer struct {
@@ -56,7 +59,8 @@ func read(source []byte, parse func(text []byte) (*value, error)) (*value, error
 		return nil, syntaxError(line, "this is not UTF-8 text; save the file as UTF-8")
 	}
 	if bytes.HasPrefix(bytes.TrimSpace(text), []byte("```")) {
-		return nil, syntaxError(1+bytes.Count(text[:bytes.IndexByte(text, '`')], []byte("\n")), "the contents are in a Markdown fence; remove the lines with ```")
+		return nil, syntaxError(1+bytes.Count(text[:bytes.IndexByte(text, '`')], []byte("\n")),
+			"the contents are in a Markdown fence; remove the lines with ```")
 	}
 	return parse(text)
 }
@@ -66,7 +70,8 @@ func IsBlank(source []byte) bool { return len(bytes.TrimSpace(decode(source))) =
 
 // decode follows a byte-order mark, and ends every line with "\n".
 func decode(source []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), source) // These decoders replace what they cannot read.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop),
+		source) // These decoders replace what they cannot read.
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }
 
@@ -92,7 +97,8 @@ func (l *limits) admit(line, depth int, text string) error {
 		return api.TooLarge.Errorf("line %d: the file nests more than %d levels deep; flatten it", line, maxNesting)
 	}
 	if l.values > maxValues || l.text > maxText {
-		return api.TooLarge.Errorf("line %d: the file holds more than %d values or %d MiB of text, counting each use of an alias; split it",
+		return api.TooLarge.Errorf(
+			"line %d: the file holds more than %d values or %d MiB of text, counting each use of an alias; split it",
 			line, maxValues, maxText>>20)
 	}
 	return nil

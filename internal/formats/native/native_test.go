@@ -43,14 +43,24 @@ func read(t *testing.T, m model.Materializer, source string) model.Draft {
 }
 
 func TestEveryWayToSaveAFileGivesOneModel(t *testing.T) {
-	review := model.Node{ID: "a", Type: model.Task, Candidate: model.Rules{{UserIDs: []string{"007"}}}, Mode: model.Vote, Quorum: "2", Bounds: &model.Box{X: 1, Y: 2.5}}
+	review := model.Node{
+		ID: "a", Type: model.Task, Candidate: model.Rules{{UserIDs: []string{"007"}}}, Mode: model.Vote,
+		Quorum: "2", Bounds: &model.Box{X: 1, Y: 2.5},
+	}
 	second := review
 	second.ID, second.Count.Fixed = "b", 2
 	want := model.Model{
 		Name: "请假", Description: "two\nlines\n",
-		Variables: model.Variables{"big": 9007199254740993, "zip": "01234", "day": "2030-01-31", "list": []any{1, "no"}, "none": nil},
-		Nodes: []model.Node{{ID: "1", Type: model.Start, Name: "Ready?"}, review, second,
-			{ID: "c", Type: model.Call, Version: model.Pin{Published: true}, Inputs: map[string]model.Expression{"n": "5", "m": "nil"}, Wait: new(false)}},
+		Variables: model.Variables{
+			"big": 9007199254740993, "zip": "01234", "day": "2030-01-31", "list": []any{1, "no"}, "none": nil,
+		},
+		Nodes: []model.Node{
+			{ID: "1", Type: model.Start, Name: "Ready?"}, review, second,
+			{
+				ID: "c", Type: model.Call, Version: model.Pin{Published: true},
+				Inputs: map[string]model.Expression{"n": "5", "m": "nil"}, Wait: new(false),
+			},
+		},
 		Lines: []model.Line{{ID: "1-a", From: "1", To: "a", Condition: "true", On: model.Reject}},
 	}
 	written, _ := json.MarshalIndent(want, "", " ")
@@ -68,7 +78,8 @@ func TestEveryWayToSaveAFileGivesOneModel(t *testing.T) {
 
 func TestAnUnknownKeyIsNamedWithTheNearestKnownOne(t *testing.T) {
 	problems := read(t, native.JSON, "{\"lines\": [\n{\"from\": \"a\", \"to\": \"b\",\n\"conditon\": \"x\"}]}").Problems
-	if len(problems) != 1 || problems[0].Line != 3 || problems[0].LineID != "a-b" || !strings.Contains(problems[0].Message, `"condition"`) {
+	if len(problems) != 1 || problems[0].Line != 3 || problems[0].LineID != "a-b" ||
+		!strings.Contains(problems[0].Message, `"condition"`) {
 		t.Fatalf("%+v", problems)
 	}
 }

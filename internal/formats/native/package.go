@@ -20,7 +20,8 @@ func ReadPackage(source []byte, format string) (pkg api.Package, err error) {
 		return pkg, err
 	}
 	if root.kind != object {
-		return pkg, syntaxError(root.line, `a package is an object with "start", and perhaps "id", "name", "data" and "participants", not %s`, root.kind)
+		return pkg, syntaxError(root.line,
+			`a package is an object with "start", and perhaps "id", "name", "data" and "participants", not %s`, root.kind)
 	}
 	err = (&binder{strict: true}).set(reflect.ValueOf(&pkg).Elem(), root, "the package")
 	return pkg, err

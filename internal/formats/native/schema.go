@@ -29,9 +29,11 @@ func ofType(types ...string) *schema { return &schema{Types: types} }
 var (
 	// fixedSchemas are for the types whose Go form does not say enough.
 	fixedSchemas = map[reflect.Type]*schema{
-		reflect.TypeFor[model.Expression](): {Types: []string{"string", "number", "boolean", "null"}, Description: "An expression in the expr language."},
-		reflect.TypeFor[model.Duration]():   {Types: []string{"string"}, Description: "ISO 8601 (PT48H) or Go style (48h)."},
-		reflect.TypeFor[model.Pin]():        {AnyOf: []*schema{ofType("integer"), {Enum: []string{"published"}}}},
+		reflect.TypeFor[model.Expression](): {
+			Types: []string{"string", "number", "boolean", "null"}, Description: "An expression in the expr language.",
+		},
+		reflect.TypeFor[model.Duration](): {Types: []string{"string"}, Description: "ISO 8601 (PT48H) or Go style (48h)."},
+		reflect.TypeFor[model.Pin]():      {AnyOf: []*schema{ofType("integer"), {Enum: []string{"published"}}}},
 		reflect.TypeFor[model.NodeType](): {Enum: []string{
 			"start", "end", "gateway", "task", "set", "service", "timer", "message", "send", "call", "scope",
 			"error", "escalate", "escalation", "log", "unsupported",
@@ -40,7 +42,9 @@ var (
 		reflect.TypeFor[model.Mode]():           {Enum: []string{"any", "all", "sequence", "vote"}},
 		reflect.TypeFor[model.IfNobody]():       {Enum: []string{"skip", "admins"}},
 		reflect.TypeFor[model.DeadlineAction](): {Enum: []string{"flag", "expire", "approve", "reject", "escalate"}},
-		reflect.TypeFor[model.FieldType]():      {Enum: []string{"string", "integer", "number", "boolean", "object", "array", "any"}},
+		reflect.TypeFor[model.FieldType](): {
+			Enum: []string{"string", "integer", "number", "boolean", "object", "array", "any"},
+		},
 	}
 	requiredKeys = map[string][]string{"Node": {"id", "type"}, "Line": {"from", "to"}, "Field": {"name"}}
 )
@@ -58,7 +62,10 @@ func Schema() []byte {
 type definitions map[string]*schema
 
 func (defs definitions) object(t reflect.Type) *schema {
-	s := &schema{Types: []string{"object"}, Required: requiredKeys[t.Name()], Properties: map[string]*schema{}, Others: false}
+	s := &schema{
+		Types: []string{"object"}, Required: requiredKeys[t.Name()], Properties: map[string]*schema{},
+		Others: false,
+	}
 	for key, index := range fieldsOf[t] {
 		s.Properties[key] = defs.of(t.Field(index).Type)
 	}

@@ -45,13 +45,15 @@ func yamlError(err error, source []byte) error {
 		return err
 	}
 	if at := noBreakSpace.FindIndex(source); at != nil {
-		return syntaxError(1+bytes.Count(source[:at[0]], []byte("\n")), "a no-break space stands where YAML needs an ordinary one; replace it")
+		return syntaxError(1+bytes.Count(source[:at[0]], []byte("\n")),
+			"a no-break space stands where YAML needs an ordinary one; replace it")
 	}
 	message := fault.Message
 	if fault.ContextMsg != "" && fault.ContextMark.Line != fault.Mark.Line {
 		message += fmt.Sprintf(" %s that begins on line %d", fault.ContextMsg, fault.ContextMark.Line)
 	}
-	return syntaxError(max(fault.Mark.Line, 1), "%.200s; indent evenly and without tabs, and put quotes around text with punctuation", message)
+	return syntaxError(max(fault.Mark.Line, 1),
+		"%.200s; indent evenly and without tabs, and put quotes around text with punctuation", message)
 }
 
 type yamlParser struct{ limits }

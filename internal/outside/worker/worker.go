@@ -58,7 +58,9 @@ type worker struct {
 // lease runs out.
 func Run(ctx context.Context, service api.Service, jobType string, handler api.JobHandler, options Options) error {
 	if options.Concurrency < 0 || options.Lease < 0 {
-		return api.InvalidRequest.Errorf("a worker's concurrency and lease cannot be negative; leave them zero for the defaults")
+		return api.InvalidRequest.Errorf(
+			"a worker's concurrency and lease cannot be negative; leave them zero for the defaults",
+		)
 	}
 	options.Name = cmp.Or(options.Name, jobType)
 	options.Lease = cmp.Or(options.Lease, 5*time.Minute)
@@ -105,7 +107,9 @@ func (w *worker) activate(ctx context.Context, room int) (jobs []api.Job, err er
 	if room == 0 {
 		return nil, nil
 	}
-	request := api.ActivateJobs{Type: w.jobType, Worker: w.Name, Max: room, Lease: model.Duration(w.Lease.String()), Wait: pollWait}
+	request := api.ActivateJobs{
+		Type: w.jobType, Worker: w.Name, Max: room, Lease: model.Duration(w.Lease.String()), Wait: pollWait,
+	}
 	err = w.persist(ctx, func() (err error) {
 		jobs, err = w.service.ActivateJobs(ctx, request)
 		return err

@@ -141,7 +141,8 @@ func TestAnOutageIsReportedWithoutALoggerBeingGiven(t *testing.T) {
 	var said strings.Builder
 	defer log.SetOutput(log.Writer())
 	log.SetOutput(&said)
-	err := work(t, &queue{refusals: map[string][]error{"activate": {api.Unavailable, api.Unavailable}}}, worker.Options{}, nil)
+	err := work(t, &queue{refusals: map[string][]error{"activate": {api.Unavailable, api.Unavailable}}},
+		worker.Options{}, nil)
 	if err != nil || strings.Count(said.String(), "trying again") != 1 {
 		t.Errorf("got %v and %q", err, &said)
 	}

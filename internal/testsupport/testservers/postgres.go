@@ -39,17 +39,21 @@ func Postgres(t testing.TB) *PostgresServer {
 		unprivileged(t, cmd)
 		return cmd
 	}
-	if output, err := command("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--no-locale", "--no-sync").CombinedOutput(); err != nil {
+	if output, err := command("initdb", "-A", "trust", "-U", "postgres", "-E", "UTF8", "--no-locale",
+		"--no-sync").CombinedOutput(); err != nil {
 		t.Fatalf("initdb: %v: %s", err, output)
 	}
-	must(t, os.WriteFile(filepath.Join(dir, "pg_hba.conf"), []byte("host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"), 0o600))
+	must(t,
+		os.WriteFile(filepath.Join(dir, "pg_hba.conf"),
+			[]byte("host all postgres 127.0.0.1/32 trust\nhost all all 127.0.0.1/32 scram-sha-256\n"), 0o600))
 
 	port := freePort(t)
 	s := &PostgresServer{URL: "postgres://postgres@127.0.0.1:" + port + "/postgres?sslmode=disable"}
 	s.process = process{
 		t: t, quit: syscall.SIGQUIT,
 		command: func() *exec.Cmd {
-			return command("postgres", "-p", port, "-c", "listen_addresses=127.0.0.1", "-c", "unix_socket_directories=", "-c", "dynamic_shared_memory_type=mmap")
+			return command("postgres", "-p", port, "-c", "listen_addresses=127.0.0.1", "-c", "unix_socket_directories=", "-c",
+				"dynamic_shared_memory_type=mmap")
 		},
 		ready: func() error { return s.Exec("SELECT") },
 	}

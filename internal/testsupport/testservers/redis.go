@@ -35,7 +35,8 @@ func Redis(t testing.TB, settings ...string) *RedisServer {
 	s := &RedisServer{URL: "redis://127.0.0.1:" + port, process: process{
 		t: t, quit: syscall.SIGKILL,
 		command: func() *exec.Cmd {
-			return exec.Command(program, append([]string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", dir}, settings...)...)
+			return exec.Command(program,
+				append([]string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", dir}, settings...)...)
 		},
 		ready: func() error { return ping("127.0.0.1:" + port) },
 	}}

@@ -9,10 +9,14 @@ func (t *teller) definition(fact events.Fact) Line {
 	case *events.DraftSaved:
 		switch {
 		case f.Cause != nil:
-			return t.say(phrase{"Version %d was saved to call version %d of %s, which had been published.", "因 %[3]s 发布了第 %[2]d 版，保存了调用它的第 %[1]d 版。"},
+			return t.say(phrase{
+				"Version %d was saved to call version %d of %s, which had been published.",
+				"因 %[3]s 发布了第 %[2]d 版，保存了调用它的第 %[1]d 版。",
+			},
 				f.Number, f.Cause.Version, f.Cause.DefinitionID)
 		case f.RevertedFrom > 0:
-			return t.say(phrase{"%s saved a copy of version %d as version %d.", "%s 将第 %d 版复制为第 %d 版。"}, t.actor(), f.RevertedFrom, f.Number)
+			return t.say(phrase{"%s saved a copy of version %d as version %d.", "%s 将第 %d 版复制为第 %d 版。"}, t.actor(),
+				f.RevertedFrom, f.Number)
 		}
 		return t.say(phrase{"%s saved version %d as a draft.", "%s 保存了第 %d 版草稿。"}, t.actor(), f.Number)
 	case *events.CallsPinned:
@@ -20,7 +24,8 @@ func (t *teller) definition(fact events.Fact) Line {
 	case *events.Published:
 		return t.say(phrase{"%s published version %d.", "%s 发布了第 %d 版。"}, t.actor(), f.Version)
 	case *events.ConsumersUpdated:
-		line := t.say(phrase{"Consumers moved to version %d: %d; left alone: %d.", "已改用第 %d 版的调用方：%d 个；未改动：%d 个。"}, f.Version, f.Updated, f.LeftAlone)
+		line := t.say(phrase{"Consumers moved to version %d: %d; left alone: %d.", "已改用第 %d 版的调用方：%d 个；未改动：%d 个。"},
+			f.Version, f.Updated, f.LeftAlone)
 		line.Minor = f.Updated+f.LeftAlone == 0
 		return line
 	case *events.VersionRetracted:

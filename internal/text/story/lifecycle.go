@@ -10,7 +10,8 @@ func (t *teller) lifecycle(fact events.Fact) Line {
 	switch f := fact.(type) {
 	case *events.InstanceCreated:
 		t.bind(f.VersionID)
-		return t.say(phrase{"%s created %s, to be started later%s.", "%s 创建了%s，待稍后发起%s。"}, t.actor(), t.origin(f.Origin), t.given(f.Variables))
+		return t.say(phrase{"%s created %s, to be started later%s.", "%s 创建了%s，待稍后发起%s。"}, t.actor(), t.origin(f.Origin),
+			t.given(f.Variables))
 	case *events.InstanceStarted:
 		return t.started(f.Origin)
 	case *events.InstanceSuspended:
@@ -24,10 +25,12 @@ func (t *teller) lifecycle(fact events.Fact) Line {
 	case *events.InstanceRetried:
 		return t.say(phrase{"%s retried the steps that had stopped.", "%s 重试了出错的步骤。"}, t.actor())
 	case *events.InstanceRelabelled:
-		return t.say(phrase{"It is now called %s%s.", "流程现名为%s%s。"}, t.quote(f.Name), t.optional(phrase{", with the key %s", "，业务编号 %s"}, f.BusinessKey))
+		return t.say(phrase{"It is now called %s%s.", "流程现名为%s%s。"}, t.quote(f.Name),
+			t.optional(phrase{", with the key %s", "，业务编号 %s"}, f.BusinessKey))
 	case *events.InstanceMigrated:
 		t.bind(f.VersionID)
-		return t.say(phrase{"%s moved it from version %d to version %d.", "%s 将流程从第 %d 版迁移到第 %d 版。"}, t.actor(), t.state.Version, f.Version)
+		return t.say(phrase{"%s moved it from version %d to version %d.", "%s 将流程从第 %d 版迁移到第 %d 版。"}, t.actor(),
+			t.state.Version, f.Version)
 	case *events.InstanceCompleted:
 		return t.say(phrase{"It was completed.", "流程已完成。"})
 	case *events.InstanceRejected:

@@ -76,7 +76,9 @@ func TestBothLanguagesOfAPhraseTakeTheSameArguments(t *testing.T) {
 
 func TestTheStorySaysWhyALineWasTaken(t *testing.T) {
 	m := &model.Model{
-		Nodes: []model.Node{{ID: "size", Name: "Size", Type: model.Gateway}, {ID: "both", Type: model.Gateway, Split: model.And}},
+		Nodes: []model.Node{
+			{ID: "size", Name: "Size", Type: model.Gateway}, {ID: "both", Type: model.Gateway, Split: model.And},
+		},
 		Lines: []model.Line{
 			{From: "size", To: "small", Default: true},
 			{From: "size", To: "large", Condition: `amount > 1000 && kind != "note"`},
@@ -118,7 +120,9 @@ func TestAStoryOutlivesItsModel(t *testing.T) {
 			told = append(told, line.Text+line.Comment)
 		}
 	}
-	want := []string{"林 发起了“年假”（leave 第 2 版）。", "“主管审批”交由 mia 处理。", "ada 驳回了“主管审批”（代 mia）。100% no", "ada 记录了 FromALaterRelease。"}
+	want := []string{
+		"林 发起了“年假”（leave 第 2 版）。", "“主管审批”交由 mia 处理。", "ada 驳回了“主管审批”（代 mia）。100% no", "ada 记录了 FromALaterRelease。",
+	}
 	if !slices.Equal(told, want) {
 		t.Errorf("got %q", told)
 	}

@@ -16,22 +16,27 @@ func (t *teller) work(fact events.Fact) Line {
 		return t.taskBegan(f)
 	case *events.WorkItemOpened:
 		return t.say(phrase{"%s went to %s%s%s.", "%s交由 %s 处理%s%s。"}, t.task(*f), t.holders(*f),
-			t.optional(phrase{", due %s", "，截止 %s"}, t.time(f.DueAt)), t.optional(phrase{", with a copy to %s", "，抄送 %s"}, t.allOf(f.CC)))
+			t.optional(phrase{", due %s", "，截止 %s"}, t.time(f.DueAt)),
+			t.optional(phrase{", with a copy to %s", "，抄送 %s"}, t.allOf(f.CC)))
 	case *events.WorkItemClaimed:
 		return t.say(phrase{"%s claimed %s.", "%s 认领了%s。"}, t.actor(), t.item(f.Item))
 	case *events.WorkItemReleased:
 		return t.say(phrase{"%s released %s to its candidates.", "%s 将%s退还给候选人。"}, t.actor(), t.item(f.Item))
 	case *events.WorkItemForwarded:
-		return t.say(phrase{"%s forwarded %s to %s.", "%s 将%s转交给 %s。"}, t.actor(), t.item(f.Item), t.person(f.To)).with(f.Comment)
+		return t.say(phrase{"%s forwarded %s to %s.", "%s 将%s转交给 %s。"}, t.actor(), t.item(f.Item),
+			t.person(f.To)).with(f.Comment)
 	case *events.SignerAdded:
-		return t.say(phrase{"%s added %s as a signer of %s.", "%[1]s 在%[3]s加签了 %[2]s。"}, t.actor(), t.person(f.User), t.item(f.Item))
+		return t.say(phrase{"%s added %s as a signer of %s.", "%[1]s 在%[3]s加签了 %[2]s。"}, t.actor(), t.person(f.User),
+			t.item(f.Item))
 	case *events.WorkItemFinished:
 		return t.finished(f).with(f.Comment)
 	case *events.WorkItemReturned:
 		if t.is(f.To, model.Start) {
-			return t.say(phrase{"%s sent it back from %s to its starter.", "%s 从%s退回给发起人。"}, t.actor(), t.item(f.Item)).with(f.Comment)
+			return t.say(phrase{"%s sent it back from %s to its starter.", "%s 从%s退回给发起人。"}, t.actor(),
+				t.item(f.Item)).with(f.Comment)
 		}
-		return t.say(phrase{"%s sent it back from %s to %s.", "%s 从%s退回到%s。"}, t.actor(), t.item(f.Item), t.node(f.To)).with(f.Comment)
+		return t.say(phrase{"%s sent it back from %s to %s.", "%s 从%s退回到%s。"}, t.actor(), t.item(f.Item),
+			t.node(f.To)).with(f.Comment)
 	case *events.WorkItemsClosed:
 		if api.ItemStatus(f.Status) == api.ItemExpired {
 			return t.say(phrase{"Expired: %s.", "已过期：%s。"}, t.openItems(f.Items)).minor()
@@ -84,10 +89,12 @@ func (t *teller) finished(f *events.WorkItemFinished) Line {
 func (t *teller) chose(f *events.ChoicesMade) Line {
 	var choices []string
 	for _, node := range slices.Sorted(maps.Keys(f.Executors)) {
-		choices = append(choices, t.words(phrase{"%s for %s", "%[2]s由 %[1]s 处理"}, t.allOf(events.People{UserIDs: f.Executors[node]}), t.node(node)))
+		choices = append(choices,
+			t.words(phrase{"%s for %s", "%[2]s由 %[1]s 处理"}, t.allOf(events.People{UserIDs: f.Executors[node]}), t.node(node)))
 	}
 	for _, node := range slices.Sorted(maps.Keys(f.Deadlines)) {
-		choices = append(choices, t.words(phrase{"a deadline of %s for %s", "%[2]s限时 %[1]s"}, f.Deadlines[node], t.node(node)))
+		choices = append(choices,
+			t.words(phrase{"a deadline of %s for %s", "%[2]s限时 %[1]s"}, f.Deadlines[node], t.node(node)))
 	}
 	for _, node := range slices.Sorted(maps.Keys(f.Counts)) {
 		choices = append(choices, t.words(phrase{"%d to approve %s", "%[2]s需 %[1]d 人同意"}, f.Counts[node], t.node(node)))
@@ -131,7 +138,8 @@ func (t *teller) openItems(numbers []events.ItemNumber) string {
 	var items []string
 	for _, number := range numbers {
 		if item := t.state.Item(number); item != nil {
-			items = append(items, t.words(phrase{"%s for %s", "%s（%s）"}, t.task(item.WorkItemOpened), t.holders(item.WorkItemOpened)))
+			items = append(items,
+				t.words(phrase{"%s for %s", "%s（%s）"}, t.task(item.WorkItemOpened), t.holders(item.WorkItemOpened)))
 		}
 	}
 	return t.and(items)

@@ -23,11 +23,14 @@ type auditRow struct {
 }
 
 var pagesOfStreams = map[events.Kind]string{
-	events.KindInstance: "instances", events.KindDefinition: "definitions", events.KindPackage: "packages", events.KindUser: "users",
+	events.KindInstance: "instances", events.KindDefinition: "definitions", events.KindPackage: "packages",
+	events.KindUser: "users",
 }
 
 func (v *visit) showAudit() error {
-	query := api.EventQuery{Paging: v.paging(), Type: v.text("type"), Actor: v.text("actor"), From: v.day("from"), To: v.day("to")}
+	query := api.EventQuery{
+		Paging: v.paging(), Type: v.text("type"), Actor: v.text("actor"), From: v.day("from"), To: v.day("to"),
+	}
 	if !query.To.IsZero() {
 		query.To = query.To.AddDate(0, 0, 1).Add(-time.Microsecond)
 	}
@@ -35,7 +38,10 @@ func (v *visit) showAudit() error {
 	if err != nil {
 		return err
 	}
-	p := auditPage{frame: frame{template: "audit", Title: v.t("Audit"), Section: "/audit"}, Next: found.Next, Types: []option{{"", v.t("All")}}}
+	p := auditPage{
+		frame: frame{template: "audit", Title: v.t("Audit"), Section: "/audit"}, Next: found.Next,
+		Types: []option{{"", v.t("All")}},
+	}
 	for _, name := range events.Types() {
 		p.Types = append(p.Types, option{name, name})
 	}

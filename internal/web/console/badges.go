@@ -17,7 +17,8 @@ type badge struct {
 const returned model.Outcome = "return"
 
 var statuses = []api.Status{
-	api.StatusRunning, api.StatusFaulted, api.StatusSuspended, api.StatusPending, api.StatusCompleted, api.StatusRejected, api.StatusCancelled,
+	api.StatusRunning, api.StatusFaulted, api.StatusSuspended, api.StatusPending, api.StatusCompleted,
+	api.StatusRejected, api.StatusCancelled,
 }
 
 var statusBadges = map[api.Status]badge{

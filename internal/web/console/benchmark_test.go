@@ -12,12 +12,14 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// BenchmarkListPage fetches full pages over HTTP from an engine on disk. Their time must not follow the number of instances.
+// BenchmarkListPage fetches full pages over HTTP from an engine on disk. Their time must not follow the number of
+// instances.
 func BenchmarkListPage(b *testing.B) {
 	sizes, offices := []int{1_000, 100_000}, map[int]*office{}
 	for _, size := range sizes {
 		o := serve(b, flowledger.Config{Data: b.TempDir()})
-		must(o.admin.PutUser(b.Context(), "ada", api.PutUser{Name: "Ada Okafor", Roles: []api.Role{api.RoleAdmin}, Groups: []string{"managers"}}))
+		must(o.admin.PutUser(b.Context(), "ada",
+			api.PutUser{Name: "Ada Okafor", Roles: []api.Role{api.RoleAdmin}, Groups: []string{"managers"}}))
 		o.deploy(trip)
 		var starts errgroup.Group
 		starts.SetLimit(64)

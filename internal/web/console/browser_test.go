@@ -23,7 +23,8 @@ func (o *office) newTab(chromium context.Context) tab {
 	go func() {
 		defer close(watched)
 		for message, err := range messages {
-			if err == nil && (message.Type == chromedp.ConsoleException || strings.Contains(message.Text, "Content Security Policy")) {
+			if err == nil &&
+				(message.Type == chromedp.ConsoleException || strings.Contains(message.Text, "Content Security Policy")) {
 				o.t.Errorf("the browser says: %s", message.Text)
 			}
 		}
@@ -48,7 +49,8 @@ func run[T any](t tab, action chromedp.Action[T]) T {
 }
 
 func (t tab) speak(language string) {
-	must(chromedp.Call(t.ctx, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: language}))
+	must(chromedp.Call(t.ctx, emulation.SetUserAgentOverride,
+		emulation.SetUserAgentOverrideParams{UserAgent: "test", AcceptLanguage: language}))
 }
 
 func (t tab) visit(path string) {
@@ -68,7 +70,10 @@ func (t tab) signIn(user, password string) {
 func (t tab) fill(name, text string) {
 	t.t.Helper()
 	selector := fmt.Sprintf("[name=%q]", name)
-	run(t, chromedp.Evaluate[bool](fmt.Sprintf("(control => (control.focus(), control.select(), true))(document.querySelector(%q))", selector)))
+	run(t,
+		chromedp.Evaluate[bool](
+			fmt.Sprintf("(control => (control.focus(), control.select(), true))(document.querySelector(%q))", selector),
+		))
 	run(t, chromedp.KeyEvent(text))
 }
 

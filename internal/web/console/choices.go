@@ -66,7 +66,10 @@ func (v *visit) boundsOf(need api.Need) string {
 
 // readChoices reads whichever controls of askFor were posted.
 func (v *visit) readChoices(m *model.Model) api.Choices {
-	choices := api.Choices{Route: v.form.Get(choiceName(api.NeedRoute, "")), Executors: map[string][]string{}, Deadlines: map[string]model.Duration{}, Counts: map[string]int{}}
+	choices := api.Choices{
+		Route: v.form.Get(choiceName(api.NeedRoute, "")), Executors: map[string][]string{},
+		Deadlines: map[string]model.Duration{}, Counts: map[string]int{},
+	}
 	for node := range m.AllNodes() {
 		if people := v.picked(choiceName(api.NeedExecutors, node.ID)); len(people) > 0 {
 			choices.Executors[node.ID] = people
@@ -76,7 +79,9 @@ func (v *visit) readChoices(m *model.Model) api.Choices {
 		}
 		deadline := choiceName(api.NeedDeadline, node.ID)
 		if length, given := v.wholeNumber(deadline); given {
-			choices.Deadlines[node.ID] = model.Duration(fmt.Sprintf("%.0fm", float64(length)*units[v.text(deadline+unitSuffix)].Minutes()))
+			choices.Deadlines[node.ID] = model.Duration(
+				fmt.Sprintf("%.0fm", float64(length)*units[v.text(deadline+unitSuffix)].Minutes()),
+			)
 		}
 	}
 	return choices
@@ -121,7 +126,8 @@ func concerns(detail string, need api.Need) bool {
 	if need.Kind == api.NeedExecutors {
 		words = []string{"executors of", "executor of", "chosen for"}
 	}
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(detail, fmt.Sprintf("%s %q", word, need.Node)) })
+	return slices.ContainsFunc(words,
+		func(word string) bool { return strings.Contains(detail, fmt.Sprintf("%s %q", word, need.Node)) })
 }
 
 func findNode(m *model.Model, id string) model.Node {

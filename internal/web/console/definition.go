@@ -37,7 +37,8 @@ func (v *visit) showDefinition() (err error) {
 		return err
 	}
 	p.frame = frame{template: "definition", Title: titleOf(p.Version), Section: "/definitions"}
-	p.Versions, p.Consumers, p.IsPublished, p.Diagram = versions, consumers, published.IsPublished, draw(p.Version.Model, p.Version.Problems)
+	p.Versions, p.Consumers, p.IsPublished, p.Diagram = versions, consumers, published.IsPublished, draw(
+		p.Version.Model, p.Version.Problems)
 	for _, line := range slices.Backward(v.tell(history.Items)) {
 		if !line.Minor && len(p.History) < 12 {
 			p.History = append(p.History, line)

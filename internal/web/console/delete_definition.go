@@ -33,7 +33,8 @@ func (v *visit) askToDelete(inUse bool) error {
 func (v *visit) deleteDefinition() error {
 	version, err := v.number("version")
 	if err == nil {
-		err = v.session.DeleteDefinition(v.ctx, api.DeleteDefinition{DefinitionID: v.id(), Version: version, Force: v.form.Has("force")})
+		err = v.session.DeleteDefinition(v.ctx,
+			api.DeleteDefinition{DefinitionID: v.id(), Version: version, Force: v.form.Has("force")})
 	}
 	if err != nil {
 		return v.askToDelete(v.refuse(err).Code == api.InUse)

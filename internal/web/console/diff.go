@@ -41,8 +41,12 @@ func (v *visit) showDiff() error {
 	v.form.Set("from", strconv.Itoa(diff.From))
 	v.form.Set("to", strconv.Itoa(diff.To))
 	return v.show(diffPage{
-		frame: frame{template: "diff", Title: v.t("Compare versions"), Section: "/definitions"}, From: from, To: to, Changes: diff.Changes,
-		Before: drawing(diagram.SVG(from.Model, changed)), After: drawing(diagram.SVG(to.Model, changed)), Versions: v.versionOptions(versions),
+		frame: frame{
+			template: "diff", Title: v.t("Compare versions"), Section: "/definitions",
+		},
+		From: from, To: to, Changes: diff.Changes,
+		Before: drawing(diagram.SVG(from.Model, changed)),
+		After:  drawing(diagram.SVG(to.Model, changed)), Versions: v.versionOptions(versions),
 	})
 }
 

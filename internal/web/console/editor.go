@@ -66,7 +66,10 @@ func (v *visit) showEditor() error {
 }
 
 func (v *visit) showSource(latest api.Version, stale bool) (err error) {
-	p := editorPage{frame: frame{template: "editor", Title: v.t("New definition"), Section: "/definitions", Wide: true}, Latest: latest, Stale: stale}
+	p := editorPage{
+		frame:  frame{template: "editor", Title: v.t("New definition"), Section: "/definitions", Wide: true},
+		Latest: latest, Stale: stale,
+	}
 	if v.id() != "" {
 		p.Title = v.t("Edit “%s”", titleOf(latest))
 	}
@@ -122,7 +125,12 @@ func (v *visit) saveDraft() error {
 	case v.form.Get("action") == "publish":
 		return v.redirect(path("definitions", saved[0].DefinitionID, "publish"), "")
 	case saved[0].ETag == draft.IfMatch:
-		v.alert = &alert{Calm: true, Headline: v.t("The workflow is unchanged, so nothing was saved. Comments and spacing are kept with the next change.")}
+		v.alert = &alert{
+			Calm: true,
+			Headline: v.t(
+				"The workflow is unchanged, so nothing was saved. Comments and spacing are kept with the next change.",
+			),
+		}
 		return v.showSource(saved[0], false)
 	}
 	return v.redirect(path("definitions", saved[0].DefinitionID, "edit"), phrase("Saved."))
@@ -143,7 +151,8 @@ func (v *visit) checkNew(file api.File) error {
 	models, err := v.session.Preview(v.ctx, "", file)
 	for i := 0; i < len(models) && err == nil; i++ {
 		if _, err := v.session.Definition(v.ctx, models[i].Model.ID, api.Latest); err == nil {
-			return api.AlreadyExists.Errorf("%s", v.t("There is already a definition “%s”. Change the id, or edit that one.", models[i].Model.ID))
+			return api.AlreadyExists.Errorf("%s",
+				v.t("There is already a definition “%s”. Change the id, or edit that one.", models[i].Model.ID))
 		}
 	}
 	return err

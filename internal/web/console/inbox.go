@@ -37,7 +37,9 @@ func (v *visit) showInbox() error {
 	case api.InboxCC:
 		p.Title, p.Section = v.t("Copied to me"), "/inbox?view=cc"
 	}
-	p.Changes = "/inbox/changes?" + url.Values{"view": {string(query.View)}, "cursor": {query.Cursor}, "seen": {digestOf(items)}}.Encode()
+	p.Changes = "/inbox/changes?" + url.Values{
+		"view": {string(query.View)}, "cursor": {query.Cursor}, "seen": {digestOf(items)},
+	}.Encode()
 	return v.show(p)
 }
 

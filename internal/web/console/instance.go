@@ -26,7 +26,8 @@ type instancePage struct {
 }
 
 func (v *visit) tell(history []api.Event) []story.Line {
-	return story.Tell(history, story.Options{Language: v.language, Model: story.Models(v.ctx, v.session), Name: v.name, Zone: v.zone})
+	return story.Tell(history,
+		story.Options{Language: v.language, Model: story.Models(v.ctx, v.session), Name: v.name, Zone: v.zone})
 }
 
 func (v *visit) showInstance() (err error) {
@@ -53,7 +54,11 @@ func (v *visit) showInstance() (err error) {
 		return err
 	}
 	p.frame = frame{template: "instance", Title: p.Now.Name, Section: "/instances"}
-	p.Then, p.Ended, p.Diagram, p.Cut, p.Children = then, hasEnded(p.Now.Status), drawing(svg), history.Next != "", children
+	p.Then, p.Ended, p.Diagram, p.Cut, p.Children = then, hasEnded(
+		p.Now.Status,
+	), drawing(
+		svg,
+	), history.Next != "", children
 	for _, name := range slices.Sorted(maps.Keys(then.Variables)) {
 		p.Variables = append(p.Variables, datum{Label: name, Text: jsonText(then.Variables[name]), Code: true})
 	}

@@ -14,7 +14,10 @@ func (v *visit) showInstances() error {
 		DefinitionID: v.text("definition"), Status: api.Status(v.text("status")),
 		Starter: v.text("starter"), BusinessKey: v.text("key"), ParentID: v.text("parent"),
 	}
-	p := instancesPage{frame: frame{template: "instances", Title: v.t("Instances"), Section: "/instances"}, Filtered: query != api.InstanceQuery{}}
+	p := instancesPage{
+		frame:    frame{template: "instances", Title: v.t("Instances"), Section: "/instances"},
+		Filtered: query != api.InstanceQuery{},
+	}
 	definitions, err := v.session.Definitions(v.ctx, api.DefinitionQuery{Paging: api.Paging{Limit: 200}})
 	if err != nil {
 		return err
@@ -27,7 +30,8 @@ func (v *visit) showInstances() error {
 	p.Definitions, p.Statuses = []option{{"", v.t("All")}}, []option{{"", v.t("All")}}
 	listed := query.DefinitionID == ""
 	for _, version := range definitions.Items {
-		p.Definitions, listed = append(p.Definitions, option{version.DefinitionID, titleOf(version)}), listed || version.DefinitionID == query.DefinitionID
+		p.Definitions, listed = append(p.Definitions, option{version.DefinitionID, titleOf(version)}), listed ||
+			version.DefinitionID == query.DefinitionID
 	}
 	if !listed {
 		p.Definitions = append(p.Definitions, option{query.DefinitionID, query.DefinitionID})

@@ -105,7 +105,8 @@ func TestADefinitionIsEditedPublishedAndReverted(t *testing.T) {
 	omar.follow(`a[href$="/edit"]`)
 
 	deadlocked := filepath.Join(t.TempDir(), "trip.yaml")
-	source := strings.Replace(trip, "name: Booked", "name: Booked, join: and", 1) + "  - {from: manager, to: end, on: reject}\n"
+	source := strings.Replace(trip, "name: Booked", "name: Booked, join: and",
+		1) + "  - {from: manager, to: end, on: reject}\n"
 	if err := os.WriteFile(deadlocked, []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -49,18 +49,24 @@ func TestATranslationTakesThePhrasesArguments(t *testing.T) {
 		for _, verb := range regexp.MustCompile(`%[.\d]*[sdf]`).FindAllString(string(english), -1) {
 			args = append(args, samples[verb[len(verb)-1]])
 		}
-		if said := fmt.Sprintf(translation, args...); strings.Contains(said, "%!") || strings.Count(translation, "%") != len(args) {
+		if said := fmt.Sprintf(translation, args...); strings.Contains(said, "%!") ||
+			strings.Count(translation, "%") != len(args) {
 			t.Errorf("%q becomes %q", english, said)
 		}
 	}
 }
 
 func TestTemplatesHaveNoWordsOfTheirOwn(t *testing.T) {
-	markup, word := regexp.MustCompile(`(?s)\{\{.*?\}\}`), regexp.MustCompile(`(>|(?:title|placeholder|aria-label)=")[^<"]*?([A-Za-z]{2,})`)
+	markup, word := regexp.MustCompile(
+		`(?s)\{\{.*?\}\}`,
+	), regexp.MustCompile(
+		`(>|(?:title|placeholder|aria-label)=")[^<"]*?([A-Za-z]{2,})`,
+	)
 	templates, _ := filepath.Glob("templates/*.html")
 	for _, file := range templates {
 		source, _ := os.ReadFile(file)
-		bare := markup.ReplaceAllString(regexp.MustCompile(`(?m)^\{\{define "described".*$`).ReplaceAllString(string(source), ""), "")
+		bare := markup.ReplaceAllString(
+			regexp.MustCompile(`(?m)^\{\{define "described".*$`).ReplaceAllString(string(source), ""), "")
 		for _, found := range word.FindAllStringSubmatch(bare, -1) {
 			if found[2] != "Flowledger" {
 				t.Errorf("%s says %q in every language", file, found[2])

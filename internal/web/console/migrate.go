@@ -35,11 +35,14 @@ func (v *visit) askForPlaces(unmapped []string) (err error) {
 	if err != nil {
 		return err
 	}
-	p.Versions = v.versionOptions(slices.DeleteFunc(versions, func(to api.Version) bool { return to.IsDraft || to.Version == p.Instance.Version }))
+	p.Versions = v.versionOptions(
+		slices.DeleteFunc(versions, func(to api.Version) bool { return to.IsDraft || to.Version == p.Instance.Version }),
+	)
 	if len(p.Versions) == 0 {
 		return v.show(p)
 	}
-	target, noTarget := v.session.Definition(v.ctx, p.Instance.DefinitionID, api.Selector(cmp.Or(v.text("version"), p.Versions[0].Value)))
+	target, noTarget := v.session.Definition(v.ctx, p.Instance.DefinitionID,
+		api.Selector(cmp.Or(v.text("version"), p.Versions[0].Value)))
 	current, noCurrent := v.modelOf(p.Instance)
 	svg, noDiagram := v.session.InstanceDiagram(v.ctx, v.id(), api.Moment{})
 	if err := cmp.Or(noTarget, noCurrent, noDiagram); err != nil {
@@ -52,7 +55,10 @@ func (v *visit) askForPlaces(unmapped []string) (err error) {
 		if !slices.Contains(p.Instance.Active, node.ID) && !slices.Contains(unmapped, node.ID) && !v.form.Has(name) {
 			continue
 		}
-		c := control{Kind: "select", Name: name, Label: v.t("“%s” goes to", nodeName(current, node.ID)), Options: []option{{"", v.t("Choose…")}}}
+		c := control{
+			Kind: "select", Name: name, Label: v.t("“%s” goes to", nodeName(current, node.ID)),
+			Options: []option{{"", v.t("Choose…")}},
+		}
 		for place := range target.Model.AllNodes() {
 			if place.Type == node.Type {
 				c.Options = append(c.Options, option{place.ID, cmp.Or(place.Name, place.ID)})

@@ -18,7 +18,8 @@ import (
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
-var screenshots = flag.String("screenshots", "", "a `folder` for a picture of every page: wide and narrow, in both languages, and dark")
+var screenshots = flag.String("screenshots", "",
+	"a `folder` for a picture of every page: wide and narrow, in both languages, and dark")
 
 // tour is the demo's pages, as its admin sees them.
 func tour(t *testing.T) (o *office, password string, pages map[string]string) {
@@ -33,15 +34,24 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 	}
 	server := byKey("P-2")
 	return o, seeded.Password, map[string]string{
-		"inbox": "/inbox", "done": "/inbox?view=done", "copied": "/inbox?view=cc", "startable": "/start", "start": "/start/purchase", "requests": "/requests",
-		"request": "/requests/" + server.ID, "item": "/items/" + server.WorkItems[0].ID, "item-choices": "/items/" + byKey("P-4").WorkItems[0].ID,
-		"item-overdue": "/items/" + byKey("P-3").WorkItems[0].ID, "item-amend": "/items/" + byKey("L-4").WorkItems[0].ID, "item-closed": "/items/" + seeded.Leave + ".1",
-		"definitions": "/definitions", "definition": "/definitions/expense", "diff": "/definitions/expense/diff", "editor": "/definitions/contract/edit",
-		"new-definition": "/new-definition", "publish": "/definitions/expense/publish", "what-if": "/definitions/expense/what-if",
-		"delete": "/definitions/expense/delete", "registry": "/registry", "packages": "/packages", "package": "/packages/onboarding", "new-package": "/new-package",
-		"instances": "/instances", "instance": "/instances/" + server.ID, "instance-past": "/instances/" + seeded.Leave + "?revision=4",
+		"inbox": "/inbox", "done": "/inbox?view=done", "copied": "/inbox?view=cc",
+		"startable": "/start", "start": "/start/purchase", "requests": "/requests",
+		"request": "/requests/" + server.ID, "item": "/items/" + server.WorkItems[0].ID,
+		"item-choices": "/items/" + byKey("P-4").WorkItems[0].ID,
+		"item-overdue": "/items/" + byKey("P-3").WorkItems[0].ID,
+		"item-amend":   "/items/" + byKey("L-4").WorkItems[0].ID, "item-closed": "/items/" + seeded.Leave + ".1",
+		"definitions": "/definitions", "definition": "/definitions/expense",
+		"diff": "/definitions/expense/diff", "editor": "/definitions/contract/edit",
+		"new-definition": "/new-definition", "publish": "/definitions/expense/publish",
+		"what-if": "/definitions/expense/what-if",
+		"delete":  "/definitions/expense/delete", "registry": "/registry", "packages": "/packages",
+		"package": "/packages/onboarding", "new-package": "/new-package",
+		"instances": "/instances", "instance": "/instances/" + server.ID,
+		"instance-past":    "/instances/" + seeded.Leave + "?revision=4",
 		"instance-faulted": "/instances/" + byKey("E-2").ID, "migrate": "/instances/" + server.ID + "/migrate",
-		"audit": "/audit", "users": "/users", "user": "/users/omar", "new-user": "/new-user", "tokens": "/tokens", "health": "/health", "sign-in": "/sign-in",
+		"audit": "/audit", "users": "/users", "user": "/users/omar",
+		"new-user": "/new-user", "tokens": "/tokens", "health": "/health",
+		"sign-in": "/sign-in",
 	}
 }
 
@@ -60,7 +70,11 @@ func TestEveryPage(t *testing.T) {
 
 	t.Run("speaks both languages, and holds nothing inline or from elsewhere", func(t *testing.T) {
 		o := o.within(t)
-		ada, forbidden := o.as("ada"), regexp.MustCompile(`<style|<[^>]* (style|on[a-z]+)=|<script>|(src|href)="(https?:)?//|%!|ZgotmplZ`)
+		ada, forbidden := o.as(
+			"ada",
+		), regexp.MustCompile(
+			`<style|<[^>]* (style|on[a-z]+)=|<script>|(src|href)="(https?:)?//|%!|ZgotmplZ`,
+		)
 		for _, path := range pages {
 			for accepted, tag := range map[string]string{"de, en;q=0.8, zh;q=0.5": "en", "zh-CN": "zh-Hans"} {
 				page := ada.with("Accept-Language", accepted).get(path).is(http.StatusOK, `<html lang="`+tag+`">`)
@@ -98,7 +112,10 @@ type look struct {
 func (l look) apply(t tab) {
 	t.speak(l.language)
 	run(t, chromedp.EmulateViewport(l.width, 800))
-	must(chromedp.Call(t.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: l.scheme}}}))
+	must(chromedp.Call(t.ctx, emulation.SetEmulatedMedia,
+		emulation.SetEmulatedMediaParams{
+			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: l.scheme}},
+		}))
 }
 
 func (l look) photograph(t tab, name string) {
@@ -114,7 +131,12 @@ func (l look) photograph(t tab, name string) {
 func TestAPagesAssetsAreSmallAndKept(t *testing.T) {
 	t.Parallel()
 	stranger, size := serve(t, flowledger.Config{}).stranger(), 0
-	assets := regexp.MustCompile(`href="(/assets/[^"]+)"|<script [^>]*src="([^"]+)"`).FindAllStringSubmatch(stranger.get("/sign-in").html, -1)
+	assets := regexp.MustCompile(
+		`href="(/assets/[^"]+)"|<script [^>]*src="([^"]+)"`,
+	).FindAllStringSubmatch(
+		stranger.get("/sign-in").html,
+		-1,
+	)
 	for _, found := range assets {
 		asset := stranger.get(found[1] + found[2]).is(http.StatusOK)
 		equal(t, "the caching of "+asset.of, asset.header.Get("Cache-Control"), "public, max-age=31536000, immutable")
@@ -123,5 +145,6 @@ func TestAPagesAssetsAreSmallAndKept(t *testing.T) {
 	if len(assets) != 3 || size > 150<<10 {
 		t.Errorf("%d assets take %d bytes", len(assets), size)
 	}
-	equal(t, "the caching of another release's asset", stranger.get("/assets/console.css?v=0").header.Get("Cache-Control"), "no-store")
+	equal(t, "the caching of another release's asset",
+		stranger.get("/assets/console.css?v=0").header.Get("Cache-Control"), "no-store")
 }

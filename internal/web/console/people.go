@@ -57,7 +57,8 @@ func (v *visit) holds(item api.WorkItem) bool {
 	case len(users)+len(groups) == 0:
 		return v.is(api.RoleAdmin)
 	}
-	return slices.Contains(users, v.me.ID) || slices.ContainsFunc(groups, func(group string) bool { return slices.Contains(v.me.Groups, group) })
+	return slices.Contains(users, v.me.ID) ||
+		slices.ContainsFunc(groups, func(group string) bool { return slices.Contains(v.me.Groups, group) })
 }
 
 type avatar struct {

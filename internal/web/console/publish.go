@@ -33,7 +33,8 @@ func (v *visit) showPublish() error {
 	p := publishPage{
 		frame:  frame{template: "publish", Title: v.t("Publish version %d", latest.Version), Section: "/definitions"},
 		Latest: latest, Published: published, Consumers: consumers, Cascades: definition.Cascades(latest.Model),
-		HasErrors: slices.ContainsFunc(latest.Problems, func(p model.Problem) bool { return p.Severity == model.SeverityError }),
+		HasErrors: slices.ContainsFunc(latest.Problems,
+			func(p model.Problem) bool { return p.Severity == model.SeverityError }),
 	}
 	if published.IsPublished {
 		diff, err := v.session.Diff(v.ctx, v.id(), selectNumber(published.Version), selectNumber(latest.Version))
@@ -61,5 +62,8 @@ func (v *visit) publish() error {
 	case len(version.Affected) == 0:
 		return v.redirect(path("definitions", v.id()), phrase("Published. New requests use this version."))
 	}
-	return v.show(publishedPage{frame{template: "published", Title: v.t("Version %d is published", version.Version), Section: "/definitions"}, version})
+	return v.show(publishedPage{
+		frame{template: "published", Title: v.t("Version %d is published", version.Version), Section: "/definitions"},
+		version,
+	})
 }

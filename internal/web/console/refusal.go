@@ -56,7 +56,10 @@ func (v *visit) refuse(err error) api.Error {
 		refusal = &api.Error{Code: api.Internal}
 	}
 	v.status = refusal.Code.Status()
-	v.alert = &alert{Headline: v.t(cmp.Or(headlines[refusal.Code], phrase("That was not accepted. See why below."))), Detail: refusal.Detail}
+	v.alert = &alert{
+		Headline: v.t(cmp.Or(headlines[refusal.Code], phrase("That was not accepted. See why below."))),
+		Detail:   refusal.Detail,
+	}
 	return *refusal
 }
 
@@ -64,7 +67,13 @@ func (v *visit) refuse(err error) api.Error {
 func (v *visit) refuseAt(name string, err error) api.Error {
 	refusal := v.refuse(err)
 	switch refusal.Code {
-	case api.InvalidRequest, api.Malformed, api.UnknownFormat, api.TooLarge, api.AlreadyExists, api.DuplicateSigner, api.Forbidden:
+	case api.InvalidRequest,
+		api.Malformed,
+		api.UnknownFormat,
+		api.TooLarge,
+		api.AlreadyExists,
+		api.DuplicateSigner,
+		api.Forbidden:
 		v.faults[name], v.alert.Detail = refusal.Detail, ""
 	}
 	return refusal

@@ -66,7 +66,8 @@ var unremarkable = []model.NodeType{model.Start, model.Gateway, model.Set, model
 
 func toneOf(visit api.Visit, incidents []api.Incident) string {
 	switch {
-	case visit.LeftAt == nil && slices.ContainsFunc(incidents, func(i api.Incident) bool { return i.Node == visit.Node }), visit.Outcome == model.Reject:
+	case visit.LeftAt == nil && slices.ContainsFunc(incidents, func(i api.Incident) bool { return i.Node == visit.Node }),
+		visit.Outcome == model.Reject:
 		return "bad"
 	case visit.LeftAt == nil:
 		return "active"

@@ -31,26 +31,39 @@ func TestEveryAnswerHasAStrictPolicy(t *testing.T) {
 	lin := newOffice(t).as("lin")
 	for path, status := range map[string]int{"/inbox": http.StatusOK, "/nowhere": http.StatusNotFound, "/definitions/trip/source": http.StatusOK} {
 		header := lin.get(path).is(status).header
-		if policy := header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") || strings.Contains(policy, "unsafe") {
+		if policy := header.Get(
+			"Content-Security-Policy",
+		); !strings.HasPrefix(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") ||
+			strings.Contains(policy, "unsafe") {
 			t.Errorf("%s has the policy %q", path, policy)
 		}
 		equal(t, "the sniffing of "+path, header.Get("X-Content-Type-Options"), "nosniff")
 	}
-	equal(t, "the source's disposition", lin.get("/definitions/trip/source").header.Get("Content-Disposition"), "attachment; filename=trip.yaml")
+	equal(t, "the source's disposition", lin.get("/definitions/trip/source").header.Get("Content-Disposition"),
+		"attachment; filename=trip.yaml")
 }
 
 func TestUsersTextStaysText(t *testing.T) {
 	t.Parallel()
 	const markup = `"'><marquee x=y>?#%`
 	o, ctx := newOffice(t), t.Context()
-	must(o.admin.PutUser(ctx, markup, api.PutUser{Name: markup, Groups: []string{markup}, Manager: markup, Roles: []api.Role{api.RoleAdmin}}))
-	must(o.admin.PutPackage(ctx, api.Package{ID: markup, Name: markup, Start: markup, Data: model.Variables{markup: markup}}))
+	must(o.admin.PutUser(ctx, markup,
+		api.PutUser{Name: markup, Groups: []string{markup}, Manager: markup, Roles: []api.Role{api.RoleAdmin}}))
+	must(
+		o.admin.PutPackage(ctx, api.Package{ID: markup, Name: markup, Start: markup, Data: model.Variables{markup: markup}}),
+	)
 	must(o.admin.CreateToken(ctx, api.CreateToken{User: markup, Name: markup}))
-	source := strings.ReplaceAll(`{"id": @, "name": @, "description": @, "options": {"usableAsActivity": true}, "inputs": [{"name": @, "label": @, "default": @}],
+	source := strings.ReplaceAll(
+		`{"id": @, "name": @, "description": @, "options": {"usableAsActivity": true}, "inputs": [{"name": @, "label": @, "default": @}],
 		"nodes": [{"id": "start", "type": "start"}, {"id": @, "name": @, "description": @, "type": "task", "count": 2, "candidate": {"groupIds": [@]}, "cc": {"userIds": [@]},
-		"form": {"fields": [{"name": @, "label": @}]}}], "lines": [{"from": "start", "to": @, "name": @}]}`, "@", fmt.Sprintf("%q", markup))
+		"form": {"fields": [{"name": @, "label": @}]}}], "lines": [{"from": "start", "to": @, "name": @}]}`,
+		"@",
+		fmt.Sprintf("%q", markup),
+	)
 	o.deploy(source)
-	started := must(o.admin.StartInstance(ctx, api.StartInstance{DefinitionID: markup, ID: markup, Name: markup, BusinessKey: markup}))
+	started := must(
+		o.admin.StartInstance(ctx, api.StartInstance{DefinitionID: markup, ID: markup, Name: markup, BusinessKey: markup}),
+	)
 	must(o.admin.Finish(ctx, started.WorkItems[0].ID, api.Finish{Comment: markup}))
 	o.deploy(strings.Replace(source, `"count": 2`, `"count": 2, "error": "</textarea><marquee>"`, 1))
 
@@ -64,8 +77,24 @@ func TestUsersTextStaysText(t *testing.T) {
 		page.find(`(?s)<main.*(&lt;marquee)`)
 	}
 	equal(t, "the link to the item", visitor.get("/inbox").find(`href="(/items/[^"]*)"`), "/items/"+id+".2")
-	visitor.post("/items/"+id+".1", form{"action": "approve", "comment": markup}).is(http.StatusConflict, markup).lacks("<marquee")
-	visitor.post("/preview", form{"source": "nodes: [{id: <marquee>, type: <marquee>}]"}).is(http.StatusOK, "<marquee>").lacks("<marquee")
+	visitor.post(
+		"/items/"+id+".1",
+		form{"action": "approve", "comment": markup},
+	).is(
+		http.StatusConflict,
+		markup,
+	).lacks(
+		"<marquee",
+	)
+	visitor.post(
+		"/preview",
+		form{"source": "nodes: [{id: <marquee>, type: <marquee>}]"},
+	).is(
+		http.StatusOK,
+		"<marquee>",
+	).lacks(
+		"<marquee",
+	)
 }
 
 func TestAFormsLinkIsHTTPOrNothing(t *testing.T) {
@@ -116,10 +145,20 @@ func TestRightsAreTheEngines(t *testing.T) {
 	} {
 		lin.post(path, fields).is(http.StatusForbidden)
 	}
-	equal(t, "the number of events", len(must(o.admin.Events(t.Context(), api.EventQuery{Paging: api.Paging{Limit: 1000}})).Items), len(before.Items))
+	equal(t, "the number of events",
+		len(must(o.admin.Events(t.Context(), api.EventQuery{Paging: api.Paging{Limit: 1000}})).Items),
+		len(before.Items))
 }
 
 func TestAHugeFormIsRefused(t *testing.T) {
 	t.Parallel()
-	newOffice(t).stranger().post("/sign-in", form{"user": strings.Repeat("a", 100<<10)}).is(http.StatusRequestEntityTooLarge, "too large")
+	newOffice(
+		t,
+	).stranger().post(
+		"/sign-in",
+		form{"user": strings.Repeat("a", 100<<10)},
+	).is(
+		http.StatusRequestEntityTooLarge,
+		"too large",
+	)
 }

@@ -14,7 +14,8 @@ func (v *visit) signIn() error {
 	if err := v.readForm(maxAnonymousBytes); err != nil {
 		return err
 	}
-	token, err := v.gate.Login(v.ctx, v.text("tenant"), api.Login{User: v.text("user"), Password: v.form.Get("password")}, v.request.RemoteAddr)
+	token, err := v.gate.Login(v.ctx, v.text("tenant"),
+		api.Login{User: v.text("user"), Password: v.form.Get("password")}, v.request.RemoteAddr)
 	if err != nil {
 		if v.refuse(err).Code == api.Unauthenticated {
 			v.alert.Detail = ""
@@ -28,7 +29,10 @@ func (v *visit) signIn() error {
 
 // localAddress keeps a link to the sign-in page from leading on to another site.
 func localAddress(address string) string {
-	if _, err := url.Parse(address); err != nil || !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") || strings.Contains(address, `\`) {
+	if _, err := url.Parse(
+		address,
+	); err != nil || !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") ||
+		strings.Contains(address, `\`) {
 		return "/inbox"
 	}
 	return address
@@ -48,7 +52,9 @@ func (v *visit) askToSignIn() error {
 	if from, err := url.Parse(v.request.Referer()); err == nil {
 		v.form.Set("next", from.RequestURI())
 	}
-	v.status, v.alert = http.StatusUnauthorized, &alert{Headline: v.t("You were signed out, so nothing was done. Sign in again.")}
+	v.status, v.alert = http.StatusUnauthorized, &alert{
+		Headline: v.t("You were signed out, so nothing was done. Sign in again."),
+	}
 	return v.showSignIn()
 }
 

@@ -23,11 +23,18 @@ func TestSigningInAndOut(t *testing.T) {
 	o := newOffice(t)
 	o.givePassword("lin")
 	stranger := o.stranger()
-	equal(t, "where a stranger is sent", stranger.get("/inbox?view=done").leadsTo("/sign-in"), "/sign-in?next=%2Finbox%3Fview%3Ddone")
+	equal(t, "where a stranger is sent", stranger.get("/inbox?view=done").leadsTo("/sign-in"),
+		"/sign-in?next=%2Finbox%3Fview%3Ddone")
 	stranger.post("/sign-in", form{"user": "lin", "password": "a wrong guess"}).
 		is(http.StatusUnauthorized, "The name or the password is wrong.", `value="lin"`).lacks("a wrong guess")
 
-	welcome := stranger.with("X-Forwarded-Proto", "https").post("/sign-in", form{"user": "lin", "password": password, "next": "/requests"})
+	welcome := stranger.with(
+		"X-Forwarded-Proto",
+		"https",
+	).post(
+		"/sign-in",
+		form{"user": "lin", "password": password, "next": "/requests"},
+	)
 	welcome.leadsTo("/requests")
 	cookie := cookieOf(t, welcome, "flowledger_session")
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || !cookie.Secure || cookie.MaxAge <= 0 {
@@ -46,7 +53,8 @@ func TestSigningInLeadsToNoOtherSite(t *testing.T) {
 	o := newOffice(t)
 	o.givePassword("lin")
 	for _, next := range []string{"https://other.example", "//other.example", `/\other.example`, "/\t/other.example"} {
-		equal(t, "where "+next+" leads", o.stranger().post("/sign-in", form{"user": "lin", "password": password, "next": next}).leadsTo("/"), "/inbox")
+		equal(t, "where "+next+" leads",
+			o.stranger().post("/sign-in", form{"user": "lin", "password": password, "next": next}).leadsTo("/"), "/inbox")
 	}
 }
 
@@ -54,8 +62,11 @@ func TestSomeoneOfAnotherTenantSeesOnlyThat(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
 	item := o.requestTrip("Oslo in May")
-	must(o.engine.Admin("acme").PutUser(t.Context(), "ada", api.PutUser{Password: password, Roles: []api.Role{api.RoleAdmin}}))
-	cookie := cookieOf(t, o.stranger().post("/sign-in", form{"tenant": "acme", "user": "ada", "password": password}), "flowledger_session")
+	must(
+		o.engine.Admin("acme").PutUser(t.Context(), "ada", api.PutUser{Password: password, Roles: []api.Role{api.RoleAdmin}}),
+	)
+	cookie := cookieOf(t, o.stranger().post("/sign-in", form{"tenant": "acme", "user": "ada", "password": password}),
+		"flowledger_session")
 	ada := o.stranger().with("Cookie", cookie.Name+"="+cookie.Value)
 	ada.get("/instances").is(http.StatusOK, "No instances yet")
 	ada.get("/audit").is(http.StatusOK, "<strong>UserSaved").lacks("<strong>InstanceStarted", "Oslo")

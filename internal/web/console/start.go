@@ -75,7 +75,8 @@ func (v *visit) start() error {
 	return v.showStartForm(version, v.needsAsked(m))
 }
 
-// needsAsked are those that the posted form had, so that a fault elsewhere loses no choice. Their bounds come with the next refusal.
+// needsAsked are those that the posted form had, so that a fault elsewhere loses no choice. Their bounds come with
+// the next refusal.
 func (v *visit) needsAsked(m *model.Model) (needs []api.Need) {
 	for node := range m.AllNodes() {
 		for _, kind := range []api.NeedKind{api.NeedExecutors, api.NeedDeadline, api.NeedCount} {

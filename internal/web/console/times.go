@@ -49,7 +49,9 @@ func (v *visit) when(stamp timestamp) shownTime {
 	if at.Year() != now.Year() {
 		day = year
 	}
-	shown := shownTime{Machine: at.Format(time.RFC3339), Exact: at.Format(time.DateTime + " MST"), Short: at.Format(day + " 15:04")}
+	shown := shownTime{
+		Machine: at.Format(time.RFC3339), Exact: at.Format(time.DateTime + " MST"), Short: at.Format(day + " 15:04"),
+	}
 	switch since := now.Sub(at); {
 	case since.Abs() < time.Minute:
 		shown.Relative = v.t("just now")

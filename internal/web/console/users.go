@@ -14,7 +14,8 @@ type usersPage struct {
 }
 
 var roleNames = map[api.Role]phrase{
-	api.RoleAdmin: phrase("Admin"), api.RoleDesigner: phrase("Designer"), api.RoleWorker: phrase("Worker"), api.RoleApp: phrase("Application"),
+	api.RoleAdmin:    phrase("Admin"),
+	api.RoleDesigner: phrase("Designer"), api.RoleWorker: phrase("Worker"), api.RoleApp: phrase("Application"),
 }
 
 func (v *visit) showUsers() error {
@@ -33,7 +34,10 @@ type userPage struct {
 }
 
 func (v *visit) showUser() error {
-	p := userPage{frame: frame{template: "user", Title: v.t("New user"), Section: "/users"}, ID: v.id(), Disabling: []option{{"yes", v.t("Disabled")}}}
+	p := userPage{
+		frame: frame{template: "user", Title: v.t("New user"), Section: "/users"}, ID: v.id(),
+		Disabling: []option{{"yes", v.t("Disabled")}},
+	}
 	for _, role := range []api.Role{api.RoleAdmin, api.RoleDesigner, api.RoleWorker, api.RoleApp} {
 		p.Roles = append(p.Roles, option{string(role), v.t(roleNames[role])})
 	}
@@ -61,7 +65,10 @@ func (v *visit) showUser() error {
 }
 
 func (v *visit) saveUser() error {
-	id, user := v.id(), api.PutUser{Name: v.text("name"), Password: v.form.Get("password"), Manager: v.pickedOne("manager"), Disabled: v.form.Has("disabled")}
+	id, user := v.id(), api.PutUser{
+		Name: v.text("name"), Password: v.form.Get("password"), Manager: v.pickedOne("manager"),
+		Disabled: v.form.Has("disabled"),
+	}
 	if id == "" {
 		id = v.newID(func(id string) error {
 			_, err := v.session.User(v.ctx, id)

@@ -20,7 +20,10 @@ const variablePrefix = "var."
 func (v *visit) controlsOf(fields []model.Field, standing model.Variables) []control {
 	controls := make([]control, len(fields))
 	for i, field := range fields {
-		c := control{Kind: "prose", Name: variablePrefix + field.Name, Label: cmp.Or(field.Label, field.Name), Required: field.Required && field.Default == nil}
+		c := control{
+			Kind: "prose", Name: variablePrefix + field.Name, Label: cmp.Or(field.Label, field.Name),
+			Required: field.Required && field.Default == nil,
+		}
 		switch field.Type {
 		case model.TypeInteger, model.TypeNumber:
 			c.Kind = "number"

@@ -37,7 +37,10 @@ func (v *visit) showWhatIf() error {
 	if err != nil {
 		return err
 	}
-	p := whatIfPage{frame: frame{template: "what_if", Title: v.t("What if"), Section: "/definitions"}, Latest: latest, Checked: report.Checked, Diverged: len(report.Diverged)}
+	p := whatIfPage{
+		frame: frame{template: "what_if", Title: v.t("What if"), Section: "/definitions"}, Latest: latest,
+		Checked: report.Checked, Diverged: len(report.Diverged),
+	}
 	for _, d := range report.Diverged[:min(len(report.Diverged), 100)] {
 		// One that has gone since is shown by its ids.
 		instance, _ := v.session.Instance(v.ctx, d.InstanceID)

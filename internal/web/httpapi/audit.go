@@ -9,22 +9,35 @@ import (
 )
 
 func auditRoutes() []*route {
-	return tagged("Audit and replay",
-		listWithID("GET /v1/instances/{id}/history", "getInstanceHistory", "List an instance's events, oldest first", history(api.Service.InstanceHistory)),
-		listWithID("GET /v1/definitions/{id}/history", "getDefinitionHistory", "List a definition's events, oldest first", history(api.Service.DefinitionHistory)),
+	return tagged(
+		"Audit and replay",
+		listWithID("GET /v1/instances/{id}/history", "getInstanceHistory", "List an instance's events, oldest first",
+			history(api.Service.InstanceHistory)),
+		listWithID("GET /v1/definitions/{id}/history", "getDefinitionHistory", "List a definition's events, oldest first",
+			history(api.Service.DefinitionHistory)),
 		eventsRoute(),
-		command("POST /v1/definitions/{id}/what-if", "whatIf", "Re-run past instances against the latest version or a file", whatIf),
+		command("POST /v1/definitions/{id}/what-if", "whatIf",
+			"Re-run past instances against the latest version or a file", whatIf),
 		plain("GET /v1/health", "getHealth", "Say how far the read models and subscribers are", api.Service.Health),
 		plain("POST /v1/admin/rebuild", "rebuild", "Rebuild the read models beside the live ones", api.Service.Rebuild),
 		plain("GET /v1/admin/seal", "getSeal", "Make a digest of the whole log so far", api.Service.Seal),
-		withBody("POST /v1/admin/verify", "verify", "Check every hash chain, and the seal that is the body, if any", api.Service.Verify),
-		command("GET /v1/admin/backup", "getBackup", "Download the whole log, one event a line", getBackup).gives(wire.JSONLines),
+		withBody("POST /v1/admin/verify", "verify", "Check every hash chain, and the seal that is the body, if any",
+			api.Service.Verify),
+		command(
+			"GET /v1/admin/backup",
+			"getBackup",
+			"Download the whole log, one event a line",
+			getBackup,
+		).gives(
+			wire.JSONLines,
+		),
 	)
 }
 
 // eventsRoute answers with a page, or with a stream if the caller accepts one.
 func eventsRoute() *route {
-	const pattern, operation, summary = "GET /v1/events", "listEvents", "List the tenant's events, or follow them as server-sent events"
+	const pattern, operation, summary = "GET /v1/events", "listEvents", "List the tenant's events, " +
+		"or follow them as server-sent events"
 	paged := query(pattern, operation, summary, func(c *call, query api.EventQuery) (api.Page[wire.Event], error) {
 		return onWire(c.session.Events(c.ctx, query))
 	}).reads(wire.LastEventID).gives(wire.EventStream)

@@ -89,7 +89,9 @@ func decodeBody[B any](data []byte) (body B, err error) {
 		return body, api.Malformed.Errorf("the body is not UTF-8; send JSON as UTF-8")
 	}
 	if len(data) > maxValues && bytes.Count(data, []byte(",")) > maxValues {
-		return body, api.TooLarge.Errorf("the body holds far more values than an instance's 256 KiB of variables can; send less")
+		return body, api.TooLarge.Errorf(
+			"the body holds far more values than an instance's 256 KiB of variables can; send less",
+		)
 	}
 	decoder := json.NewDecoder(bytes.NewReader(data))
 	decoder.DisallowUnknownFields()
@@ -97,7 +99,8 @@ func decodeBody[B any](data []byte) (body B, err error) {
 		return body, explain(err, data, reflect.TypeFor[B]())
 	}
 	if end := decoder.InputOffset(); end < int64(len(data)) {
-		return body, api.Malformed.Errorf("the body goes on after its JSON value ends on line %d; send one value", lineAt(data, end))
+		return body, api.Malformed.Errorf("the body goes on after its JSON value ends on line %d; send one value",
+			lineAt(data, end))
 	}
 	return body, nil
 }
@@ -111,7 +114,8 @@ func explain(err error, data []byte, body reflect.Type) error {
 		return api.Malformed.Errorf("the body is not JSON: line %d: %v", lineAt(data, syntax.Offset), syntax)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return api.Malformed.Errorf("the body is not JSON: it ends on line %d, inside a value", lineAt(data, int64(len(data))))
+		return api.Malformed.Errorf("the body is not JSON: it ends on line %d, inside a value",
+			lineAt(data, int64(len(data))))
 	}
 	if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		place := "the body"
@@ -121,7 +125,8 @@ func explain(err error, data []byte, body reflect.Type) error {
 		return api.InvalidRequest.Errorf("%s takes %s, not a JSON %.40s", place, kindName(mismatch.Type), mismatch.Value)
 	}
 	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
-		return api.InvalidRequest.Errorf("unknown field %.80s; the fields of this body are: %s", name, wire.Names(fieldNames(body)))
+		return api.InvalidRequest.Errorf("unknown field %.80s; the fields of this body are: %s", name,
+			wire.Names(fieldNames(body)))
 	}
 	return api.InvalidRequest.Errorf("the body cannot be read: %.200s", err)
 }

@@ -155,7 +155,9 @@ func TestAStreamResumesBeatsAndEndsWithItsToken(t *testing.T) {
 			return nil
 		},
 		follow: func(ctx context.Context, query api.EventQuery, handle func(api.Event) error) error {
-			err := handle(api.Event{Position: query.After + "1", At: time.Date(2030, 1, 31, 9, 0, 0, 0, time.UTC), Data: []byte("{\n}")})
+			err := handle(
+				api.Event{Position: query.After + "1", At: time.Date(2030, 1, 31, 9, 0, 0, 0, time.UTC), Data: []byte("{\n}")},
+			)
 			<-ctx.Done()
 			return err
 		},

@@ -32,7 +32,9 @@ func credentialsOf(header http.Header) (credentials gate.Credentials, err error)
 	scheme, token, _ := strings.Cut(header.Get("Authorization"), " ")
 	credentials.Token = strings.TrimSpace(token)
 	if !strings.EqualFold(scheme, "Bearer") || credentials.Token == "" {
-		return credentials, api.Unauthenticated.Errorf(`the request has no token; send the header "Authorization: Bearer TOKEN"`)
+		return credentials, api.Unauthenticated.Errorf(
+			`the request has no token; send the header "Authorization: Bearer TOKEN"`,
+		)
 	}
 	credentials.Tenant, err = single(header, wire.Tenant)
 	if err != nil {

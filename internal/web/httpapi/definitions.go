@@ -12,29 +12,46 @@ import (
 )
 
 func definitionRoutes() []*route {
-	return tagged("Definitions",
-		endpoint("POST /v1/definitions/{id}/draft", "saveDraft", "Save a file as the latest version", saveDraft).reads("If-Match"),
-		endpoint("POST /v1/definitions", "saveDefinitions", "Save every definition in a file, under its own id", saveDefinitions),
+	return tagged(
+		"Definitions",
+		endpoint(
+			"POST /v1/definitions/{id}/draft",
+			"saveDraft",
+			"Save a file as the latest version",
+			saveDraft,
+		).reads(
+			"If-Match",
+		),
+		endpoint("POST /v1/definitions", "saveDefinitions", "Save every definition in a file, under its own id",
+			saveDefinitions),
 		endpoint("POST /v1/validate", "validate", "Check a file and store nothing", validate),
 		command("POST /v1/definitions/{id}/publish", "publish", "Publish the latest version", publish),
 		withID("POST /v1/definitions/{id}/retract", "retract", "Take the published version offline", api.Service.Retract),
 		command("POST /v1/definitions/{id}/revert", "revert", "Add a copy of a version as the latest", revert),
 		withID("POST /v1/definitions/{id}/suspend", "suspendDefinition", "Refuse new starts", api.Service.SuspendDefinition),
-		withID("POST /v1/definitions/{id}/activate", "activateDefinition", "Allow starts again", api.Service.ActivateDefinition),
-		query("DELETE /v1/definitions/{id}", "deleteDefinition", "Delete all versions, with their instances", deleteDefinition),
-		query("DELETE /v1/definitions/{id}/versions/{n}", "deleteVersion", "Delete one version, with its instances", deleteVersion),
-		endpoint("POST /v1/bulk/definitions/delete", "bulkDeleteDefinitions", "Delete definitions and versions", bulkDefinitions(api.BulkDelete)),
-		endpoint("POST /v1/bulk/definitions/publish", "bulkPublishDefinitions", "Publish definitions", bulkDefinitions(api.BulkPublish)),
-		endpoint("POST /v1/bulk/definitions/retract", "bulkRetractDefinitions", "Retract definitions", bulkDefinitions(api.BulkRetract)),
-
+		withID("POST /v1/definitions/{id}/activate", "activateDefinition", "Allow starts again",
+			api.Service.ActivateDefinition),
+		query("DELETE /v1/definitions/{id}", "deleteDefinition", "Delete all versions, with their instances",
+			deleteDefinition),
+		query("DELETE /v1/definitions/{id}/versions/{n}", "deleteVersion", "Delete one version, with its instances",
+			deleteVersion),
+		endpoint("POST /v1/bulk/definitions/delete", "bulkDeleteDefinitions", "Delete definitions and versions",
+			bulkDefinitions(api.BulkDelete)),
+		endpoint("POST /v1/bulk/definitions/publish", "bulkPublishDefinitions", "Publish definitions",
+			bulkDefinitions(api.BulkPublish)),
+		endpoint("POST /v1/bulk/definitions/retract", "bulkRetractDefinitions", "Retract definitions",
+			bulkDefinitions(api.BulkRetract)),
 		query("GET /v1/definitions/{id}", "getDefinition", "Read one version of a definition", getDefinition),
 		command("GET /v1/versions/{id}", "getVersion", "Read a version by its own id", getVersion),
 		list("GET /v1/definitions", "listDefinitions", "List the definitions", api.Service.Definitions),
-		listWithID("GET /v1/definitions/{id}/versions", "listVersions", "List a definition's versions, newest first", api.Service.Versions),
-		query("GET /v1/definitions/{id}/source", "getSource", "Download a version's file as it was uploaded", getSource).gives(wire.Bytes),
+		listWithID("GET /v1/definitions/{id}/versions", "listVersions", "List a definition's versions, newest first",
+			api.Service.Versions),
+		query("GET /v1/definitions/{id}/source", "getSource", "Download a version's file as it was uploaded",
+			getSource).gives(wire.Bytes),
 		query("GET /v1/definitions/{id}/diagram.svg", "getDiagram", "Draw a version", getDiagram).gives(wire.SVG),
 		query("GET /v1/definitions/{id}/diff", "getDiff", "Compare two versions", getDiff),
-		listWithID("GET /v1/definitions/{id}/consumers", "listConsumers", "List the definitions that call this one", api.Service.Consumers),
+		listWithID("GET /v1/definitions/{id}/consumers", "listConsumers", "List the definitions that call this one",
+			api.Service.Consumers),
 		list("GET /v1/activities", "listActivities", "List the definitions that others may call", api.Service.Activities),
 		list("GET /v1/startable", "listStartable", "List what the caller may start", api.Service.Startable),
 	)
@@ -51,7 +68,10 @@ func packageRoutes() []*route {
 
 func saveDraft(c *call, query wire.SaveQuery, source upload) (api.Version, error) {
 	saved, err := c.session.SaveDraft(c.ctx, api.SaveDraft{
-		File: api.File{Source: source, Format: query.Format}, DefinitionID: c.id(), Publish: query.Publish, IfMatch: c.ifMatch(),
+		File: api.File{
+			Source: source, Format: query.Format,
+		},
+		DefinitionID: c.id(), Publish: query.Publish, IfMatch: c.ifMatch(),
 	})
 	if err != nil {
 		return api.Version{}, err
@@ -102,12 +122,16 @@ func deleteDefinition(c *call, query wire.ForceQuery) (wire.None, error) {
 func deleteVersion(c *call, query wire.ForceQuery) (wire.None, error) {
 	number, err := strconv.Atoi(c.request.PathValue("n"))
 	if err != nil || number < 1 {
-		return wire.None{}, api.NotFound.Errorf("there is no version %.40q; versions are numbered from 1", c.request.PathValue("n"))
+		return wire.None{}, api.NotFound.Errorf("there is no version %.40q; versions are numbered from 1",
+			c.request.PathValue("n"))
 	}
-	return wire.None{}, c.session.DeleteDefinition(c.ctx, api.DeleteDefinition{DefinitionID: c.id(), Version: number, Force: query.Force})
+	return wire.None{}, c.session.DeleteDefinition(c.ctx,
+		api.DeleteDefinition{DefinitionID: c.id(), Version: number, Force: query.Force})
 }
 
-func bulkDefinitions(action api.BulkAction) func(*call, wire.ForceQuery, api.BulkDefinitions) (api.Page[api.BulkResult], error) {
+func bulkDefinitions(
+	action api.BulkAction,
+) func(*call, wire.ForceQuery, api.BulkDefinitions) (api.Page[api.BulkResult], error) {
 	return func(c *call, query wire.ForceQuery, targets api.BulkDefinitions) (api.Page[api.BulkResult], error) {
 		targets.Force = targets.Force || query.Force
 		return items(c.session.BulkDefinitions(c.ctx, action, targets))

@@ -79,7 +79,8 @@ func routes() []*route {
 
 func unknownRoute() *route {
 	return &route{operation: "unknownRoute", open: true, serve: func(c *call) error {
-		return api.NotFound.Errorf("there is no route %s %.200q; /openapi.json lists the routes", c.request.Method, c.request.URL.Path)
+		return api.NotFound.Errorf("there is no route %s %.200q; /openapi.json lists the routes", c.request.Method,
+			c.request.URL.Path)
 	}}
 }
 

@@ -13,7 +13,13 @@ func chainOf(nodes int) string {
 		steps = append(steps, fmt.Sprintf(`{"id":"n%d","type":"gateway"}`, i))
 		lines = append(lines, fmt.Sprintf(`{"from":"n%d","to":"n%d"}`, i-1, i))
 	}
-	return `{"nodes":[{"id":"n0","type":"start"},` + strings.Join(steps, ",") + `],"lines":[` + strings.Join(lines, ",") + `]}`
+	return `{"nodes":[{"id":"n0","type":"start"},` + strings.Join(
+		steps,
+		",",
+	) + `],"lines":[` + strings.Join(
+		lines,
+		",",
+	) + `]}`
 }
 
 func TestEachStatedLimitHoldsJustBelowAndAbove(t *testing.T) {
@@ -54,7 +60,8 @@ func TestEachStatedLimitHoldsJustBelowAndAbove(t *testing.T) {
 
 func TestUsersFilesAreServedSoThatABrowserRunsNothing(t *testing.T) {
 	o := openOffice(t)
-	o.send(root, "POST /v1/definitions/d/draft", `{"nodes":[{"id":"s","type":"start","name":"<script>alert(1)</script>"}]}`)
+	o.send(root, "POST /v1/definitions/d/draft",
+		`{"nodes":[{"id":"s","type":"start","name":"<script>alert(1)</script>"}]}`)
 	for path, media := range map[string]string{"source": "application/octet-stream", "diagram.svg": "image/svg+xml"} {
 		header := o.send(root, "GET /v1/definitions/d/"+path, "").Header()
 		if header.Get("Content-Type") != media || header.Get("X-Content-Type-Options") != "nosniff" ||

@@ -128,7 +128,9 @@ func (rulesSchema) Schema(schemas huma.Registry) *huma.Schema {
 
 func (countSchema) Schema(schemas huma.Registry) *huma.Schema {
 	type chosenCount model.Count
-	return &huma.Schema{OneOf: []*huma.Schema{{Type: huma.TypeInteger}, schemas.Schema(reflect.TypeFor[chosenCount](), true, "")}}
+	return &huma.Schema{
+		OneOf: []*huma.Schema{{Type: huma.TypeInteger}, schemas.Schema(reflect.TypeFor[chosenCount](), true, "")},
+	}
 }
 
 func (pinSchema) Schema(huma.Registry) *huma.Schema {

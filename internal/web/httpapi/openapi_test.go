@@ -72,7 +72,8 @@ func TestRoutesAndFieldsAreAsPromised(t *testing.T) {
 			route := path + " " + strings.ToUpper(method)
 			delete(operation.Responses, "default")
 			for status, response := range operation.Responses {
-				lines = append(lines, fmt.Sprintf("%s %s%s -> %s%s", route, operation.OperationID, operation.RequestBody, status, response))
+				lines = append(lines,
+					fmt.Sprintf("%s %s%s -> %s%s", route, operation.OperationID, operation.RequestBody, status, response))
 			}
 			for _, parameter := range operation.Parameters {
 				if parameter.In == "query" {

@@ -10,14 +10,16 @@ import (
 
 func peopleRoutes() []*route {
 	return tagged("People",
-		command("POST /v1/login", "login", "Trade a password for an expiring token", login).creates().needsNoToken().reads(wire.Tenant),
+		command("POST /v1/login", "login", "Trade a password for an expiring token",
+			login).creates().needsNoToken().reads(wire.Tenant),
 		command("POST /v1/logout", "logout", "Revoke the token of this sign-in", logout),
 		plain("GET /v1/me", "getMe", "Read the caller", api.Service.Me),
 		command("PUT /v1/users/{id}", "putUser", "Create or replace a user", putUser),
 		withID("GET /v1/users/{id}", "getUser", "Read a user", api.Service.User),
 		list("GET /v1/users", "listUsers", "List the users", api.Service.Users),
 		list("GET /v1/colleagues", "listColleagues", "List the ids and names of enabled users", api.Service.Colleagues),
-		withBody("POST /v1/tokens", "createToken", "Make an API token, shown only this once", api.Service.CreateToken).creates(),
+		withBody("POST /v1/tokens", "createToken", "Make an API token, shown only this once",
+			api.Service.CreateToken).creates(),
 		removal("DELETE /v1/tokens/{id}", "revokeToken", "Revoke a token", api.Service.RevokeToken),
 		list("GET /v1/tokens", "listTokens", "List the API tokens, without secrets", api.Service.Tokens),
 	)

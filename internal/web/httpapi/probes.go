@@ -10,7 +10,8 @@ import (
 func serverRoutes() []*route {
 	routes := tagged("Server",
 		command("GET /healthz", "isAlive", "Answer as long as the process runs", isAlive).needsNoToken(),
-		command("GET /readyz", "isReady", "Answer 503 while the log or the views are unreachable or far behind", isReady).needsNoToken(),
+		command("GET /readyz", "isReady", "Answer 503 while the log or the views are unreachable or far behind",
+			isReady).needsNoToken(),
 		command("GET /openapi.json", "getOpenAPI", "Describe this API", getOpenAPI).needsNoToken().gives(wire.JSON),
 		command("GET /metrics", "getMetrics", "Give metrics as Prometheus text", getMetrics).gives("text/plain"),
 	)
@@ -32,7 +33,8 @@ func isReady(c *call, _ wire.None) (condition, error) {
 			return condition{}, err
 		}
 		// Anyone may ask, so a store's own words go only to the log.
-		return condition{}, fmt.Errorf("%w: %w", api.Unavailable.Errorf("the server is not ready; /v1/health has the cause"), err)
+		return condition{}, fmt.Errorf("%w: %w",
+			api.Unavailable.Errorf("the server is not ready; /v1/health has the cause"), err)
 	}
 	return condition{Status: "ready"}, nil
 }

@@ -113,7 +113,8 @@ func TestFailuresAreLoggedAndNotShown(t *testing.T) {
 				t.Errorf("a good request gave %d and logged %q", answer.Code, &log)
 			}
 			answer := post(handler, "/v1/instances", `{"id":"i"}`)
-			if answer.Code != 500 || strings.Contains(answer.Body.String(), "hunter2") || !strings.Contains(log.String(), "hunter2") {
+			if answer.Code != 500 || strings.Contains(answer.Body.String(), "hunter2") ||
+				!strings.Contains(log.String(), "hunter2") {
 				t.Errorf("answered %d %s and logged %q", answer.Code, answer.Body, &log)
 			}
 		})

@@ -36,14 +36,16 @@ type right struct {
 }
 
 var rights = map[string]right{
-	"POST /v1/definitions/{id}/draft":          {path: "DEF", body: `MODEL`, allowed: design},
-	"POST /v1/definitions":                     {body: `MODEL`, allowed: design},
-	"POST /v1/validate":                        {body: `MODEL`, allowed: design},
-	"POST /v1/definitions/{id}/publish":        {path: "DEF", allowed: design},
-	"POST /v1/definitions/{id}/retract":        {path: "DEF", allowed: design},
-	"POST /v1/definitions/{id}/revert":         {path: "DEF", body: `{"version":1}`, allowed: design},
-	"POST /v1/definitions/{id}/suspend":        {path: "DEF", allowed: design},
-	"POST /v1/definitions/{id}/activate":       {path: "DEF", allowed: design, prepare: []string{"POST /v1/definitions/DEF/suspend"}},
+	"POST /v1/definitions/{id}/draft":   {path: "DEF", body: `MODEL`, allowed: design},
+	"POST /v1/definitions":              {body: `MODEL`, allowed: design},
+	"POST /v1/validate":                 {body: `MODEL`, allowed: design},
+	"POST /v1/definitions/{id}/publish": {path: "DEF", allowed: design},
+	"POST /v1/definitions/{id}/retract": {path: "DEF", allowed: design},
+	"POST /v1/definitions/{id}/revert":  {path: "DEF", body: `{"version":1}`, allowed: design},
+	"POST /v1/definitions/{id}/suspend": {path: "DEF", allowed: design},
+	"POST /v1/definitions/{id}/activate": {
+		path: "DEF", allowed: design, prepare: []string{"POST /v1/definitions/DEF/suspend"},
+	},
 	"DELETE /v1/definitions/{id}":              {path: "DEF", allowed: admins},
 	"DELETE /v1/definitions/{id}/versions/{n}": {path: "DEF", allowed: admins},
 	"POST /v1/bulk/definitions/delete":         {body: `{"definitionIds":["DEF"]}`, allowed: admins},
@@ -67,11 +69,13 @@ var rights = map[string]right{
 	"GET /v1/packages/{id}":    {path: "PACKAGE", allowed: design},
 	"GET /v1/packages":         {allowed: design},
 
-	"POST /v1/instances":                 {body: `{"definitionId":"DEF"}`, allowed: signedIn},
-	"POST /v1/instances/{id}/start":      {path: "PENDING", allowed: involved},
-	"POST /v1/instances/{id}/cancel":     {path: "RUN", allowed: involved},
-	"POST /v1/instances/{id}/suspend":    {path: "RUN", allowed: admins},
-	"POST /v1/instances/{id}/resume":     {path: "RUN", allowed: admins, prepare: []string{"POST /v1/instances/RUN/suspend"}},
+	"POST /v1/instances":              {body: `{"definitionId":"DEF"}`, allowed: signedIn},
+	"POST /v1/instances/{id}/start":   {path: "PENDING", allowed: involved},
+	"POST /v1/instances/{id}/cancel":  {path: "RUN", allowed: involved},
+	"POST /v1/instances/{id}/suspend": {path: "RUN", allowed: admins},
+	"POST /v1/instances/{id}/resume": {
+		path: "RUN", allowed: admins, prepare: []string{"POST /v1/instances/RUN/suspend"},
+	},
 	"POST /v1/instances/{id}/retry":      {path: "RUN", allowed: admins},
 	"PATCH /v1/instances/{id}/variables": {path: "RUN", body: `{"n":1}`, allowed: admins},
 	"POST /v1/instances/{id}/migrate":    {path: "RUN", body: `{"version":1}`, allowed: admins},
@@ -192,7 +196,10 @@ type office struct {
 func openOffice(t *testing.T) *office {
 	engine := must(flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", AdminToken: rootToken}))(t)
 	t.Cleanup(func() { engine.Close() })
-	o := &office{engine: engine, handler: engine.Handler(), admin: engine.Admin("default"), tokens: map[string]string{root: rootToken}}
+	o := &office{
+		engine: engine, handler: engine.Handler(), admin: engine.Admin("default"),
+		tokens: map[string]string{root: rootToken},
+	}
 	must(o.admin.PutUser(t.Context(), "bo", api.PutUser{Password: "correct horse battery"}))(t)
 	for caller, role := range map[string]api.Role{
 		"ana": api.RoleUser, "stranger": api.RoleUser, "worker": api.RoleWorker, "designer": api.RoleDesigner, "app": api.RoleApp, "admin": api.RoleAdmin,
@@ -227,10 +234,13 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 		must(o.admin.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: []byte(source(name))}, Publish: true}))(t)
 	}
 	run := must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id}))(t)
-	ids := []string{"MODEL", source("third"), "DEF", id, "VERSION", run.VersionID, "RUN", run.ID, "ITEM", run.WorkItems[0].ID}
+	ids := []string{
+		"MODEL", source("third"), "DEF", id, "VERSION", run.VersionID, "RUN", run.ID, "ITEM", run.WorkItems[0].ID,
+	}
 	switch {
 	case strings.Contains(text, "PENDING"):
-		ids = append(ids, "PENDING", must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id, Start: new(false)}))(t).ID)
+		ids = append(ids, "PENDING",
+			must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id, Start: new(false)}))(t).ID)
 	case strings.Contains(text, "PACKAGE"):
 		ids = append(ids, "PACKAGE", must(o.admin.PutPackage(ctx, api.Package{ID: id, Start: id}))(t).ID)
 	case strings.Contains(text, "TOKEN"):

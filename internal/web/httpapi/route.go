@@ -85,16 +85,24 @@ func plain[R any](pattern, operation, summary string, method func(api.Service, c
 	return command(pattern, operation, summary, func(c *call, _ wire.None) (R, error) { return method(c.session, c.ctx) })
 }
 
-func withID[R any](pattern, operation, summary string, method func(api.Service, context.Context, string) (R, error)) *route {
-	return command(pattern, operation, summary, func(c *call, _ wire.None) (R, error) { return method(c.session, c.ctx, c.id()) })
+func withID[R any](
+	pattern, operation, summary string, method func(api.Service, context.Context, string) (R, error),
+) *route {
+	return command(pattern, operation, summary,
+		func(c *call, _ wire.None) (R, error) { return method(c.session, c.ctx, c.id()) })
 }
 
-func withBody[B, R any](pattern, operation, summary string, method func(api.Service, context.Context, B) (R, error)) *route {
+func withBody[B, R any](
+	pattern, operation, summary string, method func(api.Service, context.Context, B) (R, error),
+) *route {
 	return command(pattern, operation, summary, func(c *call, body B) (R, error) { return method(c.session, c.ctx, body) })
 }
 
-func withIDAndBody[B, R any](pattern, operation, summary string, method func(api.Service, context.Context, string, B) (R, error)) *route {
-	return command(pattern, operation, summary, func(c *call, body B) (R, error) { return method(c.session, c.ctx, c.id(), body) })
+func withIDAndBody[B, R any](
+	pattern, operation, summary string, method func(api.Service, context.Context, string, B) (R, error),
+) *route {
+	return command(pattern, operation, summary,
+		func(c *call, body B) (R, error) { return method(c.session, c.ctx, c.id(), body) })
 }
 
 func removal(pattern, operation, summary string, method func(api.Service, context.Context, string) error) *route {
@@ -103,13 +111,18 @@ func removal(pattern, operation, summary string, method func(api.Service, contex
 	})
 }
 
-func list[Q, T any](pattern, operation, summary string, method func(api.Service, context.Context, Q) (api.Page[T], error)) *route {
+func list[Q, T any](
+	pattern, operation, summary string, method func(api.Service, context.Context, Q) (api.Page[T], error),
+) *route {
 	return query(pattern, operation, summary, func(c *call, query Q) (api.Page[T], error) {
 		return page(method(c.session, c.ctx, query))
 	})
 }
 
-func listWithID[T any](pattern, operation, summary string, method func(api.Service, context.Context, string, api.Paging) (api.Page[T], error)) *route {
+func listWithID[T any](
+	pattern, operation, summary string,
+	method func(api.Service, context.Context, string, api.Paging) (api.Page[T], error),
+) *route {
 	return query(pattern, operation, summary, func(c *call, paging api.Paging) (api.Page[T], error) {
 		return page(method(c.session, c.ctx, c.id(), paging))
 	})

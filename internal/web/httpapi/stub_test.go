@@ -142,7 +142,8 @@ func (s site) dial(request string, headers ...string) net.Conn {
 	}
 	s.t.Cleanup(func() { connection.Close() })
 	_ = connection.SetDeadline(time.Now().Add(time.Minute))
-	fmt.Fprintf(connection, "%s HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer t\r\n%s\r\n\r\n", request, strings.Join(headers, "\r\n"))
+	fmt.Fprintf(connection, "%s HTTP/1.1\r\nHost: test\r\nAuthorization: Bearer t\r\n%s\r\n\r\n", request,
+		strings.Join(headers, "\r\n"))
 	return connection
 }
 

@@ -130,7 +130,8 @@ func (p *parser) primary() term.Term {
 	case name == "authenticatedUserId":
 		return p.Refuse("authenticatedUserId is not known here; name a variable with the start event's initiator attribute")
 	case functionCall.MatchString(p.Rest):
-		return p.Refuse("it calls the function %.40s%.40s); have a worker put the result in a variable, and use that", name, functionCall.FindString(p.Rest))
+		return p.Refuse("it calls the function %.40s%.40s); have a worker put the result in a variable, and use that",
+			name, functionCall.FindString(p.Rest))
 	}
 	return Variable(name)
 }

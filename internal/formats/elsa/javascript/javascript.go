@@ -34,7 +34,10 @@ func Translate(source string, getter Getter) (term.Term, error) {
 // tooMuch stands in for syntax errors, which only a parser of all JavaScript
 // could tell from what we leave out.
 func (p *parser) tooMuch() term.Term {
-	return p.Refuse("only one expression over getters, literals and operators is translated, and %.20q is more; move the script to a worker", p.Rest)
+	return p.Refuse(
+		"only one expression over getters, literals and operators is translated, and %.20q is more; "+
+			"move the script to a worker",
+		p.Rest)
 }
 
 func (p *parser) comments() {
@@ -86,7 +89,9 @@ func (p *parser) text(mark, otherMark string) string {
 	return text.String()
 }
 
-var escapes = map[string]string{"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\x00", "\n": "", "\r": ""}
+var escapes = map[string]string{
+	"n": "\n", "r": "\r", "t": "\t", "b": "\b", "f": "\f", "v": "\v", "0": "\x00", "\n": "", "\r": "",
+}
 
 func (p *parser) escape() string {
 	letter := p.Rest[:1]

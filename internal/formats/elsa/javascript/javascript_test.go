@@ -12,7 +12,9 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-var variables = model.Variables{"N": 5, "Five": "5", "Unset": nil, "Order": map[string]any{"lines": []any{"a", "b"}, "length": 9}}
+var variables = model.Variables{
+	"N": 5, "Five": "5", "Unset": nil, "Order": map[string]any{"lines": []any{"a", "b"}, "length": 9},
+}
 
 func getter(function string, arguments []string) (term.Term, bool) {
 	name := strings.TrimPrefix(function, "get")
@@ -24,13 +26,22 @@ func getter(function string, arguments []string) (term.Term, bool) {
 }
 
 var meanings = map[string]any{
-	``: nil, `return getN();`: 5, "// why\nreturn /* what */ getN() + 1 // how": 6, `getInput("N")`: 5, `variables.N`: 5,
-	`"n: " + getN();`: "n: 5", `getFive() + 1`: "51", `getFive() - 1`: 4, `+getFive()`: 5, `1 + 2 + "3"`: "33", `7 / 2`: 3.5,
-	"`a ${getN() + 1} ${`b${getUnset()}`}`": "a 6 bnull", "`${getN()}`": "5", `'\u00e9\ud83d\ude00\u{41}\x42\n\''`: "é😀AB\n'",
-	`getFive() == 5`: true, `getFive() === 5`: false, `"5" !== 5`: true, `getN() >= 5 && !getUnset()`: true,
-	`getUnset() || "other"`: "other", `0 || 0 || 3`: 3, `getN() && "yes"`: "yes", `getUnset() ?? 1`: 1, `getN() ? "a" : "b"`: "a",
-	`getOrder().lines[1]`: "b", `getOrder().lines.length`: 2, `getOrder().length`: 9, `getUnset()?.a`: nil,
-	`[1, "a",]`: []any{1, "a"}, `return {a: getN(), "$b c": {}}`: map[string]any{"a": 5, "$b c": map[string]any{}},
+	``: nil, `return getN();`: 5, "// why\nreturn /* what */ getN() + 1 // how": 6,
+	`getInput("N")`: 5, `variables.N`: 5,
+	`"n: " + getN();`: "n: 5", `getFive() + 1`: "51",
+	`getFive() - 1`: 4, `+getFive()`: 5,
+	`1 + 2 + "3"`: "33", `7 / 2`: 3.5,
+	"`a ${getN() + 1} ${`b${getUnset()}`}`": "a 6 bnull", "`${getN()}`": "5",
+	`'\u00e9\ud83d\ude00\u{41}\x42\n\''`: "é😀AB\n'",
+	`getFive() == 5`:                     true, `getFive() === 5`: false,
+	`"5" !== 5`: true, `getN() >= 5 && !getUnset()`: true,
+	`getUnset() || "other"`: "other", `0 || 0 || 3`: 3,
+	`getN() && "yes"`: "yes", `getUnset() ?? 1`: 1,
+	`getN() ? "a" : "b"`:  "a",
+	`getOrder().lines[1]`: "b", `getOrder().lines.length`: 2,
+	`getOrder().length`: 9, `getUnset()?.a`: nil,
+	`[1, "a",]`:                      []any{1, "a"},
+	`return {a: getN(), "$b c": {}}`: map[string]any{"a": 5, "$b c": map[string]any{}},
 }
 
 func TestTranslationsMeanWhatJavaScriptMeans(t *testing.T) {

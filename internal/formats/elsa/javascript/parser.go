@@ -221,7 +221,10 @@ func (p *parser) read() term.Term {
 	}
 	value, ok := p.getter(function, arguments)
 	if !ok {
-		return p.Refuse("it calls %.40s(), which reads no variable, input or output of this workflow; declare that, or move the script to a worker", function)
+		return p.Refuse(
+			"it calls %.40s(), which reads no variable, input or output of this workflow; "+
+				"declare that, or move the script to a worker",
+			function)
 	}
 	return value
 }

@@ -29,7 +29,8 @@ func validated(draft model.Draft) model.Draft {
 
 // Errors gives the problems that stop a draft from being published.
 func Errors(draft model.Draft) []model.Problem {
-	return slices.DeleteFunc(slices.Clone(draft.Problems), func(p model.Problem) bool { return p.Severity != model.SeverityError })
+	return slices.DeleteFunc(slices.Clone(draft.Problems),
+		func(p model.Problem) bool { return p.Severity != model.SeverityError })
 }
 
 // Expect checks for a problem with the code and line whose message holds the words.
@@ -46,7 +47,8 @@ func Expect(t testing.TB, problems []model.Problem, code string, line int, words
 func ExpectRefusal(t testing.TB, format model.Materializer, source string, line int, words string) {
 	t.Helper()
 	_, err := format.Materialize([]byte(source))
-	if syntax, ok := errors.AsType[*model.SyntaxError](err); !ok || syntax.Line != line || !strings.Contains(syntax.Message, words) {
+	if syntax, ok := errors.AsType[*model.SyntaxError](err); !ok || syntax.Line != line ||
+		!strings.Contains(syntax.Message, words) {
 		t.Errorf("%.60q: want line %d about %q, got %v", source, line, words, err)
 	}
 }

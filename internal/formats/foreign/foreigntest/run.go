@@ -33,7 +33,8 @@ func Start(t *testing.T, variables model.Variables, files ...string) *Run {
 		saved, err = r.service.SaveDraft(t.Context(), api.SaveDraft{File: api.File{Source: []byte(file)}, Publish: true})
 		r.check(err)
 	}
-	started, err := r.service.StartInstance(t.Context(), api.StartInstance{DefinitionID: saved[0].DefinitionID, Variables: variables})
+	started, err := r.service.StartInstance(t.Context(),
+		api.StartInstance{DefinitionID: saved[0].DefinitionID, Variables: variables})
 	r.check(err)
 	r.id = started.ID
 	return r

@@ -41,8 +41,9 @@ const (
 
 var binding = map[string]int{
 	"||": disjunction, "&&": conjunction,
-	"==": comparison, "!=": comparison, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison, "in": comparison,
-	"+": sum, "-": sum, "*": product, "/": product, "%": product,
+	"==": comparison, "!=": comparison, "<": comparison, "<=": comparison, ">": comparison, ">=": comparison,
+	"in": comparison,
+	"+":  sum, "-": sum, "*": product, "/": product, "%": product,
 }
 
 // Term is part of an expression. It is kept as a tree, so that building one
@@ -163,7 +164,8 @@ func If(condition, then, otherwise Term) Term {
 	if kind != otherwise.Kind {
 		kind = Unknown
 	}
-	return join(kind, loosest, condition.within(disjunction), raw(" ? "), then.within(disjunction), raw(" : "), otherwise.within(disjunction))
+	return join(kind, loosest, condition.within(disjunction), raw(" ? "), then.within(disjunction), raw(" : "),
+		otherwise.within(disjunction))
 }
 
 // Coalesce gives the first, or the second if that is nil.

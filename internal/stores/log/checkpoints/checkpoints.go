@@ -29,7 +29,9 @@ type Buffer struct {
 // NewBuffer starts a buffer in front of a store.
 func NewBuffer(store events.Checkpoints, logger *slog.Logger) *Buffer {
 	ctx, stop := context.WithCancel(context.Background())
-	b := &Buffer{store: store, logger: logger, stop: stop, stopped: make(chan struct{}), unsaved: map[string]events.Position{}}
+	b := &Buffer{
+		store: store, logger: logger, stop: stop, stopped: make(chan struct{}), unsaved: map[string]events.Position{},
+	}
 	go func() {
 		defer close(b.stopped)
 		for last := false; !last; b.flush() {

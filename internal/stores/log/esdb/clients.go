@@ -36,7 +36,9 @@ func newClients(config *esdb.Configuration) *clients {
 // call runs work that is safe to repeat, and tries once more if the connection
 // was at fault. It returns when the context ends, even while the client, which
 // takes no context for that, is still connecting.
-func call[T any](ctx context.Context, c *clients, work func(context.Context, *esdb.Client) (T, error)) (none T, err error) {
+func call[T any](
+	ctx context.Context, c *clients, work func(context.Context, *esdb.Client) (T, error),
+) (none T, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	select {

@@ -49,7 +49,9 @@ func (l *Log) Follow(ctx context.Context, after events.Position, handle func([]e
 }
 
 // subscribe sends on whole appends, until it fails.
-func (l *Log) subscribe(ctx context.Context, client *esdb.Client, after events.Position, appends chan<- []events.Event) error {
+func (l *Log) subscribe(
+	ctx context.Context, client *esdb.Client, after events.Position, appends chan<- []events.Event,
+) error {
 	subscription, err := client.SubscribeToAll(ctx, esdb.SubscribeToAllOptions{
 		From:            at(after),
 		Filter:          &esdb.SubscriptionFilter{Type: esdb.StreamFilterType, Prefixes: []string{l.names.eventStreams()}},

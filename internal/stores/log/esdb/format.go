@@ -45,7 +45,10 @@ func encode(batch []events.Event) ([]esdb.EventData, error) {
 		if err != nil {
 			return nil, err
 		}
-		proposed[i] = esdb.EventData{EventID: e.ID, EventType: e.Type, ContentType: esdb.ContentTypeJson, Data: e.Data, Metadata: envelope}
+		proposed[i] = esdb.EventData{
+			EventID: e.ID, EventType: e.Type, ContentType: esdb.ContentTypeJson, Data: e.Data,
+			Metadata: envelope,
+		}
 	}
 	return proposed, nil
 }
@@ -55,7 +58,8 @@ func (n names) decode(stored *esdb.RecordedEvent) (events.Event, error) {
 	stream, err := url.PathUnescape(strings.TrimPrefix(stored.StreamID, n.eventStreams()))
 	err = errors.Join(err, json.Unmarshal(stored.UserMetadata, &envelope))
 	if err != nil {
-		return events.Event{}, fmt.Errorf("%w: revision %d of %q: %w", record.ErrDamaged, stored.EventNumber, stored.StreamID, err)
+		return events.Event{}, fmt.Errorf("%w: revision %d of %q: %w", record.ErrDamaged, stored.EventNumber,
+			stored.StreamID, err)
 	}
 	e := envelope.Event()
 	e.Position, e.Stream, e.Revision = positionOf(stored), events.Stream(stream), int(stored.EventNumber)

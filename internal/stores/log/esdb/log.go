@@ -128,7 +128,9 @@ func (l *Log) Append(ctx context.Context, batch []events.Event) (events.Position
 }
 
 // write may send the events twice. The server knows them by their ids.
-func (l *Log) write(ctx context.Context, stream string, expected esdb.ExpectedRevision, proposed ...esdb.EventData) (*esdb.WriteResult, error) {
+func (l *Log) write(
+	ctx context.Context, stream string, expected esdb.ExpectedRevision, proposed ...esdb.EventData,
+) (*esdb.WriteResult, error) {
 	return call(ctx, l.clients, func(ctx context.Context, client *esdb.Client) (*esdb.WriteResult, error) {
 		return client.AppendToStream(ctx, stream, esdb.AppendToStreamOptions{ExpectedRevision: expected}, proposed...)
 	})

@@ -37,7 +37,10 @@ func contract(t *testing.T, url string) {
 	if !strings.Contains(url, "?") {
 		url += "?"
 	}
-	logtest.Run(t, logtest.Store{Shared: true, New: func(t *testing.T) logtest.Opener { return opener(t, url+"&prefix=test-"+rand.Text()) }})
+	logtest.Run(t,
+		logtest.Store{
+			Shared: true, New: func(t *testing.T) logtest.Opener { return opener(t, url+"&prefix=test-"+rand.Text()) },
+		})
 }
 
 func TestContractOnTheStandIn(t *testing.T) { contract(t, esdbtest.Start(t).URL) }
@@ -119,7 +122,8 @@ func TestNodesThatStartTogetherShareOneLog(t *testing.T) {
 }
 
 func TestFollowingFromPastTheEndIsRefused(t *testing.T) {
-	if err := open(t, esdbtest.Start(t).URL).Follow(t.Context(), 1<<40, nil); err == nil || !strings.Contains(err.Error(), "the log ends at 0") {
+	if err := open(t, esdbtest.Start(t).URL).Follow(t.Context(), 1<<40, nil); err == nil ||
+		!strings.Contains(err.Error(), "the log ends at 0") {
 		t.Fatal(err)
 	}
 }
@@ -140,7 +144,8 @@ func TestAWipedServerIsNoticed(t *testing.T) {
 func TestANewerFormatIsRefused(t *testing.T) {
 	server := esdbtest.Start(t)
 	log := open(t, server.URL)
-	if _, err := log.write(t.Context(), log.names.about(), esdb.Any{}, note("LogUpgraded", about{Format: 99, ID: log.id})); err != nil {
+	if _, err := log.write(t.Context(), log.names.about(), esdb.Any{},
+		note("LogUpgraded", about{Format: 99, ID: log.id})); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := opener(t, server.URL)(); err == nil || !strings.Contains(err.Error(), "format 99") {
@@ -165,11 +170,13 @@ func TestTLSAndCredentials(t *testing.T) {
 	web := httptest.NewTLSServer(nil)
 	web.Close()
 	authority := filepath.Join(t.TempDir(), "ca.pem")
-	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}), 0o600); err != nil {
+	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}),
+		0o600); err != nil {
 		t.Fatal(err)
 	}
 	server := esdbtest.StartWith(t, esdbtest.Options{Certificate: &web.TLS.Certificates[0], Credentials: "ops:s3/cret"})
-	logtest.Append(t, open(t, "esdb://ops:s3%2Fcret@"+server.Address+"?tlsCaFile="+authority), logtest.Batch("t/instance/a", 0, 1))
+	logtest.Append(t, open(t, "esdb://ops:s3%2Fcret@"+server.Address+"?tlsCaFile="+authority),
+		logtest.Batch("t/instance/a", 0, 1))
 	for url, want := range map[string]string{
 		"esdb://ops:wrong@" + server.Address + "?tlsCaFile=" + authority: "authentication failed",
 		"esdb://ops:s3%2Fcret@" + server.Address:                         "certificate",

@@ -27,7 +27,8 @@ func receive(read *esdb.ReadStream, visit func(*esdb.RecordedEvent) (bool, error
 	defer read.Close()
 	for {
 		resolved, err := read.Recv()
-		// A missing stream is told in a frame. The status NotFound, which gets the same code, is a node turning the call away.
+		// A missing stream is told in a frame. The status NotFound, which gets the same code, is a node turning the call
+		// away.
 		if errors.Is(err, io.EOF) || hasCode(err, esdb.ErrorCodeResourceNotFound) && status.Code(err) != codes.NotFound {
 			return nil
 		} else if err != nil {
@@ -78,26 +79,30 @@ func (l *Log) ReadStream(ctx context.Context, stream events.Stream, from, limit 
 
 // scan visits $all past a position, page by page, until it ends or visit returns
 // false. From 0 means from the end. Forwards a page includes its start.
-func (l *Log) scan(ctx context.Context, direction esdb.Direction, from events.Position, count int, visit func(*esdb.RecordedEvent) (bool, error)) error {
+func (l *Log) scan(
+	ctx context.Context, direction esdb.Direction, from events.Position, count int,
+	visit func(*esdb.RecordedEvent) (bool, error),
+) error {
 	for count = min(max(count, minPage), maxPage); ; count = min(2*count, maxPage) {
 		options := esdb.ReadAllOptions{Direction: direction, From: at(from)}
 		if from == 0 {
 			options.From = esdb.End{}
 		}
-		page, err := call(ctx, l.clients, func(ctx context.Context, client *esdb.Client) (page []*esdb.RecordedEvent, err error) {
-			read, err := client.ReadAll(ctx, options, uint64(count))
-			if err != nil {
-				return nil, err
-			}
-			size := 0
-			err = receive(read, func(stored *esdb.RecordedEvent) (bool, error) {
-				if positionOf(stored) != from {
-					page, size = append(page, stored), size+len(stored.Data)
+		page, err := call(ctx, l.clients,
+			func(ctx context.Context, client *esdb.Client) (page []*esdb.RecordedEvent, err error) {
+				read, err := client.ReadAll(ctx, options, uint64(count))
+				if err != nil {
+					return nil, err
 				}
-				return size < record.PageBytes, nil
+				size := 0
+				err = receive(read, func(stored *esdb.RecordedEvent) (bool, error) {
+					if positionOf(stored) != from {
+						page, size = append(page, stored), size+len(stored.Data)
+					}
+					return size < record.PageBytes, nil
+				})
+				return page, err
 			})
-			return page, err
-		})
 		if len(page) == 0 || err != nil {
 			return err
 		}
@@ -117,17 +122,18 @@ func (l *Log) ReadAll(ctx context.Context, after events.Position, limit int) ([]
 	}
 	var list []events.Event
 	whole, size := 0, 0
-	err := l.scan(ctx, esdb.Forwards, l.resumeFrom(after), min(limit, maxPage)+minPage, func(stored *esdb.RecordedEvent) (bool, error) {
-		if !l.names.owns(stored) {
-			return true, nil
-		}
-		e, err := l.names.decode(stored)
-		list, size = append(list, e), size+len(e.Data)
-		if e.Last {
-			whole = len(list)
-		}
-		return !e.Last || whole < limit && size < record.PageBytes, err
-	})
+	err := l.scan(ctx, esdb.Forwards, l.resumeFrom(after), min(limit, maxPage)+minPage,
+		func(stored *esdb.RecordedEvent) (bool, error) {
+			if !l.names.owns(stored) {
+				return true, nil
+			}
+			e, err := l.names.decode(stored)
+			list, size = append(list, e), size+len(e.Data)
+			if e.Last {
+				whole = len(list)
+			}
+			return !e.Last || whole < limit && size < record.PageBytes, err
+		})
 	if err != nil {
 		return nil, err
 	}

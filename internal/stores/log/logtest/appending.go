@@ -40,8 +40,10 @@ func fieldsSurvive(t *testing.T, open Opener) {
 func streamsNeverMix(t *testing.T, open Opener) {
 	log := Open(t, open)
 	names := []events.Stream{
-		"a/user/b", "a/user/b\x00", "a/user/b\x00\x00\x00\x00\x00\x00\x00\x00\x01", "a/user/bb", "a/user/B", "a/user/b%00", "a/user/b-c",
-		"a/user/李", "a/user/\xff", "$all", "$$a/user/b", "a/user/'; --", events.Stream("a/user/" + strings.Repeat("é", 300)),
+		"a/user/b", "a/user/b\x00", "a/user/b\x00\x00\x00\x00\x00\x00\x00\x00\x01", "a/user/bb", "a/user/B", "a/user/b%00",
+		"a/user/b-c",
+		"a/user/李", "a/user/\xff", "$all", "$$a/user/b", "a/user/'; --",
+		events.Stream("a/user/" + strings.Repeat("é", 300)),
 	}
 	var batches [][]events.Event
 	for _, name := range names {
@@ -129,7 +131,13 @@ func bulkLoad(t *testing.T, open Opener) {
 	}
 	must(t, loader.AppendAll(t.Context(), batches))
 	Same(t, All(t, log), slices.Concat(batches...))
-	if err := loader.AppendAll(t.Context(), [][]events.Event{Batch("t/instance/0", 0, 1)}); !errors.Is(err, events.ErrConflict) {
+	if err := loader.AppendAll(
+		t.Context(),
+		[][]events.Event{Batch("t/instance/0", 0, 1)},
+	); !errors.Is(
+		err,
+		events.ErrConflict,
+	) {
 		t.Errorf("loading over a stream: %v", err)
 	}
 }

@@ -52,7 +52,8 @@ func underLoad(t *testing.T, nodes []events.Log) {
 					return
 				}
 				other := nodes[(w+i+1)%len(nodes)]
-				if seen, err := other.ReadStream(t.Context(), stream, i*size, 10); len(seen) != size || seen[size-1].Position != position {
+				if seen, err := other.ReadStream(t.Context(), stream, i*size, 10); len(seen) != size ||
+					seen[size-1].Position != position {
 					t.Errorf("an acknowledged append reads as %d events: %v", len(seen), err)
 				}
 				if head, err := other.Head(t.Context()); head < position {

@@ -38,7 +38,9 @@ func (t *lengths) age() {
 	}
 }
 
-var indexOptions = pebble.IterOptions{LowerBound: []byte{indexTag}, UpperBound: []byte{indexTag + 1}, UseL6Filters: true}
+var indexOptions = pebble.IterOptions{
+	LowerBound: []byte{indexTag}, UpperBound: []byte{indexTag + 1}, UseL6Filters: true,
+}
 
 // hasLength reports whether a stream holds just so many events. The caller holds l.mu.
 func (l *Log) hasLength(stream events.Stream, length int) (bool, error) {

@@ -83,7 +83,8 @@ func TestASecondServerIsTurnedAway(t *testing.T) {
 func TestANewerFormatIsRefused(t *testing.T) {
 	open := opener("log", vfs.NewMem())
 	log := logtest.Open(t, open).(*Log)
-	if err := errors.Join(log.db.Set([]byte{aboutTag}, []byte(`{"format":99,"id":"x"}`), pebble.Sync), log.Close()); err != nil {
+	if err := errors.Join(log.db.Set([]byte{aboutTag}, []byte(`{"format":99,"id":"x"}`), pebble.Sync),
+		log.Close()); err != nil {
 		t.Fatal(err)
 	}
 	for range 2 {

@@ -100,7 +100,9 @@ func (l *Log) ReadAll(ctx context.Context, after events.Position, limit int) ([]
 	if after >= head {
 		return nil, nil
 	}
-	appends, err := l.db.NewIter(&pebble.IterOptions{LowerBound: appendKey(nil, after+1), UpperBound: appendKey(nil, head+1)})
+	appends, err := l.db.NewIter(
+		&pebble.IterOptions{LowerBound: appendKey(nil, after+1), UpperBound: appendKey(nil, head+1)},
+	)
 	if err != nil {
 		return nil, err
 	}

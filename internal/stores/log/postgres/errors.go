@@ -35,7 +35,8 @@ func concise(err error) error {
 	}
 	attempts := slices.Compact(strings.Split(failed.Unwrap().Error(), "\n"))
 	if _, answered := errors.AsType[*pgconn.PgError](err); answered {
-		attempts = slices.DeleteFunc(attempts, func(attempt string) bool { return strings.Contains(attempt, "server refused TLS") })
+		attempts = slices.DeleteFunc(attempts,
+			func(attempt string) bool { return strings.Contains(attempt, "server refused TLS") })
 	}
 	return reworded{strings.Join(attempts, "; "), err}
 }

@@ -30,11 +30,14 @@ func exec(t *testing.T, log events.Log, sql string) {
 
 func TestOnOneServer(t *testing.T) {
 	server := testservers.Postgres(t)
-	if err := server.Exec(`ALTER ROLE postgres SET default_transaction_isolation = 'repeatable read'; ALTER ROLE postgres SET synchronous_commit = off`); err != nil {
+	if err := server.Exec(
+		`ALTER ROLE postgres SET default_transaction_isolation = 'repeatable read'; ALTER ROLE postgres SET synchronous_commit = off`,
+	); err != nil {
 		t.Fatal(err)
 	}
 	t.Run("contract", func(t *testing.T) {
-		logtest.Run(t, logtest.Store{Shared: true, New: func(t *testing.T) logtest.Opener { return opener(t, server.NewDatabase(t)) }})
+		logtest.Run(t,
+			logtest.Store{Shared: true, New: func(t *testing.T) logtest.Opener { return opener(t, server.NewDatabase(t)) }})
 	})
 	for name, rule := range map[string]func(*testing.T, string){
 		"nodes that start together share one log":       startTogether,
@@ -65,7 +68,12 @@ func startTogether(t *testing.T, url string) {
 
 func synchronous(t *testing.T, url string) {
 	var setting string
-	if err := logtest.Open(t, opener(t, url)).(*Log).pool.QueryRow(t.Context(), "SHOW synchronous_commit").Scan(&setting); setting != "on" {
+	if err := logtest.Open(t, opener(t, url)).(*Log).pool.QueryRow(
+		t.Context(),
+		"SHOW synchronous_commit",
+	).Scan(
+		&setting,
+	); setting != "on" {
 		t.Fatal(setting, err)
 	}
 }
@@ -99,7 +107,8 @@ func unannounced(t *testing.T, url string) {
 	log := logtest.Open(t, opener(t, url)).(*Log)
 	logtest.Append(t, log, logtest.Batch("t/instance/a", 0, 1))
 	followed, batch := logtest.Collect(t, log, 1, 1), logtest.Batch("t/instance/b", 0, 1)
-	if _, err := log.pool.Exec(t.Context(), `INSERT INTO flowledger_appends VALUES (2, 0, 1, 't/instance/b', $1)`, record.Encode(nil, batch)); err != nil {
+	if _, err := log.pool.Exec(t.Context(), `INSERT INTO flowledger_appends VALUES (2, 0, 1, 't/instance/b', $1)`,
+		record.Encode(nil, batch)); err != nil {
 		t.Fatal(err)
 	}
 	logtest.Same(t, followed(), batch)

@@ -36,7 +36,8 @@ func (l *Log) ReadStream(ctx context.Context, stream events.Stream, from, limit 
 
 // ReadAll implements [events.Log].
 func (l *Log) ReadAll(ctx context.Context, after events.Position, limit int) ([]events.Event, error) {
-	list, err := l.read(ctx, pageSQL, int64(min(after, math.MaxInt64)), int64(min(max(limit, 1), 10_000)), int64(record.PageBytes))
+	list, err := l.read(ctx, pageSQL, int64(min(after, math.MaxInt64)), int64(min(max(limit, 1), 10_000)),
+		int64(record.PageBytes))
 	return record.After(list, after), err
 }
 

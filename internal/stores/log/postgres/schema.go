@@ -55,7 +55,10 @@ func install(ctx context.Context, pool *pgxpool.Pool) (id string, err error) {
 			return err
 		}
 		var exists bool
-		if err := tx.QueryRow(ctx, `SELECT EXISTS (SELECT FROM pg_tables WHERE tablename = 'flowledger_log' AND schemaname = ANY (current_schemas(false)))`).Scan(&exists); err != nil {
+		if err := tx.QueryRow(
+			ctx,
+			`SELECT EXISTS (SELECT FROM pg_tables WHERE tablename = 'flowledger_log' AND schemaname = ANY (current_schemas(false)))`,
+		).Scan(&exists); err != nil {
 			return err
 		}
 		if !exists {
@@ -88,6 +91,8 @@ func (s storedCheckpoints) Checkpoint(ctx context.Context, name string) (positio
 }
 
 func (s storedCheckpoints) SaveCheckpoint(ctx context.Context, name string, position events.Position) error {
-	_, err := s.pool.Exec(ctx, `INSERT INTO flowledger_checkpoints VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET position = $2`, []byte(name), int64(position))
+	_, err := s.pool.Exec(ctx,
+		`INSERT INTO flowledger_checkpoints VALUES ($1, $2) ON CONFLICT (name) DO UPDATE SET position = $2`, []byte(name),
+		int64(position))
 	return named(err)
 }

@@ -40,7 +40,22 @@ type sender interface {
 // itself. It gives each append that fitted its position, and returns the new head.
 func (l *Log) write(ctx context.Context, to sender, group []*request) (head events.Position, err error) {
 	n := len(group)
-	streams, revisions, counts, stored, follows := make([][]byte, n), make([]int64, n), make([]int32, n), make([][]byte, n), make([]bool, n)
+	streams, revisions, counts, stored, follows := make(
+		[][]byte,
+		n,
+	), make(
+		[]int64,
+		n,
+	), make(
+		[]int32,
+		n,
+	), make(
+		[][]byte,
+		n,
+	), make(
+		[]bool,
+		n,
+	)
 	for i, r := range group {
 		streams[i], revisions[i], counts[i] = []byte(r.batch[0].Stream), int64(r.batch[0].Revision), int32(len(r.batch))
 		stored[i], follows[i] = r.stored, r.follows
@@ -48,14 +63,24 @@ func (l *Log) write(ctx context.Context, to sender, group []*request) (head even
 	known := l.tail.Head()
 	var statements pgx.Batch
 	statements.Queue(lockSQL)
-	statements.Queue(insertSQL, streams, revisions, counts, stored, follows, int64(known)).Query(func(rows pgx.Rows) error {
-		var number, position int64
-		_, err := pgx.ForEachRow(rows, []any{&number, &position}, func() error {
-			group[number-1].position = events.Position(position)
-			return nil
-		})
-		return err
-	})
+	statements.Queue(
+		insertSQL,
+		streams,
+		revisions,
+		counts,
+		stored,
+		follows,
+		int64(known),
+	).Query(
+		func(rows pgx.Rows) error {
+			var number, position int64
+			_, err := pgx.ForEachRow(rows, []any{&number, &position}, func() error {
+				group[number-1].position = events.Position(position)
+				return nil
+			})
+			return err
+		},
+	)
 	statements.Queue(notifySQL, l.channel(), l.node+" ").QueryRow(func(row pgx.Row) error { return row.Scan(&head) })
 	if err := to.SendBatch(ctx, &statements).Close(); err != nil {
 		return 0, named(err)

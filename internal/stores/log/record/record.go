@@ -15,7 +15,10 @@ var (
 	ErrClosed = errors.New("the log is closed")
 	// ErrRewound means that a server has lost events that this node has seen.
 	// Their positions would be given out again, so the node must not go on.
-	ErrRewound = errors.New("the log has lost events that it once held, as after a restore or a failover to a lagging replica; restart every node and rebuild the views")
+	ErrRewound = errors.New(
+		"the log has lost events that it once held, as after a restore or a failover to a lagging replica; " +
+			"restart every node and rebuild the views",
+	)
 )
 
 // maxStreamBytes keeps a name within what PostgreSQL can index.
@@ -32,7 +35,10 @@ func Check(batch []events.Event) error {
 	for i := range batch {
 		e := &batch[i]
 		if e.Stream != batch[0].Stream || e.Revision != batch[0].Revision+i || e.Last != (i == len(batch)-1) {
-			return fmt.Errorf("event %d of an append to %q is out of place: an append has one stream, consecutive revisions, and Last on its last event alone", i, batch[0].Stream)
+			return fmt.Errorf(
+				"event %d of an append to %q is out of place: "+
+					"an append has one stream, consecutive revisions, and Last on its last event alone",
+				i, batch[0].Stream)
 		}
 	}
 	if events.Size(batch) > events.MaxAppendBytes {
@@ -62,7 +68,8 @@ func Settle(ctx context.Context, log events.Log, batch []events.Event) (events.P
 // CheckFormat refuses a log that a later release wrote.
 func CheckFormat(version int) error {
 	if version > events.FormatVersion {
-		return fmt.Errorf("it is in format %d, and this release reads up to format %d; upgrade Flowledger", version, events.FormatVersion)
+		return fmt.Errorf("it is in format %d, and this release reads up to format %d; upgrade Flowledger", version,
+			events.FormatVersion)
 	}
 	return nil
 }

@@ -11,7 +11,10 @@ import (
 const pageEvents = 1024
 
 // Follow is [events.Log.Follow] for the log whose tail this is. It ends when closed closes.
-func (t *Tail) Follow(ctx context.Context, log events.Log, closed <-chan struct{}, after events.Position, handle func([]events.Event) error) error {
+func (t *Tail) Follow(
+	ctx context.Context, log events.Log, closed <-chan struct{}, after events.Position,
+	handle func([]events.Event) error,
+) error {
 	for {
 		select {
 		case <-closed:

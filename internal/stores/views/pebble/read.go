@@ -42,7 +42,9 @@ func (v *Views) Get(ctx context.Context, name projections.Space, keys []string) 
 }
 
 // Scan implements [projections.Views].
-func (v *Views) Scan(ctx context.Context, name projections.Space, ranges []projections.Range) ([][]string, string, error) {
+func (v *Views) Scan(
+	ctx context.Context, name projections.Space, ranges []projections.Range,
+) ([][]string, string, error) {
 	s, err := v.enter(ctx, name)
 	if err != nil {
 		return nil, "", err

@@ -107,7 +107,9 @@ func TestAScanDoesNotWalkAQueuesDeletedEntries(t *testing.T) {
 		walked := uint64(0)
 		for _, part := range views.spaces["s"].gaps.around(projections.Range{From: "q", To: "r"}) {
 			s := views.spaces["s"]
-			iter, err := views.db.NewIter(&pebble.IterOptions{LowerBound: s.key(nil, entryTag, part.from), UpperBound: s.key(nil, entryTag, part.to)})
+			iter, err := views.db.NewIter(
+				&pebble.IterOptions{LowerBound: s.key(nil, entryTag, part.from), UpperBound: s.key(nil, entryTag, part.to)},
+			)
 			must(t, err)
 			for iter.First(); iter.Valid(); {
 				iter.Next()

@@ -11,7 +11,9 @@ import (
 // Set, Delete and DeleteRange fail only on an indexed batch, and none here is.
 
 // Commit implements [projections.Views].
-func (v *Views) Commit(ctx context.Context, name projections.Space, expected, next string, changes projections.Changes) error {
+func (v *Views) Commit(
+	ctx context.Context, name projections.Space, expected, next string, changes projections.Changes,
+) error {
 	s, err := v.enter(ctx, name)
 	if err != nil {
 		return err

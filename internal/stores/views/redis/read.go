@@ -38,7 +38,9 @@ end
 return reply`)
 
 // Scan implements [projections.Views].
-func (v *Views) Scan(ctx context.Context, space projections.Space, ranges []projections.Range) ([][]string, string, error) {
+func (v *Views) Scan(
+	ctx context.Context, space projections.Space, ranges []projections.Range,
+) ([][]string, string, error) {
 	args := make([]any, 0, 4*len(ranges))
 	for _, r := range ranges {
 		if r.Reverse {

@@ -62,11 +62,14 @@ func TestAFullServerRefusesWholeCommitsAndStillAnswers(t *testing.T) {
 	must(t, views.Commit(ctx, "next", "", "5", viewstest.Mark("five")))
 	must(t, views.client.ConfigSet(ctx, "maxmemory", "1").Err())
 
-	if err := views.Commit(ctx, "s", "1", "2", projections.Changes{Delete: []string{"mark"}, Add: []string{"two"}}); err == nil || !strings.Contains(err.Error(), "is full") {
+	if err := views.Commit(ctx, "s", "1", "2",
+		projections.Changes{Delete: []string{"mark"}, Add: []string{"two"}}); err == nil ||
+		!strings.Contains(err.Error(), "is full") {
 		t.Fatal(err)
 	}
 	viewstest.Expect(t, views, "s", "1", "one")
-	if entries, _, err := views.Scan(ctx, "s", []projections.Range{{To: "z", Limit: 9}}); err != nil || len(entries[0]) != 1 {
+	if entries, _, err := views.Scan(ctx, "s", []projections.Range{{To: "z", Limit: 9}}); err != nil ||
+		len(entries[0]) != 1 {
 		t.Fatal(entries, err)
 	}
 	must(t, errors.Join(views.Replace(ctx, "s", "next", "5"), views.Clear(ctx, "next")))
@@ -80,14 +83,16 @@ func TestALostReplyIsNotTakenForARefusal(t *testing.T) {
 	views := open(t, proxy.URL)
 	must(t, views.Commit(ctx, "s", "", "1", viewstest.Mark("one")))
 	proxy.LoseNextReply()
-	if err := views.Commit(ctx, "s", "1", "2", viewstest.Mark("two")); err == nil || errors.Is(err, projections.ErrCheckpointMoved) {
+	if err := views.Commit(ctx, "s", "1", "2", viewstest.Mark("two")); err == nil ||
+		errors.Is(err, projections.ErrCheckpointMoved) {
 		t.Fatal(err)
 	}
 	viewstest.Expect(t, views, "s", "2", "two")
 }
 
 func TestAServerThatEvictsIsRefused(t *testing.T) {
-	if _, err := Open(t.Context(), testservers.Redis(t, "--maxmemory-policy", "allkeys-lru").URL); err == nil || !strings.Contains(err.Error(), "noeviction") {
+	if _, err := Open(t.Context(), testservers.Redis(t, "--maxmemory-policy", "allkeys-lru").URL); err == nil ||
+		!strings.Contains(err.Error(), "noeviction") {
 		t.Fatal(err)
 	}
 }
@@ -96,7 +101,8 @@ func TestASilentServerTimesOut(t *testing.T) {
 	silent, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	defer silent.Close()
-	if _, err := Open(t.Context(), "redis://"+silent.Addr().String()+"?read_timeout=50ms"); err == nil || !strings.Contains(err.Error(), "timeout") {
+	if _, err := Open(t.Context(), "redis://"+silent.Addr().String()+"?read_timeout=50ms"); err == nil ||
+		!strings.Contains(err.Error(), "timeout") {
 		t.Fatal(err)
 	}
 }

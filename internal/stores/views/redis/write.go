@@ -39,7 +39,9 @@ end
 return 1`)
 
 // Commit implements [projections.Views].
-func (v *Views) Commit(ctx context.Context, space projections.Space, expected, next string, changes projections.Changes) error {
+func (v *Views) Commit(
+	ctx context.Context, space projections.Space, expected, next string, changes projections.Changes,
+) error {
 	put, del, add, remove := 2*len(changes.Put), len(changes.Delete), 2*len(changes.Add), len(changes.Remove)
 	args := append(make([]any, 0, 6+put+del+add+remove), expected, next, put, del, add, remove)
 	for _, document := range changes.Put {

@@ -72,15 +72,24 @@ func (m *modelSpace) change(random *rand.Rand, names []string, value string) (ch
 		delete(m.documents, name)
 	}
 	for range random.IntN(8) {
-		if name := names[random.IntN(len(names))]; !slices.Contains(changes.Remove, name) && !slices.Contains(changes.Add, name) {
-			changes.Add, changes.Put = append(changes.Add, name), append(changes.Put, projections.Document{Key: name, Value: []byte(value)})
+		if name := names[random.IntN(len(names))]; !slices.Contains(changes.Remove, name) &&
+			!slices.Contains(changes.Add, name) {
+			changes.Add, changes.Put = append(
+				changes.Add,
+				name,
+			), append(
+				changes.Put,
+				projections.Document{Key: name, Value: []byte(value)},
+			)
 			m.entries[name], m.documents[name] = true, value
 		}
 	}
 	return changes
 }
 
-func (m *modelSpace) compare(t *testing.T, views projections.Views, space projections.Space, random *rand.Rand, names []string) {
+func (m *modelSpace) compare(
+	t *testing.T, views projections.Views, space projections.Space, random *rand.Rand, names []string,
+) {
 	pick := func() string { return names[random.IntN(len(names))] }
 	keys := []string{pick(), pick(), pick(), pick()}[:random.IntN(5)]
 	documents, checkpoint, err := views.Get(t.Context(), space, keys)

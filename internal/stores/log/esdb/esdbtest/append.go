@@ -45,7 +45,9 @@ func (s streamsService) Append(call streams.Streams_AppendServer) error {
 	return call.SendAndClose(reply)
 }
 
-func (s *store) append(options *streams.AppendReq_Options, proposed []*streams.AppendReq_ProposedMessage) *streams.AppendResp {
+func (s *store) append(
+	options *streams.AppendReq_Options, proposed []*streams.AppendReq_ProposedMessage,
+) *streams.AppendResp {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	name := string(options.GetStreamIdentifier().GetStreamName())
@@ -58,7 +60,9 @@ func (s *store) append(options *streams.AppendReq_Options, proposed []*streams.A
 		length = int(expected.Revision) + 1
 	}
 	end := length + len(proposed)
-	success := &streams.AppendResp_Success{CurrentRevisionOption: &streams.AppendResp_Success_CurrentRevision{CurrentRevision: uint64(end - 1)}}
+	success := &streams.AppendResp_Success{
+		CurrentRevisionOption: &streams.AppendResp_Success_CurrentRevision{CurrentRevision: uint64(end - 1)},
+	}
 
 	switch {
 	case length == len(stored):
@@ -66,12 +70,16 @@ func (s *store) append(options *streams.AppendReq_Options, proposed []*streams.A
 			s.add(name, e)
 		}
 		last := s.all[len(s.all)-1].CommitPosition
-		success.PositionOption = &streams.AppendResp_Success_Position{Position: &streams.AppendResp_Position{CommitPosition: last, PreparePosition: last}}
+		success.PositionOption = &streams.AppendResp_Success_Position{
+			Position: &streams.AppendResp_Position{CommitPosition: last, PreparePosition: last},
+		}
 		s.appended(name)
 	case end <= len(stored) && slices.EqualFunc(stored[length:end], proposed, func(a *recorded, b *streams.AppendReq_ProposedMessage) bool { return proto.Equal(a.Id, b.Id) }):
 		success.PositionOption = &streams.AppendResp_Success_NoPosition{NoPosition: &shared.Empty{}}
 	default:
-		return &streams.AppendResp{Result: &streams.AppendResp_WrongExpectedVersion_{WrongExpectedVersion: &streams.AppendResp_WrongExpectedVersion{}}}
+		return &streams.AppendResp{
+			Result: &streams.AppendResp_WrongExpectedVersion_{WrongExpectedVersion: &streams.AppendResp_WrongExpectedVersion{}},
+		}
 	}
 	return &streams.AppendResp{Result: &streams.AppendResp_Success_{Success: success}}
 }

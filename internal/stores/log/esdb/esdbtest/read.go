@@ -64,9 +64,10 @@ func locate(all []*recorded, from *streams.ReadReq_Options_AllOptions) (int, err
 	case from.GetPosition() == nil:
 		return 0, nil
 	}
-	i, found := slices.BinarySearchFunc(all, from.GetPosition().GetCommitPosition(), func(e *recorded, position uint64) int {
-		return cmp.Compare(e.CommitPosition, position)
-	})
+	i, found := slices.BinarySearchFunc(all, from.GetPosition().GetCommitPosition(),
+		func(e *recorded, position uint64) int {
+			return cmp.Compare(e.CommitPosition, position)
+		})
 	if !found && i < len(all) {
 		return 0, status.Error(codes.Unknown, "Unexpected ReadAllResult: Error")
 	}
@@ -92,12 +93,17 @@ func (s streamsService) subscribe(options *streams.ReadReq_Options, call streams
 	}
 	// A failed Send ends the call's context, and so the loop.
 	send := func(frame *streams.ReadResp) { _ = call.Send(frame) }
-	send(&streams.ReadResp{Content: &streams.ReadResp_Confirmation{Confirmation: &streams.ReadResp_SubscriptionConfirmation{SubscriptionId: "stand-in"}}})
+	send(&streams.ReadResp{
+		Content: &streams.ReadResp_Confirmation{
+			Confirmation: &streams.ReadResp_SubscriptionConfirmation{SubscriptionId: "stand-in"},
+		},
+	})
 	for live := false; ; live = true {
 		for ; next < len(all) && call.Context().Err() == nil; next++ {
 			e := all[next]
 			if e.CommitPosition > options.GetAll().GetPosition().GetCommitPosition() &&
-				slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(string(e.StreamIdentifier.StreamName), p) }) {
+				slices.ContainsFunc(prefixes,
+					func(p string) bool { return strings.HasPrefix(string(e.StreamIdentifier.StreamName), p) }) {
 				send(frame(e))
 			}
 			if next%7 == 0 { // also inside an append

@@ -125,16 +125,21 @@ func (s *Server) CutReads(n int) { s.cutReads.Store(int32(n)) }
 // due uses up one of the faults counted, if any is left.
 func due(faults *atomic.Int32) bool { return faults.Load() > 0 && faults.Add(-1) >= 0 }
 
-func (s *Server) admit(service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) error {
+func (s *Server) admit(
+	service any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler,
+) error {
 	has := func(header, value string) bool {
 		return slices.Contains(metadata.ValueFromIncomingContext(stream.Context(), header), value)
 	}
-	if want := s.options.Credentials; want != "" && !has("authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(want))) {
+	if want := s.options.Credentials; want != "" &&
+		!has("authorization", "Basic "+base64.StdEncoding.EncodeToString([]byte(want))) {
 		return status.Error(codes.Unauthenticated, "Bad gRPC response. HTTP status code: 401")
 	}
 	if leader := s.options.Leader; leader != nil && has("requires-leader", "true") {
 		host, port, _ := net.SplitHostPort(leader.Address)
-		stream.SetTrailer(metadata.Pairs("exception", "not-leader", "leader-endpoint-host", host, "leader-endpoint-port", port))
+		stream.SetTrailer(
+			metadata.Pairs("exception", "not-leader", "leader-endpoint-host", host, "leader-endpoint-port", port),
+		)
 		return status.Error(codes.NotFound, "Leader info available")
 	}
 	return handle(service, stream)
@@ -149,10 +154,16 @@ func (s gossipService) Read(context.Context, *shared.Empty) (*gossip.ClusterInfo
 	member := func(node *Server, state gossip.MemberInfo_VNodeState) *gossip.MemberInfo {
 		host, port, _ := net.SplitHostPort(node.Address)
 		number, _ := strconv.Atoi(port)
-		return &gossip.MemberInfo{State: state, IsAlive: true, HttpEndPoint: &gossip.EndPoint{Address: host, Port: uint32(number)}}
+		return &gossip.MemberInfo{
+			State: state, IsAlive: true, HttpEndPoint: &gossip.EndPoint{Address: host, Port: uint32(number)},
+		}
 	}
 	if leader := s.options.Leader; leader != nil {
-		return &gossip.ClusterInfo{Members: []*gossip.MemberInfo{member(s.Server, gossip.MemberInfo_Follower), member(leader, gossip.MemberInfo_Leader)}}, nil
+		return &gossip.ClusterInfo{
+			Members: []*gossip.MemberInfo{
+				member(s.Server, gossip.MemberInfo_Follower), member(leader, gossip.MemberInfo_Leader),
+			},
+		}, nil
 	}
 	return &gossip.ClusterInfo{Members: []*gossip.MemberInfo{member(s.Server, gossip.MemberInfo_Leader)}}, nil
 }
