@@ -15,7 +15,7 @@ import (
 type aggregate[S any] interface {
 	comparable
 	Clone() S
-	Apply(fact events.Fact, at time.Time, actor string)
+	Apply(fact events.Fact, at time.Time, actor string) error
 	Weight() int
 }
 

@@ -29,17 +29,24 @@ func Decide(s *State, commands ...Command) ([]events.Fact, *State, error) {
 			return nil, nil, err
 		}
 	}
+	if d.broken != nil {
+		return nil, nil, d.broken
+	}
 	return d.facts, d.State, nil
 }
 
 type decision struct {
 	*State
 	facts []events.Fact
+	// broken is set if a recorded fact could not be applied.
+	broken error
 }
 
 func (d *decision) record(fact events.Fact) {
 	d.facts = append(d.facts, fact)
-	d.Apply(fact, time.Time{}, "")
+	if err := d.Apply(fact, time.Time{}, ""); err != nil {
+		d.broken = err
+	}
 }
 
 // Save overwrites the latest version if it is a draft, and otherwise adds one. An equal model changes nothing.

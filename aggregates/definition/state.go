@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
@@ -47,21 +48,16 @@ func New(id string) *State { return &State{ID: id} }
 // Clone is a copy to which facts can be applied.
 func (s *State) Clone() *State {
 	clone := *s
-	clone.Versions, clone.Cascading, clone.obeyed = slices.Clone(
-		s.Versions,
-	), slices.Clone(
-		s.Cascading,
-	), slices.Clip(
-		s.obeyed,
-	)
+	clone.Versions, clone.Cascading = slices.Clone(s.Versions), slices.Clone(s.Cascading)
+	clone.obeyed = slices.Clip(s.obeyed)
 	return &clone
 }
 
 // Weight is roughly the memory that the state takes, in bytes.
 func (s *State) Weight() int { return 256 + 512*len(s.Versions) + 128*len(s.obeyed) }
 
-// Apply folds one fact into the state.
-func (s *State) Apply(fact events.Fact, _ time.Time, _ string) {
+// Apply folds one fact into the state. It fails only for a fact that is not a definition's.
+func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
 	switch f := fact.(type) {
 	case *events.DraftSaved:
 		if f.Number <= s.highest {
@@ -91,7 +87,11 @@ func (s *State) Apply(fact events.Fact, _ time.Time, _ string) {
 		s.Versions = slices.DeleteFunc(s.Versions, func(v *Version) bool { return v.Number == f.Version })
 	case *events.DefinitionDeleted:
 		s.Versions, s.Suspended, s.Cascading = nil, false, nil
+	case *events.DefinitionCreated: // The draft that follows makes it exist.
+	default:
+		return &aggregates.UnknownFactError{Kind: events.KindDefinition, ID: s.ID, Fact: fact}
 	}
+	return nil
 }
 
 func (s *State) changeLatest(edit func(*Version)) {

@@ -4,6 +4,7 @@ import (
 	"crypto/subtle"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -23,9 +24,17 @@ func (t *Token) Clone() *Token { clone := *t; return &clone }
 // Weight is roughly the memory that the state takes, in bytes.
 func (t *Token) Weight() int { return 384 }
 
-// Apply folds one fact into the state.
-func (t *Token) Apply(fact events.Fact, _ time.Time, _ string) {
-	t.Issued, _ = fact.(*events.TokenIssued)
+// Apply folds one fact into the state. It fails only for a fact that is not a token's.
+func (t *Token) Apply(fact events.Fact, _ time.Time, _ string) error {
+	switch f := fact.(type) {
+	case *events.TokenIssued:
+		t.Issued = f
+	case *events.TokenRevoked:
+		t.Issued = nil
+	default:
+		return &aggregates.UnknownFactError{Kind: events.KindToken, ID: t.ID, Fact: fact}
+	}
+	return nil
 }
 
 // IsSignIn reports whether the token was given for a password.

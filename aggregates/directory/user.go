@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
@@ -36,14 +37,17 @@ func (u *User) Clone() *User { clone := *u; return &clone }
 // Weight is roughly the memory that the state takes, in bytes.
 func (u *User) Weight() int { return 512 + 32*len(u.Groups) }
 
-// Apply folds one fact into the state.
-func (u *User) Apply(fact events.Fact, _ time.Time, _ string) {
+// Apply folds one fact into the state. It fails only for a fact that is not a user's.
+func (u *User) Apply(fact events.Fact, _ time.Time, _ string) error {
 	switch f := fact.(type) {
 	case *events.UserSaved:
 		u.UserSaved, u.Registered = *f, true
 	case *events.PasswordSet:
 		u.PasswordHash, u.Generation = f.Hash, u.Generation+1
+	default:
+		return &aggregates.UnknownFactError{Kind: events.KindUser, ID: u.ID, Fact: fact}
 	}
+	return nil
 }
 
 // CheckPerson refuses an id that no person may have.

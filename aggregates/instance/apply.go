@@ -5,14 +5,18 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
 )
 
-// Apply folds one fact into the state. It cannot fail and needs no model.
-func (s *State) Apply(fact events.Fact, at time.Time, actor string) {
-	_ = s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at) || s.applyWait(fact)
+// Apply folds one fact into the state. It needs no model, and fails only for a fact that is not an instance's.
+func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
+	if s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at) || s.applyWait(fact) {
+		return nil
+	}
+	return &aggregates.UnknownFactError{Kind: events.KindInstance, ID: s.ID, Fact: fact}
 }
 
 func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
@@ -53,6 +57,7 @@ func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
 		s.Deleted = true
 	case *events.VariablesPatched:
 		s.Values = merged(s.Values, f.Variables)
+	case *events.DirectoryConsulted: // Only what-if reads it.
 	default:
 		return false
 	}
@@ -107,6 +112,7 @@ func (s *State) applyFlow(fact events.Fact, at time.Time) bool {
 	case *events.IncidentRaised:
 		s.Incidents = append(s.Incidents, f)
 		s.change(f.Visit, func(v *Visit) { v.Due = time.Time{} })
+	case *events.Logged: // It is only for those who read the history.
 	default:
 		return false
 	}

@@ -61,6 +61,7 @@ func (s *State) applyWait(fact events.Fact) bool {
 		s.change(f.Visit, func(v *Visit) { v.Call, v.report = nil, f })
 	case *events.CallFailed:
 		s.change(f.Visit, (*Visit).wake)
+	case *events.ChildThrew: // The facts that follow it cancel the call and enter the node that catches.
 	default:
 		return false
 	}

@@ -28,14 +28,12 @@ func (s *State) applyWork(fact events.Fact, at time.Time, actor string) bool {
 			Deadlines: merged(s.choices.Deadlines, f.Deadlines),
 			Counts:    merged(s.choices.Counts, f.Counts),
 		}
-	case events.ItemChange:
-		if finished, ok := f.(*events.WorkItemFinished); ok {
-			s.countFinish(finished, actor)
-		}
+	case *events.WorkItemFinished:
+		s.countFinish(f, actor)
 		s.changeItems(f, at, actor)
-		if WorksOn(f) {
-			s.addReaders(events.People{UserIDs: []string{actor}})
-		}
+	case *events.WorkItemClaimed, *events.WorkItemReleased, *events.WorkItemForwarded, *events.SignerAdded,
+		*events.WorkItemReturned, *events.WorkItemsClosed, *events.WorkItemsOverdue:
+		s.changeItems(f.(events.ItemChange), at, actor)
 	default:
 		return false
 	}
@@ -70,6 +68,9 @@ func (s *State) changeItems(f events.ItemChange, at time.Time, actor string) {
 		}
 	}
 	s.Items = open
+	if WorksOn(f) {
+		s.addReaders(events.People{UserIDs: []string{actor}})
+	}
 }
 
 func (s *State) changeTask(id events.VisitID, edit func(*task)) {

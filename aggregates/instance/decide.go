@@ -61,6 +61,8 @@ type decision struct {
 	people consulted
 	// route is the line that a person has just chosen.
 	route *graph.Line
+	// broken is set if a recorded fact could not be applied.
+	broken error
 }
 
 func newDecision(s *State, env Env) *decision {
@@ -84,15 +86,20 @@ func (d *decision) run(command Command) error {
 	if d.people.failure != nil {
 		return d.people.failure
 	}
-	if err == nil && len(d.facts) > 0 && d.people.answers != nil {
+	if err != nil {
+		return err
+	}
+	if len(d.facts) > 0 && d.people.answers != nil {
 		d.record(d.people.answers)
 	}
-	return err
+	return d.broken
 }
 
 func (d *decision) record(fact events.Fact) {
 	d.facts = append(d.facts, fact)
-	d.Apply(fact, d.Now, d.Caller.ID)
+	if err := d.Apply(fact, d.Now, d.Caller.ID); err != nil {
+		d.broken = err
+	}
 }
 
 // NotFound is the refusal for an instance that does not exist, or that the caller may not know of.

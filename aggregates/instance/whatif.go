@@ -51,7 +51,9 @@ func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 		return nil, refusal
 	}
 	for _, e := range batch {
-		r.was.Apply(e.Fact, e.At, e.Actor)
+		if err := r.was.Apply(e.Fact, e.At, e.Actor); err != nil {
+			return nil, err
+		}
 	}
 	r.now = cmp.Or(next, r.now)
 

@@ -77,7 +77,9 @@ func (w *world) do(user string, command instance.Command) ([]events.Event, error
 		if err != nil {
 			w.t.Fatal(err)
 		}
-		w.replayed.Apply(batch[i].Fact, batch[i].At, batch[i].Actor)
+		if err := w.replayed.Apply(batch[i].Fact, batch[i].At, batch[i].Actor); err != nil {
+			w.t.Fatal(err)
+		}
 	}
 	if !reflect.DeepEqual(next, w.replayed) {
 		if difference := cmp.Diff(next, w.replayed, sameState...); difference != "" {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
@@ -30,9 +31,17 @@ func (s *State) Clone() *State { return &State{ID: s.ID, Saved: s.Saved} }
 // Weight is roughly the memory that the state takes, in bytes.
 func (s *State) Weight() int { return 256 }
 
-// Apply folds one fact into the state.
-func (s *State) Apply(fact events.Fact, _ time.Time, _ string) {
-	s.Saved, _ = fact.(*events.PackageSaved)
+// Apply folds one fact into the state. It fails only for a fact that is not a package's.
+func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
+	switch f := fact.(type) {
+	case *events.PackageSaved:
+		s.Saved = f
+	case *events.PackageDeleted:
+		s.Saved = nil
+	default:
+		return &aggregates.UnknownFactError{Kind: events.KindPackage, ID: s.ID, Fact: fact}
+	}
+	return nil
 }
 
 // Save creates or replaces the package. An equal one changes nothing.

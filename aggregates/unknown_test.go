@@ -1,0 +1,55 @@
+package aggregates_test
+
+import (
+	"errors"
+	"testing"
+	"time"
+
+	"github.com/flowledger/flowledger/aggregates"
+	"github.com/flowledger/flowledger/aggregates/definition"
+	"github.com/flowledger/flowledger/aggregates/directory"
+	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/packages"
+	"github.com/flowledger/flowledger/events"
+)
+
+type aggregate interface {
+	Apply(fact events.Fact, at time.Time, actor string) error
+}
+
+// all makes each aggregate, in a state to which any of its facts can be applied.
+var all = map[events.Kind]func() aggregate{
+	events.KindDefinition: func() aggregate { return &definition.State{Versions: []*definition.Version{{}}} },
+	events.KindInstance:   func() aggregate { return instance.New("i") },
+	events.KindPackage:    func() aggregate { return packages.New("p") },
+	events.KindToken:      func() aggregate { return directory.NewToken("t") },
+	events.KindUser:       func() aggregate { return directory.NewUser("u") },
+}
+
+// contentPart is the one type that belongs to no aggregate: a file is read whole, and has no state.
+const contentPart = "ContentStored"
+
+func TestEveryEventTypeIsKnownToExactlyOneAggregate(t *testing.T) {
+	for _, name := range events.Types() {
+		fact, err := events.Decode(&events.Event{Type: name, Schema: 1, Data: []byte("{}")})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var known []events.Kind
+		for kind, create := range all {
+			var unknown *aggregates.UnknownFactError
+			if err := create().Apply(fact, time.Time{}, "ana"); err == nil {
+				known = append(known, kind)
+			} else if !errors.As(err, &unknown) || unknown.Kind != kind {
+				t.Errorf("%s refuses %s with %v", kind, name, err)
+			}
+		}
+		want := 1
+		if name == contentPart {
+			want = 0
+		}
+		if len(known) != want {
+			t.Errorf("%s is known to %v, want %d aggregate", name, known, want)
+		}
+	}
+}
