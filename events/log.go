@@ -5,9 +5,12 @@ import (
 	"errors"
 )
 
-// FormatVersion is the version of everything stored. Each store records it, and
-// refuses to open what a later one wrote.
-const FormatVersion = 1
+const (
+	// FirstFormat is the format of a new log. Every release reads it.
+	FirstFormat = 1
+	// FormatVersion is the newest format that this release reads and writes.
+	FormatVersion = 2
+)
 
 // MaxAppendBytes bounds one append, as measured by [Size]. EventStoreDB sets the limit.
 const MaxAppendBytes = 1 << 20
@@ -20,6 +23,8 @@ var (
 	ErrConflict = errors.New("the stream has moved on")
 	// ErrTooLarge means that an append passes MaxAppendBytes. Nothing was written.
 	ErrTooLarge = errors.New("the append is larger than 1 MiB")
+	// ErrDamaged means that the store answered, but what it holds cannot be read as events. Waiting will not mend it.
+	ErrDamaged = errors.New("a stored event is damaged")
 )
 
 // Log keeps events for good. It is safe for concurrent use, and readers see
@@ -54,6 +59,17 @@ type Log interface {
 	// Head is the position of the last event, or 0.
 	Head(ctx context.Context) (Position, error)
 
+	// Format is the oldest format whose release can read this log. It is read
+	// from the store each time, since another node may have raised it.
+	Format(ctx context.Context) (int, error)
+
+	// RaiseFormat makes Format at least the one given, durably, so that older
+	// releases refuse to open the log. It never lowers it, whichever nodes race.
+	RaiseFormat(ctx context.Context, format int) error
+
+	// Writable says why an append would fail now, or gives nil. It is cheap, and writes nothing.
+	Writable(ctx context.Context) error
+
 	Checkpoints
 
 	// Close waits for appends under way. Later calls of any method fail.
@@ -73,21 +89,8 @@ func Size(batch []Event) int {
 	size := 0
 	for i := range batch {
 		e := &batch[i]
-		size += EnvelopeBytes + len(
-			e.Type,
-		) + len(
-			e.Actor,
-		) + len(
-			e.Via,
-		) + len(
-			e.Causation,
-		) + len(
-			e.Key,
-		) + len(
-			e.Request,
-		) + len(
-			e.Data,
-		)
+		size += EnvelopeBytes + len(e.Type) + len(e.Actor) + len(e.Via) + len(e.Causation)
+		size += len(e.Key) + len(e.Request) + len(e.Data)
 	}
 	return size
 }

@@ -9,7 +9,6 @@ import (
 	"fmt"
 
 	"github.com/flowledger/flowledger/events"
-	"github.com/flowledger/flowledger/internal/stores/log/record"
 )
 
 const pageEvents = 2000
@@ -44,7 +43,7 @@ func logSource(ctx context.Context, log events.Log) source {
 		}
 		for after := events.Position(0); after < head; {
 			page, err := log.ReadAll(ctx, after, pageEvents)
-			if errors.Is(err, record.ErrDamaged) {
+			if errors.Is(err, events.ErrDamaged) {
 				return fault(err.Error())
 			} else if err != nil {
 				return err

@@ -46,7 +46,7 @@ func Backup(ctx context.Context, log events.Log, w io.Writer) error {
 			Envelope: record.EnvelopeOf(held), Link: brief(digest), Total: total,
 		}
 		if count == 1 {
-			l.Format = events.FormatVersion
+			l.Format = events.FirstFormat
 		}
 		return l.write(out, held.Data)
 	}
@@ -65,7 +65,7 @@ func Backup(ctx context.Context, log events.Log, w io.Writer) error {
 	case held != nil:
 		err = write(&count)
 	default:
-		err = json.NewEncoder(out).Encode(map[string]int{"format": events.FormatVersion, "total": 0})
+		err = json.NewEncoder(out).Encode(map[string]int{"format": events.FirstFormat, "total": 0})
 	}
 	if err != nil {
 		return err

@@ -69,7 +69,7 @@ func TestABadBackupIsRefusedWithItsLineAndRestoresNothing(t *testing.T) {
 		"a time of another form": {`{"format":1,"at":"2030-01-31 09:00"}`, `"2030-01-31 09:00" is not an RFC 3339 time`},
 		"an export":              {`{"stream":"t/user/a","type":"UserSaved","data":{}}`, "line 1: this is not a Flowledger backup"},
 		"one huge line":          {strings.Repeat("x", 8<<20), "line 1 is too long"},
-		"a newer format":         {strings.Replace(file, `"format":1`, `"format":2`, 1), "line 1: it is in format 2"},
+		"a newer format":         {strings.Replace(file, `"format":1`, `"format":99`, 1), "line 1: it is in format 99"},
 		"cut inside a line":      {file[:len(file)-20], "line 18 is damaged or cut off"},
 		"cut between appends":    {join(rows[:16]), "cut off after line 16"},
 		"the start cut off":      {join(rows[2:]), "line 1: the backup's first line is missing"},

@@ -31,7 +31,7 @@ type seal struct {
 
 // Seal digests the whole log so far. It refuses a log whose hash chains are broken.
 func Seal(ctx context.Context, log events.Log) (json.RawMessage, error) {
-	s := seal{Format: events.FormatVersion, Stride: 1}
+	s := seal{Format: events.FirstFormat, Stride: 1}
 	var last events.Event
 	total, err := walk(logSource(ctx, log), func(e *events.Event, t *tally) {
 		last = *e

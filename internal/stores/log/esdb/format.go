@@ -58,7 +58,7 @@ func (n names) decode(stored *esdb.RecordedEvent) (events.Event, error) {
 	stream, err := url.PathUnescape(strings.TrimPrefix(stored.StreamID, n.eventStreams()))
 	err = errors.Join(err, json.Unmarshal(stored.UserMetadata, &envelope))
 	if err != nil {
-		return events.Event{}, fmt.Errorf("%w: revision %d of %q: %w", record.ErrDamaged, stored.EventNumber,
+		return events.Event{}, fmt.Errorf("%w: revision %d of %q: %w", events.ErrDamaged, stored.EventNumber,
 			stored.StreamID, err)
 	}
 	e := envelope.Event()

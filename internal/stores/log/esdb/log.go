@@ -47,11 +47,6 @@ type Log struct {
 	rewound bool
 }
 
-type about struct {
-	Format int    `json:"format"`
-	ID     string `json:"id"`
-}
-
 // Open connects to an esdb:// or esdb+discover:// URL. Its parameter "prefix" keeps several logs apart on one server.
 func Open(ctx context.Context, url string, logger *slog.Logger) (*Log, error) {
 	config, names, err := parse(url, logger)
@@ -66,30 +61,6 @@ func Open(ctx context.Context, url string, logger *slog.Logger) (*Log, error) {
 	l.open, l.stop = context.WithCancel(context.Background())
 	l.Buffer = checkpoints.NewBuffer(&storedCheckpoints{log: l, bounded: map[string]bool{}}, logger)
 	return l, nil
-}
-
-// identify reads the log's id. If there is none it proposes one, and reads whichever won.
-func (l *Log) identify(ctx context.Context) error {
-	stored, err := l.newest(ctx, l.names.about())
-	if err == nil && stored == nil {
-		proposed := note("LogCreated", about{Format: events.FormatVersion, ID: uuid.NewString()})
-		_, err = l.write(ctx, l.names.about(), esdb.NoStream{}, proposed)
-		if err == nil || hasCode(err, esdb.ErrorCodeWrongExpectedVersion) {
-			stored, err = l.newest(ctx, l.names.about())
-		}
-	}
-	var found about
-	switch {
-	case err != nil:
-		return err
-	case stored == nil || json.Unmarshal(stored.Data, &found) != nil || found.ID == "":
-		return fmt.Errorf("the stream %q is not Flowledger's; choose another prefix", l.names.about())
-	case stored.Position.Commit == noPosition:
-		return errors.New("the server gives no positions when a stream is read; it must be version 22.10 or later")
-	}
-	l.id, l.origin = found.ID, positionOf(stored)
-	l.seen = stretch{upTo: l.origin}
-	return record.CheckFormat(found.Format)
 }
 
 // note makes an event for one of the log's own streams.

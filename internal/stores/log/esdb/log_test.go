@@ -15,7 +15,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/EventStore/EventStore-Client-Go/v4/esdb"
 	"go.uber.org/goleak"
 
 	"github.com/flowledger/flowledger/events"
@@ -138,18 +137,6 @@ func TestAWipedServerIsNoticed(t *testing.T) {
 	_, appending := log.Append(t.Context(), logtest.Batch("t/instance/a", 0, 1))
 	if !errors.Is(head, record.ErrRewound) || !errors.Is(appending, record.ErrRewound) {
 		t.Fatal(head, appending)
-	}
-}
-
-func TestANewerFormatIsRefused(t *testing.T) {
-	server := esdbtest.Start(t)
-	log := open(t, server.URL)
-	if _, err := log.write(t.Context(), log.names.about(), esdb.Any{},
-		note("LogUpgraded", about{Format: 99, ID: log.id})); err != nil {
-		t.Fatal(err)
-	}
-	if _, err := opener(t, server.URL)(); err == nil || !strings.Contains(err.Error(), "format 99") {
-		t.Fatal(err)
 	}
 }
 

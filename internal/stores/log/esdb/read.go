@@ -40,18 +40,27 @@ func receive(read *esdb.ReadStream, visit func(*esdb.RecordedEvent) (bool, error
 	}
 }
 
+// oldest gives a stream's first event, or nil.
+func (l *Log) oldest(ctx context.Context, stream string) (*esdb.RecordedEvent, error) {
+	return l.readOne(ctx, stream, esdb.ReadStreamOptions{From: esdb.Start{}})
+}
+
 // newest gives a stream's last event, or nil.
 func (l *Log) newest(ctx context.Context, stream string) (*esdb.RecordedEvent, error) {
-	return call(ctx, l.clients, func(ctx context.Context, client *esdb.Client) (last *esdb.RecordedEvent, err error) {
-		read, err := client.ReadStream(ctx, stream, esdb.ReadStreamOptions{From: esdb.End{}, Direction: esdb.Backwards}, 1)
+	return l.readOne(ctx, stream, esdb.ReadStreamOptions{From: esdb.End{}, Direction: esdb.Backwards})
+}
+
+func (l *Log) readOne(ctx context.Context, stream string, options esdb.ReadStreamOptions) (*esdb.RecordedEvent, error) {
+	return call(ctx, l.clients, func(ctx context.Context, client *esdb.Client) (found *esdb.RecordedEvent, err error) {
+		read, err := client.ReadStream(ctx, stream, options, 1)
 		if err != nil {
 			return nil, err
 		}
 		err = receive(read, func(stored *esdb.RecordedEvent) (bool, error) {
-			last = stored
+			found = stored
 			return true, nil
 		})
-		return last, err
+		return found, err
 	})
 }
 

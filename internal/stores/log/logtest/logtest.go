@@ -28,6 +28,9 @@ type Store struct {
 
 // Run holds a log to the contract.
 func Run(t *testing.T, store Store) {
+	onNodes := func(rule func(*testing.T, []events.Log)) func(*testing.T, Opener) {
+		return func(t *testing.T, open Opener) { rule(t, nodes(t, open, store.Shared)) }
+	}
 	for name, rule := range map[string]func(*testing.T, Opener){
 		"an empty log reads as empty":               emptyLog,
 		"every field comes back byte for byte":      fieldsSurvive,
@@ -44,8 +47,11 @@ func Run(t *testing.T, store Store) {
 		"checkpoints are no events":                 checkpoints,
 		"a reopened log is the same":                reopening,
 		"a closed log refuses everything":           closing,
-		"of racing writers one wins":                func(t *testing.T, open Opener) { racing(t, nodes(t, open, store.Shared)) },
-		"followers miss nothing under load":         func(t *testing.T, open Opener) { underLoad(t, nodes(t, open, store.Shared)) },
+		"the format is raised and never lowered":    raisingFormat,
+		"a newer format is refused":                 newerFormat,
+		"of racing writers one wins":                onNodes(racing),
+		"followers miss nothing under load":         onNodes(underLoad),
+		"of racing formats the highest stays":       onNodes(racingFormats),
 	} {
 		t.Run(name, func(t *testing.T) { rule(t, store.New(t)) })
 	}

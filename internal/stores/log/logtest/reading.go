@@ -174,7 +174,11 @@ func closing(t *testing.T, open Opener) {
 	_, all := log.ReadAll(ctx, 0, 1)
 	_, head := log.Head(ctx)
 	_, checkpoint := log.Checkpoint(ctx, "c")
-	for i, err := range []error{appending, stream, all, head, checkpoint, log.SaveCheckpoint(ctx, "c", 1), log.Follow(ctx, 0, nil)} {
+	_, format := log.Format(ctx)
+	for i, err := range []error{
+		appending, stream, all, head, checkpoint, format,
+		log.SaveCheckpoint(ctx, "c", 1), log.Follow(ctx, 0, nil), log.RaiseFormat(ctx, 1), log.Writable(ctx),
+	} {
 		if err == nil {
 			t.Errorf("call %d succeeded", i)
 		}

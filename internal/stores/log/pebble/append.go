@@ -97,11 +97,26 @@ func (l *Log) join(ctx context.Context, batch []events.Event) (events.Position, 
 	l.key, l.value = indexKey(l.key[:0], stream, length-1), binary.BigEndian.AppendUint64(l.value[:0], uint64(l.last))
 	_ = l.gathering.batch.Set(l.key, l.value, nil)
 
+	l.wakeCommitter()
+	return l.last, l.latest, nil
+}
+
+// wakeCommitter asks for the group being gathered to be synced. The caller holds l.mu.
+func (l *Log) wakeCommitter() {
 	if l.latest != l.gathering {
 		l.latest = l.gathering
 		l.wake <- struct{}{}
 	}
-	return l.last, l.latest, nil
+}
+
+// Writable implements [events.Log].
+func (l *Log) Writable(context.Context) error {
+	select {
+	case <-l.closing:
+		return record.ErrClosed
+	default:
+		return context.Cause(l.db.Writable())
+	}
 }
 
 func (l *Log) await(ctx context.Context, g *group) error {
@@ -131,7 +146,7 @@ func (l *Log) commitGroups() {
 			open = false
 		}
 		l.mu.Lock()
-		g, last := l.gathering, l.last
+		g, last, about := l.gathering, l.last, l.about
 		l.gathering = l.newGroup()
 		if g.checkpoints {
 			l.writeCheckpoints(g.batch)
@@ -144,10 +159,10 @@ func (l *Log) commitGroups() {
 		}
 		_ = g.batch.Close()
 		l.tail.Advance(last)
-		close(g.done)
-
 		l.mu.Lock()
+		l.durable = about
 		l.lengths.age()
 		l.mu.Unlock()
+		close(g.done)
 	}
 }

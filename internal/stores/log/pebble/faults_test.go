@@ -82,6 +82,9 @@ func TestAFullDiskRefusesAppendsAndRecovers(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
+		if err := log.Writable(t.Context()); !errors.Is(err, disk.ErrFull) {
+			t.Fatal(err)
+		}
 		logtest.Same(t, logtest.All(t, log), written)
 
 		files.MakeRoom(t, func() error { _, err := log.Append(t.Context(), batch); return err })

@@ -44,15 +44,12 @@ type Log struct {
 	closed      bool
 	last        events.Position // given to an append, durable or not
 	gathering   *group
-	latest      *group // the newest with an append in it
+	latest      *group // the newest that must be synced
+	about       about  // as last added to a group
+	durable     about  // as last synced
 	lengths     lengths
 	checkpoints map[string]events.Position
 	key, value  []byte // scratch
-}
-
-type about struct {
-	Format int    `json:"format"`
-	ID     string `json:"id"`
 }
 
 // Open opens the log in a folder, or makes it.
@@ -77,7 +74,7 @@ func Open(dir string, options Options) (*Log, error) {
 		_ = db.Await(l.release)
 		return nil, err
 	}
-	l.gathering = l.newGroup()
+	l.id, l.durable, l.gathering = l.about.ID, l.about, l.newGroup()
 	go l.commitGroups()
 	return l, nil
 }
@@ -93,18 +90,15 @@ func (l *Log) load() error {
 		if iter.Error() != nil {
 			return iter.Error()
 		}
-		l.id = uuid.NewString()
-		value, _ := json.Marshal(about{Format: events.FormatVersion, ID: l.id})
-		return l.db.Set([]byte{aboutTag}, value, pebble.Sync)
+		l.about = about{Format: events.FirstFormat, ID: uuid.NewString()}
+		return l.db.Set([]byte{aboutTag}, l.about.encode(), pebble.Sync)
 	}
-	var found about
-	if err := json.Unmarshal(iter.Value(), &found); err != nil {
+	if err := json.Unmarshal(iter.Value(), &l.about); err != nil {
 		return fmt.Errorf("it is not a Flowledger log: %w", err)
 	}
-	if err := record.CheckFormat(found.Format); err != nil {
+	if err := record.CheckFormat(l.about.Format); err != nil {
 		return err
 	}
-	l.id = found.ID
 	for iter.Next() && iter.Key()[0] == checkpointTag {
 		l.checkpoints[string(iter.Key()[1:])] = events.Position(lastNumber(iter.Value()))
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"go.uber.org/goleak"
 
@@ -77,20 +76,6 @@ func TestASecondServerIsTurnedAway(t *testing.T) {
 	logtest.Open(t, open)
 	if _, err := open(); err == nil || !strings.Contains(err.Error(), "in use by another server") {
 		t.Fatal(err)
-	}
-}
-
-func TestANewerFormatIsRefused(t *testing.T) {
-	open := opener("log", vfs.NewMem())
-	log := logtest.Open(t, open).(*Log)
-	if err := errors.Join(log.db.Set([]byte{aboutTag}, []byte(`{"format":99,"id":"x"}`), pebble.Sync),
-		log.Close()); err != nil {
-		t.Fatal(err)
-	}
-	for range 2 {
-		if _, err := open(); err == nil || !strings.Contains(err.Error(), "format 99") {
-			t.Fatal(err)
-		}
 	}
 }
 

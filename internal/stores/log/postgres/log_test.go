@@ -3,7 +3,6 @@ package postgres
 import (
 	"errors"
 	"log/slog"
-	"strings"
 	"sync"
 	"testing"
 
@@ -42,7 +41,6 @@ func TestOnOneServer(t *testing.T) {
 	for name, rule := range map[string]func(*testing.T, string){
 		"nodes that start together share one log":       startTogether,
 		"commits are synchronous whatever the default":  synchronous,
-		"a newer format is refused":                     newerFormat,
 		"a lost reply is settled by resending":          lostReply,
 		"an append that nobody announces is followed":   unannounced,
 		"a log that has gone back takes no more events": rewound,
@@ -75,13 +73,6 @@ func synchronous(t *testing.T, url string) {
 		&setting,
 	); setting != "on" {
 		t.Fatal(setting, err)
-	}
-}
-
-func newerFormat(t *testing.T, url string) {
-	exec(t, logtest.Open(t, opener(t, url)), "UPDATE flowledger_log SET format = 99")
-	if _, err := opener(t, url)(); err == nil || !strings.Contains(err.Error(), "format 99") {
-		t.Fatal(err)
 	}
 }
 

@@ -66,7 +66,7 @@ func install(ctx context.Context, pool *pgxpool.Pool) (id string, err error) {
 				return err
 			}
 			id = uuid.NewString()
-			_, err := tx.Exec(ctx, `INSERT INTO flowledger_log VALUES ($1, $2)`, id, events.FormatVersion)
+			_, err := tx.Exec(ctx, `INSERT INTO flowledger_log VALUES ($1, $2)`, id, events.FirstFormat)
 			return err
 		}
 		var format int

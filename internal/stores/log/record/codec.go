@@ -3,7 +3,6 @@ package record
 import (
 	"bytes"
 	"encoding/binary"
-	"errors"
 	"slices"
 	"time"
 
@@ -19,9 +18,6 @@ import (
 
 // fixedBytes is the size of an event's id, salt and hash.
 const fixedBytes = 16 + 16 + 32
-
-// ErrDamaged means that what a store holds cannot be read as events.
-var ErrDamaged = errors.New("a stored event is damaged")
 
 func texts(e *events.Event) [6]*string {
 	return [...]*string{&e.Type, &e.Actor, &e.Via, &e.Causation, &e.Key, &e.Request}
@@ -64,7 +60,7 @@ func Decode(out []events.Event, stored []byte, last events.Position) ([]events.E
 	e := events.Event{Stream: events.Stream(r.text()), Revision: int(r.number())}
 	count := r.number()
 	if count == 0 || count > uint64(len(stored)/fixedBytes) {
-		return nil, ErrDamaged
+		return nil, events.ErrDamaged
 	}
 	out = slices.Grow(out, int(count))
 	var micros int64
@@ -87,7 +83,7 @@ func Decode(out []events.Event, stored []byte, last events.Position) ([]events.E
 		e.Revision++
 	}
 	if r.short || len(r.rest) > 0 {
-		return nil, ErrDamaged
+		return nil, events.ErrDamaged
 	}
 	return out, nil
 }

@@ -8,31 +8,32 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"strconv"
 	"sync"
 
 	"github.com/cockroachdb/pebble/v2"
 	"github.com/cockroachdb/pebble/v2/vfs"
 
-	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/stores/disk"
 	"github.com/flowledger/flowledger/projections"
 )
 
 // A space's contents lie on a numbered shelf, so that Replace only changes a number.
 //
-//	a                    format version
+//	a                    layout
 //	b SPACE              shelf, checkpoint
 //	s SHELF d KEY        a document
 //	s SHELF e ENTRY      nothing
 const (
-	formatTag   = 'a'
+	layoutTag   = 'a'
 	spaceTag    = 'b'
 	shelfTag    = 's'
 	documentTag = 'd'
 	entryTag    = 'e'
 	prefixBytes = 1 + 4 + 1
 )
+
+// layout numbers the keys above. What a space holds has its projector's version.
+const layout = "1"
 
 var errClosed = errors.New("the views are closed")
 
@@ -77,7 +78,7 @@ func spaceValue(shelf uint32, checkpoint string) []byte {
 	return append(binary.BigEndian.AppendUint32(nil, shelf), checkpoint...)
 }
 
-// Open opens the views in a folder. If they are missing, damaged or in another format, it makes them anew.
+// Open opens the views in a folder. If they are missing, damaged or in another layout, it makes them anew.
 func Open(dir string, options Options) (*Views, error) {
 	if options.Logger == nil {
 		options.Logger = slog.New(slog.DiscardHandler)
@@ -112,17 +113,16 @@ func (v *Views) open() error {
 }
 
 func (v *Views) load(db *disk.DB) error {
-	format := strconv.Itoa(events.FormatVersion)
 	iter, err := db.NewIter(&pebble.IterOptions{UpperBound: []byte{shelfTag}})
 	if err != nil {
 		return err
 	}
 	defer iter.Close()
 	if !iter.First() {
-		return errors.Join(iter.Error(), db.Set([]byte{formatTag}, []byte(format), pebble.NoSync))
+		return errors.Join(iter.Error(), db.Set([]byte{layoutTag}, []byte(layout), pebble.NoSync))
 	}
-	if string(iter.Value()) != format {
-		return fmt.Errorf("they are in format %q, not %s", iter.Value(), format)
+	if string(iter.Value()) != layout {
+		return fmt.Errorf("they are in layout %q, not %s", iter.Value(), layout)
 	}
 	for iter.Next() {
 		s := &space{shelf: binary.BigEndian.Uint32(iter.Value()), checkpoint: string(iter.Value()[4:])}

@@ -18,12 +18,14 @@ import (
 	"github.com/redis/go-redis/v9"
 	"github.com/redis/go-redis/v9/maintnotifications"
 
-	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/projections"
 )
 
 // The hash has the checkpoint under this field, and each document under its key after documentTag.
 const checkpointField, documentTag = "checkpoint", ":"
+
+// layout numbers the way that a space is kept in keys. What a space holds has its projector's version.
+const layout = 1
 
 var validPrefix = regexp.MustCompile(`^[\w.:-]+$`)
 
@@ -39,8 +41,8 @@ func Open(ctx context.Context, address string) (*Views, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the URL is wrong: %w", err)
 	}
-	// One hash tag lets a script reach two spaces. Another format gets keys of its own.
-	v := &Views{client: redis.NewClient(options), prefix: fmt.Sprintf("{%s}:%d:", prefix, events.FormatVersion)}
+	// One hash tag lets a script reach two spaces. Another layout gets keys of its own.
+	v := &Views{client: redis.NewClient(options), prefix: fmt.Sprintf("{%s}:%d:", prefix, layout)}
 	err = v.client.Ping(ctx).Err()
 	if err == nil {
 		err = scanScript.Load(ctx, v.client).Err()
