@@ -12,12 +12,13 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
 	"github.com/flowledger/flowledger/internal/text/story"
+	"github.com/flowledger/flowledger/internal/text/translate"
 	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
 // telling is how a history is printed.
 type telling struct {
-	language story.Language
+	language translate.Language
 	all      bool
 }
 
@@ -26,7 +27,7 @@ func (c *cli) history() *cobra.Command {
 	var ofDefinition bool
 	command := c.online("history ID", "Tell who did what to an instance or a definition, when, and why",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			if how.language != story.English && how.language != story.Chinese {
+			if how.language != translate.English && how.language != translate.Chinese {
 				return usagef("--lang is %q; write en or zh", how.language)
 			}
 			history, err := historyOf(ctx, server.InstanceHistory, args[0])
@@ -43,7 +44,7 @@ func (c *cli) history() *cobra.Command {
 			return c.tell(ctx, server, history, how)
 		})
 	flags := command.Flags()
-	flags.StringVar((*string)(&how.language), "lang", string(story.English),
+	flags.StringVar((*string)(&how.language), "lang", string(translate.English),
 		"the `LANGUAGE`: en, or zh for Simplified Chinese")
 	flags.BoolVar(&how.all, "all", false, "tell every event, with its revision and type")
 	flags.BoolVar(&ofDefinition, "definition", false, "take ID for a definition even if an instance has it too")
@@ -66,7 +67,8 @@ func (c *cli) tell(ctx context.Context, service api.Service, history []api.Event
 	}
 	var page api.Page[told]
 	var rows [][]string
-	for _, line := range story.Tell(history, story.Options{Language: how.language, Model: story.Models(ctx, service), Zone: time.Local}) {
+	options := story.Options{Language: how.language, Model: story.Models(ctx, service), Zone: time.Local}
+	for _, line := range story.Tell(history, options) {
 		page.Items = append(page.Items, told{wire.EventOf(line.Event), line.Text})
 		if line.Minor && !how.all {
 			continue

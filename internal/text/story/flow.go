@@ -12,43 +12,43 @@ func (t *teller) flow(fact events.Fact) Line {
 	switch f := fact.(type) {
 	case *events.NodeEntered:
 		if f.Watch > 0 {
-			return t.say(phrase{"%s began to watch.", "%s开始监听。"}, t.node(f.Node)).minor()
+			return t.say("%s began to watch.", t.node(f.Node)).minor()
 		}
-		return t.say(phrase{"It reached %s.", "流程到达%s。"}, t.node(f.Node)).minor()
+		return t.say("It reached %s.", t.node(f.Node)).minor()
 	case *events.NodeLeft:
 		return t.left(f.Step, f.Visit, f.Outcome, f.Exits)
 	case *events.NodePassed:
 		line := t.left(f.Step, f.Scope, f.Outcome, f.Exits)
 		switch {
 		case t.is(f.Node, model.Task):
-			return t.say(phrase{"%s was skipped: there was nobody to ask. %s", "%s无人可处理，已跳过。%s"}, t.node(f.Node), line.Text)
+			return t.say("%s was skipped: there was nobody to ask. %s", t.node(f.Node), line.Text)
 		case t.is(f.Node, model.Error):
-			return t.say(phrase{"%s caught the error. %s", "%s捕获了错误。%s"}, t.node(f.Node), line.Text)
+			return t.say("%s caught the error. %s", t.node(f.Node), line.Text)
 		case len(f.Tokens) > 1 && line.Minor:
-			return t.say(phrase{"%d branches met at %s.", "%d 个分支在%s汇合。"}, len(f.Tokens), t.node(f.Node))
+			return t.say("%d branches met at %s.", len(f.Tokens), t.node(f.Node))
 		}
 		return line
 	case *events.NodesCancelled:
 		return t.cancelled(f)
 	case *events.TokensHalted:
-		return t.say(phrase{"A loop that never waits was stopped.", "一个不会等待的循环已被中止。"}).minor()
+		return t.say("A loop that never waits was stopped.").minor()
 	case *events.TokensRestored:
-		return t.say(phrase{"What had followed from that step was undone.", "该步骤之后的进展已撤销。"}).minor()
+		return t.say("What had followed from that step was undone.").minor()
 	case *events.ScopeReopened:
-		return t.say(phrase{"%s was opened again.", "%s已重新打开。"}, t.node(f.Node)).minor()
+		return t.say("%s was opened again.", t.node(f.Node)).minor()
 	case *events.EachBegan:
 		if f.Total < 0 {
-			return t.say(phrase{"%s repeats while its condition holds.", "%s在条件成立期间重复执行。"}, t.node(f.Node))
+			return t.say("%s repeats while its condition holds.", t.node(f.Node))
 		}
-		return t.say(phrase{"%s runs for each of %d.", "%s共执行 %d 次。"}, t.node(f.Node), f.Total)
+		return t.say("%s runs for each of %d.", t.node(f.Node), f.Total)
 	case *events.OutcomeGiven:
-		return t.say(phrase{"The outcome is %s.", "结果为%s。"}, t.quote(string(f.Outcome)))
+		return t.say("The outcome is %s.", t.quote(string(f.Outcome)))
 	case *events.VariablesSet:
-		return t.say(phrase{"%s set %s.", "%s设置了 %s。"}, t.node(f.Node), t.values(f.Variables))
+		return t.say("node|%s set %s.", t.node(f.Node), t.values(f.Variables))
 	case *events.Logged:
-		return t.say(phrase{"%s logged %s.", "%s记录了%s。"}, t.node(f.Node), t.quote(f.Text))
+		return t.say("%s logged %s.", t.node(f.Node), t.quote(f.Text))
 	case *events.IncidentRaised:
-		return t.say(phrase{"%s stopped with an incident: %s.", "%s出错停止：%s。"}, t.node(f.Node), f.Message)
+		return t.say("%s stopped with an incident: %s.", t.node(f.Node), f.Message)
 	}
 	return Line{}
 }
@@ -62,9 +62,9 @@ func (t *teller) cancelled(f *events.NodesCancelled) Line {
 		}
 	}
 	if len(steps) == 0 {
-		return t.say(phrase{"Steps that still waited were cancelled.", "仍在等待的步骤已取消。"}).minor()
+		return t.say("Steps that still waited were cancelled.").minor()
 	}
-	return t.say(phrase{"Cut short: %s.", "已中止：%s。"}, t.and(steps))
+	return t.say("Cut short: %s.", t.and(steps))
 }
 
 // left says where a token went, and why if it could have gone elsewhere. Conditions saw the variables of scope.
@@ -72,7 +72,7 @@ func (t *teller) left(step events.Step, scope events.VisitID, outcome model.Outc
 	chosen := t.choices[step.Node]
 	delete(t.choices, step.Node)
 	if len(exits) == 0 {
-		return t.say(phrase{"A path ended at %s.", "一条路径在%s结束。"}, t.node(step.Node)).minor()
+		return t.say("A path ended at %s.", t.node(step.Node)).minor()
 	}
 	targets := make([]string, len(exits))
 	for i, exit := range exits {
@@ -81,17 +81,17 @@ func (t *teller) left(step events.Step, scope events.VisitID, outcome model.Outc
 	from, to := t.node(step.Node), t.and(targets)
 	reason := t.reason(step.Node, scope, outcome, exits)
 	if chosen.route == exits[0].Line {
-		reason = t.words(phrase{"%s chose that way", "%s 选择了这条路线"}, t.person(chosen.by))
+		reason = t.words("%s chose that way", t.person(chosen.by))
 	}
 	switch {
 	case reason != "":
-		return t.say(phrase{"From %s it went to %s, because %s.", "流程从%s转到%s，因为 %s。"}, from, to, reason)
+		return t.say("From %s it went to %s, because %s.", from, to, reason)
 	case len(exits) > 1 && t.nodes[step.Node] != nil && t.nodes[step.Node].Split == model.Race:
-		return t.say(phrase{"After %s it waited for the first of %s.", "%s之后等待%s中最先发生的一个。"}, from, to)
+		return t.say("After %s it waited for the first of %s.", from, to)
 	case len(exits) > 1:
-		return t.say(phrase{"From %s it went to %s side by side.", "流程从%s并行转到%s。"}, from, to)
+		return t.say("From %s it went to %s side by side.", from, to)
 	}
-	return t.say(phrase{"From %s it went to %s.", "流程从%s转到%s。"}, from, to).minor()
+	return t.say("From %s it went to %s.", from, to).minor()
 }
 
 func (t *teller) reason(from string, scope events.VisitID, outcome model.Outcome, exits []events.Exit) string {
@@ -99,11 +99,11 @@ func (t *teller) reason(from string, scope events.VisitID, outcome model.Outcome
 	switch outcome {
 	case "", model.Approve:
 	case model.Reject:
-		reasons = append(reasons, t.words(phrase{"it was rejected", "被驳回"}))
+		reasons = append(reasons, t.words("it was rejected"))
 	case model.Timeout:
-		reasons = append(reasons, t.words(phrase{"its time ran out", "已超时"}))
+		reasons = append(reasons, t.words("its time ran out"))
 	default:
-		reasons = append(reasons, t.words(phrase{"its outcome was %s", "结果为%s"}, t.quote(string(outcome))))
+		reasons = append(reasons, t.words("its outcome was %s", t.quote(string(outcome))))
 	}
 	if node := t.nodes[from]; node == nil || node.Split == model.And || node.Split == model.Race {
 		return t.and(reasons)
@@ -126,9 +126,9 @@ func (t *teller) reason(from string, scope events.VisitID, outcome model.Outcome
 		}
 	}
 	if len(held) > 0 {
-		reasons = append(reasons, t.words(phrase{"%s held%s", "%s 成立%s"}, t.and(held), t.read(held, scope)))
+		reasons = append(reasons, t.words("%s held%s", t.and(held), t.read(held, scope)))
 	} else if len(failed) > 0 {
-		reasons = append(reasons, t.words(phrase{"%s did not hold%s", "%s 不成立%s"}, t.and(failed), t.read(failed, scope)))
+		reasons = append(reasons, t.words("%s did not hold%s", t.and(failed), t.read(failed, scope)))
 	}
 	return t.and(reasons)
 }
@@ -153,7 +153,7 @@ func (t *teller) read(conditions []string, scope events.VisitID) string {
 			}
 		}
 	}
-	return t.optional(phrase{" (%s)", "（%s）"}, t.values(read))
+	return t.optional(" (%s)", t.values(read))
 }
 
 func (t *teller) variable(name string, scope events.VisitID) (any, bool) {

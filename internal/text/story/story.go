@@ -10,22 +10,13 @@ import (
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/text/translate"
 	"github.com/flowledger/flowledger/model"
-)
-
-// Language is that of the telling. Any other value means English.
-type Language string
-
-// The languages.
-const (
-	English Language = "en"
-	// Chinese is Simplified Chinese.
-	Chinese Language = "zh"
 )
 
 // Options are all optional.
 type Options struct {
-	Language Language
+	Language translate.Language
 	// Model gives a version's model, or nil. Without it the story uses nodes'
 	// ids for their names, and cannot say why a line was taken.
 	Model func(versionID string) *model.Model
@@ -70,7 +61,7 @@ func Tell(history []api.Event, options Options) []Line {
 			t.state.Apply(fact, event.At, event.Actor)
 		}
 		if lines[i].Text == "" {
-			lines[i] = t.say(phrase{"%s recorded %s.", "%s 记录了 %s。"}, t.actor(), event.Type)
+			lines[i] = t.say("%s recorded %s.", t.actor(), event.Type)
 		}
 		lines[i].Event = event
 	}

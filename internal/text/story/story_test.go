@@ -2,18 +2,13 @@ package story
 
 import (
 	"encoding/json"
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/text/translate"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -29,48 +24,12 @@ func history(script string) (all []api.Event) {
 func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
 	elsewhere := strings.Fields("ContentStored PackageSaved PackageDeleted UserSaved PasswordSet TokenIssued TokenRevoked")
 	for _, eventType := range events.Types() {
-		for _, language := range []Language{English, Chinese} {
+		for _, language := range []translate.Language{translate.English, translate.Chinese} {
 			text := Tell(history("ana "+eventType+" {}"), Options{Language: language})[0].Text
 			if strings.Contains(text, "%!") || strings.Contains(text, eventType) != slices.Contains(elsewhere, eventType) {
 				t.Errorf("%s is told as %q", eventType, text)
 			}
 		}
-	}
-}
-
-func TestBothLanguagesOfAPhraseTakeTheSameArguments(t *testing.T) {
-	verbs := func(literal ast.Expr) (byArgument []string) {
-		next := 1
-		for _, verb := range regexp.MustCompile(`%(?:\[(\d)\])?([a-z])`).FindAllStringSubmatch(literal.(*ast.BasicLit).Value, -1) {
-			if verb[1] != "" {
-				next, _ = strconv.Atoi(verb[1])
-			}
-			byArgument = append(byArgument, strconv.Itoa(next)+verb[2])
-			next++
-		}
-		slices.Sort(byArgument)
-		return byArgument
-	}
-	files, _ := filepath.Glob("*.go")
-	phrases := 0
-	for _, name := range files {
-		file, err := parser.ParseFile(token.NewFileSet(), name, nil, 0)
-		if err != nil {
-			t.Fatal(err)
-		}
-		for node := range ast.Preorder(file) {
-			if literal, ok := node.(*ast.CompositeLit); ok {
-				if kind, ok := literal.Type.(*ast.Ident); ok && kind.Name == "phrase" {
-					phrases++
-					if !slices.Equal(verbs(literal.Elts[0]), verbs(literal.Elts[1])) {
-						t.Errorf("%s: %s", name, literal.Elts[0].(*ast.BasicLit).Value)
-					}
-				}
-			}
-		}
-	}
-	if phrases == 0 {
-		t.Error("no phrase was found")
 	}
 }
 
@@ -92,17 +51,31 @@ func TestTheStorySaysWhyALineWasTaken(t *testing.T) {
 	exit := func(to string) string {
 		return `lin NodePassed {"visit":2,"node":"size","exits":[{"line":"size-` + to + `","to":"` + to + `"}]}`
 	}
-	for script, want := range map[string]string{
-		exit("middle"): `From "Size" it went to "middle", because amount > 100 held (amount = 500).`,
-		exit("small"):  `From "Size" it went to "small", because amount > 1000 && kind != "note" and amount > 100 did not hold (amount = 500).`,
-		`mia ChoicesMade {"node":"size","route":"size-middle"}` + "\n" + exit("middle"):                                                     `From "Size" it went to "middle", because mia chose that way.`,
-		`mia NodeLeft {"node":"size","outcome":"reject","exits":[{"line":"size-redo","to":"redo"}]}`:                                        `From "Size" it went to "redo", because it was rejected.`,
-		`lin NodePassed {"node":"both","exits":[{"line":"both-a","to":"a"},{"line":"both-b","to":"b"}]}`:                                    `From "both" it went to "a" and "b" side by side.`,
-		`lin NodeEntered {"visit":1,"node":"each","locals":{"amount":101}}` + "\n" + strings.Replace(exit("middle"), "{", `{"scope":1,`, 1): `From "Size" it went to "middle", because amount > 100 held (amount = 101).`,
+	for _, c := range []struct{ script, want string }{
+		{exit("middle"), `From "Size" it went to "middle", because amount > 100 held (amount = 500).`},
+		{exit("small"), `From "Size" it went to "small", because amount > 1000 && kind != "note" ` +
+			`and amount > 100 did not hold (amount = 500).`},
+		{
+			`mia ChoicesMade {"node":"size","route":"size-middle"}` + "\n" + exit("middle"),
+			`From "Size" it went to "middle", because mia chose that way.`,
+		},
+		{
+			`mia NodeLeft {"node":"size","outcome":"reject","exits":[{"line":"size-redo","to":"redo"}]}`,
+			`From "Size" it went to "redo", because it was rejected.`,
+		},
+		{
+			`lin NodePassed {"node":"both","exits":[{"line":"both-a","to":"a"},{"line":"both-b","to":"b"}]}`,
+			`From "both" it went to "a" and "b" side by side.`,
+		},
+		{
+			`lin NodeEntered {"visit":1,"node":"each","locals":{"amount":101}}` + "\n" +
+				strings.Replace(exit("middle"), "{", `{"scope":1,`, 1),
+			`From "Size" it went to "middle", because amount > 100 held (amount = 101).`,
+		},
 	} {
-		lines := Tell(history(begin+script), Options{Model: func(string) *model.Model { return m }})
-		if last := lines[len(lines)-1]; last.Text != want || last.Minor {
-			t.Errorf("got  %s\nwant %s", last.Text, want)
+		lines := Tell(history(begin+c.script), Options{Model: func(string) *model.Model { return m }})
+		if last := lines[len(lines)-1]; last.Text != c.want || last.Minor {
+			t.Errorf("got  %s\nwant %s", last.Text, c.want)
 		}
 	}
 }
@@ -115,7 +88,8 @@ func TestAStoryOutlivesItsModel(t *testing.T) {
 		ada WorkItemFinished {"item":1,"node":"boss","outcome":"reject","comment":"100% no"}
 		ada FromALaterRelease {}`)
 	var told []string
-	for _, line := range Tell(past, Options{Language: Chinese, Name: func(id string) string { return map[string]string{"lin": "林"}[id] }}) {
+	name := func(id string) string { return map[string]string{"lin": "林"}[id] }
+	for _, line := range Tell(past, Options{Language: translate.Chinese, Name: name}) {
 		if !line.Minor {
 			told = append(told, line.Text+line.Comment)
 		}

@@ -3,7 +3,6 @@ package story
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/text/translate"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -20,27 +20,19 @@ const (
 	longestValue = 80
 )
 
-// phrase is a format in each language. Both take the same arguments.
-type phrase struct{ en, zh string }
+func (t *teller) words(p translate.Phrase, args ...any) string { return t.Language.Say(p, args...) }
 
-func (t *teller) words(p phrase, args ...any) string {
-	if t.Language == Chinese {
-		return fmt.Sprintf(p.zh, args...)
-	}
-	return fmt.Sprintf(p.en, args...)
-}
-
-func (t *teller) say(p phrase, args ...any) Line { return Line{Text: t.words(p, args...)} }
+func (t *teller) say(p translate.Phrase, args ...any) Line { return Line{Text: t.words(p, args...)} }
 
 // optional gives the phrase around a text, or nothing if there is no text.
-func (t *teller) optional(p phrase, text string) string {
+func (t *teller) optional(p translate.Phrase, text string) string {
 	if text == "" {
 		return ""
 	}
 	return t.words(p, text)
 }
 
-func (t *teller) quote(text string) string { return t.words(phrase{`"%s"`, "“%s”"}, text) }
+func (t *teller) quote(text string) string { return t.words(`"%s"`, text) }
 
 func (t *teller) node(id string) string {
 	if node := t.nodes[id]; node != nil {
@@ -59,14 +51,14 @@ func (t *teller) person(id string) string {
 // actor is the subject of a sentence.
 func (t *teller) actor() string {
 	if t.event.Actor == instance.SystemActor {
-		return t.words(phrase{"The system", "系统"})
+		return t.words("The system")
 	}
-	return t.person(t.event.Actor) + t.optional(phrase{" (via %s)", "（经由 %s）"}, t.event.Via)
+	return t.person(t.event.Actor) + t.optional(" (via %s)", t.event.Via)
 }
 
 // anyOf names people of whom one is to act, and allOf people who all are.
 func (t *teller) anyOf(people events.People) string {
-	return t.list(t.names(people), phrase{" or ", " 或 "})
+	return t.list(t.names(people), " or ")
 }
 
 func (t *teller) allOf(people events.People) string { return t.and(t.names(people)) }
@@ -76,22 +68,22 @@ func (t *teller) names(people events.People) (names []string) {
 		names = append(names, t.person(user))
 	}
 	for _, group := range people.GroupIDs {
-		names = append(names, t.words(phrase{"the group %s", "%s 组"}, group))
+		names = append(names, t.words("the group %s", group))
 	}
 	return names
 }
 
-func (t *teller) and(things []string) string { return t.list(things, phrase{" and ", " 和 "}) }
+func (t *teller) and(things []string) string { return t.list(things, " and ") }
 
-func (t *teller) list(things []string, beforeLast phrase) string {
+func (t *teller) list(things []string, beforeLast translate.Phrase) string {
 	if len(things) > longestList {
-		things = append(things[:longestList:longestList], t.words(phrase{"%d more", "另外 %d 个"}, len(things)-longestList))
+		things = append(things[:longestList:longestList], t.words("%d more", len(things)-longestList))
 	}
 	last := len(things) - 1
 	if last < 1 {
 		return strings.Join(things, "")
 	}
-	return strings.Join(things[:last], t.words(phrase{", ", "、"})) + t.words(beforeLast) + things[last]
+	return strings.Join(things[:last], t.words(", ")) + t.words(beforeLast) + things[last]
 }
 
 func (t *teller) values(variables model.Variables) string {
@@ -112,7 +104,7 @@ func (t *teller) values(variables model.Variables) string {
 
 // given is the end of a sentence about something that brought variables.
 func (t *teller) given(variables model.Variables) string {
-	return t.optional(phrase{", with %s", "，其中 %s"}, t.values(variables))
+	return t.optional(", with %s", t.values(variables))
 }
 
 func (t *teller) time(at time.Time) string {

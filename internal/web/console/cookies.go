@@ -36,7 +36,7 @@ func (v *visit) dropCookie(name string) { v.setCookie(name, "", -time.Second) }
 // takeNotice gives what the last command left to be said, once. Only the console's own phrases count.
 func (v *visit) takeNotice() phrase {
 	text, _ := url.QueryUnescape(v.cookie(noticeCookie))
-	if chinese()[phrase(text)] == "" {
+	if !phrase(text).Known() {
 		return ""
 	}
 	v.dropCookie(noticeCookie)

@@ -32,7 +32,7 @@ func (v *visit) nameAll(people api.People) string {
 		names = append(names, v.name(id))
 	}
 	if more := len(people.UserIDs) - most; more > 0 {
-		names = append(names, v.t("%d more", more))
+		names = append(names, v.t("people|%d more", more))
 	}
 	for _, group := range people.GroupIDs {
 		names = append(names, v.t("group %s", group))

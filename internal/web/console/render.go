@@ -77,7 +77,7 @@ func (v *visit) render(name string, of page) ([]byte, error) {
 
 // show answers with a page in the layout.
 func (v *visit) show(p page) error {
-	whole := layout{frame: p.framed(), Language: languageTags[v.language]}
+	whole := layout{frame: p.framed(), Language: v.language.Tag().String()}
 	content, err := v.render(whole.template+".html", p)
 	if err != nil {
 		return err

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/flowledger/flowledger/internal/text/story"
+	"github.com/flowledger/flowledger/internal/text/translate"
 )
 
 var (
@@ -43,7 +43,7 @@ type shownTime struct{ Machine, Exact, Short, Relative string }
 func (v *visit) when(stamp timestamp) shownTime {
 	at, now := stamp.In(v.zone), v.Now().In(v.zone)
 	day, year := "2 Jan", "2 Jan 2006"
-	if v.language == story.Chinese {
+	if v.language == translate.Chinese {
 		day, year = "1月2日", "2006年1月2日"
 	}
 	if at.Year() != now.Year() {

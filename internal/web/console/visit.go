@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/text/story"
+	"github.com/flowledger/flowledger/internal/text/translate"
 	"github.com/flowledger/flowledger/internal/web/gate"
 )
 
@@ -20,7 +20,7 @@ type visit struct {
 	ctx      context.Context
 	writer   http.ResponseWriter
 	request  *http.Request
-	language story.Language
+	language translate.Language
 	zone     *time.Location
 
 	// session is nil until the visitor is known.
@@ -40,8 +40,9 @@ type visit struct {
 func (c *console) open(serve func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{
-			console: c, ctx: r.Context(), writer: w, request: r, language: languageOf(r), zone: zoneOf(r),
-			names: map[string]string{}, form: url.Values{}, faults: map[string]string{}, status: http.StatusOK,
+			console: c, ctx: r.Context(), writer: w, request: r, zone: zoneOf(r),
+			language: translate.Preferred(r.Header.Get("Accept-Language")),
+			names:    map[string]string{}, form: url.Values{}, faults: map[string]string{}, status: http.StatusOK,
 		}
 		if !v.posted() {
 			v.form = r.URL.Query()
