@@ -44,6 +44,8 @@ type Event struct {
 	Type     string    `json:"type"`
 	At       time.Time `json:"at"`
 	Actor    string    `json:"actor"`
+	// Schema is the version of the shape of Data, which each type counts from 1.
+	Schema int `json:"schema"`
 	// Via is the admin or application that acted for Actor.
 	Via string `json:"via"`
 	// CausationID is the event that a subscriber was following up.

@@ -72,7 +72,7 @@ func (s *Session) presentEvents(found []events.Event) ([]api.Event, error) {
 // presentEvent is the only way for an event to reach a caller, so no hash of a secret does.
 func presentEvent(e *events.Event) (api.Event, error) {
 	shown := api.Event{
-		ID: e.ID.String(), Position: projections.FormatPosition(e.Position), Stream: string(e.Stream),
+		ID: e.ID.String(), Schema: e.Schema, Position: projections.FormatPosition(e.Position), Stream: string(e.Stream),
 		Revision: e.Revision, Type: e.Type,
 		At: e.At, Actor: e.Actor, Via: e.Via, CausationID: e.Causation,
 		Data: slices.Clone(e.Data), Hash: e.Hash.String(),

@@ -216,10 +216,7 @@ func (e *Engine) replay(ctx context.Context, stream events.Stream, from int, vis
 		if err != nil {
 			return logFailure(ctx, err)
 		}
-		page, err = events.DecodeAll(page)
-		if err != nil {
-			return api.Internal.Errorf("%v", err)
-		}
+		page = events.DecodeAll(page)
 		for i := range page {
 			if !visit(&page[i]) {
 				return nil

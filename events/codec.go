@@ -7,41 +7,7 @@ import (
 	"slices"
 )
 
-// Schema is the version of the data that this release writes, for every type.
-// A later one that reshapes a type raises it for that type and upcasts in Decode.
-const Schema = 1
-
-// factTypes makes an empty fact for each stored name.
-var factTypes = byName(slices.Concat(definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts))
-
-type maker func() Fact
-
-func of[T any, P interface {
-	*T
-	Fact
-}]() Fact {
-	return P(new(T))
-}
-
-func byName(makers []maker) map[string]maker {
-	types := make(map[string]maker, len(makers))
-	for _, makeFact := range makers {
-		types[makeFact().EventType()] = makeFact
-	}
-	return types
-}
-
-// Types lists the stored names of all facts, sorted.
-func Types() []string {
-	names := make([]string, 0, len(factTypes))
-	for name := range factTypes {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	return names
-}
-
-// UnknownError means that an event was written by a later release.
+// UnknownError means that this release does not know an event's type or schema.
 type UnknownError struct {
 	Stream Stream
 	Type   string
@@ -49,31 +15,45 @@ type UnknownError struct {
 }
 
 func (e *UnknownError) Error() string {
-	return fmt.Sprintf("stream %q holds a %s event of schema %d, which this release does not know; upgrade flowledger",
+	return fmt.Sprintf("stream %q holds a %s event of schema %d, which this release does not know",
 		e.Stream, e.Type, e.Schema)
 }
 
-// Decode gives the event's fact, as a pointer to one of this package's types.
+// Decode gives the event's fact, as a pointer to one of this package's types, whichever schema it was stored in.
 func Decode(e *Event) (Fact, error) {
+	if unreadable, is := e.Fact.(*Unreadable); is {
+		return nil, unreadable.Cause
+	}
 	if e.Fact != nil {
 		return e.Fact, nil
 	}
-	makeFact, known := factTypes[e.Type]
-	if !known || e.Schema != Schema {
+	t, known := factTypes[e.Type]
+	if !known || e.Schema < 1 || e.Schema > SchemaOf(e.Type) {
 		return nil, &UnknownError{Stream: e.Stream, Type: e.Type, Schema: e.Schema}
 	}
-	fact := makeFact()
-	if err := json.Unmarshal(e.Data, fact); err != nil {
+	fact := t.empty()
+	data, err := upcast(e)
+	if err == nil {
+		err = json.Unmarshal(data, fact)
+	}
+	if err != nil {
 		return nil, fmt.Errorf("event %d of stream %q is damaged: %w", e.Revision, e.Stream, err)
 	}
 	return fact, nil
 }
 
-// DecodeAll returns the events with Fact set, and leaves its argument as it is.
+// Unreadable stands in for a fact that cannot be decoded, so that the events around it can still be read. It is
+// never stored.
+type Unreadable struct{ Cause error }
+
+// EventType is no stored name.
+func (*Unreadable) EventType() string { return "Unreadable" }
+
+// DecodeAll returns the events with Fact set, to an [Unreadable] if need be, and leaves its argument as it is.
 // Events that say the same may share a fact, so nobody may change one.
-func DecodeAll(batch []Event) ([]Event, error) {
+func DecodeAll(batch []Event) []Event {
 	if !slices.ContainsFunc(batch, func(e Event) bool { return e.Fact == nil }) {
-		return batch, nil
+		return batch
 	}
 	decoded, moves := slices.Clone(batch), map[string]*Event{}
 	for i := range decoded {
@@ -82,18 +62,18 @@ func DecodeAll(batch []Event) ([]Event, error) {
 			e.Fact = same.Fact
 			continue
 		}
-		var err error
-		e.Fact, err = Decode(e)
+		fact, err := Decode(e)
 		if err != nil {
-			return nil, err
+			fact = &Unreadable{Cause: err}
 		}
+		e.Fact = fact
 		// Half of a log is moves from node to node, which read the same in every instance of a version.
-		switch e.Fact.(type) {
+		switch fact.(type) {
 		case *NodeEntered, *NodeLeft, *NodePassed:
 			moves[string(e.Data)] = e
 		}
 	}
-	return decoded, nil
+	return decoded
 }
 
 // Encode gives the data of each fact. People read it, so "<" and "&" stay as they are.

@@ -14,20 +14,16 @@ func TestEventsWithTheSameDataKeepTheirOwnTypeAndSchema(t *testing.T) {
 	}
 	var batch []Event
 	for _, fact := range want {
-		batch = append(batch, Event{Type: fact.EventType(), Schema: Schema, Data: data})
+		batch = append(batch, Event{Type: fact.EventType(), Schema: 1, Data: data})
 	}
-	decoded, err := DecodeAll(batch)
-	if err != nil {
-		t.Fatal(err)
-	}
-	for i, e := range decoded {
+	for i, e := range DecodeAll(batch) {
 		if !reflect.DeepEqual(e.Fact, want[i]) {
 			t.Errorf("event %d is %#v, want %#v", i, e.Fact, want[i])
 		}
 	}
 
 	batch[1].Schema++
-	_, err = DecodeAll(batch)
+	_, err := Decode(&DecodeAll(batch)[1])
 	if _, unknown := errors.AsType[*UnknownError](err); !unknown {
 		t.Errorf("a later schema gave %v", err)
 	}

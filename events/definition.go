@@ -6,10 +6,12 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-var definitionFacts = []maker{
-	of[DefinitionCreated], of[DraftSaved], of[CallsPinned], of[Published], of[VersionRetracted], of[Retracted],
-	of[DefinitionSuspended], of[DefinitionActivated], of[VersionDeleted], of[DefinitionDeleted], of[ConsumersUpdated],
-	of[ContentStored], of[PackageSaved], of[PackageDeleted],
+var definitionFacts = []factType{
+	of[DefinitionCreated](), of[DraftSaved](), of[CallsPinned](), of[Published](), of[VersionRetracted](),
+	of[Retracted](),
+	of[DefinitionSuspended](), of[DefinitionActivated](), of[VersionDeleted](), of[DefinitionDeleted](),
+	of[ConsumersUpdated](),
+	of[ContentStored](), of[PackageSaved](), of[PackageDeleted](),
 }
 
 // ContentID is the SHA-256 of a stored file, in hexadecimal, and the id of its stream.

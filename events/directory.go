@@ -4,7 +4,7 @@ import (
 	"time"
 )
 
-var directoryFacts = []maker{of[UserSaved], of[PasswordSet], of[TokenIssued], of[TokenRevoked]}
+var directoryFacts = []factType{of[UserSaved](), of[PasswordSet](), of[TokenIssued](), of[TokenRevoked]()}
 
 // Role is a set of rights, such as "admin".
 type Role string

@@ -1,5 +1,7 @@
 // Package events is the stored format: the envelope with its hash chain, the
 // facts that go inside it, and the interface of a log that keeps them.
+//
+// It is part of the engine's insides: the promise to programs does not cover its Go names.
 package events
 
 import (

@@ -2,9 +2,9 @@ package events
 
 import "github.com/flowledger/flowledger/model"
 
-var flowFacts = []maker{
-	of[NodeEntered], of[NodeLeft], of[NodePassed], of[NodesCancelled], of[TokensHalted], of[TokensRestored],
-	of[ScopeReopened], of[EachBegan], of[OutcomeGiven], of[VariablesSet], of[Logged], of[IncidentRaised],
+var flowFacts = []factType{
+	of[NodeEntered](), of[NodeLeft](), of[NodePassed](), of[NodesCancelled](), of[TokensHalted](), of[TokensRestored](),
+	of[ScopeReopened](), of[EachBegan](), of[OutcomeGiven](), of[VariablesSet](), of[Logged](), of[IncidentRaised](),
 }
 
 // VisitID numbers an instance's visits to nodes from 1. As a scope, 0 is the instance itself.

@@ -6,10 +6,12 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-var instanceFacts = []maker{
-	of[InstanceCreated], of[InstanceStarted], of[InstanceSuspended], of[InstanceResumed], of[InstanceFaulted],
-	of[InstanceRecovered], of[InstanceRetried], of[InstanceRelabelled], of[InstanceMigrated], of[InstanceCompleted],
-	of[InstanceRejected], of[InstanceCancelled], of[InstanceDeleted], of[VariablesPatched], of[DirectoryConsulted],
+var instanceFacts = []factType{
+	of[InstanceCreated](), of[InstanceStarted](), of[InstanceSuspended](), of[InstanceResumed](), of[InstanceFaulted](),
+	of[InstanceRecovered](), of[InstanceRetried](), of[InstanceRelabelled](), of[InstanceMigrated](),
+	of[InstanceCompleted](),
+	of[InstanceRejected](), of[InstanceCancelled](), of[InstanceDeleted](), of[VariablesPatched](),
+	of[DirectoryConsulted](),
 }
 
 // Binding is the version that an instance runs.

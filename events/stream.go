@@ -17,11 +17,18 @@ const (
 	KindPackage    Kind = "package"
 	KindUser       Kind = "user"
 	KindToken      Kind = "token"
+	KindParked     Kind = "parked"
 )
 
 // Stream names the stream of one aggregate of this kind.
 func (k Kind) Stream(tenant, id string) Stream {
 	return Stream(tenant + "/" + string(k) + "/" + id)
+}
+
+// Tenant is the name's first part.
+func (s Stream) Tenant() string {
+	tenant, _, _ := strings.Cut(string(s), "/")
+	return tenant
 }
 
 // Parts takes the name apart.

@@ -6,10 +6,10 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-var waitFacts = []maker{
-	of[TimerSet], of[TimerFired], of[JobOffered], of[JobActivated], of[JobCompleted], of[JobFailed],
-	of[MessageAwaited], of[MessageReceived], of[KeptMessageUsed], of[MessageSent], of[EscalationRaised],
-	of[DeliveryConfirmed], of[ChildCalled], of[ChildEnded], of[ChildThrew], of[CallFailed],
+var waitFacts = []factType{
+	of[TimerSet](), of[TimerFired](), of[JobOffered](), of[JobActivated](), of[JobCompleted](), of[JobFailed](),
+	of[MessageAwaited](), of[MessageReceived](), of[KeptMessageUsed](), of[MessageSent](), of[EscalationRaised](),
+	of[DeliveryConfirmed](), of[ChildCalled](), of[ChildEnded](), of[ChildThrew](), of[CallFailed](),
 }
 
 // TimerSet makes a timer node, or a task's deadline, wait for a time.

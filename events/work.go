@@ -6,10 +6,10 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-var workFacts = []maker{
-	of[TaskBegan], of[WorkItemOpened], of[WorkItemClaimed], of[WorkItemReleased], of[WorkItemForwarded],
-	of[SignerAdded], of[WorkItemFinished], of[WorkItemReturned], of[WorkItemsClosed], of[WorkItemsOverdue],
-	of[ChoicesMade], of[DeadlinePassed],
+var workFacts = []factType{
+	of[TaskBegan](), of[WorkItemOpened](), of[WorkItemClaimed](), of[WorkItemReleased](), of[WorkItemForwarded](),
+	of[SignerAdded](), of[WorkItemFinished](), of[WorkItemReturned](), of[WorkItemsClosed](), of[WorkItemsOverdue](),
+	of[ChoicesMade](), of[DeadlinePassed](),
 }
 
 // ItemNumber numbers an instance's work items from 1.

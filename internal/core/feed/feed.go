@@ -95,9 +95,9 @@ func (f *Feed) catchUp(ctx context.Context) error {
 }
 
 func (f *Feed) push(batch []events.Event) error {
-	batch, err := events.DecodeAll(batch)
-	if err != nil || len(batch) == 0 {
-		return err
+	batch = events.DecodeAll(batch)
+	if len(batch) == 0 {
+		return nil
 	}
 	f.observe(batch)
 	added := run{batch, events.Size(batch)}
@@ -197,7 +197,7 @@ func (c *Cursor) Read(ctx context.Context) (Batch, error) {
 	for count, bytes := 0, 0; count < batchEvents && bytes < batchBytes; {
 		page, err := c.feed.log.ReadAll(ctx, batch.Through, pageEvents)
 		if err == nil {
-			page, err = events.DecodeAll(page)
+			page = events.DecodeAll(page)
 		}
 		if err != nil {
 			return Batch{}, err

@@ -55,7 +55,7 @@ func Tell(history []api.Event, options Options) []Line {
 	lines := make([]Line, len(history))
 	for i, event := range history {
 		t.event = event
-		fact, err := events.Decode(&events.Event{Type: event.Type, Schema: events.Schema, Data: event.Data})
+		fact, err := events.Decode(&events.Event{Type: event.Type, Schema: max(event.Schema, 1), Data: event.Data})
 		if err == nil {
 			lines[i] = t.tell(fact)
 			t.state.Apply(fact, event.At, event.Actor)

@@ -1,0 +1,71 @@
+package events
+
+import (
+	"fmt"
+
+	"github.com/flowledger/flowledger/model"
+)
+
+// This file is the whole history of the stored shapes. Stored bytes are never rewritten: an old shape is brought up
+// to date each time that it is read.
+//
+//   - A new type of event is listed in its own file, with since(FormatVersion).
+//   - Any change to a released type, even one more field, is a new entry in reshapings.
+//   - A new key, node type or value in a model is a new entry in modelVersions.
+//
+// Each of them needs a FormatVersion that has not been released yet. A test holds the released shapes.
+
+// reshaping is the step from one schema of an event to the next.
+type reshaping struct {
+	// format is the first that has the new schema.
+	format int
+	// upcast gives the data in the new schema. Nil means that the old data reads as it is.
+	upcast func(data []byte) ([]byte, error)
+}
+
+// reshapings holds, by type, the steps from schema 1 on.
+var reshapings = map[string][]reshaping{}
+
+// modelVersion is a step in what a stored model may hold.
+type modelVersion struct {
+	// format is the first that has the version.
+	format int
+	// neededBy reports whether a model uses what the version added. Others are stored as before, byte for byte, so
+	// that saving an unchanged model after an upgrade makes no new version of its definition.
+	neededBy func(*model.Model) bool
+}
+
+// modelVersions holds the steps from version 1 on.
+var modelVersions []modelVersion
+
+// SchemaOf is the schema in which this release writes a type.
+func SchemaOf(eventType string) int { return 1 + len(reshapings[eventType]) }
+
+// FormatOf is the oldest format that has an event's type and schema. For one that this release does not know it is
+// FormatVersion.
+func FormatOf(e *Event) int {
+	t, known := factTypes[e.Type]
+	switch {
+	case !known || e.Schema > SchemaOf(e.Type):
+		return FormatVersion
+	case e.Schema > 1:
+		return reshapings[e.Type][e.Schema-2].format
+	}
+	return t.format
+}
+
+// upcast gives an event's data in the schema that this release writes.
+func upcast(e *Event) ([]byte, error) {
+	data := e.Data
+	for i, step := range reshapings[e.Type][e.Schema-1:] {
+		if step.upcast == nil {
+			continue
+		}
+		next, err := step.upcast(data)
+		if err != nil {
+			return nil, fmt.Errorf("reading schema %d: %w", e.Schema+i, err)
+		}
+		data = next
+	}
+	return data, nil
+}
