@@ -31,7 +31,8 @@ func openOffice(t *testing.T) office {
 	for id, user := range map[string]api.PutUser{
 		"ada": {Groups: []string{"directors"}}, "mia": {Manager: "ada", Groups: []string{"staff"}},
 		"lin": {Manager: "mia", Groups: []string{"staff", "managers"}}, "hana": {Groups: []string{"hr"}},
-		"finn": {Groups: []string{"finance"}}, "rosa": {Groups: []string{"finance"}}, "omar": {Groups: []string{"it", "buyers", "warehouse"}},
+		"finn": {Groups: []string{"finance"}}, "rosa": {Groups: []string{"finance"}},
+		"omar": {Groups: []string{"it", "buyers", "warehouse"}},
 	} {
 		_, err := o.admin.PutUser(t.Context(), id, user)
 		o.check(err)

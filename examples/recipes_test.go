@@ -20,31 +20,34 @@ var recipes = map[string]func(request){
 	"More people above an amount": func(r request) { r.is("ada mia").approve("mia").is("ada") },
 	"Nobody to ask":               func(r request) { r.is("completed") },
 	"Never the starter":           func(r request) { r.is("mia") },
-	"Countersign":                 func(r request) { r.is("finn rosa").approve("rosa").is("finn").finish("finn", reject).is("rejected") },
-	"One after another":           func(r request) { r.is("mia").approve("mia").is("ada").approve("ada").is("completed") },
+	"Countersign": func(r request) {
+		r.is("finn rosa").approve("rosa").is("finn").finish("finn", reject).is("rejected")
+	},
+	"One after another": func(r request) { r.is("mia").approve("mia").is("ada").approve("ada").is("completed") },
 	"Vote": func(r request) {
 		r.approve("ada", "finn").finish("hana", reject).is("mia rosa").approve("mia").is("completed")
 	},
 	"Several items for a pool": func(r request) { r.approve("finn").is("finn rosa").approve("finn").is("completed") },
-	"Rejection":                func(r request) { r.finish("mia", reject).is("lin").approve("lin", "mia").is("completed") },
-	"The route":                func(r request) { r.finish("mia", api.Finish{Choices: api.Choices{Route: "triage-legal"}}).is("ada") },
-	"Forms":                    func(r request) { r.finish("mia", api.Finish{Variables: vars{"granted": 2}}).is("completed") },
-	"Escalate":                 func(r request) { r.afterDeadline().is("ada") },
-	"Silence is consent":       func(r request) { r.afterDeadline().is("completed") },
-	"Take another way":         func(r request) { r.afterDeadline().is("hana") },
+	"Rejection": func(r request) {
+		r.finish("mia", reject).is("lin").approve("lin", "mia").is("completed")
+	},
+	"The route": func(r request) {
+		r.finish("mia", api.Finish{Choices: api.Choices{Route: "triage-legal"}}).is("ada")
+	},
+	"Forms": func(r request) {
+		r.finish("mia", api.Finish{Variables: vars{"granted": 2}}).is("completed")
+	},
+	"Escalate":           func(r request) { r.afterDeadline().is("ada") },
+	"Silence is consent": func(r request) { r.afterDeadline().is("completed") },
+	"Take another way":   func(r request) { r.afterDeadline().is("hana") },
 	"People, deadline and count": func(r request) {
 		r.finish("mia", api.Finish{Choices: api.Choices{
-			Executors: map[string][]string{
-				"review": {"finn", "rosa"},
-			},
+			Executors: map[string][]string{"review": {"finn", "rosa"}},
 			Deadlines: map[string]model.Duration{"review": "48h"}, Counts: map[string]int{"review": 2},
 		}}).approve("finn").is("finn rosa").approve("rosa").is("completed")
 	},
 	"Copies": func(r request) {
-		if copies, err := r.engine.As(
-			"default",
-			"hana",
-		).Inbox(
+		if copies, err := r.engine.As("default", "hana").Inbox(
 			r.Context(),
 			api.InboxQuery{View: api.InboxCC},
 		); len(

@@ -11,7 +11,8 @@ import (
 
 func TestNumbersStayExact(t *testing.T) {
 	var m model.Model
-	source := `{"variables":{"a":9007199254740993,"b":[2.0,0.5],"c":{"d":1e3}},"inputs":[{"name":"n","default":9007199254740993}]}`
+	source := `{"variables":{"a":9007199254740993,"b":[2.0,0.5],"c":{"d":1e3}},
+		"inputs":[{"name":"n","default":9007199254740993}]}`
 	if err := json.Unmarshal([]byte(source), &m); err != nil {
 		t.Fatal(err)
 	}

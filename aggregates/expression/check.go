@@ -82,9 +82,8 @@ func (c *checker) checkOne(node ast.Node) {
 
 func checkCall(name string, given int) {
 	if name == "now" {
-		fail(
-			`now() is not available, since expressions read no clock; give a duration like "PT4H", or pass the time in as a variable`,
-		)
+		fail("now() is not available, since expressions read no clock; " +
+			`give a duration like "PT4H", or pass the time in as a variable`)
 	}
 	f, ok := findFunction(name)
 	if !ok {

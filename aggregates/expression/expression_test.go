@@ -34,18 +34,27 @@ func evaluate(source model.Expression, scope Scope) (any, error) {
 	return program.Eval(scope)
 }
 
+// agreed holds expressions that mean here what they mean in expr.
+const agreed = `
+	1 + 2 * 3 - -4 § 7 / 2 § 7 % 3 § 2 ** 10 § 2 ** -1 § 1 < 2 < 3 § "a" + "b" < "b" § not (1 == 1.0) or true
+	§ missing ?? 4 § missing?.a.b § o.a.c § o["z"] § o?.a?.c § xs[-1] § xs[1:] § xs[5:9] § 2 in xs § "a" in o
+	§ 5 not in 1..4 § 1 in missing § s matches "^h.l+o$" § s contains "ll" § s startsWith "h" § s endsWith "x"
+	§ let x = 2; let y = x * x; y + x § if big > 1 { "a" } else { "b" } § all(xs, # > 0) § any(xs, # > 2)
+	§ one(xs, # > 1) § none(xs, # > 3) § filter(xs, # != 1) § map(xs, # * #index) § count(xs, # > 1) § sum(xs)
+	§ find(xs, # < 3) § findLast(xs, # < 3) § findIndex(xs, # == 2) § findLastIndex(xs, # > 1)
+	§ reduce(xs, #acc * #, 2) § reduce(xs, #acc + #) § map(xs, map(1..#, # + 1)) § sortBy(xs, -#)
+	§ sort(xs, "desc") § xs | map(# + 1) | sum() § len(s) § type(xs) § abs(-2.5) § ceil(1.2) § round(2.5)
+	§ int("12") § int(2.9) § float("1.5") § string(12) § trim(" a ") § trim("_a_", "_") § upper(s)
+	§ split("a,b", ",") § join(["a", "b"], "-") § replace(s, "l", "L") § repeat("a", 3) § indexOf("abc", "c")
+	§ max(xs) § min(4, 2.5) § mean(xs) § median(xs) § first(xs) § last([]) § get(xs, 9) § take(xs, 2)
+	§ reverse(xs) § uniq([1, 1, "1"]) § concat(xs, [4]) § flatten([[1], [2, [3]]]) § toJSON(xs)
+	§ fromJSON("[1, 2.5]") § fromBase64(toBase64(s)) § bitand(6, 3) § {a: 1, "b c": [nil]}
+	§ date("2030-01-31") + duration("24h") § date("2030-01-31").Year()
+	§ (date("2030-01-02") - date("2030-01-01")).Hours()
+	§ date("2030-01-31T23:00:00Z").In(timezone("Asia/Tokyo")).Format("2006-01-02")`
+
 func TestItAgreesWithExprsOwnMachine(t *testing.T) {
-	for source := range strings.SplitSeq(`1 + 2 * 3 - -4 § 7 / 2 § 7 % 3 § 2 ** 10 § 2 ** -1 § 1 < 2 < 3 § "a" + "b" < "b" § not (1 == 1.0) or true
-		§ missing ?? 4 § missing?.a.b § o.a.c § o["z"] § o?.a?.c § xs[-1] § xs[1:] § xs[5:9] § 2 in xs § "a" in o § 5 not in 1..4 § 1 in missing
-		§ s matches "^h.l+o$" § s contains "ll" § s startsWith "h" § s endsWith "x" § let x = 2; let y = x * x; y + x § if big > 1 { "a" } else { "b" }
-		§ all(xs, # > 0) § any(xs, # > 2) § one(xs, # > 1) § none(xs, # > 3) § filter(xs, # != 1) § map(xs, # * #index) § count(xs, # > 1) § sum(xs)
-		§ find(xs, # < 3) § findLast(xs, # < 3) § findIndex(xs, # == 2) § findLastIndex(xs, # > 1) § reduce(xs, #acc * #, 2) § reduce(xs, #acc + #)
-		§ map(xs, map(1..#, # + 1)) § sortBy(xs, -#) § sort(xs, "desc") § xs | map(# + 1) | sum() § len(s) § type(xs) § abs(-2.5) § ceil(1.2) § round(2.5)
-		§ int("12") § int(2.9) § float("1.5") § string(12) § trim(" a ") § trim("_a_", "_") § upper(s) § split("a,b", ",") § join(["a", "b"], "-")
-		§ replace(s, "l", "L") § repeat("a", 3) § indexOf("abc", "c") § max(xs) § min(4, 2.5) § mean(xs) § median(xs) § first(xs) § last([]) § get(xs, 9)
-		§ take(xs, 2) § reverse(xs) § uniq([1, 1, "1"]) § concat(xs, [4]) § flatten([[1], [2, [3]]]) § toJSON(xs) § fromJSON("[1, 2.5]") § fromBase64(toBase64(s))
-		§ bitand(6, 3) § {a: 1, "b c": [nil]} § date("2030-01-31") + duration("24h") § date("2030-01-31").Year() § (date("2030-01-02") - date("2030-01-01")).Hours()
-		§ date("2030-01-31T23:00:00Z").In(timezone("Asia/Tokyo")).Format("2006-01-02")`, "§") {
+	for source := range strings.SplitSeq(agreed, "§") {
 		theirs, err := expr.Eval(source, map[string]any(sample))
 		if err != nil {
 			t.Fatal(err)
@@ -64,7 +73,9 @@ func TestItAgreesWithExprsOwnMachine(t *testing.T) {
 
 func TestValues(t *testing.T) {
 	for source, want := range map[model.Expression]string{
-		`[big + 1, big * 2 / 2, round(big), max(big, 1.5), sum([big, 2]), fromJSON("9007199254740993")]`: `[9007199254740994,9007199254740993,9007199254740993,9007199254740993,9007199254740995,9007199254740993]`,
+		`[big + 1, big * 2 / 2]`:                        `[9007199254740994,9007199254740993]`,
+		`[round(big), max(big, 1.5)]`:                   `[9007199254740993,9007199254740993]`,
+		`[sum([big, 2]), fromJSON("9007199254740993")]`: `[9007199254740995,9007199254740993]`,
 
 		`[big == float(big), 3 ** 39, 5.5 % 2]`:                                  `[false,4052555153018976267,1.5]`,
 		`[keys(o), values({b: 1, a: 2}), groupBy(xs, # % 2)]`:                    `[["a","b"],[2,1],{"0":[2],"1":[3,1]}]`,
@@ -85,10 +96,14 @@ func TestValues(t *testing.T) {
 
 func TestFailuresNameTheirCause(t *testing.T) {
 	for source, want := range map[model.Expression]string{
-		`9223372036854775807 + 1`: "64-bit", `-big * big`: "64-bit", `2 ** 64`: "64-bit", `abs(-9223372036854775807 - 1)`: "64-bit", `int(1e30)`: "64 bits",
-		`1 / 0`: "by zero", `1 % 0`: "by zero", `1e308 * 10`: "finite", `float("NaN")`: "finite", `number("Inf")`: "not a number",
-		`missing > 1`: "not set", `missing.a`: "?.", `xs[3]`: "no element 3", `1 && true`: "boolean", `upper(1)`: "cannot take a number", `boolean(1)`: "boolean",
-		`1 +`: "unexpected end", `now()`: "no clock", `nope(1)`: "no function", `len()`: "takes 1", `s.trim()`: "no method", `s matches "("`: "regexp",
+		`9223372036854775807 + 1`: "64-bit", `-big * big`: "64-bit", `2 ** 64`: "64-bit",
+		`abs(-9223372036854775807 - 1)`: "64-bit", `int(1e30)`: "64 bits",
+		`1 / 0`: "by zero", `1 % 0`: "by zero", `1e308 * 10`: "finite", `float("NaN")`: "finite",
+		`number("Inf")`: "not a number",
+		`missing > 1`:   "not set", `missing.a`: "?.", `xs[3]`: "no element 3", `1 && true`: "boolean",
+		`upper(1)`: "cannot take a number", `boolean(1)`: "boolean",
+		`1 +`: "unexpected end", `now()`: "no clock", `nope(1)`: "no function", `len()`: "takes 1",
+		`s.trim()`: "no method", `s matches "("`: "regexp",
 		`timezone("Local")`: "time zone", `$env`: "before a name", `1 + "a"`: "a number + a string",
 
 		`1..9223372036854775807`:                     "steps",
@@ -108,7 +123,11 @@ func TestFailuresNameTheirCause(t *testing.T) {
 }
 
 func TestAnyVariableAndValueCanBeWritten(t *testing.T) {
-	for _, name := range []string{"sum", "count", "date", "type", "len", "now", "text", "金额", "first name", "in", "nil", "$env", "", "a\"\n\\\x00"} {
+	names := []string{
+		"sum", "count", "date", "type", "len", "now", "text", "金额",
+		"first name", "in", "nil", "$env", "", "a\"\n\\\x00",
+	}
+	for _, name := range names {
 		if got, err := evaluate(Reference(name)+" + 1", variables{name: 1}); got != 2 {
 			t.Errorf("%q: got %v, %v", name, got, err)
 		}

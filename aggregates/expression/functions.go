@@ -42,12 +42,11 @@ var functions = map[string]function{
 }
 
 func findFunction(name string) (function, bool) {
-	for _, table := range [...]map[string]function{functions, library, importFunctions} {
-		if f, ok := table[name]; ok {
-			return f, true
-		}
+	if f, ok := functions[name]; ok {
+		return f, true
 	}
-	return function{}, false
+	f, ok := library[name]
+	return f, ok
 }
 
 func unaryFunction(apply func(any) any) function {

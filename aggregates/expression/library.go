@@ -19,9 +19,7 @@ import (
 var library = map[string]function{
 	"type":   borrow("type", 1, 1),
 	"string": borrow("string", 1, 1), "float": borrow("float", 1, 1), "log2": borrow("log2", 1, 1),
-	"trim": {
-		min: 1, max: 2, call: trim,
-	},
+	"trim":       {min: 1, max: 2, call: trim},
 	"trimPrefix": borrow("trimPrefix", 1, 2), "trimSuffix": borrow("trimSuffix", 1, 2),
 	"upper": borrow("upper", 1, 1), "lower": borrow("lower", 1, 1),
 	"split": borrow("split", 2, 3), "splitAfter": borrow("splitAfter", 2, 3), "join": borrow("join", 1, 2),

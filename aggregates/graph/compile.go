@@ -1,8 +1,6 @@
 package graph
 
 import (
-	"slices"
-
 	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/model"
 )
@@ -13,14 +11,17 @@ func Compile(m *model.Model) *Graph {
 	g := &Graph{Model: m, nodes: map[string]*Node{}, lines: map[string]*Line{}, programs: map[model.Expression]compiled{}}
 	g.Top = g.addBody(m.Nodes, nil)
 	g.addLines(m.Lines, nil)
-	g.compileRules("starters", m.Starters)
+	visitor(g.compile).rules("starters", m.Starters)
 	for _, n := range g.Nodes {
 		if n.Body != nil {
-			g.addLines(n.Lines, n)
+			g.addLines(n.written.Lines, n)
 		}
 		g.attach(n)
 		g.linkChoices(n)
-		eachExpression(n.Node, g.compile)
+		visitor(g.compile).each(n.Each)
+		if n.Spec != nil {
+			n.Spec.expressions(g.compile)
+		}
 	}
 	g.markLoops()
 	return g
@@ -28,14 +29,11 @@ func Compile(m *model.Model) *Graph {
 
 // Eval evaluates an expression, which is already compiled if it stands in the model.
 func (g *Graph) Eval(source model.Expression, scope expression.Scope) (any, error) {
-	c, ok := g.programs[source]
-	if !ok {
-		c.program, c.err = expression.Compile(source)
+	program, err := g.program(source)
+	if err != nil {
+		return nil, err
 	}
-	if c.err != nil {
-		return nil, c.err
-	}
-	return c.program.Eval(scope)
+	return program.Eval(scope)
 }
 
 // LineID is a line's own id, or its default.
@@ -52,18 +50,18 @@ func (g *Graph) addBody(nodes []model.Node, parent *Node) *Body {
 		if g.nodes[nodes[i].ID] != nil {
 			continue
 		}
-		n := &Node{Node: &nodes[i], Index: len(g.Nodes), Parent: parent}
+		n := newNode(&nodes[i], len(g.Nodes), parent)
 		g.nodes[n.ID] = n
 		g.Nodes = append(g.Nodes, n)
 		body.Nodes = append(body.Nodes, n)
 		if n.Type == model.Start && body.Start == nil {
 			body.Start = n
 		}
-		if n.Listens && n.AttachedTo == "" && canWatch(n.Type) {
+		if n.Listens && n.written.AttachedTo == "" && n.canWatch() {
 			body.Listeners = append(body.Listeners, n)
 		}
 		if n.Type == model.Scope {
-			n.Body = g.addBody(n.Nodes, n)
+			n.Body = g.addBody(n.written.Nodes, n)
 		}
 	}
 	return body
@@ -96,42 +94,26 @@ func normal(outcome model.Outcome) model.Outcome {
 	return outcome
 }
 
-func canWatch(t model.NodeType) bool {
-	return t == model.Timer || t == model.Message || t == model.Error || t == model.Escalation || t == model.Unsupported
-}
-
 func (g *Graph) attach(n *Node) {
-	if n.AttachedTo == "" || !canWatch(n.Type) {
+	if n.written.AttachedTo == "" || !n.canWatch() {
 		return
 	}
-	if host := g.nodes[n.AttachedTo]; host != nil && host != n && host.Parent == n.Parent {
+	if host := g.nodes[n.written.AttachedTo]; host != nil && host != n && host.Parent == n.Parent {
 		n.Host = host
 		host.Attached = append(host.Attached, n)
 	}
 }
 
 func (g *Graph) linkChoices(n *Node) {
-	if n.Type != model.Task {
+	task := n.Task()
+	if task == nil {
 		return
 	}
-	for _, id := range choosers(n.Node) {
+	for _, id := range task.choosers() {
 		if at := g.nodes[id]; at != nil {
 			at.Chooses = append(at.Chooses, n)
 		}
 	}
-}
-
-// choosers gives, once each, the ids of the nodes at which something of a task is chosen.
-func choosers(task *model.Node) []string {
-	ids := []string{task.Count.ChosenAt}
-	if task.Deadline != nil {
-		ids = append(ids, task.Deadline.ChosenAt)
-	}
-	for _, rule := range task.Candidate {
-		ids = append(ids, rule.ChosenAt)
-	}
-	slices.Sort(ids)
-	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
 }
 
 func (g *Graph) compile(_ string, source model.Expression) {
@@ -141,7 +123,13 @@ func (g *Graph) compile(_ string, source model.Expression) {
 	}
 }
 
-func (g *Graph) compileRules(key string, rules model.Rules) { visitor(g.compile).rules(key, rules) }
+// program gives an expression compiled. One that stands in the model already is.
+func (g *Graph) program(source model.Expression) (*expression.Program, error) {
+	if known, ok := g.programs[source]; ok {
+		return known.program, known.err
+	}
+	return expression.Compile(source)
+}
 
 // entries gives the nodes at which an instance can begin: the start, then those of triggers.
 func (g *Graph) entries() []*Node {

@@ -82,7 +82,7 @@ func (d *deadlocks) explore(body *Body, entries []*Node) summary {
 		d.report(stuck)
 	}
 	if found.exhausted && len(found.stuck) == 0 {
-		d.problems = append(d.problems, d.atNode(body.Start.Node).problem(model.SeverityWarning, "deadlock_unchecked",
+		d.problems = append(d.problems, d.atNode(body.Start.written).problem(model.SeverityWarning, "deadlock_unchecked",
 			"what follows has too many states to check for deadlocks; "+
 				"check its joins yourself, or move parallel parts into scopes"))
 	}
@@ -93,11 +93,11 @@ func (d *deadlocks) explore(body *Body, entries []*Node) summary {
 func (d *deadlocks) summarize(body *Body) summary {
 	var s summary
 	for _, n := range body.Nodes {
-		switch {
-		case n.Type == model.End && n.Error != "":
-			s.throws = append(s.throws, n.Error)
-		case n.Type == model.End:
-			s.outcomes = append(s.outcomes, normal(n.Outcome))
+		switch end, isEnd := n.Spec.(*End); {
+		case isEnd && end.Error != "":
+			s.throws = append(s.throws, end.Error)
+		case isEnd:
+			s.outcomes = append(s.outcomes, normal(end.Outcome))
 		case !n.goesOn() || n.waitsForChild():
 			s.outcomes = append(s.outcomes, "")
 		}
@@ -116,8 +116,10 @@ func (d *deadlocks) summarize(body *Body) summary {
 // uncaught gives the errors that leave a scope and pass its attached nodes.
 func (d *deadlocks) uncaught(scope *Node) []string {
 	return slices.DeleteFunc(slices.Clone(d.summaries[scope.Index].throws), func(code string) bool {
-		return slices.ContainsFunc(scope.Attached,
-			func(n *Node) bool { return n.Type == model.Error && (n.Error == "" || n.Error == code) })
+		return slices.ContainsFunc(scope.Attached, func(n *Node) bool {
+			catcher, isError := n.Spec.(*Error)
+			return isError && catcher.catches(code)
+		})
 	})
 }
 
@@ -126,7 +128,7 @@ func (d *deadlocks) report(stuck stuckRun) {
 	if stuck.join.Join == model.Or {
 		cure = `it and another join wait for each other, so make one of them an "xor" join`
 	}
-	problem := d.atNode(stuck.join.Node).problem(model.SeverityWarning, "deadlock",
+	problem := d.atNode(stuck.join.written).problem(model.SeverityWarning, "deadlock",
 		fmt.Sprintf("its %q join waits for a token from %.130q that never comes; %s", stuck.join.Join,
 			stuck.missing.From.ID, cure))
 	for scope := stuck.join.Parent; scope != nil; scope = scope.Parent {

@@ -151,14 +151,12 @@ func (t *net) findInert() {
 	t.inexact = slices.ContainsFunc(t.nodes, t.firesAside)
 }
 
-func (n *Node) endsBody() bool { return n.Type == model.End && (n.Terminate || n.Error != "") }
-
 // cancels reports whether a watcher ends what it watches.
 func (n *Node) cancels() bool { return n.Interrupts() || n.Type == model.Error }
 
 // firesAside reports whether the node adds tokens that matter, while what it watches goes on.
 func (t *net) firesAside(n *Node) bool {
-	return canWatch(n.Type) && n.Watches() && !n.cancels() && !t.inert[n.Index]
+	return n.canWatch() && n.Watches() && !n.cancels() && !t.inert[n.Index]
 }
 
 // put adds a token, and arms what watches the node if it now runs.
@@ -174,7 +172,7 @@ func (t *net) charge(m marking, watchers []*Node) marking {
 	for _, n := range watchers {
 		if p := t.place(n, charged); t.firesAside(n) && !m.has(p) {
 			m = m.with(p)
-			if n.After == "" && n.At == "" {
+			if timer, isTimer := n.Spec.(*Timer); !isTimer || timer.Repeats() {
 				m = m.with(p)
 			}
 		}

@@ -25,21 +25,22 @@ func TestDeadlocks(t *testing.T) {
 		"xor into or":        {"{id: j, type: gateway, join: or}", stuck, ""},
 		"a loop line passes": {join + fork, "start f a j c ?end, f b j, c j", ""},
 		"terminate clears":   {join + fork + ", {id: t, type: end, terminate: true}", "start f g ?a j end, g b j, f t", ""},
-		"a race into and": {join + ", {id: g, type: gateway, split: race}, {id: a, type: timer, after: " +
-			"1s}, {id: b, type: message, message: m}", "start g a j end, g b j", "error deadlock j"},
-		"first cancels the rest": {join + fork + ", {id: k, type: gateway, join: first}", "start f a k j end, f b ?k, b c j", "warning deadlock j"},
-		"a reminder is no way out": {join + ", {id: a, type: message, message: m}, {id: t, type: timer, every: " +
-			"1h, attachedTo: a, interrupting: false}", stuck + ", t end", "error deadlock j"},
-		"a timer may feed a join": {join + ", {id: a, type: message, message: m}, {id: t, type: timer, after: " +
-			"1h, attachedTo: a, interrupting: false}", "start a j end, t j", "warning deadlock j"},
+		"a race into and": {join + ", {id: g, type: gateway, split: race}, {id: a, type: timer, after: 1s}, " +
+			"{id: b, type: message, message: m}", "start g a j end, g b j", "error deadlock j"},
+		"first cancels the rest": {join + fork + ", {id: k, type: gateway, join: first}",
+			"start f a k j end, f b ?k, b c j", "warning deadlock j"},
+		"a reminder is no way out": {join + ", {id: a, type: message, message: m}, " +
+			"{id: t, type: timer, every: 1h, attachedTo: a, interrupting: false}", stuck + ", t end", "error deadlock j"},
+		"a timer may feed a join": {join + ", {id: a, type: message, message: m}, " +
+			"{id: t, type: timer, after: 1h, attachedTo: a, interrupting: false}", "start a j end, t j", "warning deadlock j"},
 		"a call may end anyhow":  {join + ", {id: a, type: call, definitionId: d}", stuck, "warning deadlock j"},
 		"calls side by side":     {join + fork + ", {id: a, type: call, definitionId: d}", "start f a j end, f j", ""},
 		"inside a scope":         {scope, "start s end", "error deadlock j"},
 		"inside an optional one": {scope, "start ?s end, start end", "warning deadlock j"},
-		"or joins in a circle": {"{id: p, type: gateway, join: or}, {id: q, type: " +
-			"gateway, join: or}" + fork, "start f p ?q ?p end, f q end", "error deadlock q"},
-		"endless tokens": {join + fork, "start a f ?a, f j end, f b j, f c ?j, c end", "warning ignored_condition f, " +
-			"warning deadlock_unchecked start"},
+		"or joins in a circle": {"{id: p, type: gateway, join: or}, {id: q, type: gateway, join: or}" + fork,
+			"start f p ?q ?p end, f q end", "error deadlock q"},
+		"endless tokens": {join + fork, "start a f ?a, f j end, f b j, f c ?j, c end",
+			"warning ignored_condition f, warning deadlock_unchecked start"},
 	} {
 		if got := brief(validate(sketch(t, c[0], c[1]))); got != c[2] {
 			t.Errorf("%s: got %q, want %q", name, got, c[2])
@@ -133,7 +134,11 @@ func everyRun(g *graph.Graph) (finishes, sticks, complete bool) {
 
 func TestTheSearchAgreesWithPlayingEveryRun(t *testing.T) {
 	random, verdicts := rand.New(rand.NewPCG(2, 2)), map[model.Severity]int{}
-	for range 2000 {
+	models := 2000
+	if testing.Short() {
+		models = 500
+	}
+	for range models {
 		g := graph.Compile(randomModel(random))
 		finishes, sticks, complete := everyRun(g)
 		if !complete {

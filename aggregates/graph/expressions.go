@@ -10,26 +10,11 @@ import (
 // visitor is given each expression with the key under which it stands.
 type visitor func(key string, source model.Expression)
 
-func eachExpression(n *model.Node, visit visitor) {
-	visit.optional("assignee", n.Assignee)
-	visit.optional("instanceName", n.InstanceName)
-	visit.optional("businessKey", n.BusinessKey)
-	visit.optional("at", n.At)
-	visit.optional("text", n.Text)
-	visit.rules("candidate", n.Candidate)
-	visit.rules("cc", n.CC)
-	visit.named("values", n.Values)
-	visit.named("inputs", n.Inputs)
-	visit.named("outputs", n.Outputs)
-	visit.named("locals", n.Locals)
-	if n.Deadline != nil {
-		visit.optional("deadline.at", n.Deadline.At)
-		visit.rules("deadline.to", n.Deadline.To)
-	}
-	if n.Each != nil {
-		visit.optional("each.over", n.Each.Over)
-		visit.optional("each.while", n.Each.While)
-		visit.optional("each.until", n.Each.Until)
+func (visit visitor) each(each *model.Each) {
+	if each != nil {
+		visit.optional("each.over", each.Over)
+		visit.optional("each.while", each.While)
+		visit.optional("each.until", each.Until)
 	}
 }
 

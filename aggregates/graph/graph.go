@@ -30,24 +30,6 @@ type Body struct {
 	Listeners []*Node
 }
 
-// Node is a node with its links.
-type Node struct {
-	*model.Node
-	// Index is its place in Graph.Nodes.
-	Index int
-	// Parent is the scope that holds it, or nil at the top.
-	Parent *Node
-	// Body is set for a scope.
-	Body *Body
-	// In and Out are in file order.
-	In, Out []*Line
-	// Host is the node that it is attached to, and Attached the reverse.
-	Host     *Node
-	Attached []*Node
-	// Chooses holds the tasks whose executors, deadline or count are chosen here.
-	Chooses []*Node
-}
-
 // Line is a line with its links.
 type Line struct {
 	*model.Line
@@ -70,9 +52,3 @@ func (g *Graph) Node(id string) *Node { return g.nodes[id] }
 
 // Line finds a line at any depth, or gives nil.
 func (g *Graph) Line(id string) *Line { return g.lines[id] }
-
-// Interrupts reports whether an attached or listening node cancels what it watches.
-func (n *Node) Interrupts() bool { return n.Interrupting == nil || *n.Interrupting }
-
-// Watches reports whether the node is attached or listening, and so not entered by a line.
-func (n *Node) Watches() bool { return n.Host != nil || n.Listens }

@@ -17,7 +17,7 @@ const maxProblems = 500
 func Validate(g *Graph, places model.Places) []model.Problem {
 	v := &validator{g: g, places: places}
 	v.checkModel()
-	v.checkBody(subject{v: v}, g.Top, g.Model.Nodes, g.Model.Lines, nil, map[string]bool{})
+	v.checkBody(v.atModel(), g.Top, g.Model.Nodes, g.Model.Lines, nil, map[string]bool{})
 	for _, n := range g.Nodes {
 		v.checkNode(n)
 	}
@@ -56,6 +56,7 @@ type subject struct {
 	key  string
 }
 
+func (v *validator) atModel() subject             { return subject{v: v} }
 func (v *validator) atNode(n *model.Node) subject { return subject{v: v, node: n} }
 func (v *validator) atLine(l *model.Line) subject { return subject{v: v, line: l} }
 func (v *validator) atKey(key string) subject     { return subject{v: v, key: key} }
@@ -111,7 +112,7 @@ func (s subject) notNegative(key string, number int) {
 }
 
 func (s subject) expression(key string, source model.Expression) {
-	if err := s.v.g.programs[source].err; err != nil {
+	if _, err := s.v.g.program(source); err != nil {
 		s.fail("bad_expression", "%s is not a valid expression: %v; correct %.80q", key, err, source)
 	}
 }

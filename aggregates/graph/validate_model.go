@@ -13,9 +13,7 @@ import (
 func (v *validator) checkModel() {
 	m := v.g.Model
 	if len(v.g.Nodes) > model.MaxNodes {
-		subject{
-			v: v,
-		}.misshape("too_large",
+		v.atModel().misshape("too_large",
 			"it has %d nodes and the most is %d; move parts into definitions of their own and call them",
 			len(v.g.Nodes), model.MaxNodes)
 	}

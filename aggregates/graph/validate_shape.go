@@ -19,13 +19,13 @@ func (v *validator) checkBody(
 	for i := range nodes {
 		s, n := v.atNode(&nodes[i]), v.g.nodes[nodes[i].ID]
 		switch {
-		case n.Node != &nodes[i]:
+		case n.written != &nodes[i]:
 			s.misshape("duplicate_node", "another node has this id; ids are unique in the whole model, so rename one")
 		case n.Type == model.Start && n != body.Start:
 			s.misshape("many_starts", "%.130q is the start already; keep one, and use a trigger's \"node\" for other ways in",
 				body.Start.ID)
 		case n.Body != nil:
-			v.checkBody(s, n.Body, n.Nodes, n.Lines, n, lineIDs)
+			v.checkBody(s, n.Body, n.written.Nodes, n.written.Lines, n, lineIDs)
 		}
 	}
 }
@@ -64,7 +64,7 @@ func (v *validator) checkSplit(n *Node) {
 		return
 	}
 	if !n.goesOn() && n.Type != model.Unsupported && (len(n.Out) == 0 || n.Type != model.Scope && n.Type != model.Call) {
-		v.atNode(n.Node).warn("dead_end",
+		v.atNode(n.written).warn("dead_end",
 			"no line leads on from its normal outcome, so its token ends here; add a line, to an end if that is meant")
 	}
 	always, fallback := map[model.Outcome]*Line{}, map[model.Outcome]*Line{}
@@ -96,67 +96,37 @@ func (v *validator) checkSplit(n *Node) {
 			}
 			fallback[line.On] = line
 		case n.Split != model.Or && n.Type != model.Task && always[line.On] != nil:
-			s.warn(
-				"unused_line",
-				`%.260q comes first and always holds, so this line is never taken; give that one a condition, or %.130q an "and" split`,
-				always[line.On].ID,
-				n.ID,
-			)
+			s.warn("unused_line", "%.260q comes first and always holds, so this line is never taken; "+
+				`give that one a condition, or %.130q an "and" split`, always[line.On].ID, n.ID)
 		case line.Condition == "":
 			always[line.On] = line
 		}
 	}
 }
 
-// canGive reports whether a node may end with an outcome.
-func (n *Node) canGive(outcome model.Outcome) bool {
-	switch {
-	case outcome == "", n.Type == model.Call, n.Type == model.Unsupported:
-		return true
-	case n.Type == model.Task:
-		return outcome == model.Reject || outcome == model.Timeout && n.Deadline != nil && n.Deadline.Then == model.ThenExpire
-	case n.Type == model.Scope:
-		return slices.ContainsFunc(n.Body.Nodes,
-			func(inner *Node) bool { return inner.Type == model.End && inner.Outcome == outcome })
-	}
-	return false
-}
-
 func (v *validator) checkWatcher(s subject, n *Node) {
 	switch {
-	case !canWatch(n.Type):
-	case n.AttachedTo != "" && n.Listens:
+	case !n.canWatch():
+	case n.written.AttachedTo != "" && n.Listens:
 		s.misshape("bad_value", `keep only one of "attachedTo" or "listens"`)
-	case n.AttachedTo != "" && n.Host == nil:
+	case n.written.AttachedTo != "" && n.Host == nil:
 		s.misshape("unknown_node", "attachedTo is %.130q, but no other node of this scope has that id; name one that does",
-			n.AttachedTo)
+			n.written.AttachedTo)
 	case n.Type == model.Unsupported:
 	case n.Watches():
 		if n.Type == model.Error && !n.Interrupts() {
 			s.warn("unused_key", `an error always cancels what threw it; remove "interrupting"`)
 		}
-		if n.Host != nil && !canSetOff(n.Host, n.Type) {
+		if n.Host != nil && !slices.Contains(nodeTypes[n.Host.Type].setsOff, n.Type) {
 			s.warn("unused_node",
 				"it is attached to %.130q, a %s node, which never sets it off; attach it elsewhere, or remove it", n.Host.ID,
 				n.Host.Type)
 		}
 	case n.Type == model.Error || n.Type == model.Escalation:
 		s.misshape("missing_key", `it catches nothing; add "attachedTo" with the node to watch, or "listens": true`)
-	case n.Interrupting != nil:
+	case n.written.Interrupting != nil:
 		s.warn("unused_key", `"interrupting" has no effect without "attachedTo" or "listens"; remove it`)
 	}
-}
-
-func canSetOff(host *Node, watcher model.NodeType) bool {
-	switch host.Type {
-	case model.Scope, model.Call, model.Unsupported:
-		return true
-	case model.Service:
-		return watcher != model.Escalation
-	case model.Task, model.Timer, model.Message, model.Send:
-		return watcher == model.Timer || watcher == model.Message
-	}
-	return false
 }
 
 // checkReach reports each node that nothing leads to. It keeps quiet about
@@ -167,7 +137,8 @@ func (v *validator) checkReach() {
 	w.visit(v.g.Top.Listeners...)
 	for _, n := range v.g.Nodes {
 		w.visit(n.Body.roots()...)
-		if n.Type == model.Unsupported || n.Type == model.Start || canWatch(n.Type) && n.AttachedTo != "" && n.Host == nil {
+		lostHost := n.canWatch() && n.written.AttachedTo != "" && n.Host == nil
+		if n.Type == model.Unsupported || n.Type == model.Start || lostHost {
 			w.visit(n)
 		}
 	}
@@ -177,7 +148,8 @@ func (v *validator) checkReach() {
 			body = n.Parent.Body
 		}
 		if !w.seen.Has(n) && body.Start != nil {
-			v.atNode(n.Node).misshape("unreachable_node", "no path leads to it from the start; add a line to it, or remove it")
+			v.atNode(n.written).misshape("unreachable_node", "no path leads to it from the start; "+
+				"add a line to it, or remove it")
 		}
 	}
 }

@@ -63,6 +63,7 @@ func TestEachFaultOfANodeIsNamed(t *testing.T) {
 		"type: gateway, job: x":                        "warning unused_key",
 		"type: gateway, each: {over: xs}":              "error bad_value",
 		"type: set, values: {n: 1 +}":                  "error bad_expression",
+		"type: set, values: {n: 1}, text: n":           "warning unused_key",
 		"type: service":                                "error missing_key",
 		"type: error":                                  "error missing_key",
 		"type: timer, after: soon":                     "error bad_duration",
@@ -79,6 +80,10 @@ func TestEachFaultOfANodeIsNamed(t *testing.T) {
 		if got := brief(validate(sketch(t, "{id: a, "+keys+"}", "start a end"))); got != want+" a" {
 			t.Errorf("%s: got %q, want %q", keys, got, want)
 		}
+	}
+	stray := sketch(t, "{id: a, type: gateway, inputs: {n: 1 +}}", "start a end")
+	if got := brief(validate(stray)); got != "error bad_expression a, warning unused_key a" {
+		t.Errorf("a bad expression under a stray key: got %q", got)
 	}
 	if got := brief(validate(sketch(t, "{id: a, type: start}", "a end, start end"))); got != "error many_starts start" {
 		t.Errorf("two starts: got %q", got)
@@ -117,12 +122,10 @@ lines:
 }
 
 func TestDownstreamEntersAndLeavesScopesButNotTheNodeItself(t *testing.T) {
-	g := graph.Compile(sketch(
-		t,
-		`{id: s, type: scope, nodes: [{id: in, type: start}, {id: a, type: task}, {id: redo, type: task}, {id: out, type: end}],
-		lines: [{from: in, to: a}, {from: a, to: redo}, {from: redo, to: a}, {from: a, to: out}]}`,
-		"start s b end",
-	))
+	const scope = `{id: s, type: scope,
+		nodes: [{id: in, type: start}, {id: a, type: task}, {id: redo, type: task}, {id: out, type: end}],
+		lines: [{from: in, to: a}, {from: a, to: redo}, {from: redo, to: a}, {from: a, to: out}]}`
+	g := graph.Compile(sketch(t, scope, "start s b end"))
 	for line, want := range map[string]string{"a-redo": "redo", "a-out": "out b end", "start-s": "s in a redo out b end"} {
 		set := g.Downstream(g.Line(line).From, []*graph.Line{g.Line(line)})
 		var got []string

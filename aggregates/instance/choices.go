@@ -51,19 +51,19 @@ func (d *decision) needs(id events.VisitID, node *graph.Node, outcome model.Outc
 }
 
 // needsOf gives what a later task leaves to a node.
-func (d *decision) needsOf(task *graph.Node, chooser string, id events.VisitID) (needs []api.Need) {
+func (d *decision) needsOf(later *graph.Node, chooser string, id events.VisitID) (needs []api.Need) {
 	// If nobody can be chosen, this node must still be able to end; the task then falls to its bounds as a whole.
-	if need, _ := d.executorsNeed(task, chooser, id); need != nil {
+	if need, _ := d.executorsNeed(later, chooser, id); need != nil {
 		needs = append(needs, *need)
 	}
-	if deadline := task.Deadline; deadline != nil && deadline.ChosenAt == chooser {
+	if deadline := later.Task().Deadline; deadline != nil && deadline.ChosenAt == chooser {
 		needs = append(needs,
-			api.Need{Kind: api.NeedDeadline, Node: task.ID, Min: string(deadline.Min), Max: string(deadline.Max)})
+			api.Need{Kind: api.NeedDeadline, Node: later.ID, Min: string(deadline.Min), Max: string(deadline.Max)})
 	}
-	if count := task.Count; count.ChosenAt == chooser {
+	if count := later.Task().Count; count.ChosenAt == chooser {
 		needs = append(needs,
 			api.Need{
-				Kind: api.NeedCount, Node: task.ID, Min: strconv.Itoa(max(count.Min, 1)),
+				Kind: api.NeedCount, Node: later.ID, Min: strconv.Itoa(max(count.Min, 1)),
 				Max: strconv.Itoa(cmp.Or(count.Max, MaxPeople)),
 			})
 	}
@@ -72,8 +72,8 @@ func (d *decision) needsOf(task *graph.Node, chooser string, id events.VisitID) 
 
 // executorsNeed is nil if a task does not leave its executors to a node, or, with the cause, if its bounds cannot
 // be listed.
-func (d *decision) executorsNeed(task *graph.Node, chooser string, id events.VisitID) (*api.Need, error) {
-	for _, rule := range task.Candidate {
+func (d *decision) executorsNeed(later *graph.Node, chooser string, id events.VisitID) (*api.Need, error) {
+	for _, rule := range later.Task().Candidate {
 		if rule.ChosenAt != chooser {
 			continue
 		}
@@ -81,13 +81,13 @@ func (d *decision) executorsNeed(task *graph.Node, chooser string, id events.Vis
 			continue
 		}
 		bounds, err := d.resolve(rule.From, id, "", true)
-		if task.ExcludeStarter {
+		if later.Task().ExcludeStarter {
 			bounds.UserIDs = without(bounds.UserIDs, d.Starter)
 		}
 		if len(rule.From) > 0 && len(bounds.UserIDs) == 0 {
 			return nil, cmp.Or(err, errors.New("its rule gives nobody to choose from"))
 		}
-		return &api.Need{Kind: api.NeedExecutors, Node: task.ID, Options: bounds.UserIDs}, nil
+		return &api.Need{Kind: api.NeedExecutors, Node: later.ID, Options: bounds.UserIDs}, nil
 	}
 	return nil, nil
 }
@@ -135,15 +135,8 @@ func (d *decision) checkUnasked(
 		}
 	}
 	if given.Route != route {
-		if taken, _ := d.holding(
-			id,
-			node,
-			outcome,
-			node.Split == model.Or,
-		); !slices.Contains(
-			taken,
-			d.Graph.Line(given.Route),
-		) {
+		taken, _ := d.holding(id, node, outcome, node.Split == model.Or)
+		if !slices.Contains(taken, d.Graph.Line(given.Route)) {
 			return api.InvalidRequest.Errorf("the route %q is not open from %q; leave the route out", given.Route, node.ID)
 		}
 	}
@@ -165,7 +158,7 @@ func (d *decision) answer(need api.Need, given api.Choices, made *events.Choices
 		made.Deadlines = merged(made.Deadlines, map[string]model.Duration{need.Node: given.Deadlines[need.Node]})
 		return checkDeadline(need, given.Deadlines[need.Node])
 	case api.NeedCount:
-		count, bounds := given.Counts[need.Node], d.Graph.Node(need.Node).Count
+		count, bounds := given.Counts[need.Node], d.Graph.Node(need.Node).Task().Count
 		if count < max(bounds.Min, 1) || count > cmp.Or(bounds.Max, MaxPeople) {
 			return fmt.Errorf("choose a count for %q, from %s to %s", need.Node, need.Min, need.Max)
 		}
@@ -185,7 +178,7 @@ func (d *decision) checkExecutors(need api.Need, chosen []string) error {
 		if person == RootActor || person == SystemActor {
 			return fmt.Errorf("%q is not a person, and may not be an executor of %q", person, need.Node)
 		}
-		if person == d.Starter && d.Graph.Node(need.Node).ExcludeStarter {
+		if person == d.Starter && d.Graph.Node(need.Node).Task().ExcludeStarter {
 			return fmt.Errorf("%q started this request, and may not be an executor of %q", person, need.Node)
 		}
 		if need.Options != nil && !slices.Contains(need.Options, person) {

@@ -6,19 +6,17 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
 )
 
 // deadlineDue is when a task that begins now is due, or the zero time.
-func (d *decision) deadlineDue(id events.VisitID, node *graph.Node) (time.Time, error) {
-	deadline := node.Deadline
+func (d *decision) deadlineDue(id events.VisitID, node string, deadline *model.Deadline) (time.Time, error) {
 	if deadline == nil {
 		return time.Time{}, nil
 	}
-	if duration := cmp.Or(d.choices.Deadlines[node.ID], deadline.After, deadline.Max); duration != "" {
+	if duration := cmp.Or(d.choices.Deadlines[node], deadline.After, deadline.Max); duration != "" {
 		return d.after(duration)
 	}
 	if deadline.At == "" {
@@ -33,7 +31,7 @@ func (d *decision) deadlineDue(id events.VisitID, node *graph.Node) (time.Time, 
 
 func (d *decision) passDeadline(id events.VisitID) {
 	then := model.ThenFlag
-	if deadline := d.node(id).Deadline; deadline != nil {
+	if deadline := d.node(id).Task().Deadline; deadline != nil {
 		then = cmp.Or(deadline.Then, then)
 	}
 	d.record(&events.DeadlinePassed{Step: d.step(id), Then: then})
@@ -54,11 +52,12 @@ func (d *decision) passDeadline(id events.VisitID) {
 // escalate passes a task's items on. With nobody to take them, they stay where they are, beside an incident.
 func (d *decision) escalate(id events.VisitID) {
 	node := d.node(id)
-	if node.Deadline == nil {
+	task := node.Task()
+	if task.Deadline == nil {
 		return
 	}
-	to, err := d.resolve(node.Deadline.To, id, node.ID, false)
-	if node.ExcludeStarter {
+	to, err := d.resolve(task.Deadline.To, id, node.ID, false)
+	if task.ExcludeStarter {
 		to.UserIDs = without(to.UserIDs, d.Starter)
 	}
 	if err == nil && isNobody(to) {

@@ -113,7 +113,12 @@ func (d *decision) step(id events.VisitID) events.Step { return d.Visit(id).Step
 
 // raise stops a visit with an incident.
 func (d *decision) raise(id events.VisitID, stage events.Stage, cause error) {
-	d.record(&events.IncidentRaised{Step: d.step(id), Stage: stage, Message: clip(cause.Error())})
+	d.raiseLeaving(id, stage, "", cause)
+}
+
+// raiseLeaving is raise for a visit that has its outcome.
+func (d *decision) raiseLeaving(id events.VisitID, stage events.Stage, outcome model.Outcome, cause error) {
+	d.record(&events.IncidentRaised{Step: d.step(id), Stage: stage, Outcome: outcome, Message: clip(cause.Error())})
 }
 
 // MaxTextBytes bounds a comment, a worker's message, a name or a key.

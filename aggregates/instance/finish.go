@@ -94,18 +94,24 @@ func (d *decision) fillForm(id events.VisitID, given model.Variables, complete b
 			return nil, err
 		}
 	}
-	return given, cmp.Or(form.checkTypes(given), d.admit(given))
+	if err := form.checkTypes(given); err != nil {
+		return nil, err
+	}
+	return given, d.admit(given)
 }
 
 // formOf is what a node's items ask for. At the start, that is the model's inputs.
 func formOf(g *graph.Graph, node *graph.Node) *model.Form {
-	switch {
-	case node == nil:
+	if node == nil {
 		return nil
-	case node.Type == model.Start:
-		return &model.Form{Fields: g.Model.Inputs}
 	}
-	return node.Form
+	switch spec := node.Spec.(type) {
+	case *graph.Start:
+		return &model.Form{Fields: g.Model.Inputs}
+	case *graph.Task:
+		return spec.Form
+	}
+	return nil
 }
 
 // decidesNode reports whether the visit's outcome is the node's: it is, unless other runs follow.

@@ -25,12 +25,13 @@ func (d *decision) heldItem(number events.ItemNumber, verb string) (Item, error)
 		return Item{}, ItemNotFound(PartID(d.ID, number))
 	}
 	item := *found
-	switch decides := verb == "finish" || verb == "claim"; {
+	decides := verb == "finish" || verb == "claim"
+	switch {
 	case item.Status == api.ItemFinished:
 		return item, api.WrongState.Errorf("cannot %s the work item: %s has already finished it", verb, item.By)
 	case item.Status != api.ItemOpen:
 		return item, api.WrongState.Errorf("cannot %s the work item: it is %s", verb, item.Status)
-	case item.Excluded != "" && item.Excluded != RootActor && (caller.ID == item.Excluded || caller.Via == item.Excluded) && (decides || !caller.Admin):
+	case item.excludes(caller) && (decides || !caller.Admin):
 		return item, api.Forbidden.Errorf("you started this request, so you may not %s its task %q", verb, item.Node)
 	case !caller.Admin && !caller.Holds(&item) && item.Assignee != "":
 		return item, api.Forbidden.Errorf("cannot %s the work item: it is assigned to %s", verb, item.Assignee)
@@ -40,6 +41,11 @@ func (d *decision) heldItem(number events.ItemNumber, verb string) (Item, error)
 		return item, d.mustRun(verb + " the work item")
 	}
 	return item, nil
+}
+
+// excludes reports whether the caller is, or is acted for by, the person who may never act on the item.
+func (i *Item) excludes(caller Caller) bool {
+	return i.Excluded != "" && i.Excluded != RootActor && (caller.ID == i.Excluded || caller.Via == i.Excluded)
 }
 
 // sibling is the opening of another item of the same task.
@@ -156,7 +162,10 @@ func (d *decision) hasVoice(visit events.VisitID, person string) bool {
 			d.holdsAnother(visit, person)
 	}
 	signed := func(item Item) bool { return item.Visit == visit && item.Voice(item.By) == person }
-	return d.node(visit).Count == model.Count{} && (d.holdsAnother(visit, person) || slices.ContainsFunc(d.closed, signed))
+	if task := d.node(visit).Task(); task != nil && task.Count != (model.Count{}) {
+		return false
+	}
+	return d.holdsAnother(visit, person) || slices.ContainsFunc(d.closed, signed)
 }
 
 func (s *State) holdsAnother(visit events.VisitID, person string) bool {

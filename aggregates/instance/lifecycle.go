@@ -39,7 +39,10 @@ func (c Create) decide(d *decision) error {
 	}
 	origin.Defaults = merged(d.Graph.Model.Variables, inputDefaults)
 	all := merged(origin.Defaults, origin.Variables)
-	if err := cmp.Or(d.admit(all), inputs.checkTypes(origin.Variables)); err != nil {
+	if err := d.admit(all); err != nil {
+		return err
+	}
+	if err := inputs.checkTypes(origin.Variables); err != nil {
 		return err
 	}
 	// Nobody could give the inputs of a timed start.

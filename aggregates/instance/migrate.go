@@ -47,7 +47,8 @@ func (c Migrate) decide(d *decision) error {
 	d.record(migrated)
 	d.Graph = c.Graph
 	plan.armNewWatchers(old, before)
-	for _, id := range d.selectVisits(func(v *Visit) bool { return v.Awaits != "" && v.Awaits != c.Graph.Node(v.Node).Message }).visits {
+	renamed := d.selectVisits(func(v *Visit) bool { return v.Awaits != "" && v.Awaits != c.Graph.Node(v.Node).Awaits() })
+	for _, id := range renamed.visits {
 		if d.Visit(id) != nil {
 			d.begin(id)
 		}
@@ -120,8 +121,8 @@ func (m *migration) fault(old *graph.Node, visited bool) string {
 }
 
 func (m *migration) watchesAlike(old, node *graph.Node) bool {
-	return old.Listens == node.Listens && old.Message == node.Message &&
-		(old.Host == nil || m.rename(old.Host.ID) == node.AttachedTo)
+	return old.Listens == node.Listens && old.Awaits() == node.Awaits() &&
+		(old.Host == nil || node.Host != nil && m.rename(old.Host.ID) == node.Host.ID)
 }
 
 // mapLine finds the line on which a parked token waits in the new version.

@@ -1,7 +1,6 @@
 package instance
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"strconv"
@@ -13,16 +12,16 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-func beginCall(d *decision, id events.VisitID, node *graph.Node) error {
+func (d *decision) beginCall(id events.VisitID, call *graph.Call) error {
 	if d.Parent != nil && d.Parent.Depth >= model.MaxDepth {
 		return fmt.Errorf("calls nest more than %d deep", model.MaxDepth)
 	}
-	inputs, err := d.evalAll(node.Inputs, d.viewFrom(id))
+	inputs, err := d.evalAll(call.Inputs, d.viewFrom(id))
 	if err != nil {
 		return err
 	}
 	passed := d.shared(d.Values)
-	if node.InheritVariables {
+	if call.InheritVariables {
 		passed = d.visible(id)
 	}
 	passed = merged(passed, inputs)
@@ -34,8 +33,8 @@ func beginCall(d *decision, id events.VisitID, node *graph.Node) error {
 	}
 	d.record(&events.ChildCalled{
 		Step: d.step(id), ChildID: DerivedID(ByCall, d.ID, strconv.Itoa(d.calls)),
-		DefinitionID: node.DefinitionID, Version: node.Version.Number,
-		Variables: passed, Detached: node.Wait != nil && !*node.Wait,
+		DefinitionID: call.DefinitionID, Version: call.Version.Number,
+		Variables: passed, Detached: !call.Waits,
 	})
 	return nil
 }
@@ -101,7 +100,8 @@ func (d *decision) hearChild(ended *events.ChildEnded) {
 
 // takeReportsKeptWhileSuspended leaves the calls whose children have ended meanwhile.
 func (d *decision) takeReportsKeptWhileSuspended() {
-	for _, id := range d.selectVisits(func(v *Visit) bool { return v.report != nil && !d.hasIncident(v.Visit) }).visits {
+	reported := d.selectVisits(func(v *Visit) bool { return v.report != nil && !d.hasIncident(v.Visit) })
+	for _, id := range reported.visits {
 		if d.Visit(id) != nil {
 			d.takeOutputs(id)
 		}
@@ -110,7 +110,7 @@ func (d *decision) takeReportsKeptWhileSuspended() {
 
 // takeOutputs brings a child's results up, and leaves the call with its outcome.
 func (d *decision) takeOutputs(id events.VisitID) {
-	v := d.Visit(id)
+	v, call := d.Visit(id), d.node(id).Spec.(*graph.Call)
 	if api.Status(v.report.Status) == api.StatusRejected {
 		d.leave(id, model.Reject)
 		return
@@ -121,19 +121,22 @@ func (d *decision) takeOutputs(id events.VisitID) {
 		declared[name] = child.Values[name]
 	}
 	whole := model.Variables{"childOutputs": declared}
-	outputs, err := d.evalAll(d.node(id).Outputs, view{consulted: &d.people, state: child, extra: whole})
+	outputs, err := d.evalAll(call.Outputs, view{consulted: &d.people, state: child, extra: whole})
+	if err != nil {
+		d.raise(id, events.StageOutputs, err)
+		return
+	}
 	changed := d.shared(child.Values)
 	for name, value := range changed {
 		if values.Equal(value, v.passed[name]) {
 			delete(changed, name)
 		}
 	}
-	if d.node(id).ReturnVariables {
+	if call.ReturnVariables {
 		changed = child.Values
 	}
 	outputs = merged(changed, outputs)
-	err = cmp.Or(err, d.admit(outputs))
-	if err != nil {
+	if err := d.admit(outputs); err != nil {
 		d.raise(id, events.StageOutputs, err)
 		return
 	}

@@ -3,22 +3,21 @@ package instance
 import (
 	"fmt"
 
-	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
 )
 
-func beginEach(d *decision, id events.VisitID, node *graph.Node) error {
+func (d *decision) beginEach(id events.VisitID, rule *model.Each) error {
 	began := &events.EachBegan{Step: d.step(id), Total: -1}
-	if node.Each.Over != "" {
-		over, err := d.eval(node.Each.Over, d.viewFrom(id))
+	if rule.Over != "" {
+		over, err := d.eval(rule.Over, d.viewFrom(id))
 		if err != nil {
 			return err
 		}
 		if list, isList := over.([]any); isList {
 			began.Total = len(list)
-			if node.Each.As != "" && len(list) > 0 {
+			if rule.As != "" && len(list) > 0 {
 				began.Elements = list
 			}
 		} else if count, isCount := over.(int); isCount && count >= 0 {
@@ -92,9 +91,7 @@ func (d *decision) leaveRun(id events.VisitID, outcome model.Outcome) {
 	whole := d.Visit(id).Scope
 	ends, err := d.endsRuns(id, outcome)
 	if err != nil {
-		d.record(
-			&events.IncidentRaised{Step: d.step(id), Stage: events.StageLeave, Outcome: outcome, Message: clip(err.Error())},
-		)
+		d.raiseLeaving(id, events.StageLeave, outcome, err)
 		return
 	}
 	d.close(id, outcome, nil)

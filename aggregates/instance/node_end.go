@@ -6,20 +6,19 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-func beginEnd(d *decision, id events.VisitID, node *graph.Node) error {
-	if node.Error != "" {
-		d.throw(id, node.Error, "")
-		return nil
+func (d *decision) beginEnd(id events.VisitID, end *graph.End) {
+	if end.Error != "" {
+		d.throw(id, end.Error, "")
+		return
 	}
 	scope := d.Visit(id).Scope
 	d.close(id, "", nil)
-	if node.Outcome != "" {
-		d.record(&events.OutcomeGiven{Scope: scope, Outcome: node.Outcome})
+	if end.Outcome != "" {
+		d.record(&events.OutcomeGiven{Scope: scope, Outcome: end.Outcome})
 	}
-	if node.Terminate {
+	if end.Terminate {
 		d.cancel(d.everything(scope, 0))
 	}
-	return nil
 }
 
 // complete ends an instance that has no token left.

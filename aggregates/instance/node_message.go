@@ -1,11 +1,9 @@
 package instance
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
-	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -14,11 +12,10 @@ import (
 // MaxKept is how many early messages an instance keeps.
 const MaxKept = 100
 
-func beginMessage(d *decision, id events.VisitID, node *graph.Node) error {
-	if !keeps(node) || !d.useKept(id, node.Message) {
-		d.record(&events.MessageAwaited{Step: d.step(id), Name: node.Message})
+func (d *decision) beginMessage(id events.VisitID, message *graph.Message) {
+	if !message.Keeps || !d.useKept(id, message.Name) {
+		d.record(&events.MessageAwaited{Step: d.step(id), Name: message.Name})
 	}
-	return nil
 }
 
 // useKept hands a visit the oldest kept message of a name, if there is one.
@@ -32,7 +29,11 @@ func (d *decision) useKept(id events.VisitID, name string) bool {
 	return true
 }
 
-func keeps(node *graph.Node) bool { return node.Keep == nil || *node.Keep }
+// keeps reports whether a node takes a message that came before it waited.
+func keeps(node *graph.Node) bool {
+	message, isMessage := node.Spec.(*graph.Message)
+	return isMessage && message.Keeps
+}
 
 // Deliver brings a message. It does nothing if the instance has no use for it.
 type Deliver struct {
@@ -48,7 +49,7 @@ func (c Deliver) decide(d *decision) error {
 	}
 	woken := d.listening(c)
 	early := !c.Broadcast && slices.ContainsFunc(d.Graph.Nodes, func(node *graph.Node) bool {
-		return node.Type == model.Message && node.Message == c.Name && keeps(node)
+		return keeps(node) && node.Awaits() == c.Name
 	})
 	if len(woken) == 0 && !early {
 		return nil
@@ -112,47 +113,3 @@ func (d *decision) useMessagesKeptWhileSuspended() {
 		}
 	}
 }
-
-func beginSend(d *decision, id events.VisitID, node *graph.Node) (err error) {
-	sent := &events.MessageSent{Step: d.step(id), Name: node.Message}
-	sent.Variables, err = d.passedOn(id, node)
-	if err != nil {
-		return err
-	}
-	if node.BusinessKey != "" {
-		sent.BusinessKey, err = d.evalText(node.BusinessKey, d.viewFrom(id))
-		if err != nil {
-			return err
-		} else if sent.BusinessKey == "" {
-			return errors.New("the business key to send to is empty")
-		}
-	}
-	if values.Size(sent.Variables) > values.MaxBytes {
-		return errors.New("the message's variables are larger than an instance may hold")
-	}
-	d.record(sent)
-	return nil
-}
-
-// ConfirmDelivery lets a send, an escalate or a call that does not wait go on. Repeating it does nothing.
-type ConfirmDelivery struct{ Visit events.VisitID }
-
-func (c ConfirmDelivery) decide(d *decision) error {
-	if v := d.Visit(c.Visit); v != nil && v.awaitsDelivery() {
-		d.record(&events.DeliveryConfirmed{Step: v.Step})
-		d.leave(c.Visit, "")
-	}
-	return nil
-}
-
-// AwaitsDelivery reports whether a step waits only for the engine itself to confirm a delivery.
-func (s *State) AwaitsDelivery() bool {
-	for i := range s.Visits {
-		if s.Visits[i].awaitsDelivery() {
-			return true
-		}
-	}
-	return false
-}
-
-func (v *Visit) awaitsDelivery() bool { return v.Delivery != nil || v.Call != nil && v.Call.Detached }

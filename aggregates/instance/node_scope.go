@@ -5,18 +5,19 @@ import (
 	"github.com/flowledger/flowledger/events"
 )
 
-func beginScope(d *decision, id events.VisitID, node *graph.Node) error {
-	locals, err := d.evalAll(node.Locals, d.viewFrom(id))
-	if err == nil {
-		err = d.admit(locals)
-	}
+func (d *decision) beginScope(id events.VisitID, scope *graph.Scope) error {
+	locals, err := d.evalAll(scope.Locals, d.viewFrom(id))
 	if err != nil {
+		return err
+	}
+	if err := d.admit(locals); err != nil {
 		return err
 	}
 	if len(locals) > 0 {
 		d.record(&events.VariablesSet{Step: d.step(id), Variables: locals, Local: true})
 	}
-	d.open(node.Body, node.Body.Start, id)
+	body := d.node(id).Body
+	d.open(body, body.Start, id)
 	return nil
 }
 

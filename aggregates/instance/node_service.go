@@ -14,18 +14,18 @@ import (
 
 const defaultAttempts = 3
 
-func beginService(d *decision, id events.VisitID, node *graph.Node) error {
-	inputs, err := d.passedOn(id, node)
+func (d *decision) beginService(id events.VisitID, service *graph.Service) error {
+	inputs, err := d.passedOn(id, service.Inputs)
 	if err != nil {
 		return err
 	}
-	d.record(&events.JobOffered{Step: d.step(id), Type: node.Job, Inputs: inputs})
+	d.record(&events.JobOffered{Step: d.step(id), Type: service.Job, Inputs: inputs})
 	return nil
 }
 
 // passedOn evaluates a node's inputs.
-func (d *decision) passedOn(id events.VisitID, node *graph.Node) (model.Variables, error) {
-	inputs, err := d.evalAll(node.Inputs, d.viewFrom(id))
+func (d *decision) passedOn(id events.VisitID, sources map[string]model.Expression) (model.Variables, error) {
+	inputs, err := d.evalAll(sources, d.viewFrom(id))
 	if err != nil {
 		return nil, err
 	}
@@ -108,10 +108,10 @@ func (c FailJob) decide(d *decision) error {
 }
 
 func (d *decision) failJob(id events.VisitID, message, code string) {
-	node, attempt := d.node(id), d.Visit(id).Job.Failures+1
+	service, attempt := d.node(id).Spec.(*graph.Service), d.Visit(id).Job.Failures+1
 	failed := &events.JobFailed{Step: d.step(id), Type: d.Visit(id).Job.Type, Message: clip(message), Error: code}
-	if code == "" && attempt < cmp.Or(node.Attempts, defaultAttempts) {
-		failed.RetryAt, _ = d.after(cmp.Or(node.Backoff, "0s"))
+	if code == "" && attempt < cmp.Or(service.Attempts, defaultAttempts) {
+		failed.RetryAt, _ = d.after(cmp.Or(service.Backoff, "0s"))
 	}
 	d.record(failed)
 	switch {
@@ -119,7 +119,7 @@ func (d *decision) failJob(id events.VisitID, message, code string) {
 		d.throw(id, code, message)
 	case failed.RetryAt.IsZero():
 		d.raise(id, events.StageBegin,
-			fmt.Errorf("job %q failed on attempt %d, its last: %s", node.Job, attempt,
+			fmt.Errorf("job %q failed on attempt %d, its last: %s", service.Job, attempt,
 				cmp.Or(message, "the worker gave no reason")))
 	}
 }

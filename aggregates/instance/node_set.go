@@ -5,21 +5,21 @@ import (
 	"github.com/flowledger/flowledger/events"
 )
 
-func beginSet(d *decision, id events.VisitID, node *graph.Node) error {
+func (d *decision) beginSet(id events.VisitID, set *graph.Set) error {
 	from := d.viewFrom(id)
-	variables, err := d.evalAll(node.Values, from)
+	variables, err := d.evalAll(set.Values, from)
 	if err != nil {
 		return err
 	}
 	label := events.InstanceRelabelled{Name: d.Name, BusinessKey: d.BusinessKey}
-	if node.InstanceName != "" {
-		label.Name, err = d.evalText(node.InstanceName, from)
+	if set.InstanceName != "" {
+		label.Name, err = d.evalText(set.InstanceName, from)
 		if err != nil {
 			return err
 		}
 	}
-	if node.BusinessKey != "" {
-		label.BusinessKey, err = d.evalText(node.BusinessKey, from)
+	if set.BusinessKey != "" {
+		label.BusinessKey, err = d.evalText(set.BusinessKey, from)
 		if err != nil {
 			return err
 		}
@@ -33,19 +33,6 @@ func beginSet(d *decision, id events.VisitID, node *graph.Node) error {
 	if label.Name != d.Name || label.BusinessKey != d.BusinessKey {
 		d.record(&label)
 	}
-	d.leave(id, "")
-	return nil
-}
-
-func beginLog(d *decision, id events.VisitID, node *graph.Node) (err error) {
-	logged := &events.Logged{Step: d.step(id)}
-	if node.Text != "" {
-		logged.Text, err = d.evalText(node.Text, d.viewFrom(id))
-		if err != nil {
-			return err
-		}
-	}
-	d.record(logged)
 	d.leave(id, "")
 	return nil
 }

@@ -14,40 +14,34 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-func beginTask(d *decision, id events.VisitID, node *graph.Node) (err error) {
-	personal := node.Mode != "" && node.Mode != model.Any
-	item := events.WorkItemOpened{Item: events.Item{Node: node.ID}, Visit: id, Name: node.Name}
-	if node.ExcludeStarter {
-		item.Excluded = d.Starter
-	}
-	item.Candidates, item.Assignee, err = d.executors(id, node, personal, item.Excluded)
+var errNobody = errors.New("there is nobody to assign: its rule gives no user and no group; " +
+	"mend the variables or the people that it reads, then retry")
+
+func (d *decision) beginTask(id events.VisitID, node *graph.Node, task *graph.Task) error {
+	item, err := d.itemOf(id, node, task)
 	if err != nil {
 		return err
 	}
-	if isNobody(item.Candidates) && item.Assignee == "" {
-		if named := len(node.Candidate) > 0 || node.Assignee != ""; named && node.IfNobody == model.Skip {
-			d.leave(id, model.Approve)
-			return nil
-		} else if named && node.IfNobody != model.Admins {
-			return errors.New(
-				"there is nobody to assign: its rule gives no user and no group; " +
-					"mend the variables or the people that it reads, then retry",
-			)
+	nobody := isNobody(item.Candidates) && item.Assignee == ""
+	if named := len(task.Candidate) > 0 || task.Assignee != ""; nobody && named && task.IfNobody != model.Admins {
+		if task.IfNobody != model.Skip {
+			return errNobody
 		}
-		personal = false
+		d.leave(id, model.Approve)
+		return nil
 	}
-	item.CC, err = d.resolve(node.CC, id, node.ID, false)
+	item.CC, err = d.resolve(task.CC, id, node.ID, false)
 	if err != nil {
 		return fmt.Errorf("cc: %w", err)
 	}
-	item.DueAt, err = d.deadlineDue(id, node)
+	item.DueAt, err = d.deadlineDue(id, node.ID, task.Deadline)
 	if err != nil {
 		return fmt.Errorf("deadline: %w", err)
 	}
-	if personal {
-		err = d.openPersonalItems(node, item)
+	if task.Personal() && !nobody {
+		err = d.openPersonalItems(task, item)
 	} else {
-		err = d.openSharedItems(node, item)
+		err = d.openSharedItems(task, item)
 	}
 	if err == nil && !item.DueAt.IsZero() {
 		d.record(&events.TimerSet{Step: d.step(id), Due: item.DueAt})
@@ -55,28 +49,36 @@ func beginTask(d *decision, id events.VisitID, node *graph.Node) (err error) {
 	return err
 }
 
-// executors gives a task's candidates and its assignee, without the excluded person.
-func (d *decision) executors(
-	id events.VisitID, node *graph.Node, expand bool, excluded string,
-) (events.People, string, error) {
-	candidates, err := d.resolve(node.Candidate, id, node.ID, expand)
-	candidates.UserIDs = without(candidates.UserIDs, excluded)
-	if err != nil || node.Assignee == "" || expand {
-		return candidates, "", err
+// itemOf is an item of a task with its candidates and its assignee, neither of which is the excluded person.
+func (d *decision) itemOf(id events.VisitID, node *graph.Node, task *graph.Task) (events.WorkItemOpened, error) {
+	item := events.WorkItemOpened{Item: events.Item{Node: node.ID}, Visit: id, Name: node.Name}
+	if task.ExcludeStarter {
+		item.Excluded = d.Starter
 	}
-	named, err := d.resolve(model.Rules{{Expression: node.Assignee}}, id, node.ID, false)
-	switch assignees := without(named.UserIDs, excluded); {
-	case err != nil || len(assignees) == 0:
-		return candidates, "", err
-	case len(assignees) > 1:
-		return candidates, "", fmt.Errorf("the assignee `%.200s` gave %d people, not one", node.Assignee, len(assignees))
-	default:
-		return candidates, assignees[0], nil
+	candidates, err := d.resolve(task.Candidate, id, node.ID, task.Personal())
+	if err != nil {
+		return item, err
 	}
+	item.Candidates = events.People{UserIDs: without(candidates.UserIDs, item.Excluded), GroupIDs: candidates.GroupIDs}
+	if task.Assignee == "" || task.Personal() {
+		return item, nil
+	}
+	named, err := d.resolve(model.Rules{{Expression: task.Assignee}}, id, node.ID, false)
+	if err != nil {
+		return item, err
+	}
+	assignees := without(named.UserIDs, item.Excluded)
+	if len(assignees) > 1 {
+		return item, fmt.Errorf("the assignee `%.200s` gave %d people, not one", task.Assignee, len(assignees))
+	}
+	if len(assignees) == 1 {
+		item.Assignee = assignees[0]
+	}
+	return item, nil
 }
 
-func (d *decision) openSharedItems(node *graph.Node, item events.WorkItemOpened) error {
-	count := cmp.Or(node.Count.Fixed, d.choices.Counts[node.ID], node.Count.Min, 1)
+func (d *decision) openSharedItems(task *graph.Task, item events.WorkItemOpened) error {
+	count := cmp.Or(task.Count.Fixed, d.choices.Counts[item.Node], task.Count.Min, 1)
 	if count > MaxPeople {
 		return fmt.Errorf("it would open %d items, and a task may have %d", count, MaxPeople)
 	}
@@ -90,33 +92,21 @@ func (d *decision) openSharedItems(node *graph.Node, item events.WorkItemOpened)
 	return nil
 }
 
-func (d *decision) openPersonalItems(node *graph.Node, item events.WorkItemOpened) error {
+func (d *decision) openPersonalItems(task *graph.Task, item events.WorkItemOpened) error {
 	people := item.Candidates.UserIDs
-	began := &events.TaskBegan{Step: d.step(item.Visit), Mode: node.Mode}
-	switch node.Mode {
+	began := &events.TaskBegan{Step: d.step(item.Visit), Mode: task.Mode}
+	switch task.Mode {
 	case model.Sequence:
 		began.Queue, people = people, people[:1]
 	case model.Vote:
-		began.Quorum = quorum(node.Quorum, len(people))
+		began.Quorum = quorum(task.Quorum, len(people))
 		if began.Quorum > len(people) {
 			return fmt.Errorf("the vote needs %d approvals, and only %d people may vote", began.Quorum, len(people))
 		}
 	}
-	if err := d.room(
-		len(people),
-		len(
-			people,
-		)*itemBytes(
-			item,
-			events.People{},
-		)+2*itemBytes(
-			item,
-			item.Candidates,
-		)+itemBytes(
-			item,
-			item.CC,
-		),
-	); err != nil {
+	// Each person is named twice: as the assignee and as the candidate.
+	bytes := len(people)*itemBytes(item, events.People{}) + 2*itemBytes(item, item.Candidates) + itemBytes(item, item.CC)
+	if err := d.room(len(people), bytes); err != nil {
 		return err
 	}
 	d.record(began)

@@ -10,8 +10,8 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-func beginTimer(d *decision, id events.VisitID, node *graph.Node) error {
-	due, err := d.timerDue(id, node)
+func (d *decision) beginTimer(id events.VisitID, timer *graph.Timer) error {
+	due, err := d.timerDue(id, timer)
 	if err != nil {
 		return err
 	}
@@ -19,24 +19,24 @@ func beginTimer(d *decision, id events.VisitID, node *graph.Node) error {
 	return nil
 }
 
-func (d *decision) timerDue(id events.VisitID, node *graph.Node) (time.Time, error) {
+func (d *decision) timerDue(id events.VisitID, timer *graph.Timer) (time.Time, error) {
 	switch {
-	case node.At != "":
-		value, err := d.eval(node.At, d.viewFrom(id))
+	case timer.At != "":
+		value, err := d.eval(timer.At, d.viewFrom(id))
 		if err != nil {
 			return time.Time{}, err
 		}
 		return d.moment(value)
-	case node.Cron != "":
-		cron, err := schedule.ParseCron(node.Cron, node.TimeZone)
+	case timer.Cron != "":
+		cron, err := schedule.ParseCron(timer.Cron, timer.TimeZone)
 		if err != nil {
 			return time.Time{}, err
 		}
 		return storable(cron.Next(d.Now))
-	case node.Every != "":
-		return d.after(node.Every)
+	case timer.Every != "":
+		return d.after(timer.Every)
 	}
-	return d.after(node.After)
+	return d.after(timer.After)
 }
 
 func (d *decision) after(duration model.Duration) (time.Time, error) {

@@ -1,7 +1,6 @@
 package instance
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 
@@ -158,9 +157,12 @@ func (d *decision) checkAmendment(variables model.Variables) error {
 		origin.Variables = variables
 		return MayStart(d.Env, origin)
 	}
-	before, errBefore := mayStartWith(d.Variables)
-	after, errAfter := mayStartWith(merged(d.Values, variables))
-	if err := cmp.Or(errBefore, errAfter); err != nil || after || !before {
+	before, err := mayStartWith(d.Variables)
+	if err != nil {
+		return err
+	}
+	after, err := mayStartWith(merged(d.Values, variables))
+	if err != nil || after || !before {
 		return err
 	}
 	return api.Forbidden.Errorf("%s is not among those who may start %q with these values", d.Caller.ID, d.DefinitionID)

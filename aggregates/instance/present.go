@@ -23,13 +23,8 @@ func (s *State) Present(g *graph.Graph, revision int) api.Instance {
 			shown.Outputs[name] = value
 		}
 	}
-	shown.Active, shown.WorkItems, shown.Incidents = s.active(), make(
-		[]api.WorkItem,
-		len(s.Items),
-	), make(
-		[]api.Incident,
-		len(s.Incidents),
-	)
+	shown.Active = s.active()
+	shown.WorkItems, shown.Incidents = make([]api.WorkItem, len(s.Items)), make([]api.Incident, len(s.Incidents))
 	for i := range s.Items {
 		shown.WorkItems[i] = s.Items[i].Present(&shown, g)
 	}

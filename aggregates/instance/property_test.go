@@ -18,6 +18,13 @@ import (
 
 var seeds = flag.Int("seeds", 60, "how many random models each property is tried on")
 
+func seedCount() int {
+	if testing.Short() {
+		return min(*seeds, 15)
+	}
+	return *seeds
+}
+
 // sketcher writes random well-formed models: blocks with one way in and one way out.
 type sketcher struct {
 	*rand.Rand
@@ -169,7 +176,7 @@ func (p *player) start() {
 }
 
 func TestAWellFormedModelAlwaysEndsAndReplaysAlike(t *testing.T) {
-	for seed := range *seeds {
+	for seed := range seedCount() {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
 		s := &sketcher{Rand: random}
 		in, out := s.block("", 1+seed%4)
@@ -207,6 +214,9 @@ func TestAWellFormedModelAlwaysEndsAndReplaysAlike(t *testing.T) {
 }
 
 func TestTheDeadlockCheckNeverRefusesAModelThatCanFinish(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it takes many models to find one that is refused")
+	}
 	refused, finished := 0, 0
 	for seed := range 2 * *seeds {
 		random := rand.New(rand.NewPCG(uint64(seed), 2))

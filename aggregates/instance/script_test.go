@@ -134,15 +134,9 @@ func (s *script) command(row string) ([]string, error) {
 	case "wait":
 		return s.wait(target)
 	case "complete", "fail":
-		if _, err := s.do(
-			a.By,
-			instance.ActivateJob{
-				Visit:     s.visit(target),
-				Type:      s.graph.Node(target).Job,
-				LeaseHash: "x",
-				For:       time.Minute,
-			},
-		); err != nil {
+		job := s.graph.Node(target).Spec.(*graph.Service).Job
+		activate := instance.ActivateJob{Visit: s.visit(target), Type: job, LeaseHash: "x", For: time.Minute}
+		if _, err := s.do(a.By, activate); err != nil {
 			return nil, err
 		}
 	}
@@ -157,8 +151,9 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 		child.ID, child.Parent = v.Call.ChildID, &events.Parent{Visit: v.Visit}
 	}
 	item := s.item(target, a)
+	origin := events.Origin{Starter: a.By, Variables: a.With, Binding: events.Binding{Version: 1}}
 	command, known := map[string]instance.Command{
-		"start":      instance.Create{Origin: events.Origin{Starter: a.By, Variables: a.With, Binding: events.Binding{Version: 1}}, Choices: a.Choices},
+		"start":      instance.Create{Origin: origin, Choices: a.Choices},
 		"finish":     instance.Finish{Item: item, Finish: a.Finish},
 		"claim":      instance.Claim{Item: item},
 		"release":    instance.Release{Item: item},
@@ -173,7 +168,10 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 		"throw":      instance.CatchFromChild{Visit: lease.Visit, ChildID: child.ID, Code: a.Error},
 		"patch":      instance.Patch{Variables: a.With},
 		"migrate":    instance.Migrate{To: events.Binding{Version: 2}, Graph: s.next, Nodes: a.Nodes},
-		"cancel":     instance.Cancel{}, "suspend": instance.Suspend{}, "resume": instance.Resume{}, "retry": instance.Retry{},
+		"cancel":     instance.Cancel{},
+		"suspend":    instance.Suspend{},
+		"resume":     instance.Resume{},
+		"retry":      instance.Retry{},
 	}[verb]
 	if !known {
 		s.t.Fatalf("there is no command %q", verb)

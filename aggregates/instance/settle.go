@@ -112,8 +112,8 @@ func (d *decision) arrive(at place, taken []events.TokenID, wins bool) {
 	}
 	node := d.Graph.Node(at.node)
 	if wins {
-		losers := d.within(at.scope,
-			d.Graph.Upstream(node, slices.DeleteFunc(slices.Clone(node.In), func(line *graph.Line) bool { return line.Loop })))
+		forward := slices.DeleteFunc(slices.Clone(node.In), func(line *graph.Line) bool { return line.Loop })
+		losers := d.within(at.scope, d.Graph.Upstream(node, forward))
 		for _, token := range d.Tokens {
 			if token.Scope == at.scope && token.To == at.node && token.TokenID != taken[0] {
 				losers.tokens = append(losers.tokens, token.TokenID)
@@ -188,13 +188,10 @@ func (d *decision) reportParked(scope events.VisitID) bool {
 	for i, line := range empty {
 		sources[i] = fmt.Sprintf("%q", line.From.ID)
 	}
+	message := fmt.Sprintf("the join waits for a token from %s, and none can come any more; "+
+		"migrate the instance to a mended version, or cancel it", strings.Join(sources, ", "))
 	d.record(&events.IncidentRaised{
-		Step: events.Step{Node: at.node}, Scope: scope, Stage: events.StageJoin,
-		Message: clip(fmt.Sprintf(
-			"the join waits for a token from %s, and none can come any more; "+
-				"migrate the instance to a mended version, or cancel it",
-			strings.Join(sources, ", "),
-		)),
+		Step: events.Step{Node: at.node}, Scope: scope, Stage: events.StageJoin, Message: clip(message),
 	})
 	return true
 }

@@ -11,45 +11,40 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// behaviour is what a node does when it is entered: leave at once, or record
-// what it waits for. An error becomes an incident, so it must have recorded
-// nothing that a retry would repeat.
-type behaviour func(d *decision, id events.VisitID, node *graph.Node) error
-
-func behaviourOf(nodeType model.NodeType) behaviour {
-	switch nodeType {
-	case model.Task:
-		return beginTask
-	case model.End:
-		return beginEnd
-	case model.Set:
-		return beginSet
-	case model.Log:
-		return beginLog
-	case model.Service:
-		return beginService
-	case model.Timer:
-		return beginTimer
-	case model.Message:
-		return beginMessage
-	case model.Send:
-		return beginSend
-	case model.Call:
-		return beginCall
-	case model.Scope:
-		return beginScope
-	case model.Escalate:
-		return beginEscalate
-	case model.Start, model.Gateway, model.Error, model.Escalation:
-		return passThrough
+// act is what a node does when it is entered: leave at once, or record what it waits for. An error becomes an
+// incident, so it must have recorded nothing that a retry would repeat.
+func (d *decision) act(id events.VisitID, node *graph.Node) error {
+	if node.Each != nil && !d.Visit(id).Run {
+		return d.beginEach(id, node.Each)
 	}
-	return func(*decision, events.VisitID, *graph.Node) error {
-		return fmt.Errorf("a node of type %q cannot run", nodeType)
+	switch spec := node.Spec.(type) {
+	case *graph.Start, *graph.Gateway, *graph.Error, *graph.Escalation:
+		d.leave(id, "")
+	case *graph.End:
+		d.beginEnd(id, spec)
+	case *graph.Escalate:
+		d.beginEscalate(id, spec)
+	case *graph.Message:
+		d.beginMessage(id, spec)
+	case *graph.Call:
+		return d.beginCall(id, spec)
+	case *graph.Log:
+		return d.beginLog(id, spec)
+	case *graph.Scope:
+		return d.beginScope(id, spec)
+	case *graph.Send:
+		return d.beginSend(id, spec)
+	case *graph.Service:
+		return d.beginService(id, spec)
+	case *graph.Set:
+		return d.beginSet(id, spec)
+	case *graph.Task:
+		return d.beginTask(id, node, spec)
+	case *graph.Timer:
+		return d.beginTimer(id, spec)
+	default:
+		return fmt.Errorf("a node of type %q cannot run", node.Type)
 	}
-}
-
-func passThrough(d *decision, id events.VisitID, _ *graph.Node) error {
-	d.leave(id, "")
 	return nil
 }
 
@@ -70,12 +65,7 @@ func (d *decision) start(id events.VisitID) {
 }
 
 func (d *decision) begin(id events.VisitID) {
-	node := d.node(id)
-	act := behaviourOf(node.Type)
-	if node.Each != nil && !d.Visit(id).Run {
-		act = beginEach
-	}
-	if err := act(d, id, node); err != nil {
+	if err := d.act(id, d.node(id)); err != nil {
 		d.raise(id, events.StageBegin, err)
 	}
 }
@@ -93,7 +83,7 @@ func (d *decision) leave(id events.VisitID, outcome model.Outcome) {
 		if errors.Is(err, errNoTimeoutLine) && node.Type == model.Task && node.Each == nil {
 			stage = events.StageBegin // A retry offers the task again.
 		}
-		d.record(&events.IncidentRaised{Step: d.step(id), Stage: stage, Outcome: outcome, Message: clip(err.Error())})
+		d.raiseLeaving(id, stage, outcome, err)
 		return
 	}
 	d.close(id, outcome, lines)
@@ -120,7 +110,11 @@ func (d *decision) close(id events.VisitID, outcome model.Outcome, lines []*grap
 	}
 }
 
-var errNoTimeoutLine = errors.New(`its time ran out, and it has no line with on: "timeout"`)
+var (
+	errNoTimeoutLine = errors.New(`its time ran out, and it has no line with on: "timeout"`)
+	errNoLineHolds   = errors.New(
+		"no line's condition holds, and there is no default line; set the variables that they read, then retry")
+)
 
 // split gives the lines that a visit takes. There are none only if the node has none for the outcome.
 func (d *decision) split(id events.VisitID, node *graph.Node, outcome model.Outcome) ([]*graph.Line, error) {
@@ -145,13 +139,19 @@ func (d *decision) holding(
 		offered = true
 		if node.Split == model.And || node.Split == model.Race {
 			lines = append(lines, line)
-		} else if line.Default {
+			continue
+		}
+		if line.Default {
 			if all || fallback == nil {
 				fallback = append(fallback, line)
 			}
-		} else if holds, err := d.holds(line.Condition, d.viewFrom(id)); err != nil {
+			continue
+		}
+		holds, err := d.holds(line.Condition, d.viewFrom(id))
+		if err != nil {
 			return nil, fmt.Errorf("line %q: %w", line.ID, err)
-		} else if holds {
+		}
+		if holds {
 			lines = append(lines, line)
 			if !all {
 				break
@@ -160,7 +160,7 @@ func (d *decision) holding(
 	}
 	if node.Split == model.Race {
 		// Of messages that came early, the first wins. With none kept the rank is the highest.
-		rank := func(line *graph.Line) uint { return uint(d.keptIndex(line.To.Message)) }
+		rank := func(line *graph.Line) uint { return uint(d.keptIndex(line.To.Awaits())) }
 		slices.SortStableFunc(lines, func(a, b *graph.Line) int { return cmp.Compare(rank(a), rank(b)) })
 	}
 	switch {
@@ -169,9 +169,7 @@ func (d *decision) holding(
 	case len(fallback) > 0:
 		return fallback, nil
 	case offered:
-		return nil, errors.New(
-			"no line's condition holds, and there is no default line; set the variables that they read, then retry",
-		)
+		return nil, errNoLineHolds
 	case outcome == model.Timeout:
 		return nil, errNoTimeoutLine
 	}

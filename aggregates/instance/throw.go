@@ -1,7 +1,6 @@
 package instance
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
@@ -54,13 +53,24 @@ func matching(nodes []*graph.Node, nodeType model.NodeType, code string) (catchA
 		if node.Type != nodeType {
 			continue
 		}
-		if caught := cmp.Or(node.Error, node.Escalation); caught == code {
+		if caught := caughtBy(node); caught == code {
 			return node
 		} else if caught == "" && catchAll == nil {
 			catchAll = node
 		}
 	}
 	return catchAll
+}
+
+// caughtBy is the code that an error or escalation node is for, or empty for any.
+func caughtBy(node *graph.Node) string {
+	switch spec := node.Spec.(type) {
+	case *graph.Error:
+		return spec.Code
+	case *graph.Escalation:
+		return spec.Code
+	}
+	return ""
 }
 
 func (d *decision) catch(c catcher) {
@@ -86,18 +96,4 @@ func (d *decision) throw(from events.VisitID, code, message string) {
 		incident.Thrown = code
 	}
 	d.record(incident)
-}
-
-func beginEscalate(d *decision, id events.VisitID, node *graph.Node) error {
-	c, found := d.findCatcher(id, model.Escalation, node.Escalation)
-	if found {
-		d.catch(c)
-	} else if d.ending().ReportsTo != "" {
-		d.record(&events.EscalationRaised{Step: d.step(id), Code: node.Escalation})
-		return nil
-	}
-	if d.Visit(id) != nil {
-		d.leave(id, "")
-	}
-	return nil
 }

@@ -41,11 +41,15 @@ func (d *decision) fire(was Visit) {
 	}
 	d.leave(id, "")
 
-	repeats := node.Type == model.Message ||
-		(node.Every != "" || node.Cron != "") && (node.Times == 0 || was.Watch < node.Times)
-	if was.Watch > 0 && !node.Interrupts() && repeats && d.isLive(was.Host) && d.isLive(was.Scope) {
+	if was.Watch > 0 && !node.Interrupts() && firesAgain(node, was.Watch) && d.isLive(was.Host) && d.isLive(was.Scope) {
 		d.watch(node, was.Scope, was.Host, was.Watch+1)
 	}
+}
+
+// firesAgain reports whether a timer or message has another round after this one.
+func firesAgain(node *graph.Node, round int) bool {
+	timer, isTimer := node.Spec.(*graph.Timer)
+	return !isTimer || timer.Repeats() && (timer.Times == 0 || round < timer.Times)
 }
 
 func (d *decision) isLive(id events.VisitID) bool { return id == 0 || d.Visit(id) != nil }

@@ -10,14 +10,16 @@ import (
 
 func TestDurations(t *testing.T) {
 	for text, want := range map[model.Duration]time.Duration{
-		"PT48H": 48 * time.Hour, "PT0.5S": time.Second / 2, "PT0,5S": time.Second / 2, "P1W1DT1M": 192*time.Hour + time.Minute,
-		"P1M": 730 * time.Hour, "PT0S": 0, "1h30m": 90 * time.Minute,
+		"PT48H": 48 * time.Hour, "PT0.5S": time.Second / 2, "PT0,5S": time.Second / 2,
+		"P1W1DT1M": 192*time.Hour + time.Minute,
+		"P1M":      730 * time.Hour, "PT0S": 0, "1h30m": 90 * time.Minute,
 	} {
 		if got, err := schedule.ParseDuration(text); got != want || err != nil {
 			t.Errorf("%s: got %v, %v", text, got, err)
 		}
 	}
-	for _, text := range []model.Duration{"", "P", "PT", "P1DT", "-PT1S", "-1s", "P300Y", "9999999h", "PT1S1H", "soon", "5"} {
+	wrong := []model.Duration{"", "P", "PT", "P1DT", "-PT1S", "-1s", "P300Y", "9999999h", "PT1S1H", "soon", "5"}
+	for _, text := range wrong {
 		if got, err := schedule.ParseDuration(text); err == nil {
 			t.Errorf("%q was read as %v", text, got)
 		}
@@ -60,7 +62,9 @@ func TestCronFiresStrictlyLaterInItsZone(t *testing.T) {
 			t.Errorf("%v: got %s, %v", c, got, err)
 		}
 	}
-	for _, c := range [][2]string{{"every day", ""}, {"61 * * * *", ""}, {"TZ=Local * * * * *", ""}, {"* * * * *", "Local"}, {"* * * * *", "Mars"}} {
+	for _, c := range [][2]string{
+		{"every day", ""}, {"61 * * * *", ""}, {"TZ=Local * * * * *", ""}, {"* * * * *", "Local"}, {"* * * * *", "Mars"},
+	} {
 		if _, err := schedule.ParseCron(c[0], c[1]); err == nil {
 			t.Errorf("%v was read", c)
 		}

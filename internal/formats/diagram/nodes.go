@@ -59,10 +59,10 @@ func shapeIn(n *graph.Node, b box) shape {
 }
 
 func iconOf(n *graph.Node) string {
-	switch {
-	case n.Type == model.End && n.Error != "":
+	switch end, isEnd := n.Spec.(*graph.End); {
+	case isEnd && end.Error != "":
 		return eventIcons[model.Error]
-	case n.Type == model.End && n.Terminate:
+	case isEnd && end.Terminate:
 		return gateIcons[""]
 	case n.Type != model.Gateway:
 		return eventIcons[n.Type]

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
-	"github.com/flowledger/flowledger/model"
 )
 
 const (
@@ -85,13 +84,49 @@ func caption(n *graph.Node) string {
 	case shapeOf(n) == card:
 		return n.ID
 	}
-	return cmp.Or(string(n.After), string(n.Every), n.Cron, n.Message, n.Error, n.Escalation, string(n.Outcome))
+	switch spec := n.Spec.(type) {
+	case *graph.Timer:
+		return cmp.Or(string(spec.After), string(spec.Every), spec.Cron)
+	case *graph.Message:
+		return spec.Name
+	case *graph.Send:
+		return spec.Message
+	case *graph.Error:
+		return spec.Code
+	case *graph.Escalate:
+		return spec.Code
+	case *graph.Escalation:
+		return spec.Code
+	case *graph.End:
+		return cmp.Or(spec.Error, string(spec.Outcome))
+	}
+	return ""
 }
 
 // detail is the small line under a card's name.
 func detail(n *graph.Node) string {
+	parts := []string{string(n.Type), ""}
+	switch spec := n.Spec.(type) {
+	case *graph.Task:
+		parts[1] = peopleOf(spec)
+		if spec.Personal() {
+			parts[0] = string(spec.Mode)
+		}
+	case *graph.Service:
+		parts[1] = spec.Job
+	case *graph.Call:
+		parts[1] = spec.DefinitionID
+	}
+	if n.Each != nil {
+		parts[0] += " for each"
+	}
+	return strings.TrimSuffix(strings.Join(parts, " · "), " · ")
+}
+
+// peopleOf names the first few of a task's people.
+func peopleOf(task *graph.Task) string {
 	var people []string
-	for _, rule := range n.Candidate {
+	for _, rule := range task.Candidate {
 		people = slices.Concat(people, rule.UserIDs, rule.GroupIDs)
 		if other := cmp.Or(rule.Participant, string(rule.Expression), string(rule.GroupExpression)); other != "" {
 			people = append(people, other)
@@ -100,14 +135,7 @@ func detail(n *graph.Node) string {
 			break
 		}
 	}
-	parts := []string{string(n.Type), cmp.Or(strings.Join(people, ", "), string(n.Assignee), n.Job, n.DefinitionID)}
-	if n.Mode != "" && n.Mode != model.Any {
-		parts[0] = string(n.Mode)
-	}
-	if n.Each != nil {
-		parts[0] += " for each"
-	}
-	return strings.TrimSuffix(strings.Join(parts, " · "), " · ")
+	return cmp.Or(strings.Join(people, ", "), string(task.Assignee))
 }
 
 // lineLabel can name an attached node, for which a layout of ours has no room elsewhere.

@@ -2,6 +2,7 @@ package graph
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,52 +10,94 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-func checkTask(s subject, n *Node) {
-	if len(n.Candidate) == 0 && n.Assignee == "" && n.IfNobody == "" {
+// Task waits for people.
+type Task struct {
+	Candidate, CC  model.Rules
+	Assignee       model.Expression
+	Mode           model.Mode
+	Count          model.Count
+	Quorum         model.Quorum
+	IfNobody       model.IfNobody
+	ExcludeStarter bool
+	Form           *model.Form
+	Deadline       *model.Deadline
+}
+
+var taskType = nodeType{
+	keys: "candidate assignee mode count quorum ifNobody excludeStarter form cc deadline",
+	read: func(n *model.Node) Spec {
+		return &Task{
+			Candidate: n.Candidate, Assignee: n.Assignee, Mode: n.Mode, Count: n.Count, Quorum: n.Quorum,
+			IfNobody: n.IfNobody, ExcludeStarter: n.ExcludeStarter, Form: n.Form, CC: n.CC, Deadline: n.Deadline,
+		}
+	},
+	repeats: true,
+	setsOff: timersAndMessages,
+}
+
+// Task is the node's Spec, or nil if it is no task.
+func (n *Node) Task() *Task {
+	task, _ := n.Spec.(*Task)
+	return task
+}
+
+// Personal reports whether each of its people gets an item of their own.
+func (t *Task) Personal() bool { return t.Mode != "" && t.Mode != model.Any }
+
+func (t *Task) expressions(visit visitor) {
+	visit.optional("assignee", t.Assignee)
+	visit.rules("candidate", t.Candidate)
+	visit.rules("cc", t.CC)
+	if t.Deadline != nil {
+		visit.optional("deadline.at", t.Deadline.At)
+		visit.rules("deadline.to", t.Deadline.To)
+	}
+}
+
+func (t *Task) gives(_ *Node, outcome model.Outcome) bool {
+	expires := t.Deadline != nil && t.Deadline.Then == model.ThenExpire
+	return outcome == model.Reject || outcome == model.Timeout && expires
+}
+
+// choosers gives, once each, the ids of the nodes at which something of a task is chosen.
+func (t *Task) choosers() []string {
+	ids := []string{t.Count.ChosenAt}
+	if t.Deadline != nil {
+		ids = append(ids, t.Deadline.ChosenAt)
+	}
+	for _, rule := range t.Candidate {
+		ids = append(ids, rule.ChosenAt)
+	}
+	slices.Sort(ids)
+	return slices.DeleteFunc(slices.Compact(ids), func(id string) bool { return id == "" })
+}
+
+func (t *Task) check(s subject, n *Node) {
+	if len(t.Candidate) == 0 && t.Assignee == "" && t.IfNobody == "" {
 		s.warn("no_candidate", `only admins can work on it; add "candidate" to say who else may`)
 	}
-	s.rules("candidate", n.Candidate, true)
-	s.rules("cc", n.CC, false)
-	oneOf(s, "mode", n.Mode, model.Any, model.All, model.Sequence, model.Vote)
-	oneOf(s, "ifNobody", n.IfNobody, model.Skip, model.Admins)
-	if n.Mode != "" && n.Mode != model.Any && (n.Count != model.Count{} || n.Assignee != "") {
-		s.warn("unused_key", `"count" and "assignee" have no effect in mode %.60q; remove them, or use mode "any"`, n.Mode)
+	s.rules("candidate", t.Candidate, true)
+	s.rules("cc", t.CC, false)
+	oneOf(s, "mode", t.Mode, model.Any, model.All, model.Sequence, model.Vote)
+	oneOf(s, "ifNobody", t.IfNobody, model.Skip, model.Admins)
+	if t.Personal() && (t.Count != model.Count{} || t.Assignee != "") {
+		s.warn("unused_key", `"count" and "assignee" have no effect in mode %.60q; remove them, or use mode "any"`, t.Mode)
 	}
-	s.count(n.Count)
-	s.quorum(n)
-	if n.Deadline != nil {
-		s.deadline(n)
+	s.count(t.Count)
+	s.quorum(t)
+	if t.Deadline != nil {
+		s.deadline(t.Deadline, n)
 	}
-	if n.Form != nil {
-		s.form(n.Form)
+	if t.Form != nil {
+		s.form(t.Form)
 	}
-	for _, id := range choosers(n.Node) {
+	for _, id := range t.choosers() {
 		if at := s.v.g.nodes[id]; at == nil {
 			s.fail("unknown_node", "chosenAt is %.130q, but there is no such node; name an earlier task, or the start", id)
 		} else if at == n || at.Type != model.Task && at != s.v.g.Top.Start {
 			s.fail("bad_value",
 				"chosenAt is %.130q, where nobody can choose for it; name an earlier task, or the model's own start", id)
 		}
-	}
-}
-
-func (s subject) rules(key string, rules model.Rules, mayBeChosen bool) {
-	for _, rule := range rules {
-		for _, user := range rule.UserIDs {
-			s.id("a user id in "+key, user)
-		}
-		for _, group := range rule.GroupIDs {
-			s.id("a group id in "+key, group)
-		}
-		switch {
-		case rule.ChosenAt != "" && !mayBeChosen:
-			s.fail("bad_value", `%s cannot have "chosenAt"; only a task's candidate can, so name the people here`, key)
-		case rule.ChosenAt == "" && len(rule.From) > 0:
-			s.warn("unused_key", `"from" in %s has no effect without "chosenAt"; add that, or remove it`, key)
-		case len(rule.UserIDs)+len(rule.GroupIDs) == 0 && rule.Expression+rule.GroupExpression == "" && rule.Participant+rule.ChosenAt == "":
-			s.warn("no_candidate", `an entry of %s names nobody; add "userIds", "groupIds", "expression" or "participant"`, key)
-		}
-		s.rules(key+".from", rule.From, false)
 	}
 }
 
@@ -69,25 +112,24 @@ func (s subject) count(count model.Count) {
 		"the node at which the count is chosen")
 }
 
-func (s subject) quorum(n *Node) {
-	if n.Quorum == "" {
+func (s subject) quorum(t *Task) {
+	if t.Quorum == "" {
 		return
 	}
-	digits, share := strings.CutSuffix(string(n.Quorum), "%")
+	digits, share := strings.CutSuffix(string(t.Quorum), "%")
 	number, err := strconv.ParseFloat(digits, 64)
 	if !share {
 		_, err = strconv.Atoi(digits)
 	}
 	if valid := err == nil && number > 0 && (!share || number <= 100); !valid {
-		s.fail("bad_value", `quorum is %.60q; write a number of approvals like 2, or a share up to "100%%"`, n.Quorum)
+		s.fail("bad_value", `quorum is %.60q; write a number of approvals like 2, or a share up to "100%%"`, t.Quorum)
 	}
-	if n.Mode != model.Vote {
+	if t.Mode != model.Vote {
 		s.warn("unused_key", `"quorum" has no effect unless mode is "vote"; set that, or remove it`)
 	}
 }
 
-func (s subject) deadline(n *Node) {
-	d := n.Deadline
+func (s subject) deadline(d *model.Deadline, n *Node) {
 	if d.ChosenAt == "" {
 		s.exactlyOne([]string{"deadline.after", "deadline.at"}, d.After != "", d.At != "")
 		if d.Min != "" || d.Max != "" {

@@ -1,0 +1,28 @@
+package graph
+
+import "github.com/flowledger/flowledger/model"
+
+// Send sends a message: to the instances with a business key, or without one to all.
+type Send struct {
+	defaults
+	Message     string
+	BusinessKey model.Expression
+	Inputs      map[string]model.Expression
+}
+
+var sendType = nodeType{
+	keys: "message businessKey inputs",
+	read: func(n *model.Node) Spec {
+		return &Send{Message: n.Message, BusinessKey: n.BusinessKey, Inputs: n.Inputs}
+	},
+	setsOff: timersAndMessages,
+}
+
+func (m *Send) expressions(visit visitor) {
+	visit.optional("businessKey", m.BusinessKey)
+	visit.named("inputs", m.Inputs)
+}
+
+func (m *Send) check(s subject, _ *Node) {
+	s.require("message", m.Message != "", "the message's name")
+}

@@ -1,0 +1,29 @@
+package graph
+
+import "github.com/flowledger/flowledger/model"
+
+// Service offers a job to workers.
+type Service struct {
+	defaults
+	Job      string
+	Inputs   map[string]model.Expression
+	Attempts int
+	Backoff  model.Duration
+}
+
+var serviceType = nodeType{
+	keys: "job inputs attempts backoff",
+	read: func(n *model.Node) Spec {
+		return &Service{Job: n.Job, Inputs: n.Inputs, Attempts: n.Attempts, Backoff: n.Backoff}
+	},
+	repeats: true,
+	setsOff: []model.NodeType{model.Timer, model.Message, model.Error},
+}
+
+func (v *Service) expressions(visit visitor) { visit.named("inputs", v.Inputs) }
+
+func (v *Service) check(s subject, _ *Node) {
+	s.require("job", v.Job != "", "the type of job that workers ask for")
+	s.notNegative("attempts", v.Attempts)
+	s.duration("backoff", v.Backoff)
+}

@@ -1,0 +1,32 @@
+package graph
+
+import "github.com/flowledger/flowledger/model"
+
+// Timer waits for a time. A valid one has exactly one of After, At, Every and Cron.
+type Timer struct {
+	defaults
+	After, Every   model.Duration
+	At             model.Expression
+	Cron, TimeZone string
+	Times          int
+}
+
+var timerType = nodeType{
+	keys: "after at every cron timeZone times",
+	read: func(n *model.Node) Spec {
+		return &Timer{After: n.After, At: n.At, Every: n.Every, Cron: n.Cron, TimeZone: n.TimeZone, Times: n.Times}
+	},
+	watches: true,
+	setsOff: timersAndMessages,
+}
+
+// Repeats reports whether it has a time after the first.
+func (t *Timer) Repeats() bool { return t.Every != "" || t.Cron != "" }
+
+func (t *Timer) expressions(visit visitor) { visit.optional("at", t.At) }
+
+func (t *Timer) check(s subject, _ *Node) {
+	s.exactlyOne([]string{"after", "at", "every", "cron"}, t.After != "", t.At != "", t.Every != "", t.Cron != "")
+	s.duration("after", t.After)
+	s.repetition(t.Every, t.Cron, t.TimeZone, t.Times)
+}
