@@ -78,7 +78,7 @@ func (b *binder) set(target reflect.Value, v *value, key string) error {
 	}
 	switch special := target.Addr().Interface().(type) {
 	case *model.Pin:
-		if v.kind == list || v.kind == object || special.UnmarshalJSON([]byte(v.text)) != nil {
+		if v.kind == list || v.kind == object || special.UnmarshalJSON([]byte(folded(v.text))) != nil {
 			return syntaxError(v.line, `version must be a version's number or "published"`)
 		}
 		return nil
@@ -118,16 +118,18 @@ func setScalar(target reflect.Value, v *value, key string) error {
 		if v.kind == list || v.kind == object {
 			return mismatch(v, key, text)
 		}
-		target.SetString(v.text)
+		target.SetString(normalSpelling(target.Type(), v.text))
 		return nil
 	}
-	if flag, ok := v.scalar.(bool); target.Kind() == reflect.Bool {
+	if target.Kind() == reflect.Bool {
+		flag, ok := booleans[folded(v.text)]
 		if !ok {
-			return mismatch(v, key, "true or false, without quotes")
+			return mismatch(v, key, boolean)
 		}
 		target.SetBool(flag)
 		return nil
 	}
+	v = v.asNumber()
 	if v.kind != number {
 		return mismatch(v, key, number)
 	}
@@ -207,7 +209,12 @@ func (b *binder) setStruct(target reflect.Value, v *value, key string) error {
 	}
 	var nodeID, lineID string
 	switch part := target.Addr().Interface().(type) {
+	case *model.Model:
+		normalizeOutcomes(part.Nodes, part.Lines)
+	case *model.Field:
+		normalizeDefault(part)
 	case *model.Node:
+		normalizeOutcomes(part.Nodes, part.Lines)
 		nodeID = part.ID
 		b.draft.Places.Nodes[part.ID] = v.line
 	case *model.Line:
