@@ -13,6 +13,7 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/formats"
 	"github.com/flowledger/flowledger/internal/formats/diagram"
+	"github.com/flowledger/flowledger/model"
 )
 
 func TestTheFormatIsReadFromTheContent(t *testing.T) {
@@ -86,4 +87,29 @@ func FuzzRead(f *testing.F) {
 			t.Fatalf("%s came back as %s, %v", written, rewritten, again[0].Problems)
 		}
 	})
+}
+
+func TestAnImportedServicePausesBeforeItIsRetried(t *testing.T) {
+	bpmn := func(inside string) string {
+		return `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" xmlns:f="http://flowable.org/bpmn">
+<process id="p"><startEvent id="s"/><sequenceFlow id="f" sourceRef="s" targetRef="a"/>
+<serviceTask id="a"><extensionElements>` + inside + `</extensionElements></serviceTask></process></definitions>`
+	}
+	const cycle = `<f:failedJobRetryTimeCycle>R5/PT1M</f:failedJobRetryTimeCycle>`
+	const elsa = `{"definitionId": "p", "root": {"id": "a", "type": "Elsa.RunTask", "taskName": "pay"}}`
+	for source, want := range map[string]model.Duration{bpmn(""): "PT10S", bpmn(cycle): "PT1M", elsa: "PT10S"} {
+		_, drafts, err := formats.New().Read(api.File{Source: []byte(source)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		var pauses []model.Duration
+		for node := range drafts[0].Model.AllNodes() {
+			if node.Type == model.Service {
+				pauses = append(pauses, node.Backoff)
+			}
+		}
+		if len(pauses) != 1 || pauses[0] != want {
+			t.Errorf("%s: got %v, want %s", source, pauses, want)
+		}
+	}
 }

@@ -69,6 +69,7 @@ func (b *body) forWorker(s *step, input *element, source string) term.Term {
 var retryCycle = regexp.MustCompile(`^R(\d{1,3})/(P[^/]+)$`)
 
 func (b *body) retries(s *step) {
+	s.Backoff = foreign.Backoff
 	cycle := s.element.extension("failedJobRetryTimeCycle")
 	if parts := retryCycle.FindStringSubmatch(cycle.text()); parts != nil {
 		s.Attempts, _ = strconv.Atoi(parts[1])

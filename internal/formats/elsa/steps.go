@@ -110,7 +110,8 @@ func (b *body) fault(a *activity) {
 // wait converts the activities that wait, some of which can also start the workflow.
 func (b *body) wait(a *activity) {
 	var trigger model.Trigger
-	switch a.Type = model.Timer; a.kind {
+	a.Type = model.Timer
+	switch a.kind {
 	case "Delay":
 		a.After = b.duration(a, "timeSpan")
 		return
@@ -154,7 +155,7 @@ func (b *body) trigger(a *activity, trigger model.Trigger) {
 }
 
 func (b *body) runTask(a *activity) {
-	a.Type, a.Job = model.Service, b.required(a, "taskName")
+	a.Type, a.Job, a.Backoff = model.Service, b.required(a, "taskName"), foreign.Backoff
 	if payload := b.input(a, "payload"); payload.Kind != term.Nil {
 		foreign.Assign(&a.Inputs, "payload", payload)
 	}

@@ -89,6 +89,9 @@ func (d *Draft) Refuse(node *model.Node, err error) {
 	}
 }
 
+// Backoff is the pause before a failed job is offered again, where the file names none.
+const Backoff model.Duration = "PT10S"
+
 // Untranslated stands in a model for an expression that has an error. Should
 // the model be saved anew without its problems, it gives nil and so an incident.
 const Untranslated model.Expression = "untranslated"
