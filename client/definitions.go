@@ -14,14 +14,14 @@ func (c *Client) SaveDraft(ctx context.Context, draft api.SaveDraft) ([]api.Vers
 	if draft.DefinitionID != "" {
 		r = at("/v1/definitions/%s/draft", draft.DefinitionID)
 	}
-	r = withFile(
-		withQuery(r, wire.SaveQuery{FormatQuery: wire.FormatQuery{Format: draft.Format}, Publish: draft.Publish}),
-		draft.Source)
+	query := wire.SaveQuery{FormatQuery: wire.FormatQuery{Format: draft.Format}, Publish: draft.Publish}
+	r = withFile(withQuery(r, query), draft.Source)
 	if draft.IfMatch != "" {
 		r.header.Set("If-Match", strconv.Quote(draft.IfMatch))
 	}
 	if draft.DefinitionID == "" {
-		return itemsOf(get[api.Page[api.Version]](ctx, c, r))
+		saved, err := get[api.Page[api.Version]](ctx, c, r)
+		return saved.Items, err
 	}
 	saved, err := get[api.Version](ctx, c, r)
 	if err != nil {
@@ -74,7 +74,7 @@ func (c *Client) DeleteDefinition(ctx context.Context, target api.DeleteDefiniti
 func (c *Client) BulkDefinitions(
 	ctx context.Context, action api.BulkAction, targets api.BulkDefinitions,
 ) ([]api.BulkResult, error) {
-	return itemsOf(post[api.Page[api.BulkResult]](ctx, c, at("/v1/bulk/definitions/%s", string(action)), targets))
+	return postForList[api.BulkResult](ctx, c, at("/v1/bulk/definitions/%s", string(action)), targets)
 }
 
 // Definition implements [api.Service].

@@ -56,9 +56,7 @@ func (c *Client) DeleteInstance(ctx context.Context, id string) error {
 
 // BulkInstances implements [api.Service].
 func (c *Client) BulkInstances(ctx context.Context, action api.BulkAction, ids []string) ([]api.BulkResult, error) {
-	return itemsOf(
-		post[api.Page[api.BulkResult]](ctx, c, at("/v1/bulk/instances/%s", string(action)), wire.BulkInstances{IDs: ids}),
-	)
+	return postForList[api.BulkResult](ctx, c, at("/v1/bulk/instances/%s", string(action)), wire.BulkInstances{IDs: ids})
 }
 
 // SendMessage implements [api.Service].

@@ -8,7 +8,7 @@ import (
 
 // ActivateJobs implements [api.Service].
 func (c *Client) ActivateJobs(ctx context.Context, request api.ActivateJobs) ([]api.Job, error) {
-	return itemsOf(post[api.Page[api.Job]](ctx, c, at("/v1/jobs/activate"), request))
+	return postForList[api.Job](ctx, c, at("/v1/jobs/activate"), request)
 }
 
 // CompleteJob implements [api.Service].

@@ -93,7 +93,11 @@ func list[T, Q any](ctx context.Context, c *Client, r request, query Q) (api.Pag
 	return get[api.Page[T]](ctx, c, withQuery(r, query))
 }
 
-func itemsOf[T any](page api.Page[T], err error) ([]T, error) { return page.Items, err }
+// postForList posts a command whose answer is a whole list.
+func postForList[T, B any](ctx context.Context, c *Client, r request, body B) ([]T, error) {
+	page, err := post[api.Page[T]](ctx, c, r, body)
+	return page.Items, err
+}
 
 func (c *Client) remove(ctx context.Context, r request) error {
 	r.method = http.MethodDelete

@@ -3,7 +3,6 @@ package client
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -11,7 +10,10 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/base/retry"
 	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
@@ -33,28 +35,28 @@ type readFunc func([]byte) (int, error)
 
 func (f readFunc) Read(p []byte) (int, error) { return f(p) }
 
-// silence is how long a stream may say nothing, heartbeats included, before it counts as lost.
-const silence = time.Minute
+// longestSilence is how long a stream may say nothing, heartbeats included, before it counts as lost.
+const longestSilence = time.Minute
+
+// longestPause is about the longest wait before connecting again.
+const longestPause = 5 * time.Second
 
 // FollowEvents implements [api.Service]. Once connected it outlasts outages and
 // restarts, and resumes after the last event that it handed over.
 func (c *Client) FollowEvents(ctx context.Context, query api.EventQuery, handle func(api.Event) error) error {
-	f := &feed{client: c, query: query, handle: handle}
-	for {
+	f := &feed{client: c, query: query, handle: handle, pauses: retry.Pauses(longestPause)}
+	err := retry.Until(ctx, f.pauses, func() error {
 		err := f.connect(ctx)
-		if f.failed != nil {
-			return f.failed
+		temporary := errors.Is(err, api.Unavailable) || errors.Is(err, api.TooManyRequests)
+		if f.failed != nil || !f.connected || !temporary {
+			return backoff.Permanent(err)
 		}
-		if !f.connected || (!errors.Is(err, api.Unavailable) && !errors.Is(err, api.TooManyRequests)) {
-			return err
-		}
-		f.pause = min(2*f.pause+50*time.Millisecond, 5*time.Second)
-		select {
-		case <-time.After(f.pause):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+		return err
+	})
+	if f.failed == nil && ctx.Err() != nil {
+		return ctx.Err()
 	}
+	return err
 }
 
 // feed is one following of the events, over any number of connections.
@@ -63,7 +65,7 @@ type feed struct {
 	query     api.EventQuery
 	handle    func(api.Event) error
 	connected bool
-	pause     time.Duration
+	pauses    backoff.BackOff
 	// failed is handle's own error, which is never a reason to reconnect.
 	failed error
 }
@@ -72,11 +74,12 @@ func (f *feed) connect(ctx context.Context) error {
 	r := withQuery(at("/v1/events"), f.query)
 	r.header.Set("Accept", wire.EventStream)
 	return f.client.exchange(ctx, r, func(response *http.Response) error {
-		f.connected, f.pause = true, 0
-		watchdog := time.AfterFunc(silence, func() { response.Body.Close() })
+		f.connected = true
+		f.pauses.Reset()
+		watchdog := time.AfterFunc(longestSilence, func() { response.Body.Close() })
 		defer watchdog.Stop()
 		lines := bufio.NewReader(readFunc(func(p []byte) (int, error) {
-			watchdog.Reset(silence)
+			watchdog.Reset(longestSilence)
 			defer watchdog.Stop()
 			return response.Body.Read(p)
 		}))
@@ -99,7 +102,10 @@ func (f *feed) connect(ctx context.Context) error {
 func (f *feed) receive(data []byte, refusing bool) error {
 	if refusing {
 		refusal := &api.Error{}
-		return cmp.Or[error](json.Unmarshal(data, refusal), refusal)
+		if err := json.Unmarshal(data, refusal); err != nil {
+			return err
+		}
+		return refusal
 	}
 	var event api.Event
 	if err := json.Unmarshal(data, &event); err != nil {

@@ -8,21 +8,22 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"runtime/debug"
 	"strings"
 	"sync"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
+
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/base/retry"
 	"github.com/flowledger/flowledger/model"
 )
 
 const (
-	pollWait  model.Duration = "30s"
-	maxBatch                 = 1000
-	firstWait                = 50 * time.Millisecond
-	lastWait                 = 5 * time.Second
+	pollWait     model.Duration = "30s"
+	maxBatch                    = 1000
+	longestPause                = 5 * time.Second
 	// reportGrace is how long a finished job may take to be reported once the worker is stopping.
 	reportGrace = 5 * time.Second
 	// maxMessage keeps a failure's text well inside what an event may hold.
@@ -110,7 +111,7 @@ func (w *worker) activate(ctx context.Context, room int) (jobs []api.Job, err er
 	request := api.ActivateJobs{
 		Type: w.jobType, Worker: w.Name, Max: room, Lease: model.Duration(w.Lease.String()), Wait: pollWait,
 	}
-	err = w.persist(ctx, func() (err error) {
+	err = w.retry(ctx, func() (err error) {
 		jobs, err = w.service.ActivateJobs(ctx, request)
 		return err
 	})
@@ -136,7 +137,13 @@ func (w *worker) do(ctx context.Context, job api.Job) {
 		case <-reporting.Done():
 		}
 	})()
-	if err := w.report(reporting, job, variables, failure); err != nil {
+	var err error
+	if failure == nil {
+		err = w.complete(reporting, job, variables)
+	} else {
+		err = w.fail(reporting, job, failure)
+	}
+	if err != nil {
 		w.Logger.Warn("a job could not be reported", "job", job.ID, "error", err)
 	}
 }
@@ -151,47 +158,52 @@ func (w *worker) call(ctx context.Context, job api.Job) (variables model.Variabl
 	return w.handler(ctx, job)
 }
 
-func (w *worker) report(ctx context.Context, job api.Job, variables model.Variables, failure error) error {
-	if failure == nil {
-		err := w.persist(ctx, func() error {
-			_, err := w.service.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease, Variables: variables})
-			return err
-		})
-		// A result that can never be stored must end in an incident, not run again for ever.
-		if !errors.Is(err, api.TooLarge) && !errors.Is(err, api.InvalidRequest) && !errors.Is(err, api.InvalidInput) {
-			return err
-		}
-		failure = fmt.Errorf("the job's result was refused: %w", err)
+// complete reports a job's result.
+func (w *worker) complete(ctx context.Context, job api.Job, variables model.Variables) error {
+	err := w.retry(ctx, func() error {
+		_, err := w.service.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease, Variables: variables})
+		return err
+	})
+	// A result that can never be stored must end in an incident, not run again for ever.
+	if errors.Is(err, api.TooLarge) || errors.Is(err, api.InvalidRequest) || errors.Is(err, api.InvalidInput) {
+		return w.fail(ctx, job, fmt.Errorf("the job's result was refused: %w", err))
 	}
-	report := api.FailJob{Lease: job.Lease, Message: failure.Error()}
-	if thrown, ok := errors.AsType[*api.Thrown](failure); ok {
+	return err
+}
+
+// fail reports why a job was not done.
+func (w *worker) fail(ctx context.Context, job api.Job, cause error) error {
+	report := api.FailJob{Lease: job.Lease, Message: cause.Error()}
+	if thrown, ok := errors.AsType[*api.Thrown](cause); ok {
 		report.Error, report.Message = thrown.Code, thrown.Message
 	} else {
-		w.Logger.Warn("a job failed", "job", job.ID, "attempt", job.Attempt, "error", failure)
+		w.Logger.Warn("a job failed", "job", job.ID, "attempt", job.Attempt, "error", cause)
 	}
 	report.Message = strings.ToValidUTF8(report.Message[:min(len(report.Message), maxMessage)], "")
-	return w.persist(ctx, func() error {
+	return w.retry(ctx, func() error {
 		_, err := w.service.FailJob(ctx, job.ID, report)
 		return err
 	})
 }
 
-// persist repeats a call, with growing pauses, while its refusal may pass.
-func (w *worker) persist(ctx context.Context, call func() error) error {
-	for wait := firstWait; ; wait = min(2*wait, lastWait) {
-		err := call()
-		switch api.CodeOf(err) {
-		case api.Unavailable, api.TooManyRequests, api.Internal, api.Suspended:
-		default:
-			return err
+// retry repeats a call, with growing pauses, while its refusal may pass.
+func (w *worker) retry(ctx context.Context, call func() error) error {
+	var last error
+	warn := sync.OnceFunc(func() {
+		w.Logger.Warn("the engine did not take a worker's request; trying again", "error", last)
+	})
+	// The last refusal says more than that the context has ended.
+	_ = retry.Until(ctx, retry.Pauses(longestPause), func() error {
+		last = call()
+		if !isTemporary(last) {
+			return backoff.Permanent(last)
 		}
-		if wait == firstWait && ctx.Err() == nil {
-			w.Logger.Warn("the engine did not take a worker's request; trying again", "error", err)
-		}
-		select {
-		case <-time.After(wait/2 + rand.N(wait/2)):
-		case <-ctx.Done():
-			return err
-		}
-	}
+		return last
+	}, backoff.WithNotify(func(error, time.Duration) { warn() }))
+	return last
+}
+
+func isTemporary(err error) bool {
+	code := api.CodeOf(err)
+	return code == api.Unavailable || code == api.TooManyRequests || code == api.Internal || code == api.Suspended
 }
