@@ -72,13 +72,8 @@ func (k *Kit) Handle(jobType string, handler api.JobHandler) {
 // Start starts a definition as a person, and gives the instance's id.
 func (k *Kit) Start(definitionID, starter string, variables model.Variables) string {
 	k.t.Helper()
-	started, err := k.Engine.As(
-		"",
-		starter,
-	).StartInstance(
-		k.t.Context(),
-		api.StartInstance{DefinitionID: definitionID, Variables: variables},
-	)
+	start := api.StartInstance{DefinitionID: definitionID, Variables: variables}
+	started, err := k.Engine.As("", starter).StartInstance(k.t.Context(), start)
 	k.must(err)
 	k.Settle()
 	return started.ID

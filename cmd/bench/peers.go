@@ -24,11 +24,11 @@ const patience = 30 * time.Second
 
 var silent = slog.New(slog.DiscardHandler)
 
-func granted(approvals int, err error) error {
-	if err == nil && approvals != len(approvers) {
+func checkApprovals(approvals int) error {
+	if approvals != len(approvers) {
 		return errors.New("a request missed an approval")
 	}
-	return err
+	return nil
 }
 
 func awaitSignals(ctx workflow.Context, _ request) (approvals int, _ error) {
@@ -63,7 +63,11 @@ func goWorkflows(t trial) (outcome, error) {
 		if err != nil {
 			return err
 		}
-		return granted(client.GetWorkflowResult[int](ctx, engine, run, patience))
+		approvals, err := client.GetWorkflowResult[int](ctx, engine, run, patience)
+		if err != nil {
+			return err
+		}
+		return checkApprovals(approvals)
 	}, nil)
 }
 
@@ -81,7 +85,8 @@ func awaitMessages(ctx dbos.Context, _ request) (approvals int, _ error) {
 func durableDBOS(t trial) (_ outcome, err error) {
 	config := dbos.Config{AppName: "bench", ApplicationVersion: "1", DatabaseURL: t.Postgres, Logger: silent}
 	if t.Postgres == "" {
-		const pragmas = "?_pragma=synchronous(FULL)&_pragma=journal_mode(WAL)&_pragma=foreign_keys(ON)&_pragma=busy_timeout(5000)&_txlock=immediate"
+		const pragmas = "?_pragma=synchronous(FULL)&_pragma=journal_mode(WAL)" +
+			"&_pragma=foreign_keys(ON)&_pragma=busy_timeout(5000)&_txlock=immediate"
 		config.SQLiteSystemDB, err = sql.Open("sqlite", "file:"+filepath.Join(t.Dir, "dbos.db")+pragmas)
 		if err != nil {
 			return outcome{}, err
@@ -107,6 +112,10 @@ func durableDBOS(t trial) (_ outcome, err error) {
 		if err != nil {
 			return err
 		}
-		return granted(run.GetResult(dbos.WithHandlePollingInterval(time.Millisecond), dbos.WithHandleTimeout(patience)))
+		approvals, err := run.GetResult(dbos.WithHandlePollingInterval(time.Millisecond), dbos.WithHandleTimeout(patience))
+		if err != nil {
+			return err
+		}
+		return checkApprovals(approvals)
 	}, nil)
 }

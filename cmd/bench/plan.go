@@ -13,9 +13,11 @@ type plan struct {
 	postgres, redis string
 }
 
-const settings = `Every engine syncs to disk before it answers. Flowledger hashes each event, and its time includes its views catching up.
+const settings = `Every engine syncs to disk before it answers.
+Flowledger hashes each event, and its time includes its views catching up.
 go-workflows v1.2.0: SQLite, synchronous=FULL, two pollers every 1 ms (its default is 200 ms).
-DBOS v1.9.0: SQLite with synchronous=FULL (its default does not sync) on one connection, or PostgreSQL; results polled every 1 ms.
+DBOS v1.9.0: SQLite with synchronous=FULL (its default does not sync) on one connection, or PostgreSQL;
+results polled every 1 ms.
 `
 
 func (p plan) run() {
@@ -48,17 +50,11 @@ func (p plan) againstPeers(clients int) {
 		trials[3].Postgres = p.postgres
 	}
 	found := medians(p.rounds, trials...)
-	against, fastest := fmt.Sprintf("go-workflows %.0f/s, DBOS on SQLite %.0f/s", found[1].PerSecond,
-		found[2].PerSecond), max(found[1].PerSecond, found[2].PerSecond)
+	against := fmt.Sprintf("go-workflows %.0f/s, DBOS on SQLite %.0f/s", found[1].PerSecond, found[2].PerSecond)
+	fastest := max(found[1].PerSecond, found[2].PerSecond)
 	if p.postgres != "" {
-		against, fastest = fmt.Sprintf(
-			"%s, on PostgreSQL %.0f/s",
-			against,
-			found[3].PerSecond,
-		), max(
-			fastest,
-			found[3].PerSecond,
-		)
+		against += fmt.Sprintf(", on PostgreSQL %.0f/s", found[3].PerSecond)
+		fastest = max(fastest, found[3].PerSecond)
 	}
 	fmt.Printf("| In-process, %d at a time | %s | %s | %.1f times |\n", clients, found[0], against,
 		found[0].PerSecond/fastest)

@@ -42,8 +42,8 @@ func (c *cli) online(use, short string, action onlineAction) *cobra.Command {
 	return command
 }
 
-// family groups commands under one name. Alone, that name does what the first does.
-func family(name, short string, first func() *cobra.Command, others ...*cobra.Command) *cobra.Command {
+// commandGroup groups commands under one name. Alone, that name does what the first does.
+func commandGroup(name, short string, first func() *cobra.Command, others ...*cobra.Command) *cobra.Command {
 	parent := first()
 	parent.Use, parent.Short, parent.Args, parent.Aliases = name, short, noSuchCommand, nil
 	parent.AddCommand(first())

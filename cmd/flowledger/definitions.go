@@ -15,22 +15,16 @@ import (
 const whichVersion = "the `VERSION`: a number, latest (default), published, latestOrPublished or draft"
 
 var versionColumns = columns[api.Version]{"ID VERSION STATE NAME FORMAT SAVED", func(v api.Version) []string {
-	return []string{v.DefinitionID, strconv.Itoa(v.Version), stateOf(v), v.Name, v.Format, clock(v.CreatedAt)}
+	return []string{v.DefinitionID, strconv.Itoa(v.Version), stateOf(v), v.Name, v.Format, localTime(v.CreatedAt)}
 }}
 
 func stateOf(v api.Version) string {
-	return cmp.Or(
-		when(v.IsPublished, "published"),
-		when(v.IsDraft, "draft"),
-		"retracted",
-	) + when(
-		v.IsSuspended,
-		", suspended",
-	)
+	state := cmp.Or(when(v.IsPublished, "published"), when(v.IsDraft, "draft"), "retracted")
+	return state + when(v.IsSuspended, ", suspended")
 }
 
 func (c *cli) definitions() *cobra.Command {
-	command := family("definitions", "List, save, publish and delete definitions", c.listDefinitions,
+	command := commandGroup("definitions", "List, save, publish and delete definitions", c.listDefinitions,
 		c.showDefinition(), c.listVersions(), c.saveDefinition(), c.revertDefinition(), c.deleteDefinition(),
 		c.definitionCommand("publish ID", "Publish the latest version", (*client.Client).Publish),
 		c.definitionCommand("retract ID", "Take the published version offline; running instances go on",
@@ -48,7 +42,7 @@ func (c *cli) definitions() *cobra.Command {
 
 func (c *cli) listDefinitions() *cobra.Command {
 	var query api.DefinitionQuery
-	command := lister(c, "list", "List the definitions", versionColumns,
+	command := listCommand(c, "list", "List the definitions", versionColumns,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.Version], error) {
 			query.Paging = paging
 			return server.Definitions(ctx, query)
@@ -59,14 +53,14 @@ func (c *cli) listDefinitions() *cobra.Command {
 }
 
 func (c *cli) listVersions() *cobra.Command {
-	return lister(c, "versions ID", "List a definition's versions, newest first", versionColumns,
+	return listCommand(c, "versions ID", "List a definition's versions, newest first", versionColumns,
 		func(ctx context.Context, server *client.Client, args []string, paging api.Paging) (api.Page[api.Version], error) {
 			return server.Versions(ctx, args[0], paging)
 		})
 }
 
 func (c *cli) listStartable() *cobra.Command {
-	command := lister(c, "startable", "List what the caller may start", versionColumns,
+	command := listCommand(c, "startable", "List what the caller may start", versionColumns,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.Version], error) {
 			return server.Startable(ctx, paging)
 		})
@@ -78,7 +72,7 @@ func (c *cli) listConsumers() *cobra.Command {
 	cols := columns[api.Consumer]{"ID VERSION", func(consumer api.Consumer) []string {
 		return []string{consumer.DefinitionID, strconv.Itoa(consumer.Version)}
 	}}
-	return lister(c, "consumers ID", "List the definitions that call this one", cols,
+	return listCommand(c, "consumers ID", "List the definitions that call this one", cols,
 		func(ctx context.Context, server *client.Client, args []string, paging api.Paging) (api.Page[api.Consumer], error) {
 			return server.Consumers(ctx, args[0], paging)
 		})
@@ -88,7 +82,7 @@ func (c *cli) listActivities() *cobra.Command {
 	cols := columns[api.Activity]{"ID VERSION NAME INPUTS OUTPUTS", func(a api.Activity) []string {
 		return []string{a.DefinitionID, strconv.Itoa(a.Version), a.Name, describeFields(a.Inputs), describeFields(a.Outputs)}
 	}}
-	return lister(c, "activities", "List the definitions that others may call", cols,
+	return listCommand(c, "activities", "List the definitions that others may call", cols,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.Activity], error) {
 			return server.Activities(ctx, paging)
 		})
@@ -98,7 +92,11 @@ func (c *cli) showDefinition() *cobra.Command {
 	var which api.Selector
 	command := c.online("show ID", "Show one version",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return shown(c, c.printDefinition)(server.Definition(ctx, args[0], which))
+			version, err := server.Definition(ctx, args[0], which)
+			if err != nil {
+				return err
+			}
+			return show(c, version, c.printDefinition)
 		})
 	command.Aliases = []string{"get"}
 	textFlag(command.Flags(), &which, "version", whichVersion)
@@ -112,7 +110,7 @@ func (c *cli) printDefinition(v api.Version) {
 	}
 	c.facts("Definition", v.DefinitionID, "Name", v.Name, "Version", strconv.Itoa(v.Version)+", "+stateOf(v),
 		"Version id", v.VersionID,
-		"Saved", clock(v.CreatedAt)+", from "+v.Format, "Inputs", describeFields(v.Model.Inputs), "Outputs",
+		"Saved", localTime(v.CreatedAt)+", from "+v.Format, "Inputs", describeFields(v.Model.Inputs), "Outputs",
 		describeFields(v.Model.Outputs),
 		"Nodes", commas(nodes))
 	printProblems(c.out, "", v.Problems)
@@ -122,7 +120,11 @@ func (c *cli) definitionCommand(
 	use, short string, call func(*client.Client, context.Context, string) (api.Version, error),
 ) *cobra.Command {
 	return c.online(use, short, func(ctx context.Context, server *client.Client, args []string) error {
-		return shown(c, c.printVersion)(call(server, ctx, args[0]))
+		version, err := call(server, ctx, args[0])
+		if err != nil {
+			return err
+		}
+		return show(c, version, c.printVersion)
 	})
 }
 
@@ -150,11 +152,14 @@ func (c *cli) saveDefinition() *cobra.Command {
 				return err
 			}
 			saved, err := server.SaveDraft(ctx, draft)
-			return shown(c, func(saved api.Page[api.Version]) {
+			if err != nil {
+				return err
+			}
+			return show(c, api.Page[api.Version]{Items: saved}, func(saved api.Page[api.Version]) {
 				for _, version := range saved.Items {
 					c.printVersion(version)
 				}
-			})(api.Page[api.Version]{Items: saved}, err)
+			})
 		})
 	command.Flags().StringVar(&draft.DefinitionID, "id", "", "save it under this `ID` instead of the file's own")
 	command.Flags().StringVar(&draft.Format, "format", "", whichFormat)
@@ -169,7 +174,11 @@ func (c *cli) revertDefinition() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return shown(c, c.printVersion)(server.Revert(ctx, args[0], version))
+			reverted, err := server.Revert(ctx, args[0], version)
+			if err != nil {
+				return err
+			}
+			return show(c, reverted, c.printVersion)
 		})
 }
 
@@ -178,7 +187,10 @@ func (c *cli) deleteDefinition() *cobra.Command {
 	command := c.online("delete ID", "Delete a definition or one version, with its instances; the history stays",
 		func(ctx context.Context, server *client.Client, args []string) error {
 			target.DefinitionID = args[0]
-			return c.done(server.DeleteDefinition(ctx, target), "%s%s: deleted", args[0],
+			if err := server.DeleteDefinition(ctx, target); err != nil {
+				return err
+			}
+			return c.confirm("%s%s: deleted", args[0],
 				when(target.Version > 0, " version "+strconv.Itoa(target.Version)))
 		})
 	command.Flags().Func("version", "delete only the version with this `NUMBER`", func(text string) (err error) {
@@ -194,7 +206,10 @@ func (c *cli) definitionSource() *cobra.Command {
 	command := c.online("source ID", "Print a version's file as it was uploaded",
 		func(ctx context.Context, server *client.Client, args []string) error {
 			file, err := server.Source(ctx, args[0], which)
-			return c.printFile(file.Source, err)
+			if err != nil {
+				return err
+			}
+			return c.printFile(file.Source)
 		})
 	textFlag(command.Flags(), &which, "version", whichVersion)
 	return command
@@ -204,7 +219,11 @@ func (c *cli) definitionDiagram() *cobra.Command {
 	var which api.Selector
 	command := c.online("diagram ID", "Draw a version as SVG",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return c.printFile(server.Diagram(ctx, args[0], which))
+			svg, err := server.Diagram(ctx, args[0], which)
+			if err != nil {
+				return err
+			}
+			return c.printFile(svg)
 		})
 	textFlag(command.Flags(), &which, "version", whichVersion)
 	return command
@@ -217,12 +236,16 @@ func (c *cli) diffDefinition() *cobra.Command {
 	}}
 	command := c.online("diff ID", "Compare two versions",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return shown(c, func(diff api.Diff) {
+			diff, err := server.Diff(ctx, args[0], from, to)
+			if err != nil {
+				return err
+			}
+			return show(c, diff, func(diff api.Diff) {
 				c.say("From version %d to %d: %s.", diff.From, diff.To, count(len(diff.Changes), "change"))
 				if len(diff.Changes) > 0 {
 					cols.print(c, diff.Changes)
 				}
-			})(server.Diff(ctx, args[0], from, to))
+			})
 		})
 	textFlag(command.Flags(), &from, "from", "the older `VERSION` (default the one before --to)")
 	textFlag(command.Flags(), &to, "to", "the newer `VERSION` (default the latest)")

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"os"
@@ -62,7 +61,10 @@ func (c *cli) introduce(ctx context.Context, engine *flowledger.Engine, office d
 	}
 	c.say("A leave request has just run from draft to completion. This is its history:")
 	c.say("")
-	if err := cmp.Or(c.tell(ctx, admin, drafted, telling{}), c.tell(ctx, admin, ran, telling{})); err != nil {
+	if err := c.printHistory(ctx, admin, drafted, historyOptions{}); err != nil {
+		return err
+	}
+	if err := c.printHistory(ctx, admin, ran, historyOptions{}); err != nil {
 		return err
 	}
 	c.say("")

@@ -30,7 +30,10 @@ func (c *cli) deploy() *cobra.Command {
 					c.printDeployed(result)
 				}
 			})
-			return shown(c, func(api.Page[deploy.Result]) {})(results, err)
+			if err != nil {
+				return err
+			}
+			return show(c, results, func(api.Page[deploy.Result]) {})
 		})
 	command.Flags().StringVar(&format, "format", "", whichFormat)
 	command.Long = command.Short + `.

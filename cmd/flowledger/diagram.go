@@ -21,7 +21,7 @@ func (c *cli) diagram() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.printFile(diagram.SVG(&draft.Model, diagram.Marks{}), nil)
+			return c.printFile(diagram.SVG(&draft.Model, diagram.Marks{}))
 		})
 	command.Flags().StringVar(&definition, "definition", "", "of several in the file, draw the one with this `ID`")
 	command.Flags().StringVar(&format, "format", "", whichFormat)

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -51,11 +50,15 @@ func (c *cli) events() *cobra.Command {
 }
 
 func eachEvent(server *client.Client, ctx context.Context, query api.EventQuery, handle func(api.Event) error) error {
-	for query.Limit = largestPage; ; {
+	query.Limit = largestPage
+	for {
 		page, err := server.Events(ctx, query)
 		for _, event := range page.Items {
-			if err := handle(event); err != nil || ctx.Err() != nil {
-				return cmp.Or(err, ctx.Err())
+			if err := handle(event); err != nil {
+				return err
+			}
+			if err := ctx.Err(); err != nil {
+				return err
 			}
 		}
 		query.Cursor = page.Next
@@ -69,7 +72,7 @@ func (c *cli) printEvent(event api.Event) error {
 	if c.json {
 		return jsonEncoder(c.out).Encode(wire.EventOf(event))
 	}
-	_, err := fmt.Fprintln(c.out, harmless(fmt.Sprintf("%6s  %s  %-20s  %s  %s",
-		event.Position, clock(event.At), event.Type, event.Actor+when(event.Via != "", " via "+event.Via), event.Stream)))
+	_, err := fmt.Fprintln(c.out, escapeControls(fmt.Sprintf("%6s  %s  %-20s  %s  %s",
+		event.Position, localTime(event.At), event.Type, event.Actor+when(event.Via != "", " via "+event.Via), event.Stream)))
 	return err
 }

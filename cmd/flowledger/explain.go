@@ -51,7 +51,7 @@ func printProblems(to io.Writer, file string, problems []model.Problem) {
 		if file == "" {
 			place = "  " + when(problem.Line > 0, "line "+strconv.Itoa(problem.Line)+": ")
 		}
-		fmt.Fprintln(to, harmless(fmt.Sprintf("%s%s: %s [%s]", place, problem.Severity, problem.Message, problem.Code)))
+		fmt.Fprintln(to, escapeControls(fmt.Sprintf("%s%s: %s [%s]", place, problem.Severity, problem.Message, problem.Code)))
 	}
 }
 

@@ -92,15 +92,12 @@ func (c *cli) readDefinition(path string) ([]byte, error) {
 }
 
 // printFile writes a file byte for byte, except to a terminal, which it must not drive.
-func (c *cli) printFile(content []byte, err error) error {
-	if err != nil {
-		return err
-	}
+func (c *cli) printFile(content []byte) error {
 	out := c.out
 	if _, ok := terminalOf(out); ok {
 		out = screen{out}
 	}
-	_, err = out.Write(content)
+	_, err := out.Write(content)
 	return err
 }
 

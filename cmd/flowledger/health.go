@@ -17,6 +17,10 @@ var followerColumns = columns[api.Follower]{"NAME KIND PROGRESS LAG ERROR", func
 func (c *cli) health() *cobra.Command {
 	return c.online("health", "Show how far the read models and subscribers are",
 		func(ctx context.Context, server *client.Client, _ []string) error {
-			return shown(c, func(health api.Health) { followerColumns.print(c, health.Followers) })(server.Health(ctx))
+			health, err := server.Health(ctx)
+			if err != nil {
+				return err
+			}
+			return show(c, health, func(health api.Health) { followerColumns.print(c, health.Followers) })
 		})
 }

@@ -16,14 +16,14 @@ import (
 	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
-// telling is how a history is printed.
-type telling struct {
+// historyOptions is how a history is printed.
+type historyOptions struct {
 	language translate.Language
 	all      bool
 }
 
 func (c *cli) history() *cobra.Command {
-	var how telling
+	var how historyOptions
 	var ofDefinition bool
 	command := c.online("history ID", "Tell who did what to an instance or a definition, when, and why",
 		func(ctx context.Context, server *client.Client, args []string) error {
@@ -41,7 +41,7 @@ func (c *cli) history() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return c.tell(ctx, server, history, how)
+			return c.printHistory(ctx, server, history, how)
 		})
 	flags := command.Flags()
 	flags.StringVar((*string)(&how.language), "lang", string(translate.English),
@@ -56,11 +56,11 @@ func (c *cli) history() *cobra.Command {
 func historyOf(
 	ctx context.Context, read func(context.Context, string, api.Paging) (api.Page[api.Event], error), id string,
 ) ([]api.Event, error) {
-	all, err := gather(0, "", func(paging api.Paging) (api.Page[api.Event], error) { return read(ctx, id, paging) })
+	all, err := readPages(0, "", func(paging api.Paging) (api.Page[api.Event], error) { return read(ctx, id, paging) })
 	return all.Items, err
 }
 
-func (c *cli) tell(ctx context.Context, service api.Service, history []api.Event, how telling) error {
+func (c *cli) printHistory(ctx context.Context, service api.Service, history []api.Event, how historyOptions) error {
 	type told struct {
 		wire.Event
 		Text string `json:"text"`
@@ -73,7 +73,7 @@ func (c *cli) tell(ctx context.Context, service api.Service, history []api.Event
 		if line.Minor && !how.all {
 			continue
 		}
-		margin := []string{clock(line.Event.At)}
+		margin := []string{localTime(line.Event.At)}
 		if how.all {
 			margin = append(margin, strconv.Itoa(line.Event.Revision), line.Event.Type)
 		}

@@ -19,7 +19,7 @@ var openItemColumns = columns[api.WorkItem]{"ITEM TASK FOR DUE", func(item api.W
 var inboxColumns = columns[api.WorkItem]{
 	"ITEM TASK REQUEST FROM FOR STATUS OPENED DUE", func(item api.WorkItem) []string {
 		return []string{item.ID, cmp.Or(item.Name, item.Node), item.InstanceName, item.Starter, peopleOf(item),
-			cmp.Or(string(item.Outcome), string(item.Status)), clock(item.CreatedAt), dueOf(item)}
+			cmp.Or(string(item.Outcome), string(item.Status)), localTime(item.CreatedAt), dueOf(item)}
 	},
 }
 
@@ -31,34 +31,32 @@ func peopleOf(item api.WorkItem) string {
 	return cmp.Or(item.Assignee, commas(people), "admins")
 }
 
-func dueOf(item api.WorkItem) string { return clockOf(item.DueAt) + when(item.Overdue, " (overdue)") }
+func dueOf(item api.WorkItem) string {
+	return localTimeOf(item.DueAt) + when(item.Overdue, " (overdue)")
+}
 
 func describeFields(fields []model.Field) string {
 	described := make([]string, len(fields))
 	for i, field := range fields {
-		described[i] = field.Name + " (" + string(
-			cmp.Or(field.Type, model.TypeAny),
-		) + when(
-			field.Required,
-			", required",
-		) + ")"
+		kind := string(cmp.Or(field.Type, model.TypeAny))
+		described[i] = field.Name + " (" + kind + when(field.Required, ", required") + ")"
 	}
 	return commas(described)
 }
 
 func (c *cli) inbox() *cobra.Command {
-	command := family("inbox", "List a person's work items, and act on them", c.listInbox, c.listAllItems(), c.showItem(),
+	command := commandGroup("inbox", "List a person's work items, and act on them", c.listInbox, c.listAllItems(),
+		c.showItem(),
 		c.finish("approve ITEM", "Approve a work item", model.Approve),
 		c.finish("reject ITEM", "Reject a work item", model.Reject),
 		c.instanceCommand("claim ITEM", "Become the only one who may act on an item", (*client.Client).Claim),
 		c.instanceCommand("release ITEM", "Open a claimed item to its candidates again", (*client.Client).Release),
 		c.handOver("forward ITEM USER", "Pass an item on to another person", (*client.Client).Forward),
 		c.handOver("return ITEM NODE", "Send a request back to an earlier task, or to its start", (*client.Client).Return),
-		c.changing("add-signer ITEM USER", "Make a task need one more person's approval",
+		c.changeCommand("add-signer ITEM USER", "Make a task need one more person's approval",
 			func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
 				return server.AddSigner(ctx, args[0], args[1])
-			}),
-	)
+			}))
 	command.Example = `  flowledger inbox --user mia
   flowledger inbox approve ITEM --user mia --comment "Enjoy it"
   flowledger inbox forward ITEM noor --user mia
@@ -68,7 +66,7 @@ func (c *cli) inbox() *cobra.Command {
 
 func (c *cli) listInbox() *cobra.Command {
 	var query api.InboxQuery
-	command := lister(c, "list", "List the caller's work items", inboxColumns,
+	command := listCommand(c, "list", "List the caller's work items", inboxColumns,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.WorkItem], error) {
 			query.Paging = paging
 			page, err := server.Inbox(ctx, query)
@@ -86,7 +84,7 @@ func (c *cli) listInbox() *cobra.Command {
 func (c *cli) listAllItems() *cobra.Command {
 	var query api.WorkItemQuery
 	var overdue bool
-	command := lister(c, "all", "List everyone's work items; for admins", inboxColumns,
+	command := listCommand(c, "all", "List everyone's work items; for admins", inboxColumns,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.WorkItem], error) {
 			query.Paging, query.Status = paging, cmp.Or(query.Status, api.ItemOpen)
 			if overdue {
@@ -105,16 +103,20 @@ func (c *cli) listAllItems() *cobra.Command {
 func (c *cli) showItem() *cobra.Command {
 	command := c.online("show ITEM", "Show a work item, and what can be done to it",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return shown(c, func(item api.WorkItem) {
+			item, err := server.WorkItem(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return show(c, item, func(item api.WorkItem) {
 				form := cmp.Or(item.Form, &model.Form{})
 				c.facts("Item", item.ID, "Task", cmp.Or(item.Name, item.Node), "Status", string(item.Status),
-					"Request", item.InstanceName, "Instance", item.InstanceID, "From", item.Starter, "Business key",
-					item.BusinessKey,
-					"For", peopleOf(item), "Opened", clock(item.CreatedAt), "Due", dueOf(item), "Form", form.URL, "Fields",
-					describeFields(form.Fields),
-					"Closed", clockOf(item.ClosedAt), "By", item.By, "Outcome", string(item.Outcome), "Comment", item.Comment,
+					"Request", item.InstanceName, "Instance", item.InstanceID, "From", item.Starter,
+					"Business key", item.BusinessKey,
+					"For", peopleOf(item), "Opened", localTime(item.CreatedAt), "Due", dueOf(item), "Form", form.URL,
+					"Fields", describeFields(form.Fields),
+					"Closed", localTimeOf(item.ClosedAt), "By", item.By, "Outcome", string(item.Outcome), "Comment", item.Comment,
 					"Actions", commas(item.Actions), "Return to", commas(item.ReturnTo))
-			})(server.WorkItem(ctx, args[0]))
+			})
 		})
 	command.Aliases = []string{"get"}
 	c.remote.addActingFlags(command.Flags())
@@ -123,7 +125,7 @@ func (c *cli) showItem() *cobra.Command {
 
 func (c *cli) finish(use, short string, outcome model.Outcome) *cobra.Command {
 	finish := api.Finish{Outcome: outcome}
-	command := c.changing(use, short,
+	command := c.changeCommand(use, short,
 		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
 			return server.Finish(ctx, args[0], finish)
 		})
@@ -140,7 +142,7 @@ func (c *cli) handOver(
 	use, short string, call func(*client.Client, context.Context, string, api.Handover) (api.Instance, error),
 ) *cobra.Command {
 	var comment string
-	command := c.changing(use, short,
+	command := c.changeCommand(use, short,
 		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
 			return call(server, ctx, args[0], api.Handover{To: args[1], Comment: comment})
 		})

@@ -16,13 +16,13 @@ var instanceColumns = columns[api.Instance]{
 	"ID DEFINITION VERSION STATUS NAME STARTER KEY STARTED", func(i api.Instance) []string {
 		return []string{
 			i.ID, i.DefinitionID, strconv.Itoa(i.Version), string(i.Status), i.Name, i.Starter, i.BusinessKey,
-			clockOf(i.StartedAt),
+			localTimeOf(i.StartedAt),
 		}
 	},
 }
 
 func (c *cli) instances() *cobra.Command {
-	command := family("instances", "List, start, inspect and manage instances", c.listInstances,
+	command := commandGroup("instances", "List, start, inspect and manage instances", c.listInstances,
 		c.showInstance(), c.startInstance(), c.startPending(), c.cancelInstance(), c.setVariables(), c.migrate(),
 		c.instanceCommand("suspend ID", "Hide an instance's items and hold its timers and jobs",
 			(*client.Client).SuspendInstance),
@@ -37,7 +37,7 @@ func (c *cli) instances() *cobra.Command {
 
 func (c *cli) listInstances() *cobra.Command {
 	var query api.InstanceQuery
-	command := lister(c, "list", "List instances, newest first", instanceColumns,
+	command := listCommand(c, "list", "List instances, newest first", instanceColumns,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.Instance], error) {
 			query.Paging = paging
 			return server.Instances(ctx, query)
@@ -59,7 +59,11 @@ func (c *cli) showInstance() *cobra.Command {
 	var moment api.Moment
 	command := c.online("show ID", "Show an instance as it is, or was",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return shown(c, c.printInstance)(server.InstanceAt(ctx, args[0], moment))
+			instance, err := server.InstanceAt(ctx, args[0], moment)
+			if err != nil {
+				return err
+			}
+			return show(c, instance, c.printInstance)
 		})
 	command.Aliases = []string{"get"}
 	momentFlags(command, &moment)
@@ -71,7 +75,11 @@ func (c *cli) instanceDiagram() *cobra.Command {
 	var moment api.Moment
 	command := c.online("diagram ID", "Draw an instance as SVG, with its path marked",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return c.printFile(server.InstanceDiagram(ctx, args[0], moment))
+			svg, err := server.InstanceDiagram(ctx, args[0], moment)
+			if err != nil {
+				return err
+			}
+			return c.printFile(svg)
 		})
 	momentFlags(command, &moment)
 	return command
@@ -90,7 +98,7 @@ func momentFlags(command *cobra.Command, into *api.Moment) {
 func (c *cli) printInstance(i api.Instance) {
 	c.facts("Instance", i.ID, "Name", i.Name, "Definition", fmt.Sprintf("%s version %d", i.DefinitionID, i.Version),
 		"Status", string(i.Status), "Starter", i.Starter, "Business key", i.BusinessKey, "Parent", i.ParentID,
-		"Started", clockOf(i.StartedAt), "Ended", clockOf(i.EndedAt), "Waits at", commas(i.Active),
+		"Started", localTimeOf(i.StartedAt), "Ended", localTimeOf(i.EndedAt), "Waits at", commas(i.Active),
 		"Variables", when(len(i.Variables) > 0, compactJSON(i.Variables)), "Outputs",
 		when(len(i.Outputs) > 0, compactJSON(i.Outputs)))
 	for _, incident := range i.Incidents {
@@ -102,13 +110,17 @@ func (c *cli) printInstance(i api.Instance) {
 	}
 }
 
-// changing makes a command that starts or changes an instance, and shows that afterwards.
-func (c *cli) changing(
+// changeCommand makes a command that starts or changes an instance, and shows that afterwards.
+func (c *cli) changeCommand(
 	use, short string, call func(context.Context, *client.Client, []string) (api.Instance, error),
 ) *cobra.Command {
 	var key string
 	command := c.online(use, short, func(ctx context.Context, server *client.Client, args []string) error {
-		return shown(c, c.printInstance)(call(api.WithIdempotencyKey(ctx, key), server, args))
+		instance, err := call(api.WithIdempotencyKey(ctx, key), server, args)
+		if err != nil {
+			return err
+		}
+		return show(c, instance, c.printInstance)
 	})
 	command.Flags().StringVar(&key, "idempotency-key", "",
 		"make a repeat with the same `KEY` succeed without doing anything")
@@ -119,15 +131,16 @@ func (c *cli) changing(
 func (c *cli) instanceCommand(
 	use, short string, call func(*client.Client, context.Context, string) (api.Instance, error),
 ) *cobra.Command {
-	return c.changing(use, short, func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
-		return call(server, ctx, args[0])
-	})
+	return c.changeCommand(use, short,
+		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
+			return call(server, ctx, args[0])
+		})
 }
 
 func (c *cli) startInstance() *cobra.Command {
 	var start api.StartInstance
 	var pending bool
-	command := c.changing("start DEFINITION", "Start the published version of a definition",
+	command := c.changeCommand("start DEFINITION", "Start the published version of a definition",
 		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
 			start.DefinitionID = args[0]
 			if pending {
@@ -148,7 +161,7 @@ func (c *cli) startInstance() *cobra.Command {
 
 func (c *cli) startPending() *cobra.Command {
 	var choices api.Choices
-	command := c.changing("start-pending ID", "Start an instance that was only created",
+	command := c.changeCommand("start-pending ID", "Start an instance that was only created",
 		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
 			return server.StartPending(ctx, args[0], choices)
 		})
@@ -158,7 +171,7 @@ func (c *cli) startPending() *cobra.Command {
 
 func (c *cli) cancelInstance() *cobra.Command {
 	var comment string
-	command := c.changing("cancel ID", "Cancel or withdraw an instance, with its items, jobs, timers and children",
+	command := c.changeCommand("cancel ID", "Cancel or withdraw an instance, with its items, jobs, timers and children",
 		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
 			return server.CancelInstance(ctx, args[0], comment)
 		})
@@ -174,12 +187,11 @@ func (c *cli) setVariables() *cobra.Command {
 	var variables model.Variables
 	command := c.online("set ID", "Replace some of an instance's variables",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return shown(
-				c,
-				func(all model.Variables) { c.say("%s", compactJSON(all)) },
-			)(
-				server.SetVariables(ctx, args[0], variables),
-			)
+			all, err := server.SetVariables(ctx, args[0], variables)
+			if err != nil {
+				return err
+			}
+			return show(c, all, func(all model.Variables) { c.say("%s", compactJSON(all)) })
 		})
 	variableFlags(command.Flags(), &variables)
 	command.MarkFlagsOneRequired("var", "vars")
@@ -190,7 +202,10 @@ func (c *cli) setVariables() *cobra.Command {
 func (c *cli) deleteInstance() *cobra.Command {
 	return c.online("delete ID", "Delete an instance and its children; the history stays",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return c.done(server.DeleteInstance(ctx, args[0]), "%s: deleted", args[0])
+			if err := server.DeleteInstance(ctx, args[0]); err != nil {
+				return err
+			}
+			return c.confirm("%s: deleted", args[0])
 		})
 }
 
@@ -203,10 +218,10 @@ func (c *cli) listTrail() *cobra.Command {
 			}
 		}
 		return []string{
-			visit.Node, visit.Name, clock(visit.EnteredAt), clockOf(visit.LeftAt), string(visit.Outcome), commas(people),
+			visit.Node, visit.Name, localTime(visit.EnteredAt), localTimeOf(visit.LeftAt), string(visit.Outcome), commas(people),
 		}
 	}}
-	return lister(c, "trail ID", "List each visit to a node", cols,
+	return listCommand(c, "trail ID", "List each visit to a node", cols,
 		func(ctx context.Context, server *client.Client, args []string, paging api.Paging) (api.Page[api.Visit], error) {
 			return server.Trail(ctx, args[0], paging)
 		})

@@ -94,7 +94,9 @@ on wrong usage.`,
 		commands []*cobra.Command
 	}{
 		{"Run a server:", []*cobra.Command{c.serve(), c.demo(), c.ready(), c.health()}},
-		{"Design workflows:", []*cobra.Command{c.validate(), c.diagram(), c.schema(), c.whatIf(), c.deploy(), c.definitions(), c.packages()}},
+		{"Design workflows:", []*cobra.Command{
+			c.validate(), c.diagram(), c.schema(), c.whatIf(), c.deploy(), c.definitions(), c.packages(),
+		}},
 		{"Everyday work:", []*cobra.Command{c.instances(), c.inbox(), c.message(), c.users(), c.tokens()}},
 		{"Audit and recovery:", []*cobra.Command{c.history(), c.events(), c.audit(), c.backup(), c.restore(), c.rebuild()}},
 	} {

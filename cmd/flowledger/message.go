@@ -14,10 +14,14 @@ func (c *cli) message() *cobra.Command {
 	command := c.online("message NAME", "Send a message to instances, or start some by their triggers",
 		func(ctx context.Context, server *client.Client, args []string) error {
 			message.Name = args[0]
-			return shown(c, func(delivery api.Delivery) {
+			delivery, err := server.SendMessage(ctx, message)
+			if err != nil {
+				return err
+			}
+			return show(c, delivery, func(delivery api.Delivery) {
 				c.say("Reached %s and started %d.", count(len(delivery.Delivered), "instance"), len(delivery.Started))
 				c.facts("Reached", commas(delivery.Delivered), "Started", commas(delivery.Started))
-			})(server.SendMessage(ctx, message))
+			})
 		})
 	// An empty address, as from an unset shell variable, must not turn into a broadcast.
 	requiredText(command.Flags(), &message.InstanceID, "instance", "only to the instance with this `ID`")

@@ -39,6 +39,11 @@ func (c *cli) done(err error, format string, args ...any) error {
 	return shown(c, func(struct{}) { c.say(format, args...) })(struct{}{}, err)
 }
 
+// confirm reports a command that has no result.
+func (c *cli) confirm(format string, args ...any) error {
+	return show(c, struct{}{}, func(struct{}) { c.say(format, args...) })
+}
+
 func jsonEncoder(to io.Writer) *json.Encoder {
 	encoder := json.NewEncoder(to)
 	encoder.SetEscapeHTML(false)
@@ -55,16 +60,16 @@ func compactJSON[T any](value T) string {
 
 // say prints one line of the result, and note one line about it.
 func (c *cli) say(format string, args ...any) {
-	fmt.Fprintln(c.out, harmless(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.out, escapeControls(fmt.Sprintf(format, args...)))
 }
 
 func (c *cli) note(format string, args ...any) {
-	fmt.Fprintln(c.err, harmless(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.err, escapeControls(fmt.Sprintf(format, args...)))
 }
 
-// harmless spells out the characters with which users' text could drive a
+// escapeControls spells out the characters with which users' text could drive a
 // terminal, forge a line or reorder one.
-func harmless(text string) string {
+func escapeControls(text string) string {
 	var safe strings.Builder
 	for _, r := range text {
 		if unicode.In(r, unicode.Cc, unicode.Zl, unicode.Zp, unicode.Bidi_Control) {
@@ -85,13 +90,13 @@ func (c *cli) table(rows ...[]string) {
 			if i == len(widths) {
 				widths = append(widths, 0)
 			}
-			widths[i] = max(widths[i], min(uniseg.StringWidth(harmless(row[i])), widestAligned))
+			widths[i] = max(widths[i], min(uniseg.StringWidth(escapeControls(row[i])), widestAligned))
 		}
 	}
 	for _, row := range rows {
 		var line strings.Builder
 		for i, cell := range row {
-			cell = harmless(cell)
+			cell = escapeControls(cell)
 			line.WriteString(cell + strings.Repeat(" ", 2+max(0, widths[i]-uniseg.StringWidth(cell))))
 		}
 		fmt.Fprintln(c.out, strings.TrimRight(line.String(), " "))
@@ -123,13 +128,13 @@ func (cols columns[T]) print(c *cli, items []T) {
 	c.table(rows...)
 }
 
-func clock(at time.Time) string { return at.Local().Format(time.DateTime) }
+func localTime(at time.Time) string { return at.Local().Format(time.DateTime) }
 
-func clockOf(at *time.Time) string {
+func localTimeOf(at *time.Time) string {
 	if at == nil {
 		return ""
 	}
-	return clock(*at)
+	return localTime(*at)
 }
 
 func commas[S ~string](words []S) string {

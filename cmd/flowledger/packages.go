@@ -16,15 +16,18 @@ var packageColumns = columns[api.Package]{"ID NAME START PARTICIPANTS", func(p a
 }}
 
 func (c *cli) packages() *cobra.Command {
-	return family("packages", "List, show and delete packages; 'deploy' saves them", c.listPackages, c.showPackage(),
+	return commandGroup("packages", "List, show and delete packages; 'deploy' saves them", c.listPackages, c.showPackage(),
 		c.online("delete ID", "Delete a package; its definitions and runs stay",
 			func(ctx context.Context, server *client.Client, args []string) error {
-				return c.done(server.DeletePackage(ctx, args[0]), "%s: deleted", args[0])
+				if err := server.DeletePackage(ctx, args[0]); err != nil {
+					return err
+				}
+				return c.confirm("%s: deleted", args[0])
 			}))
 }
 
 func (c *cli) listPackages() *cobra.Command {
-	return lister(c, "list", "List the packages", packageColumns,
+	return listCommand(c, "list", "List the packages", packageColumns,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.Package], error) {
 			return server.Packages(ctx, paging)
 		})
@@ -33,10 +36,14 @@ func (c *cli) listPackages() *cobra.Command {
 func (c *cli) showPackage() *cobra.Command {
 	command := c.online("show ID", "Show a package",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return shown(c, func(p api.Package) {
+			pkg, err := server.Package(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return show(c, pkg, func(p api.Package) {
 				c.facts("Package", p.ID, "Name", p.Name, "Start", p.Start, "Data", when(len(p.Data) > 0, compactJSON(p.Data)),
 					"Participants", when(len(p.Participants) > 0, compactJSON(p.Participants)))
-			})(server.Package(ctx, args[0]))
+			})
 		})
 	command.Aliases = []string{"get"}
 	return command

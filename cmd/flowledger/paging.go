@@ -11,29 +11,32 @@ import (
 
 const largestPage = 1000
 
-// lister makes a command that prints a list.
-func lister[T any](c *cli, use, short string, cols columns[T],
+// listCommand makes a command that prints a list.
+func listCommand[T any](c *cli, use, short string, cols columns[T],
 	read func(ctx context.Context, server *client.Client, args []string, paging api.Paging) (api.Page[T], error),
 ) *cobra.Command {
 	var limit uint
 	var cursor string
 	command := c.online(use, short, func(ctx context.Context, server *client.Client, args []string) error {
-		found, err := gather(int(limit), cursor,
+		found, err := readPages(int(limit), cursor,
 			func(paging api.Paging) (api.Page[T], error) { return read(ctx, server, args, paging) })
-		return shown(c, func(found api.Page[T]) {
+		if err != nil {
+			return err
+		}
+		return show(c, found, func(found api.Page[T]) {
 			cols.print(c, found.Items)
 			if found.Next != "" {
 				c.note("There may be more: --limit 0 lists them all.")
 			}
-		})(found, err)
+		})
 	})
 	command.Flags().UintVar(&limit, "limit", 50, "list at most `N`; 0 lists all")
 	command.Flags().StringVar(&cursor, "cursor", "", "go on from the `NEXT` of an earlier --json answer")
 	return command
 }
 
-// gather reads pages until it has limit items, or with no limit all.
-func gather[T any](limit int, cursor string, read func(api.Paging) (api.Page[T], error)) (api.Page[T], error) {
+// readPages reads pages until it has limit items, or with no limit all.
+func readPages[T any](limit int, cursor string, read func(api.Paging) (api.Page[T], error)) (api.Page[T], error) {
 	all := api.Page[T]{Items: []T{}, Next: cursor}
 	for {
 		paging := api.Paging{Limit: largestPage, Cursor: all.Next}

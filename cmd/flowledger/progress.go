@@ -26,7 +26,7 @@ func (p *progress) report(format string, args ...any) {
 	defer p.mutex.Unlock()
 	switch waited := time.Since(p.last); {
 	case p.terminal && waited > 150*time.Millisecond:
-		fmt.Fprint(p.cli.err, "\r\x1b[K"+harmless(fmt.Sprintf(format, args...)))
+		fmt.Fprint(p.cli.err, "\r\x1b[K"+escapeControls(fmt.Sprintf(format, args...)))
 		p.showing = true
 	case waited > 2*time.Second:
 		p.cli.note(format, args...)

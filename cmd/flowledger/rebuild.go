@@ -24,10 +24,13 @@ func (c *cli) rebuild() *cobra.Command {
 			})
 			report, err := server.Rebuild(ctx)
 			stop()
-			return shown(c, func(report api.RebuildReport) {
+			if err != nil {
+				return err
+			}
+			return show(c, report, func(report api.RebuildReport) {
 				c.say("Rebuilt the read models from %s in %v.", count(report.Events, "event"),
 					time.Since(began).Round(time.Millisecond))
-			})(report, err)
+			})
 		})
 	command.Long = command.Short + ".\nIt covers all tenants and needs the root token. " +
 		"No timer, child or cascade acts again."

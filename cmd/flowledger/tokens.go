@@ -10,14 +10,17 @@ import (
 )
 
 var tokenColumns = columns[api.Token]{"ID USER NAME CREATED", func(t api.Token) []string {
-	return []string{t.ID, t.User, t.Name, clock(t.CreatedAt)}
+	return []string{t.ID, t.User, t.Name, localTime(t.CreatedAt)}
 }}
 
 func (c *cli) tokens() *cobra.Command {
-	command := family("tokens", "List, create and revoke API tokens", c.listTokens, c.createToken(),
+	command := commandGroup("tokens", "List, create and revoke API tokens", c.listTokens, c.createToken(),
 		c.online("revoke ID", "Stop a token from working",
 			func(ctx context.Context, server *client.Client, args []string) error {
-				return c.done(server.RevokeToken(ctx, args[0]), "%s: revoked", args[0])
+				if err := server.RevokeToken(ctx, args[0]); err != nil {
+					return err
+				}
+				return c.confirm("%s: revoked", args[0])
 			}))
 	command.Example = `  flowledger users put billing --roles worker
   TOKEN=$(flowledger tokens create billing --name production)`
@@ -28,7 +31,7 @@ a backend that acts for its own users, or worker for one that does jobs.`
 }
 
 func (c *cli) listTokens() *cobra.Command {
-	return lister(c, "list", "List the API tokens", tokenColumns,
+	return listCommand(c, "list", "List the API tokens", tokenColumns,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.Token], error) {
 			return server.Tokens(ctx, paging)
 		})
@@ -38,10 +41,14 @@ func (c *cli) createToken() *cobra.Command {
 	var name string
 	command := c.online("create USER", "Make a token for a user, and print it this once",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			return shown(c, func(token api.Token) {
+			token, err := server.CreateToken(ctx, api.CreateToken{User: args[0], Name: name})
+			if err != nil {
+				return err
+			}
+			return show(c, token, func(token api.Token) {
 				c.say("%s", token.Token)
 				c.note("This token of %s is shown only now. Its id, for revoking it, is %s.", token.User, token.ID)
-			})(server.CreateToken(ctx, api.CreateToken{User: args[0], Name: name}))
+			})
 		})
 	command.Flags().StringVar(&name, "name", "", "a `NAME` that says what it is for")
 	return command

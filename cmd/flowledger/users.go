@@ -20,7 +20,7 @@ var userColumns = columns[api.User]{"ID NAME ROLES GROUPS MANAGER STATE", func(u
 }}
 
 func (c *cli) users() *cobra.Command {
-	command := family("users", "List, add and change users", c.listUsers, c.showUser(), c.putUser())
+	command := commandGroup("users", "List, add and change users", c.listUsers, c.showUser(), c.putUser())
 	command.Example = `  flowledger users put ana --name "Ana Ruiz" --roles admin --password-stdin
   flowledger users put lin --groups staff --manager ana
   flowledger users put lin --disabled`
@@ -29,7 +29,7 @@ func (c *cli) users() *cobra.Command {
 
 func (c *cli) listUsers() *cobra.Command {
 	var query api.UserQuery
-	command := lister(c, "list", "List the users", userColumns,
+	command := listCommand(c, "list", "List the users", userColumns,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.User], error) {
 			query.Paging = paging
 			return server.Users(ctx, query)
@@ -42,9 +42,17 @@ func (c *cli) showUser() *cobra.Command {
 	command := c.online("show [ID]", "Show a user, or the caller",
 		func(ctx context.Context, server *client.Client, args []string) error {
 			if len(args) == 0 {
-				return shown(c, c.printUser)(server.Me(ctx))
+				me, err := server.Me(ctx)
+				if err != nil {
+					return err
+				}
+				return show(c, me, c.printUser)
 			}
-			return shown(c, c.printUser)(server.User(ctx, args[0]))
+			user, err := server.User(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return show(c, user, c.printUser)
 		})
 	command.Aliases = []string{"get"}
 	return command
@@ -82,7 +90,11 @@ func (c *cli) putUser() *cobra.Command {
 					return err
 				}
 			}
-			return shown(c, c.printUser)(server.PutUser(ctx, args[0], user))
+			saved, err := server.PutUser(ctx, args[0], user)
+			if err != nil {
+				return err
+			}
+			return show(c, saved, c.printUser)
 		})
 	command.Aliases = []string{"add", "set"}
 	flags := command.Flags()
@@ -104,19 +116,28 @@ func pick[T any](first bool, a, b T) T {
 }
 
 // readPassword keeps a password out of the shell's history and the list of processes.
-func (c *cli) readPassword() (password string, err error) {
+func (c *cli) readPassword() (string, error) {
+	line, err := c.readSecretLine()
+	if err != nil {
+		return "", err
+	}
+	password := strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), "\r\n")
+	if password == "" {
+		return "", usagef("the password is empty; type one, or pipe it in")
+	}
+	return password, nil
+}
+
+func (c *cli) readSecretLine() (string, error) {
 	if descriptor, ok := terminalOf(c.in); ok {
 		fmt.Fprint(c.err, "Password: ")
-		var typed []byte
-		typed, err = term.ReadPassword(descriptor)
-		password = string(typed)
+		typed, err := term.ReadPassword(descriptor)
 		fmt.Fprintln(c.err)
-	} else if password, err = bufio.NewReader(c.in).ReadString('\n'); errors.Is(err, io.EOF) {
-		err = nil
+		return string(typed), err
 	}
-	password = strings.TrimRight(strings.TrimPrefix(password, "\ufeff"), "\r\n")
-	if err == nil && password == "" {
-		err = usagef("the password is empty; type one, or pipe it in")
+	line, err := bufio.NewReader(c.in).ReadString('\n')
+	if errors.Is(err, io.EOF) {
+		return line, nil
 	}
-	return password, err
+	return line, err
 }

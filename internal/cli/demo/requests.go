@@ -19,30 +19,14 @@ func (s *stage) forgottenPurchase() {
 func (s *stage) leaveRequests() (completed string) {
 	granted := s.start("lin", "leave", "Three days in May", "L-1", vars{"days": 3, "reason": "my sister's wedding"}).
 		approve("mia", "Enjoy it!").approve("hana", "")
-	s.start(
-		"omar",
-		"leave",
-		"Six weeks in summer",
-		"L-2",
-		vars{"days": 30},
-	).reject(
-		"mia",
-		"Not during the move. Could you split it?",
-	)
+	s.start("omar", "leave", "Six weeks in summer", "L-2", vars{"days": 30}).
+		reject("mia", "Not during the move. Could you split it?")
 	s.start("wes", "leave", "A long weekend", "L-3", vars{"days": 1}).withdraw("wes", "The trip is off.")
 	s.start("lin", "leave", "Conference week", "L-4", vars{"days": 15}).sendBack("mia", "start", "Did you mean 5 days?")
 	s.start("wes", "leave", "Moving house", "L-5", vars{"days": 2}).approve("mia", "")
 	s.start("omar", "leave", "Two weeks in August", "L-6", vars{"days": 10, "reason": "the first half of my summer"})
-	s.start(
-		"finn",
-		"leave",
-		"A week by the sea",
-		"L-7",
-		vars{"days": 5},
-	).approve(
-		"ada",
-		"Rosa will cover the month's end.",
-	)
+	s.start("finn", "leave", "A week by the sea", "L-7", vars{"days": 5}).
+		approve("ada", "Rosa will cover the month's end.")
 	s.start("rosa", "leave", "Exam days", "L-8", vars{"days": 2, "reason": "my last two accountancy papers"})
 	s.start("ada", "leave", "Two days in the mountains", "L-9", vars{"days": 2})
 	return granted.id
@@ -56,22 +40,13 @@ func (s *stage) expenseClaims() {
 		approve("mia", "").job("pay", nil, closed).job("pay", nil, closed)
 	s.start("omar", "expense", "Flights to the trade fair", "E-3",
 		vars{"amount": 1840, "purpose": "travel"}).approve("mia", "Agreed in March.")
-	s.start(
-		"hana",
-		"expense",
-		"Team lunch",
-		"E-4",
-		vars{"amount": 310, "purpose": "morale"},
-	).forward(
-		"ada",
-		"mia",
-		"It was your team; please check.",
-	)
+	s.start("hana", "expense", "Team lunch", "E-4", vars{"amount": 310, "purpose": "morale"}).
+		forward("ada", "mia", "It was your team; please check.")
 }
 
 func (s *stage) orders() {
 	s.start("wes", "order", "Four desks for Northwind", "O-1", vars{"item": "desk", "quantity": 4}).
-		job("reserve-stock", vars{"shelf": "B7"}, api.FailJob{}).hear("paid")
+		job("reserve-stock", vars{"shelf": "B7"}, api.FailJob{}).sendMessage("paid")
 	s.start("wes", "order", "Sixty chairs for the town hall", "O-2", vars{"item": "chair", "quantity": 60}).
 		job("reserve-stock", nil, api.FailJob{Error: "OUT_OF_STOCK", Message: "only 50 are in stock"})
 	s.start("wes", "order", "A lamp", "O-3", vars{"item": "lamp"}).job("reserve-stock", vars{"shelf": "A2"}, api.FailJob{})
@@ -92,16 +67,8 @@ func (s *stage) purchases() {
 		finish("mia", api.Finish{Comment: "It pays for itself in a quarter.", Choices: buyer("omar", "120h").Choices}).
 		fill("omar", vars{"supplier": "Rackwise", "price": 24500}).approve("finn", "It is within the budget.")
 	// This deadline has passed by the end, so that there is something overdue to see.
-	s.start(
-		"omar",
-		"purchase",
-		"A pallet truck",
-		"P-3",
-		vars{"item": "an electric pallet truck"},
-	).finish(
-		"mia",
-		buyer("wes", "1h"),
-	)
+	s.start("omar", "purchase", "A pallet truck", "P-3", vars{"item": "an electric pallet truck"}).
+		finish("mia", buyer("wes", "1h"))
 	s.start("lin", "purchase", "A laser cutter", "P-5",
 		vars{"item": "a 60 W laser cutter", "reason": "we pay 900 a month for prototypes"}).
 		finish("mia", buyer("wes", "48h")).fill("wes", vars{"supplier": "Beamworks", "price": 7400})

@@ -113,7 +113,7 @@ func (r request) withdraw(user, comment string) request {
 	})
 }
 
-func (r request) hear(message string) request {
+func (r request) sendMessage(message string) request {
 	return r.step(func() error {
 		_, err := r.admin.SendMessage(r.ctx, api.Message{Name: message, InstanceID: r.id})
 		return err

@@ -44,7 +44,7 @@ func Find(folder fs.FS, root string) (paths []string, err error) {
 			return err
 		case hidden && entry.IsDir():
 			return fs.SkipDir
-		case !hidden && !entry.IsDir() && slices.Contains(extensions, strings.ToLower(path.Ext(name))) && !strings.HasSuffix(name, ".schema.json"):
+		case !hidden && !entry.IsDir() && isDeployable(name):
 			paths = append(paths, filepath.Join(root, name))
 		}
 		return nil
@@ -115,4 +115,8 @@ func Unreadable(err error) model.Problem {
 		return refusal.Problems[0]
 	}
 	return model.Problem{Severity: model.SeverityError, Code: string(refusal.Code), Message: refusal.Detail}
+}
+
+func isDeployable(name string) bool {
+	return slices.Contains(extensions, strings.ToLower(path.Ext(name))) && !strings.HasSuffix(name, ".schema.json")
 }

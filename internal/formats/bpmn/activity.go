@@ -155,18 +155,24 @@ func runs(cardinality, collection string, needsElements bool) (term.Term, error)
 			"the multi-instance activity does not say how often it runs; give it a loopCardinality or a collection",
 		)
 	}
-	count, countErr := number("the loopCardinality", cmp.Or(cardinality, "0"))
+	if cardinality == "" {
+		return elementsOf(collection)
+	}
+	count, err := number("the loopCardinality", cardinality)
+	if err != nil || collection == "" || !needsElements {
+		return count, err
+	}
+	elements, err := elementsOf(collection)
+	return term.Call(term.Unknown, "take", elements, count), err
+}
+
+// elementsOf reads a collection, which is an expression or a variable's bare name.
+func elementsOf(collection string) (term.Term, error) {
 	elements, err := translate("the collection", collection)
 	if name, isName := elements.Text(); isName {
 		elements = juel.Variable(name)
 	}
-	switch {
-	case cardinality == "":
-		return elements, err
-	case collection == "" || !needsElements:
-		return count, countErr
-	}
-	return term.Call(term.Unknown, "take", elements, count), cmp.Or(countErr, err)
+	return elements, err
 }
 
 func number(what, source string) (term.Term, error) {

@@ -23,7 +23,8 @@ func (b *body) callActivity(s *step) error {
 		return errors.New("the call activity names no process; give it a calledElement")
 	case declared != nil && strings.HasPrefix(declared.name, "global"):
 		return fmt.Errorf("a <%.40s> cannot be called here; draw the task itself", declared.name)
-	case e.setting("calledElementType") == "id" || e.setting("calledElementVersion")+e.setting("calledElementVersionTag") != "":
+	case e.setting("calledElementType") == "id",
+		e.setting("calledElementVersion") != "", e.setting("calledElementVersionTag") != "":
 		return errors.New("the other engine's versions mean nothing here; call the process by its key alone")
 	}
 	s.InheritVariables = isTrue(e.setting("inheritVariables"))

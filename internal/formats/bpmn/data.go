@@ -87,8 +87,9 @@ func (b *body) parameters(s *step) error {
 
 // readsAny reports whether an output parameter mentions one of the names.
 func readsAny(mapping *element, names map[string]model.Expression) bool {
+	endsName := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
 	for output := range mapping.all(vendor, "outputParameter") {
-		for word := range strings.FieldsFuncSeq(output.text(), func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
+		for word := range strings.FieldsFuncSeq(output.text(), endsName) {
 			if _, found := names[word]; found {
 				return true
 			}

@@ -143,9 +143,8 @@ func (b *body) throwEvent(s *step) (err error) {
 func (b *body) send(s *step, kind string, definition *element) (err error) {
 	s.Type = model.Send
 	if b.declarations[definition.ref("signalRef")].setting("scope") == "processInstance" {
-		return errors.New(
-			`a signal with scope="processInstance" cannot be kept inside its instance; use an escalation, or make the signal global`,
-		)
+		return errors.New(`a signal with scope="processInstance" cannot be kept inside its instance; ` +
+			"use an escalation, or make the signal global")
 	}
 	s.Message, err = b.messageName(s.ID, kind, definition)
 	return err
@@ -181,11 +180,8 @@ const (
 )
 
 func (b *body) terminate(s *step, definition *element) {
-	all, runs := isTrue(
-		definition.setting(string(terminateAll)),
-	), isTrue(
-		definition.setting(string(terminateMultiInstance)),
-	)
+	all := isTrue(definition.setting(string(terminateAll)))
+	runs := isTrue(definition.setting(string(terminateMultiInstance)))
 	var outcome model.Outcome
 	switch {
 	case all:

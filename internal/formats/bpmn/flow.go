@@ -95,8 +95,10 @@ func fixed(what, source string) (string, error) {
 	if text, ok := t.Text(); ok {
 		return text, nil
 	}
-	return string(foreign.Untranslated), cmp.Or(err,
-		fmt.Errorf("%s %.80q is worked out at run time, which is not possible here; write it out", what, source))
+	if err == nil {
+		err = fmt.Errorf("%s %.80q is worked out at run time, which is not possible here; write it out", what, source)
+	}
+	return string(foreign.Untranslated), err
 }
 
 // link is a link event that throws.

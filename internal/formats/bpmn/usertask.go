@@ -82,8 +82,14 @@ func assignment(role *element) string {
 
 // rules reads lists of users and of groups, with commas between their entries.
 func rules(users, groups string) (model.Rules, error) {
-	userIDs, userLists, usersErr := ids("the list of users", users)
-	groupIDs, groupLists, groupsErr := ids("the list of groups", groups)
+	userIDs, userLists, err := ids("the list of users", users)
+	if err != nil {
+		return nil, err
+	}
+	groupIDs, groupLists, err := ids("the list of groups", groups)
+	if err != nil {
+		return nil, err
+	}
 	var all model.Rules
 	if len(userIDs)+len(groupIDs) > 0 {
 		all = append(all, model.Rule{UserIDs: userIDs, GroupIDs: groupIDs})
@@ -94,11 +100,14 @@ func rules(users, groups string) (model.Rules, error) {
 	for _, list := range groupLists {
 		all = append(all, model.Rule{GroupExpression: list})
 	}
-	return all, cmp.Or(usersErr, groupsErr)
+	return all, nil
 }
 
 func ids(what, source string) (written []string, computed []model.Expression, err error) {
 	entries, err := juel.TranslateList(source)
+	if err != nil {
+		return nil, nil, foreign.Quote(what, source, err)
+	}
 	for _, entry := range entries {
 		if id, ok := entry.Text(); ok && !strings.Contains(id, ",") {
 			written = append(written, id)
@@ -106,7 +115,7 @@ func ids(what, source string) (written []string, computed []model.Expression, er
 			computed = append(computed, term.Call(term.Unknown, "list", entry).Expression())
 		}
 	}
-	return written, computed, foreign.Quote(what, source, err)
+	return written, computed, nil
 }
 
 // owner is one entry of "user(ana), group(sales), legal", where a bare name is a group.
@@ -161,7 +170,9 @@ var fieldTypes = map[string]model.FieldType{
 func (b *body) fields(e *element) []model.Field {
 	var fields []model.Field
 	seen := map[string]bool{"": true}
-	for _, property := range slices.AppendSeq(slices.Collect(e.extensions("formProperty")), e.extension("formData").all(vendor, "formField")) {
+	properties := slices.Collect(e.extensions("formProperty"))
+	properties = slices.AppendSeq(properties, e.extension("formData").all(vendor, "formField"))
+	for _, property := range properties {
 		field := model.Field{
 			Name:  cmp.Or(property.attr("variable"), property.attr("id")),
 			Label: cmp.Or(property.attr("name"), property.attr("label")),

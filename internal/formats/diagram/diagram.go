@@ -64,20 +64,11 @@ func SVG(m *model.Model, marks Marks) []byte {
 	x, y := c.low.X-margin, c.low.Y-margin
 	width, height := c.high.X-x+margin, c.high.Y-y+margin
 	var svg bytes.Buffer
-	fmt.Fprintf(
-		&svg,
-		`<svg xmlns="http://www.w3.org/2000/svg" class="diagram" role="img" aria-label="%s" viewBox="%.0f %.0f %.0f %.0f" width="%.0f" height="%.0f"`,
-		escape(cmp.Or(m.Name, m.ID, "Workflow")),
-		x,
-		y,
-		width,
-		height,
-		width,
-		height,
-	)
-	svg.WriteString(
-		` font-family="Inter, system-ui, sans-serif" text-anchor="middle" stroke-linecap="round" stroke-linejoin="round">` + "\n",
-	)
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" class="diagram" role="img" aria-label="%s"`+
+		` viewBox="%.0f %.0f %.0f %.0f" width="%.0f" height="%.0f"`,
+		escape(cmp.Or(m.Name, m.ID, "Workflow")), x, y, width, height, width, height)
+	svg.WriteString(` font-family="Inter, system-ui, sans-serif" text-anchor="middle"` +
+		` stroke-linecap="round" stroke-linejoin="round">` + "\n")
 	fmt.Fprintf(&svg, `<rect class="canvas" x="%.0f" y="%.0f" width="%.0f" height="%.0f" fill="#fff"/>`+"\n", x, y,
 		width, height)
 	svg.Write(c.Bytes())

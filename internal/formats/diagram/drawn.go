@@ -13,8 +13,8 @@ func asDrawn(g *graph.Graph) *plan {
 	p, placed := newPlan(g), 0
 	for _, n := range g.Nodes {
 		b := n.Bounds
-		if b == nil || b.Width <= 0 || b.Height <= 0 || !sane(point{X: b.X, Y: b.Y}) ||
-			!sane(point{X: b.Width, Y: b.Height}) {
+		if b == nil || b.Width <= 0 || b.Height <= 0 || !inRange(point{X: b.X, Y: b.Y}) ||
+			!inRange(point{X: b.Width, Y: b.Height}) {
 			continue
 		}
 		if around := drawnScope(p, n); around == nil {
@@ -36,7 +36,7 @@ func asDrawn(g *graph.Graph) *plan {
 		}
 		for _, line := range n.Out {
 			points := line.Points
-			if len(points) < 2 || slices.ContainsFunc(points, func(at point) bool { return !sane(at) }) {
+			if len(points) < 2 || slices.ContainsFunc(points, func(at point) bool { return !inRange(at) }) {
 				points = elbow(p.boxes[n.Index], p.boxes[line.To.Index])
 			}
 			if points != nil {
@@ -55,7 +55,7 @@ func drawnScope(p *plan, n *graph.Node) *graph.Node {
 	return scope
 }
 
-func sane(p point) bool { return math.Abs(p.X) < 1e7 && math.Abs(p.Y) < 1e7 }
+func inRange(p point) bool { return math.Abs(p.X) < 1e7 && math.Abs(p.Y) < 1e7 }
 
 func holds(outer, inner box) bool {
 	c := centre(inner)

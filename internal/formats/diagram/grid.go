@@ -40,14 +40,14 @@ type grid struct {
 	columns, rows int
 }
 
-// rides reports whether a node is drawn on the edge of its host.
-func rides(n *graph.Node) bool { return n.Host != nil && n.Host.Host == nil }
+// isOnBorder reports whether a node is drawn on the edge of its host.
+func isOnBorder(n *graph.Node) bool { return n.Host != nil && n.Host.Host == nil }
 
 func newGrid(body *graph.Body) grid {
 	cells := map[*graph.Node]*cell{}
 	var roots, others []*cell
 	for _, n := range body.Nodes {
-		if !rides(n) {
+		if !isOnBorder(n) {
 			cells[n] = &cell{node: n}
 			if n == body.Start {
 				roots = slices.Insert(roots, 0, cells[n])

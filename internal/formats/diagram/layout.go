@@ -122,7 +122,7 @@ func (l layout) place(n *graph.Node, middle point) {
 	b := &l.boxes[n.Index]
 	b.X, b.Y = middle.X-b.Width/2, middle.Y-b.Height/2
 	for i, attached := range n.Attached {
-		if rides(attached) {
+		if isOnBorder(attached) {
 			x := b.X + b.Width - float64(i+1)*riderStep
 			l.boxes[attached.Index] = box{X: x, Y: b.Y + b.Height - riderSize/2 + 3, Width: riderSize, Height: riderSize}
 		}
@@ -135,14 +135,14 @@ func (l layout) routeForward(e *edge, columns, rows []band, clearBelow bool) {
 	a, b := centre(from), centre(to)
 	// Lines of different nodes turn at different places, so that they are not taken for one.
 	out, in := columns[e.from.column].end()+20-float64(e.from.row%2)*5, columns[e.to.column].start-19+float64(e.to.row%2)*4
-	if rides(e.line.From) {
+	if isOnBorder(e.line.From) {
 		out = columns[e.from.column].end() + 9
 	}
 	y := rows[e.row].middle()
 	points := []point{{X: from.X + from.Width, Y: a.Y}, {X: out, Y: a.Y}, {X: out, Y: y}}
-	if foot := (point{X: a.X, Y: from.Y + from.Height}); rides(e.line.From) && clearBelow {
+	if foot := (point{X: a.X, Y: from.Y + from.Height}); isOnBorder(e.line.From) && clearBelow {
 		points = []point{foot, {X: a.X, Y: y}}
-	} else if rides(e.line.From) {
+	} else if isOnBorder(e.line.From) {
 		points = []point{foot, {X: a.X, Y: foot.Y + 10}, {X: out, Y: foot.Y + 10}, {X: out, Y: y}}
 	}
 	points = append(points, point{X: in, Y: y}, point{X: in, Y: b.Y}, point{X: to.X, Y: b.Y})
@@ -162,7 +162,7 @@ func (l layout) routeBack(e *edge, columns, rows []band) {
 	}
 	over := rows[e.to.row].start - float64(e.track+1)*trackStep
 	points := []point{{X: leave, Y: from.Y}, {X: leave, Y: over}}
-	if side := columns[e.from.column].start - 8; rides(e.line.From) {
+	if side := columns[e.from.column].start - 8; isOnBorder(e.line.From) {
 		foot := from.Y + from.Height
 		points = []point{{X: leave, Y: foot}, {X: leave, Y: foot + 10}, {X: side, Y: foot + 10}, {X: side, Y: over}}
 	} else if e.from.row != e.to.row {

@@ -127,7 +127,7 @@ func (c *canvas) node(n *graph.Node, b box, open bool) {
 func (c *canvas) caption(n *graph.Node, b box) {
 	lines := wrap(caption(n), captionWidth, smallFont, 2)
 	top := point{X: centre(b).X, Y: b.Y + b.Height + 4}
-	if rides(n) {
+	if isOnBorder(n) {
 		if c.laidOut {
 			return // Its line carries the name.
 		}
@@ -176,12 +176,7 @@ func (c *canvas) cardText(n *graph.Node, b box, open bool) {
 // badge shows the join or split of a node that is no gateway, unless it is the default.
 func (c *canvas) badge(gate model.Gate, lines int, at point) {
 	if icon := gateIcons[gate]; gate != "" && icon != "" && lines > 1 {
-		c.printf(
-			`<path class="badge" d="M0 -14L14 0L0 14L-14 0Z%s" transform="translate(%.1f %.1f) scale(.6)" fill="#fff" stroke="%s" stroke-width="1.8"/>`,
-			icon,
-			at.X,
-			at.Y,
-			mutedInk,
-		)
+		c.printf(`<path class="badge" d="M0 -14L14 0L0 14L-14 0Z%s" transform="translate(%.1f %.1f) scale(.6)"`+
+			` fill="#fff" stroke="%s" stroke-width="1.8"/>`, icon, at.X, at.Y, mutedInk)
 	}
 }

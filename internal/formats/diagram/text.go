@@ -146,7 +146,7 @@ func lineLabel(line *graph.Line, laidOut bool) []string {
 		if line.Default {
 			label = strings.TrimSpace(string(line.On) + " otherwise")
 		}
-		if label == "" && rides(line.From) {
+		if label == "" && isOnBorder(line.From) {
 			label = caption(line.From)
 		}
 	}

@@ -215,7 +215,8 @@ func (w *workflow) bindOutputs() {
 	for _, wanted := range w.wanted {
 		switch from := w.named[wanted.activity]; {
 		case from != nil && from.Type == model.Unsupported:
-		case from == nil || from.keep == nil || nodes[from.keeper] == nil || !from.keep(nodes[from.keeper], wanted.output, wanted.variable):
+		case from == nil || from.keep == nil || nodes[from.keeper] == nil ||
+			!from.keep(nodes[from.keeper], wanted.output, wanted.variable):
 			w.Fail(model.Problem{Node: wanted.reader.ID, Line: wanted.reader.json.line}, fmt.Errorf(
 				"it reads the output %.60q of %.60q, which is not kept here; bind that output to a variable, and read the variable",
 				wanted.output, wanted.activity,

@@ -70,8 +70,8 @@ func IsBlank(source []byte) bool { return len(bytes.TrimSpace(decode(source))) =
 
 // decode follows a byte-order mark, and ends every line with "\n".
 func decode(source []byte) []byte {
-	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop),
-		source) // These decoders replace what they cannot read.
+	// These decoders replace what they cannot read.
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), source)
 	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n"))
 }
 

@@ -79,9 +79,8 @@ func (v *visit) readChoices(m *model.Model) api.Choices {
 		}
 		deadline := choiceName(api.NeedDeadline, node.ID)
 		if length, given := v.wholeNumber(deadline); given {
-			choices.Deadlines[node.ID] = model.Duration(
-				fmt.Sprintf("%.0fm", float64(length)*units[v.text(deadline+unitSuffix)].Minutes()),
-			)
+			minutes := float64(length) * units[v.text(deadline+unitSuffix)].Minutes()
+			choices.Deadlines[node.ID] = model.Duration(fmt.Sprintf("%.0fm", minutes))
 		}
 	}
 	return choices

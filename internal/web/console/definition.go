@@ -27,18 +27,27 @@ func (v *visit) showDefinition() (err error) {
 	if err != nil {
 		return err
 	}
-	versions, noVersions := v.session.Versions(v.ctx, id, v.paging())
-	consumers, noConsumers := v.allConsumers(id)
-	published, noPublished := v.publishedVersion(id)
-	history, noHistory := whole(func(paging api.Paging) (api.Page[api.Event], error) {
+	versions, err := v.session.Versions(v.ctx, id, v.paging())
+	if err != nil {
+		return err
+	}
+	consumers, err := v.allConsumers(id)
+	if err != nil {
+		return err
+	}
+	published, err := v.publishedVersion(id)
+	if err != nil {
+		return err
+	}
+	history, err := readAll(func(paging api.Paging) (api.Page[api.Event], error) {
 		return v.session.DefinitionHistory(v.ctx, id, paging)
 	})
-	if err := cmp.Or(noVersions, noConsumers, noPublished, noHistory); err != nil {
+	if err != nil {
 		return err
 	}
 	p.frame = frame{template: "definition", Title: titleOf(p.Version), Section: "/definitions"}
-	p.Versions, p.Consumers, p.IsPublished, p.Diagram = versions, consumers, published.IsPublished, draw(
-		p.Version.Model, p.Version.Problems)
+	p.Versions, p.Consumers, p.IsPublished = versions, consumers, published.IsPublished
+	p.Diagram = draw(p.Version.Model, p.Version.Problems)
 	for _, line := range slices.Backward(v.tell(history.Items)) {
 		if !line.Minor && len(p.History) < 12 {
 			p.History = append(p.History, line)

@@ -49,16 +49,16 @@ func (v *visit) publishedVersion(id string) (api.Version, error) {
 }
 
 func (v *visit) allVersions(id string) ([]api.Version, error) {
-	all, err := whole(
-		func(paging api.Paging) (api.Page[api.Version], error) { return v.session.Versions(v.ctx, id, paging) },
-	)
+	all, err := readAll(func(paging api.Paging) (api.Page[api.Version], error) {
+		return v.session.Versions(v.ctx, id, paging)
+	})
 	return all.Items, err
 }
 
 func (v *visit) allConsumers(id string) ([]api.Consumer, error) {
-	all, err := whole(
-		func(paging api.Paging) (api.Page[api.Consumer], error) { return v.session.Consumers(v.ctx, id, paging) },
-	)
+	all, err := readAll(func(paging api.Paging) (api.Page[api.Consumer], error) {
+		return v.session.Consumers(v.ctx, id, paging)
+	})
 	return all.Items, err
 }
 

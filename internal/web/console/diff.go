@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"strconv"
 
 	"github.com/flowledger/flowledger/api"
@@ -23,10 +22,16 @@ func (v *visit) showDiff() error {
 	if err != nil {
 		return err
 	}
-	from, noFrom := v.session.Definition(v.ctx, v.id(), selectNumber(diff.From))
-	to, noTo := v.session.Definition(v.ctx, v.id(), selectNumber(diff.To))
-	versions, noVersions := v.allVersions(v.id())
-	if err := cmp.Or(noFrom, noTo, noVersions); err != nil {
+	from, err := v.session.Definition(v.ctx, v.id(), selectNumber(diff.From))
+	if err != nil {
+		return err
+	}
+	to, err := v.session.Definition(v.ctx, v.id(), selectNumber(diff.To))
+	if err != nil {
+		return err
+	}
+	versions, err := v.allVersions(v.id())
+	if err != nil {
 		return err
 	}
 	var changed diagram.Marks
@@ -41,10 +46,8 @@ func (v *visit) showDiff() error {
 	v.form.Set("from", strconv.Itoa(diff.From))
 	v.form.Set("to", strconv.Itoa(diff.To))
 	return v.show(diffPage{
-		frame: frame{
-			template: "diff", Title: v.t("Compare versions"), Section: "/definitions",
-		},
-		From: from, To: to, Changes: diff.Changes,
+		frame: frame{template: "diff", Title: v.t("Compare versions"), Section: "/definitions"},
+		From:  from, To: to, Changes: diff.Changes,
 		Before: drawing(diagram.SVG(from.Model, changed)),
 		After:  drawing(diagram.SVG(to.Model, changed)), Versions: v.versionOptions(versions),
 	})

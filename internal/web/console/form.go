@@ -77,8 +77,8 @@ func (v *visit) typed() (texts []string) {
 	return texts
 }
 
-// once makes it safe to send a form twice, as a reload or a second click does.
-func (v *visit) once() context.Context {
+// idempotent makes it safe to send a form twice, as a reload or a second click does.
+func (v *visit) idempotent() context.Context {
 	if v.form.Get("once") == "" {
 		return v.ctx
 	}

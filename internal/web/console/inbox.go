@@ -56,8 +56,8 @@ func digestOf(items api.Page[api.WorkItem]) string {
 const (
 	// heartbeat keeps a stream open, and is how soon it notices a change of the person's groups or sign-in.
 	heartbeat = 15 * time.Second
-	// rest keeps a busy tenant from costing more than two reads a second for each open inbox.
-	rest = 500 * time.Millisecond
+	// leastGap keeps a busy tenant from costing more than two reads a second for each open inbox.
+	leastGap = 500 * time.Millisecond
 )
 
 // streamInboxChanges sends one event when the inbox is no longer the one seen,
@@ -67,10 +67,10 @@ func (v *visit) streamInboxChanges() error {
 	v.writer.Header().Set("X-Accel-Buffering", "no")
 	say := func(text string) bool {
 		_, err := io.WriteString(v.writer, text+"\n\n")
-		return cmp.Or(err, http.NewResponseController(v.writer).Flush()) == nil
+		return err == nil && http.NewResponseController(v.writer).Flush() == nil
 	}
 	for {
-		changed, rested := v.session.WorkChanged(), time.After(rest)
+		changed, gapPassed := v.session.WorkChanged(), time.After(leastGap)
 		items, err := v.session.Inbox(v.ctx, v.inboxQuery())
 		if v.ctx.Err() != nil {
 			return nil
@@ -82,7 +82,7 @@ func (v *visit) streamInboxChanges() error {
 		}
 		select {
 		case <-changed:
-			<-rested
+			<-gapPassed
 		case <-time.After(heartbeat):
 		case <-v.ctx.Done():
 			return nil

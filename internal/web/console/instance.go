@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -43,22 +42,31 @@ func (v *visit) showInstance() (err error) {
 			return err
 		}
 	}
-	then, noThen := v.session.InstanceAt(v.ctx, id, api.Moment{Revision: &revision})
-	svg, noDiagram := v.session.InstanceDiagram(v.ctx, id, api.Moment{Revision: &revision})
-	history, noHistory := whole(func(paging api.Paging) (api.Page[api.Event], error) {
+	m, err := v.modelOf(p.Now)
+	if err != nil {
+		return err
+	}
+	then, err := v.session.InstanceAt(v.ctx, id, api.Moment{Revision: &revision})
+	if err != nil {
+		return err
+	}
+	svg, err := v.session.InstanceDiagram(v.ctx, id, api.Moment{Revision: &revision})
+	if err != nil {
+		return err
+	}
+	history, err := readAll(func(paging api.Paging) (api.Page[api.Event], error) {
 		return v.session.InstanceHistory(v.ctx, id, paging)
 	})
-	children, noChildren := v.session.Instances(v.ctx, api.InstanceQuery{ParentID: id, Paging: api.Paging{Limit: 10}})
-	m, noModel := v.modelOf(p.Now)
-	if err := cmp.Or(noModel, noThen, noDiagram, noHistory, noChildren); err != nil {
+	if err != nil {
+		return err
+	}
+	children, err := v.session.Instances(v.ctx, api.InstanceQuery{ParentID: id, Paging: api.Paging{Limit: 10}})
+	if err != nil {
 		return err
 	}
 	p.frame = frame{template: "instance", Title: p.Now.Name, Section: "/instances"}
-	p.Then, p.Ended, p.Diagram, p.Cut, p.Children = then, hasEnded(
-		p.Now.Status,
-	), drawing(
-		svg,
-	), history.Next != "", children
+	p.Then, p.Ended, p.Diagram = then, hasEnded(p.Now.Status), drawing(svg)
+	p.Cut, p.Children = history.Next != "", children
 	for _, name := range slices.Sorted(maps.Keys(then.Variables)) {
 		p.Variables = append(p.Variables, datum{Label: name, Text: jsonText(then.Variables[name]), Code: true})
 	}
@@ -78,7 +86,7 @@ func (v *visit) showInstance() (err error) {
 }
 
 func (v *visit) actOnInstance() (err error) {
-	ctx, id := v.once(), v.id()
+	ctx, id := v.idempotent(), v.id()
 	var notice phrase
 	switch action := v.form.Get("action"); action {
 	case "retry":

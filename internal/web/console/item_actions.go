@@ -9,61 +9,93 @@ import (
 
 // actOnItem takes the item's one form, whose buttons name the action.
 func (v *visit) actOnItem() error {
-	ctx, id := v.once(), v.id()
 	switch action := v.form.Get("action"); action {
 	case "approve", "reject":
 		return v.finish(model.Outcome(action))
 	case "return":
-		_, err := v.session.Return(ctx, id, api.Handover{To: v.form.Get("return"), Comment: v.text("comment")})
-		return v.leaveItem("return", err, phrase("Sent back."))
+		return v.sendBack()
 	case "forward":
-		person, err := v.mustPick("forward")
-		if err == nil {
-			_, err = v.session.Forward(ctx, id, api.Handover{To: person, Comment: v.text("comment")})
-		}
-		return v.leaveItem("forward", err, phrase("Forwarded."))
+		return v.forward()
 	case "add-signer":
-		person, err := v.mustPick("signer")
-		if err == nil {
-			_, err = v.session.AddSigner(ctx, id, person)
-		}
-		if err == nil {
-			v.form.Del("signer")
-		}
-		return v.stayOnItem("signer", err, phrase("The signer is added."))
+		return v.addSigner()
 	case "claim":
-		_, err := v.session.Claim(ctx, id)
-		return v.stayOnItem("", err, phrase("It is yours now."))
+		return v.claim()
 	case "release":
-		_, err := v.session.Release(ctx, id)
-		return v.stayOnItem("", err, phrase("It is open to the others again."))
+		return v.release()
 	default:
 		return unknownAction(action)
 	}
 }
 
-func (v *visit) leaveItem(control string, err error, notice phrase) error {
-	if err == nil {
-		return v.redirect("/inbox", notice)
+func (v *visit) sendBack() error {
+	handover := api.Handover{To: v.form.Get("return"), Comment: v.text("comment")}
+	if _, err := v.session.Return(v.idempotent(), v.id(), handover); err != nil {
+		v.refuseAt("return", err)
+		return v.showItem()
 	}
-	return v.stayOnItem(control, err, "")
+	return v.redirect("/inbox", phrase("Sent back."))
+}
+
+func (v *visit) forward() error {
+	ctx := v.idempotent()
+	person, err := v.mustPick("forward")
+	if err == nil {
+		_, err = v.session.Forward(ctx, v.id(), api.Handover{To: person, Comment: v.text("comment")})
+	}
+	if err != nil {
+		v.refusePerson("forward", err)
+		return v.showItem()
+	}
+	return v.redirect("/inbox", phrase("Forwarded."))
+}
+
+func (v *visit) addSigner() error {
+	ctx := v.idempotent()
+	person, err := v.mustPick("signer")
+	if err == nil {
+		_, err = v.session.AddSigner(ctx, v.id(), person)
+	}
+	if err != nil {
+		v.refusePerson("signer", err)
+		return v.showItem()
+	}
+	v.form.Del("signer")
+	return v.stayOnItem(phrase("The signer is added."))
+}
+
+func (v *visit) claim() error {
+	if _, err := v.session.Claim(v.idempotent(), v.id()); err != nil {
+		v.refuse(err)
+		return v.showItem()
+	}
+	return v.stayOnItem(phrase("It is yours now."))
+}
+
+func (v *visit) release() error {
+	if _, err := v.session.Release(v.idempotent(), v.id()); err != nil {
+		v.refuse(err)
+		return v.showItem()
+	}
+	return v.stayOnItem(phrase("It is open to the others again."))
+}
+
+// refusePerson puts the cause beside a picker, unless the picker has named one itself.
+func (v *visit) refusePerson(picker string, cause error) {
+	if len(v.faults) > 0 {
+		v.refuse(cause)
+		return
+	}
+	v.refuseAt(picker, cause)
 }
 
 // stayOnItem does not redirect, which would lose what has been typed towards the decision.
-func (v *visit) stayOnItem(control string, err error, notice phrase) error {
-	switch {
-	case err == nil:
-		v.notice = notice
-	case control == "" || len(v.faults) > 0:
-		v.refuse(err)
-	default:
-		v.refuseAt(control, err)
-	}
+func (v *visit) stayOnItem(notice phrase) error {
+	v.notice = notice
 	return v.showItem()
 }
 
 func (v *visit) finish(outcome model.Outcome) error {
-	ctx := v.once()
+	ctx := v.idempotent()
 	p, err := v.readItem()
 	if err != nil {
 		return err

@@ -35,17 +35,24 @@ func (v *visit) askForPlaces(unmapped []string) (err error) {
 	if err != nil {
 		return err
 	}
-	p.Versions = v.versionOptions(
-		slices.DeleteFunc(versions, func(to api.Version) bool { return to.IsDraft || to.Version == p.Instance.Version }),
-	)
+	versions = slices.DeleteFunc(versions, func(to api.Version) bool {
+		return to.IsDraft || to.Version == p.Instance.Version
+	})
+	p.Versions = v.versionOptions(versions)
 	if len(p.Versions) == 0 {
 		return v.show(p)
 	}
-	target, noTarget := v.session.Definition(v.ctx, p.Instance.DefinitionID,
+	target, err := v.session.Definition(v.ctx, p.Instance.DefinitionID,
 		api.Selector(cmp.Or(v.text("version"), p.Versions[0].Value)))
-	current, noCurrent := v.modelOf(p.Instance)
-	svg, noDiagram := v.session.InstanceDiagram(v.ctx, v.id(), api.Moment{})
-	if err := cmp.Or(noTarget, noCurrent, noDiagram); err != nil {
+	if err != nil {
+		return err
+	}
+	current, err := v.modelOf(p.Instance)
+	if err != nil {
+		return err
+	}
+	svg, err := v.session.InstanceDiagram(v.ctx, v.id(), api.Moment{})
+	if err != nil {
 		return err
 	}
 	v.form.Set("version", strconv.Itoa(target.Version))

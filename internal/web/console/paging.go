@@ -24,15 +24,15 @@ func (v *visit) pager(next string) (p pager) {
 	return p
 }
 
-// mostRows is how much of a list is read for a page that shows it whole.
-const mostRows = 5000
+// maxRows is how much of a list is read for a page that shows it whole.
+const maxRows = 5000
 
-// whole reads a list to its end, or to mostRows, in which case Next is set.
-func whole[T any](list func(api.Paging) (api.Page[T], error)) (all api.Page[T], err error) {
+// readAll reads a list to its end, or to maxRows, in which case Next is set.
+func readAll[T any](list func(api.Paging) (api.Page[T], error)) (all api.Page[T], err error) {
 	for {
 		page, err := list(api.Paging{Limit: 1000, Cursor: all.Next})
 		all.Items, all.Next = append(all.Items, page.Items...), page.Next
-		if err != nil || all.Next == "" || len(all.Items) >= mostRows {
+		if err != nil || all.Next == "" || len(all.Items) >= maxRows {
 			return all, err
 		}
 	}

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/definition"
@@ -25,9 +24,12 @@ func (v *visit) showPublish() error {
 	if err != nil {
 		return err
 	}
-	published, noPublished := v.publishedVersion(v.id())
-	consumers, noConsumers := v.allConsumers(v.id())
-	if err := cmp.Or(noPublished, noConsumers); err != nil {
+	published, err := v.publishedVersion(v.id())
+	if err != nil {
+		return err
+	}
+	consumers, err := v.allConsumers(v.id())
+	if err != nil {
 		return err
 	}
 	p := publishPage{

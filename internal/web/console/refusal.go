@@ -67,12 +67,7 @@ func (v *visit) refuse(err error) api.Error {
 func (v *visit) refuseAt(name string, err error) api.Error {
 	refusal := v.refuse(err)
 	switch refusal.Code {
-	case api.InvalidRequest,
-		api.Malformed,
-		api.UnknownFormat,
-		api.TooLarge,
-		api.AlreadyExists,
-		api.DuplicateSigner,
+	case api.InvalidRequest, api.Malformed, api.UnknownFormat, api.TooLarge, api.AlreadyExists, api.DuplicateSigner,
 		api.Forbidden:
 		v.faults[name], v.alert.Detail = refusal.Detail, ""
 	}

@@ -47,7 +47,9 @@ func (v *visit) readRequest(id string) (r request, err error) {
 	if err != nil {
 		return r, err
 	}
-	trail, err := whole(func(paging api.Paging) (api.Page[api.Visit], error) { return v.session.Trail(v.ctx, id, paging) })
+	trail, err := readAll(
+		func(paging api.Paging) (api.Page[api.Visit], error) { return v.session.Trail(v.ctx, id, paging) },
+	)
 	r.Kind, r.Data = cmp.Or(r.model.Name, r.DefinitionID), v.dataOf(r.Variables, r.model)
 	for i, visit := range trail.Items {
 		s := step{Visit: visit, Tone: toneOf(visit, r.Incidents)}
@@ -121,7 +123,7 @@ func (v *visit) showRequest() error {
 }
 
 func (v *visit) withdraw() error {
-	if _, err := v.session.CancelInstance(v.once(), v.id(), v.text("comment")); err != nil {
+	if _, err := v.session.CancelInstance(v.idempotent(), v.id(), v.text("comment")); err != nil {
 		v.refuse(err)
 		return v.showRequest()
 	}

@@ -29,9 +29,8 @@ func (v *visit) signIn() error {
 
 // localAddress keeps a link to the sign-in page from leading on to another site.
 func localAddress(address string) string {
-	if _, err := url.Parse(
-		address,
-	); err != nil || !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") ||
+	_, err := url.Parse(address)
+	if err != nil || !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") ||
 		strings.Contains(address, `\`) {
 		return "/inbox"
 	}

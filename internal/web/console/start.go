@@ -61,7 +61,7 @@ func (v *visit) start() error {
 	var started api.Instance
 	err = v.checkFaults()
 	if err == nil {
-		started, err = v.session.StartInstance(v.once(), request)
+		started, err = v.session.StartInstance(v.idempotent(), request)
 	}
 	if err == nil {
 		return v.redirect(path("requests", started.ID), phrase("Your request is on its way."))

@@ -69,9 +69,9 @@ func (c *call) succeed(media []string, content []byte) error {
 	return nil
 }
 
-// send gives up the seat first, so that a slow reader holds none.
+// send gives up the slot first, so that a slow reader holds none.
 func (c *call) send(status int, media []string, content []byte) {
-	c.stand()
+	c.releaseSlot()
 	c.setHeaders(media)
 	// net/http counts a short body itself, unless it is flushed early.
 	if len(content) > 1024 || c.unread {

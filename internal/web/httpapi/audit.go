@@ -9,8 +9,7 @@ import (
 )
 
 func auditRoutes() []*route {
-	return tagged(
-		"Audit and replay",
+	return tagged("Audit and replay",
 		listWithID("GET /v1/instances/{id}/history", "getInstanceHistory", "List an instance's events, oldest first",
 			history(api.Service.InstanceHistory)),
 		listWithID("GET /v1/definitions/{id}/history", "getDefinitionHistory", "List a definition's events, oldest first",
@@ -23,14 +22,8 @@ func auditRoutes() []*route {
 		plain("GET /v1/admin/seal", "getSeal", "Make a digest of the whole log so far", api.Service.Seal),
 		withBody("POST /v1/admin/verify", "verify", "Check every hash chain, and the seal that is the body, if any",
 			api.Service.Verify),
-		command(
-			"GET /v1/admin/backup",
-			"getBackup",
-			"Download the whole log, one event a line",
-			getBackup,
-		).gives(
-			wire.JSONLines,
-		),
+		command("GET /v1/admin/backup", "getBackup", "Download the whole log, one event a line",
+			getBackup).gives(wire.JSONLines),
 	)
 }
 
@@ -39,7 +32,8 @@ func eventsRoute() *route {
 	const pattern, operation, summary = "GET /v1/events", "listEvents", "List the tenant's events, " +
 		"or follow them as server-sent events"
 	paged := query(pattern, operation, summary, func(c *call, query api.EventQuery) (api.Page[wire.Event], error) {
-		return onWire(c.session.Events(c.ctx, query))
+		events, err := c.session.Events(c.ctx, query)
+		return wireEvents(events), err
 	}).reads(wire.LastEventID).gives(wire.EventStream)
 	servePage, serveStream := paged.serve, query(pattern, operation, summary, followEvents).serve
 	paged.serve = func(c *call) error {
@@ -55,16 +49,17 @@ type pagedByID[T any] = func(api.Service, context.Context, string, api.Paging) (
 
 func history(read pagedByID[api.Event]) pagedByID[wire.Event] {
 	return func(service api.Service, ctx context.Context, id string, paging api.Paging) (api.Page[wire.Event], error) {
-		return onWire(read(service, ctx, id, paging))
+		events, err := read(service, ctx, id, paging)
+		return wireEvents(events), err
 	}
 }
 
-func onWire(events api.Page[api.Event], err error) (api.Page[wire.Event], error) {
+func wireEvents(events api.Page[api.Event]) api.Page[wire.Event] {
 	converted := api.Page[wire.Event]{Items: make([]wire.Event, len(events.Items)), Next: events.Next}
 	for i, event := range events.Items {
 		converted.Items[i] = wire.EventOf(event)
 	}
-	return converted, err
+	return converted
 }
 
 func whatIf(c *call, request api.WhatIf) (api.WhatIfReport, error) {
@@ -74,7 +69,7 @@ func whatIf(c *call, request api.WhatIf) (api.WhatIfReport, error) {
 }
 
 func getBackup(c *call, _ wire.None) (written, error) {
-	stop, err := c.wait()
+	stop, err := c.beginWaiting()
 	if err != nil {
 		return written{}, err
 	}

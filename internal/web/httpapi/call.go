@@ -31,7 +31,7 @@ type call struct {
 	unread bool
 
 	// What it holds of the server's capacity.
-	seat             *seats
+	slot             *slots
 	buffered, parsed int64
 }
 
@@ -62,7 +62,7 @@ func (s *server) begin(w http.ResponseWriter, request *http.Request, r *route) *
 	return c
 }
 
-// run reads the body before it takes a seat, so that a slow sender holds none.
+// run reads the body before it takes a slot, so that a slow sender holds none.
 func (c *call) run() (err error) {
 	defer func() {
 		if cause := recover(); cause == http.ErrAbortHandler { //nolint:errorlint // net/http compares it so too.
@@ -82,9 +82,9 @@ func (c *call) run() (err error) {
 	switch {
 	case c.route.probe:
 	case c.route.open:
-		err = c.sit(&c.server.capacity.anonymous)
+		err = c.takeSlot(&c.server.capacity.anonymous)
 	default:
-		err = c.sit(&c.server.capacity.requests)
+		err = c.takeSlot(&c.server.capacity.requests)
 	}
 	if err != nil {
 		return err

@@ -40,7 +40,7 @@ var defaultLimits = limits{
 // capacity is how much of the limits is in use.
 type capacity struct {
 	limits
-	requests, anonymous, waiting, pages seats
+	requests, anonymous, waiting, pages slots
 	bufferedBytes                       atomic.Int64
 	parsing                             *semaphore.Weighted
 }
@@ -48,52 +48,52 @@ type capacity struct {
 func newCapacity(l limits) *capacity {
 	return &capacity{
 		limits:    l,
-		requests:  seats{limit: l.maxRequests, of: "requests"},
-		anonymous: seats{limit: l.maxRequests, of: "sign-ins"},
-		waiting:   seats{limit: l.maxWaiting, of: "long-polls and streams"},
-		pages:     seats{limit: l.maxWaiting, of: "requests for pages"},
+		requests:  slots{limit: l.maxRequests, of: "requests"},
+		anonymous: slots{limit: l.maxRequests, of: "sign-ins"},
+		waiting:   slots{limit: l.maxWaiting, of: "long-polls and streams"},
+		pages:     slots{limit: l.maxWaiting, of: "requests for pages"},
 		parsing:   semaphore.NewWeighted(l.maxParsed),
 	}
 }
 
-// seats count one kind of request. Nobody queues for one.
-type seats struct {
+// slots count one kind of request. Nobody queues for one.
+type slots struct {
 	taken atomic.Int64
 	limit int64
 	of    string
 }
 
-func (s *seats) enter() error {
+func (s *slots) acquire() error {
 	if s.taken.Add(1) > s.limit {
-		s.leave()
+		s.release()
 		return api.TooManyRequests.Errorf("the server already has %d %s under way; try again shortly", s.limit, s.of)
 	}
 	return nil
 }
 
-func (s *seats) leave() { s.taken.Add(-1) }
+func (s *slots) release() { s.taken.Add(-1) }
 
-// sit takes a seat in place of the one that the call holds.
-func (c *call) sit(s *seats) error {
-	c.stand()
-	if err := s.enter(); err != nil {
+// takeSlot takes a slot in place of the one that the call holds.
+func (c *call) takeSlot(s *slots) error {
+	c.releaseSlot()
+	if err := s.acquire(); err != nil {
 		return err
 	}
-	c.seat = s
+	c.slot = s
 	return nil
 }
 
-// stand gives up what the call needs only while it works.
-func (c *call) stand() {
-	if c.seat != nil {
-		c.seat.leave()
-		c.seat = nil
+// releaseSlot gives up what the call needs only while it works.
+func (c *call) releaseSlot() {
+	if c.slot != nil {
+		c.slot.release()
+		c.slot = nil
 		c.releaseParsing()
 	}
 }
 
 func (c *call) end() {
-	c.stand()
+	c.releaseSlot()
 	c.releaseParsing()
 	if c.buffered > 0 {
 		c.server.capacity.bufferedBytes.Add(-c.buffered)
@@ -134,10 +134,10 @@ func tooManyBytes() error {
 	return api.TooManyRequests.Errorf("the server has too many large requests under way; try again shortly")
 }
 
-// wait turns the call into a long-poll or a stream: it is counted apart, and
+// beginWaiting turns the call into a long-poll or a stream: it is counted apart, and
 // does not hold up a shutdown. The caller defers stop.
-func (c *call) wait() (stop func(), err error) {
-	if err := c.sit(&c.server.capacity.waiting); err != nil {
+func (c *call) beginWaiting() (stop func(), err error) {
+	if err := c.takeSlot(&c.server.capacity.waiting); err != nil {
 		return nil, err
 	}
 	return c.endOnShutdown(), nil

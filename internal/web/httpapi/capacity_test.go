@@ -45,17 +45,17 @@ func TestACallerWithoutATokenMaySendLittle(t *testing.T) {
 }
 
 func TestTenTimesTooMuchLoadIsRefusedAndThenServed(t *testing.T) {
-	const seats = 4
+	const slots = 4
 	release := make(chan struct{})
 	s := serve(t, &stub{start: func(context.Context, api.StartInstance) (api.Instance, error) {
 		<-release
 		return api.Instance{}, nil
-	}}, Options{}, func(l *limits) { l.maxRequests = seats })
+	}}, Options{}, func(l *limits) { l.maxRequests = slots })
 	replies := make(chan reply)
-	for range 10 * seats {
+	for range 10 * slots {
 		go func() { replies <- s.ask("POST /v1/instances", "{}") }()
 	}
-	for range 9 * seats {
+	for range 9 * slots {
 		r := <-replies
 		r.want(t, 429, api.TooManyRequests, "try again")
 		if r.header.Get("Retry-After") == "" {
@@ -65,7 +65,7 @@ func TestTenTimesTooMuchLoadIsRefusedAndThenServed(t *testing.T) {
 	s.ask("GET /readyz", "").want(t, 200, "", "")
 	s.ask("POST /v1/login", "{}").want(t, 401, api.Unauthenticated, "nobody is known")
 	close(release)
-	for range seats {
+	for range slots {
 		(<-replies).want(t, 201, "", "")
 	}
 	s.ask("POST /v1/instances", "{}").want(t, 201, "", "")

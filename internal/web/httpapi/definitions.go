@@ -12,16 +12,9 @@ import (
 )
 
 func definitionRoutes() []*route {
-	return tagged(
-		"Definitions",
-		endpoint(
-			"POST /v1/definitions/{id}/draft",
-			"saveDraft",
-			"Save a file as the latest version",
-			saveDraft,
-		).reads(
-			"If-Match",
-		),
+	return tagged("Definitions",
+		endpoint("POST /v1/definitions/{id}/draft", "saveDraft", "Save a file as the latest version",
+			saveDraft).reads("If-Match"),
 		endpoint("POST /v1/definitions", "saveDefinitions", "Save every definition in a file, under its own id",
 			saveDefinitions),
 		endpoint("POST /v1/validate", "validate", "Check a file and store nothing", validate),
@@ -68,15 +61,14 @@ func packageRoutes() []*route {
 
 func saveDraft(c *call, query wire.SaveQuery, source upload) (api.Version, error) {
 	saved, err := c.session.SaveDraft(c.ctx, api.SaveDraft{
-		File: api.File{
-			Source: source, Format: query.Format,
-		},
+		File:         api.File{Source: source, Format: query.Format},
 		DefinitionID: c.id(), Publish: query.Publish, IfMatch: c.ifMatch(),
 	})
 	if err != nil {
 		return api.Version{}, err
 	}
-	return c.withETag(saved[0], nil)
+	c.setETag(saved[0])
+	return saved[0], nil
 }
 
 // ifMatch is the ETag that the caller expects the latest version to have.
@@ -86,17 +78,13 @@ func (c *call) ifMatch() string {
 	return cmp.Or(strings.Trim(strings.TrimPrefix(etag, "W/"), `"`), etag)
 }
 
-func (c *call) withETag(version api.Version, err error) (api.Version, error) {
-	if err == nil {
-		c.writer.Header().Set("ETag", `"`+version.ETag+`"`)
-	}
-	return version, err
-}
+func (c *call) setETag(version api.Version) { c.writer.Header().Set("ETag", `"`+version.ETag+`"`) }
 
 func saveDefinitions(c *call, query wire.SaveQuery, source upload) (api.Page[api.Version], error) {
-	return items(c.session.SaveDraft(c.ctx, api.SaveDraft{
+	saved, err := c.session.SaveDraft(c.ctx, api.SaveDraft{
 		File: api.File{Source: source, Format: query.Format}, Publish: query.Publish, IfMatch: c.ifMatch(),
-	}))
+	})
+	return pageOf(saved), err
 }
 
 func validate(c *call, query wire.FormatQuery, source upload) (api.Validation, error) {
@@ -107,12 +95,21 @@ func validate(c *call, query wire.FormatQuery, source upload) (api.Validation, e
 
 func publish(c *call, _ wire.None) (api.Version, error) {
 	version, err := c.session.Publish(c.ctx, c.id())
+	if err != nil {
+		return api.Version{}, err
+	}
+	c.setETag(version)
 	version.Affected = orEmpty(version.Affected)
-	return c.withETag(version, err)
+	return version, nil
 }
 
 func revert(c *call, to wire.Revert) (api.Version, error) {
-	return c.withETag(c.session.Revert(c.ctx, c.id(), to.Version))
+	version, err := c.session.Revert(c.ctx, c.id(), to.Version)
+	if err != nil {
+		return api.Version{}, err
+	}
+	c.setETag(version)
+	return version, nil
 }
 
 func deleteDefinition(c *call, query wire.ForceQuery) (wire.None, error) {
@@ -134,16 +131,27 @@ func bulkDefinitions(
 ) func(*call, wire.ForceQuery, api.BulkDefinitions) (api.Page[api.BulkResult], error) {
 	return func(c *call, query wire.ForceQuery, targets api.BulkDefinitions) (api.Page[api.BulkResult], error) {
 		targets.Force = targets.Force || query.Force
-		return items(c.session.BulkDefinitions(c.ctx, action, targets))
+		results, err := c.session.BulkDefinitions(c.ctx, action, targets)
+		return pageOf(results), err
 	}
 }
 
 func getDefinition(c *call, query wire.VersionQuery) (api.Version, error) {
-	return c.withETag(c.session.Definition(c.ctx, c.id(), query.Version))
+	version, err := c.session.Definition(c.ctx, c.id(), query.Version)
+	if err != nil {
+		return api.Version{}, err
+	}
+	c.setETag(version)
+	return version, nil
 }
 
 func getVersion(c *call, _ wire.None) (api.Version, error) {
-	return c.withETag(c.session.Version(c.ctx, c.id()))
+	version, err := c.session.Version(c.ctx, c.id())
+	if err != nil {
+		return api.Version{}, err
+	}
+	c.setETag(version)
+	return version, nil
 }
 
 func getSource(c *call, query wire.VersionQuery) (written, error) {
@@ -158,10 +166,7 @@ func getSource(c *call, query wire.VersionQuery) (written, error) {
 }
 
 func getDiagram(c *call, query wire.VersionQuery) (written, error) {
-	return c.sendDiagram(c.session.Diagram(c.ctx, c.id(), query.Version))
-}
-
-func (c *call) sendDiagram(svg []byte, err error) (written, error) {
+	svg, err := c.session.Diagram(c.ctx, c.id(), query.Version)
 	if err != nil {
 		return written{}, err
 	}

@@ -33,7 +33,7 @@ func followEvents(c *call, query api.EventQuery) (written, error) {
 	if _, err := c.session.Events(c.ctx, first); err != nil {
 		return written{}, err
 	}
-	stop, err := c.wait()
+	stop, err := c.beginWaiting()
 	if err != nil {
 		return written{}, err
 	}
@@ -64,7 +64,10 @@ func (f *follower) follow(query api.EventQuery) error {
 	err := f.call.session.FollowEvents(ctx, query, func(event api.Event) error {
 		return send(f, "id: "+event.Position+"\n", wire.EventOf(event))
 	})
-	return cmp.Or(context.Cause(ctx), err)
+	if cause := context.Cause(ctx); cause != nil {
+		return cause
+	}
+	return err
 }
 
 func send[T any](f *follower, heading string, data T) error {

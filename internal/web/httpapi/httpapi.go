@@ -95,7 +95,7 @@ func wrongMethod(allowed []string) *route {
 // fallback gives the pages the same protection from slow and many clients as the API.
 func fallback(pages http.Handler) *route {
 	return &route{operation: "page", open: true, probe: true, serve: func(c *call) error {
-		if err := c.sit(&c.server.capacity.pages); err != nil {
+		if err := c.takeSlot(&c.server.capacity.pages); err != nil {
 			return err
 		}
 		if c.request.Method == http.MethodGet {

@@ -56,7 +56,8 @@ func setVariables(c *call, variables model.Variables) (model.Variables, error) {
 
 func bulkInstances(action api.BulkAction) func(*call, wire.BulkInstances) (api.Page[api.BulkResult], error) {
 	return func(c *call, targets wire.BulkInstances) (api.Page[api.BulkResult], error) {
-		return items(c.session.BulkInstances(c.ctx, action, targets.IDs))
+		results, err := c.session.BulkInstances(c.ctx, action, targets.IDs)
+		return pageOf(results), err
 	}
 }
 
@@ -81,7 +82,11 @@ func getVariables(c *call, moment api.Moment) (model.Variables, error) {
 }
 
 func getInstanceDiagram(c *call, moment api.Moment) (written, error) {
-	return c.sendDiagram(c.session.InstanceDiagram(c.ctx, c.id(), moment))
+	svg, err := c.session.InstanceDiagram(c.ctx, c.id(), moment)
+	if err != nil {
+		return written{}, err
+	}
+	return c.sendFile(wire.SVG, svg)
 }
 
 func orNoVariables(variables model.Variables) model.Variables {

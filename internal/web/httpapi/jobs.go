@@ -15,11 +15,12 @@ func jobRoutes() []*route {
 
 func activateJobs(c *call, request api.ActivateJobs) (api.Page[api.Job], error) {
 	if request.Wait != "" {
-		stop, err := c.wait()
+		stop, err := c.beginWaiting()
 		if err != nil {
 			return api.Page[api.Job]{}, err
 		}
 		defer stop()
 	}
-	return items(c.session.ActivateJobs(c.ctx, request))
+	jobs, err := c.session.ActivateJobs(c.ctx, request)
+	return pageOf(jobs), err
 }

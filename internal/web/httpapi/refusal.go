@@ -20,8 +20,8 @@ const (
 
 func codeOf(err error) api.Code {
 	code := api.CodeOf(err)
-	if code == api.Internal &&
-		(errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded)) {
+	timedOut := errors.Is(err, context.DeadlineExceeded) || errors.Is(err, os.ErrDeadlineExceeded)
+	if code == api.Internal && (timedOut || errors.Is(err, context.Canceled)) {
 		return api.Unavailable
 	}
 	return code
@@ -63,17 +63,17 @@ func (c *call) refuse(err error) {
 	}
 	if c.unread && c.request.ProtoMajor == 1 {
 		header.Set("Connection", "close")
-		defer c.linger()
+		defer c.drainBody()
 	}
 	e := newEncoder()
 	_ = e.json.Encode(refusal) // Strings and numbers always encode.
 	c.send(refusal.Status, []string{wire.ProblemJSON}, e.Bytes())
 }
 
-// linger sends the refusal at once, then discards the rest of the body for a
+// drainBody sends the refusal at once, then discards the rest of the body for a
 // moment. Many clients read nothing until they have sent everything, and
 // would see a reset connection in place of the reason.
-func (c *call) linger() {
+func (c *call) drainBody() {
 	control := http.NewResponseController(c.writer)
 	_ = control.Flush()
 	_ = control.SetReadDeadline(time.Now().Add(min(2*time.Second, c.server.capacity.readTimeout)))

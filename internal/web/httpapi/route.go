@@ -115,7 +115,9 @@ func list[Q, T any](
 	pattern, operation, summary string, method func(api.Service, context.Context, Q) (api.Page[T], error),
 ) *route {
 	return query(pattern, operation, summary, func(c *call, query Q) (api.Page[T], error) {
-		return page(method(c.session, c.ctx, query))
+		page, err := method(c.session, c.ctx, query)
+		page.Items = orEmpty(page.Items)
+		return page, err
 	})
 }
 
@@ -124,7 +126,9 @@ func listWithID[T any](
 	method func(api.Service, context.Context, string, api.Paging) (api.Page[T], error),
 ) *route {
 	return query(pattern, operation, summary, func(c *call, paging api.Paging) (api.Page[T], error) {
-		return page(method(c.session, c.ctx, c.id(), paging))
+		page, err := method(c.session, c.ctx, c.id(), paging)
+		page.Items = orEmpty(page.Items)
+		return page, err
 	})
 }
 
@@ -141,14 +145,8 @@ func tagged(tag string, routes ...*route) []*route {
 	return routes
 }
 
-func page[T any](p api.Page[T], err error) (api.Page[T], error) {
-	p.Items = orEmpty(p.Items)
-	return p, err
-}
-
-func items[T any](all []T, err error) (api.Page[T], error) {
-	return api.Page[T]{Items: orEmpty(all)}, err
-}
+// pageOf makes a whole list into the one page of an answer.
+func pageOf[T any](all []T) api.Page[T] { return api.Page[T]{Items: orEmpty(all)} }
 
 // orEmpty keeps a list from being written as null.
 func orEmpty[T any](list []T) []T {
