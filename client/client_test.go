@@ -57,7 +57,8 @@ func (s *site) deploy(t *testing.T, id, nodes string) api.Version {
 		`{"options":{"usableAsActivity":true},"nodes":[{"id":"start","type":"start"},%s,{"id":"end","type":"end"}],
 		"lines":[%s{"from":%q,"to":"end"}]}`,
 		nodes, lines, from)
-	return must(s.root.SaveDraft(t.Context(), api.SaveDraft{DefinitionID: id, File: api.File{Source: []byte(source)}, Publish: true}))(t)[0]
+	return must(s.root.SaveDraft(t.Context(),
+		api.SaveDraft{DefinitionID: id, File: api.File{Source: []byte(source)}, Publish: true}))(t)[0]
 }
 
 const (
@@ -84,7 +85,9 @@ func same[T any](t *testing.T, got, want T) {
 
 func TestEveryRouteWorksThroughTheClient(t *testing.T) {
 	s := open(t)
-	for _, part := range []func(*testing.T, *site){definitions, instances, workItems, jobs, people, queries, removals, operation} {
+	for _, part := range []func(*testing.T, *site){
+		definitions, instances, workItems, jobs, people, queries, removals, operation,
+	} {
 		part(t, s)
 	}
 	response := must(http.Get(s.URL + "/openapi.json"))(t) //nolint:bodyclose // It is closed below.
@@ -284,9 +287,8 @@ func TestAFollowerResumesWithoutAGapOrARepeat(t *testing.T) {
 	s := open(t)
 	s.deploy(t, "d", review)
 	start := func() string {
-		return "default/instance/" + must(
-			s.engine.Admin("default").StartInstance(t.Context(), api.StartInstance{DefinitionID: "d"}),
-		)(t).ID
+		return "default/instance/" +
+			must(s.engine.Admin("default").StartInstance(t.Context(), api.StartInstance{DefinitionID: "d"}))(t).ID
 	}
 	var heard []string
 	started := []string{start()}

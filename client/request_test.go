@@ -45,11 +45,16 @@ func TestWhatIsNotFlowledgersAnswerIsNeverASuccess(t *testing.T) {
 		answer http.HandlerFunc
 		want   api.Code
 	}{
-		"a proxy without a server": {func(w http.ResponseWriter, _ *http.Request) { http.Error(w, "<h1>", http.StatusBadGateway) }, api.Unavailable},
-		"another site":             {func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") }, api.Internal},
-		"another site's 404":       {http.NotFound, api.Internal},
-		"a redirect":               {http.RedirectHandler("/elsewhere", http.StatusFound).ServeHTTP, api.Internal},
-		"a lost connection":        {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) }, api.Unavailable},
+		"a proxy without a server": {func(w http.ResponseWriter,
+			_ *http.Request) {
+			http.Error(w, "<h1>", http.StatusBadGateway)
+		}, api.Unavailable},
+		"another site": {func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, "<html>") },
+			api.Internal},
+		"another site's 404": {http.NotFound, api.Internal},
+		"a redirect":         {http.RedirectHandler("/elsewhere", http.StatusFound).ServeHTTP, api.Internal},
+		"a lost connection": {func(http.ResponseWriter, *http.Request) { panic(http.ErrAbortHandler) },
+			api.Unavailable},
 	} {
 		if err := clientOf(t, c.answer).DeleteInstance(t.Context(), "i"); api.CodeOf(err) != c.want {
 			t.Errorf("%s gave %v, want %s", name, err, c.want)
@@ -68,7 +73,9 @@ func TestABackupThatBreaksOffFails(t *testing.T) {
 }
 
 func TestAnAddressMustBeAPlainURL(t *testing.T) {
-	for _, address := range []string{"localhost:8080", "ftp://host", "http://", "http://user:secret@host", "http://host?x=1"} {
+	for _, address := range []string{
+		"localhost:8080", "ftp://host", "http://", "http://user:secret@host", "http://host?x=1",
+	} {
 		if _, err := New(Config{Server: address}); err == nil {
 			t.Errorf("%q was taken", address)
 		}

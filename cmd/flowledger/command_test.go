@@ -17,13 +17,8 @@ import (
 func surface(command *cobra.Command) []string {
 	lines := []string{strings.Join(append([]string{command.CommandPath()}, strings.Fields(command.Use)[1:]...), " ")}
 	command.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-		line := command.CommandPath() + " --" + flag.Name + when(
-			flag.Shorthand != "",
-			" -"+flag.Shorthand,
-		) + when(
-			flag.DefValue != "",
-			" ="+flag.DefValue,
-		)
+		line := command.CommandPath() + " --" + flag.Name + when(flag.Shorthand != "", " -"+flag.Shorthand) +
+			when(flag.DefValue != "", " ="+flag.DefValue)
 		lines = append(lines, strings.Join(append([]string{line}, flag.Annotations[variableAnnotation]...), " $"))
 	})
 	for _, alias := range command.Aliases {
@@ -69,7 +64,9 @@ func TestTheRootTokenStaysOnItsMachine(t *testing.T) {
 	if err := writeLine(filepath.Join(data, tokenFile), "secret"); err != nil {
 		t.Fatal(err)
 	}
-	for server, want := range map[string]string{"": "secret", "http://localhost:1": "secret", "http://[::1]:1": "secret", "https://other.example": ""} {
+	for server, want := range map[string]string{
+		"": "secret", "http://localhost:1": "secret", "http://[::1]:1": "secret", "https://other.example": "",
+	} {
 		if got := (&remote{server: server, data: data}).config().Token; got != want {
 			t.Errorf("%q would get the token %q", server, got)
 		}

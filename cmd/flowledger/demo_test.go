@@ -15,6 +15,9 @@ import (
 )
 
 func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts a server")
+	}
 	ctx, stop := context.WithCancel(t.Context())
 	defer stop()
 	output, input := io.Pipe()
@@ -27,9 +30,8 @@ func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
 	for lines := bufio.NewScanner(output); !strings.Contains(said, "Ctrl-C") && lines.Scan(); {
 		said += lines.Text() + "\n"
 	}
-	found := regexp.MustCompile(
-		`(?s)as a draft.*published.*mia.* approved.*hana.* approved.*completed.*Open (\S+) .* password (\S+) .*DATA=(\S+)`,
-	).FindStringSubmatch(said)
+	found := regexp.MustCompile(`(?s)as a draft.*published.*mia.* approved.*hana.* approved.*completed.*Open (\S+) ` +
+		`.* password (\S+) .*DATA=(\S+)`).FindStringSubmatch(said)
 	if found == nil {
 		t.Fatalf("the demo said:\n%s", said)
 	}
@@ -40,7 +42,9 @@ func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, status := range []api.Status{api.StatusRunning, api.StatusCompleted, api.StatusRejected, api.StatusCancelled, api.StatusFaulted} {
+	for _, status := range []api.Status{
+		api.StatusRunning, api.StatusCompleted, api.StatusRejected, api.StatusCancelled, api.StatusFaulted,
+	} {
 		if page, err := server.Instances(ctx, api.InstanceQuery{Status: status}); err != nil || len(page.Items) == 0 {
 			t.Errorf("nothing is %s: %v", status, err)
 		}

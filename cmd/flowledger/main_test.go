@@ -21,6 +21,9 @@ func TestScripts(t *testing.T) { runScripts(t, "testdata") }
 
 // Each script runs the real program, with a port of its own and a copy of the examples.
 func runScripts(t *testing.T, dir string) {
+	if testing.Short() {
+		t.Skip("starts servers")
+	}
 	testscript.Run(t, testscript.Params{
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {

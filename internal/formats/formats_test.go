@@ -17,7 +17,9 @@ import (
 )
 
 func TestTheFormatIsReadFromTheContent(t *testing.T) {
-	for source, want := range map[string]string{"\uFEFF \n": "json", `{"nodes": []}`: "json", "# Leave\n\nnodes: []": "yaml", "---\nid: a": "yaml"} {
+	for source, want := range map[string]string{
+		"\uFEFF \n": "json", `{"nodes": []}`: "json", "# Leave\n\nnodes: []": "yaml", "---\nid: a": "yaml",
+	} {
 		if got, drafts, err := formats.New().Read(api.File{Source: []byte(source)}); got != want || len(drafts) != 1 {
 			t.Errorf("%q: got %q, %v", source, got, err)
 		}
@@ -54,14 +56,11 @@ func TestBadFilesAreRefused(t *testing.T) {
 
 // Whatever reads also validates, draws, and reads back from its own JSON.
 func FuzzRead(f *testing.F) {
-	f.Add(
-		`{"nodes":[{"id":"s","type":"start","split":"or"},{"id":"j","type":"task","join":"and","count":2}],"lines":[{"from":"s","to":"j","condition":"a?.b[1:] > 1"},{"id":"x","from":"s","to":"j"},{"from":"j","to":"s"}]}`,
-	)
+	f.Add(`{"nodes":[{"id":"s","type":"start","split":"or"},{"id":"j","type":"task","join":"and","count":2}],` +
+		`"lines":[{"from":"s","to":"j","condition":"a?.b[1:] > 1"},{"id":"x","from":"s","to":"j"},{"from":"j","to":"s"}]}`)
 	f.Add("variables: &v {a: [1.5]}\nnodes:\n- {id: s, type: scope, locals: *v}")
-	f.Add(
-		"nodes:\n- {id: s, type: start}\n- {id: a, type: timer, after: 1s, attachedTo: b}\n- {id: b, type: " +
-			"scope, join: first, nodes: [{id: i, type: start}]}\nlines: [{from: s, to: b}, {from: a, to: b}]",
-	)
+	f.Add("nodes:\n- {id: s, type: start}\n- {id: a, type: timer, after: 1s, attachedTo: b}\n- {id: b, type: " +
+		"scope, join: first, nodes: [{id: i, type: start}]}\nlines: [{from: s, to: b}, {from: a, to: b}]")
 	f.Add("start: a\ndata: {n: 1}\nparticipants: {clerk: [{userIds: [007]}]}")
 	f.Fuzz(func(t *testing.T, source string) {
 		if pkg, err := formats.ReadPackage(api.File{Source: []byte(source)}); err == nil {

@@ -12,7 +12,8 @@ import (
 )
 
 func TestAPackageReadsAlikeHoweverItIsSaved(t *testing.T) {
-	const want = `{"id":"hr","name":"人事 🙂","start":"1.10","data":{"big":9223372036854775807,"day":"2030-01-31","k":1000},` +
+	const want = `{"id":"hr","name":"人事 🙂","start":"1.10",` +
+		`"data":{"big":9223372036854775807,"day":"2030-01-31","k":1000},` +
 		`"participants":{"a":{"userIds":["007"]},"b":[{"userIds":["007"]},{"groupIds":["no"]}]}}`
 	const asYAML = `name: 人事 🙂
 start: 1.10
@@ -24,7 +25,8 @@ participants:
 	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(asYAML)
 	for name, source := range map[string]string{
 		"YAML": asYAML, "from Windows": "\ufeff" + strings.ReplaceAll(asYAML, "\n", "\r\n"), "UTF-16": wide, "JSON": want,
-		"JSON with tabs, escapes and an exponent": strings.NewReplacer("{", "{\n\t", "🙂", `\ud83d\ude42`, "1000", "1e3").Replace(want),
+		"JSON with tabs, escapes and an exponent": strings.NewReplacer("{", "{\n\t", "🙂", `\ud83d\ude42`, "1000", "1e3").
+			Replace(want),
 	} {
 		pkg, err := File{Path: "hr/package.yaml", Source: []byte(source)}.readPackage()
 		if got, _ := json.Marshal(pkg); err != nil || string(got) != want {
@@ -66,9 +68,11 @@ func calling(id string, callees ...string) File {
 
 func TestCalleesComeFirst(t *testing.T) {
 	for want, files := range map[string][]File{
-		"leaf left right top": {calling("top", "left", "right", "elsewhere"), calling("left", "leaf"), calling("right", "~leaf"), calling("leaf")},
-		"callee caller":       {calling("callee", "~caller"), calling("caller", "callee")},
-		"twice":               {calling("twice"), calling("twice")},
+		"leaf left right top": {
+			calling("top", "left", "right", "elsewhere"), calling("left", "leaf"), calling("right", "~leaf"), calling("leaf"),
+		},
+		"callee caller": {calling("callee", "~caller"), calling("caller", "callee")},
+		"twice":         {calling("twice"), calling("twice")},
 	} {
 		p, err := prepare(files, "")
 		var got []string

@@ -11,7 +11,8 @@ import (
 )
 
 func extended(element, attributes, extensions string) string {
-	return `<` + element + ` id="a" ` + attributes + `><extensionElements>` + extensions + `</extensionElements></` + element + `>`
+	return `<` + element + ` id="a" ` + attributes + `><extensionElements>` + extensions + `</extensionElements></` +
+		element + `>`
 }
 
 func timer(kind, text string) string {
@@ -23,11 +24,13 @@ func catching(definition string) string {
 }
 
 func beside(definition string) string {
-	return `<userTask id="a"/><boundaryEvent id="b" attachedToRef="a" cancelActivity="false">` + definition + `</boundaryEvent>`
+	return `<userTask id="a"/><boundaryEvent id="b" attachedToRef="a" cancelActivity="false">` + definition +
+		`</boundaryEvent>`
 }
 
 func when(condition string) string {
-	return `<task id="a"/><sequenceFlow sourceRef="a" targetRef="e"><conditionExpression>` + condition + `</conditionExpression></sequenceFlow>`
+	return `<task id="a"/><sequenceFlow sourceRef="a" targetRef="e"><conditionExpression>` + condition +
+		`</conditionExpression></sequenceFlow>`
 }
 
 var mappings = []struct{ elements, node, keys string }{
@@ -38,10 +41,13 @@ var mappings = []struct{ elements, node, keys string }{
 	{
 		`<userTask id="a" x:assignee="ana" x:candidateUsers="bo, ${more}" x:candidateGroups="sales" x:dueDate="P2D"/>`,
 		"a",
-		`{"assignee": "\"ana\"", "ifNobody": "admins", "deadline": {"after": "P2D"}, "candidate": [{"userIds": ["bo"], "groupIds": ["sales"]}, {"expression": "list(more)"}]}`,
+		`{"assignee": "\"ana\"", "ifNobody": "admins", "deadline": {"after": "P2D"}, ` +
+			`"candidate": [{"userIds": ["bo"], "groupIds": ["sales"]}, {"expression": "list(more)"}]}`,
 	},
 	{
-		`<userTask id="a"><potentialOwner><resourceAssignmentExpression><formalExpression>user(ana), group( ${unit} ), legal team</formalExpression></resourceAssignmentExpression></potentialOwner></userTask>`,
+		`<userTask id="a"><potentialOwner><resourceAssignmentExpression>` +
+			`<formalExpression>user(ana), group( ${unit} ), legal team</formalExpression>` +
+			`</resourceAssignmentExpression></potentialOwner></userTask>`,
 		"a",
 		`{"candidate": [{"userIds": ["ana"], "groupIds": ["legal team"]}, {"groupExpression": "list(unit)"}]}`,
 	},
@@ -77,7 +83,8 @@ var mappings = []struct{ elements, node, keys string }{
 	},
 	{beside(timer("timeCycle", "0 0/5 9 ? * 2-6,1#2 *")), "b", `{"cron": "0 0/5 9 * * 1-5,0#2"}`},
 	{
-		`<serviceTask id="a"/><boundaryEvent id="b" attachedToRef="a"><errorEventDefinition errorRef="E:42"/></boundaryEvent>`,
+		`<serviceTask id="a"/><boundaryEvent id="b" attachedToRef="a"><errorEventDefinition errorRef="E:42"/>` +
+			`</boundaryEvent>`,
 		"b",
 		`{"type": "error", "error": "E:42"}`,
 	},
@@ -88,21 +95,20 @@ var mappings = []struct{ elements, node, keys string }{
 		`{"definitionId": "q", "version": "published", "inputs": {"c": "$env[\"a b\"]"}, "outputs": {"m": "number(n) + 1"}}`,
 	},
 	{
-		`<userTask id="a"><multiInstanceLoopCharacteristics isSequential="true" x:collection="people" x:elementVariable="who"/></userTask>`,
+		`<userTask id="a"><multiInstanceLoopCharacteristics isSequential="true" x:collection="people" ` +
+			`x:elementVariable="who"/></userTask>`,
 		"a",
 		`{"each": {"over": "people", "as": "who", "index": "loopCounter", "sequential": true}}`,
 	},
 	{
-		`<subProcess id="a"><dataObject name="n" itemSubjectRef="xsd:long"><extensionElements><x:value>4</x:value></extensionElements></dataObject></subProcess>`,
+		`<subProcess id="a"><dataObject name="n" itemSubjectRef="xsd:long"><extensionElements><x:value>4</x:value>` +
+			`</extensionElements></dataObject></subProcess>`,
 		"a",
 		`{"locals": {"n": "4"}}`,
 	},
 	{
-		extended(
-			"serviceTask",
-			"",
-			`<x:inputOutput><x:inputParameter name="m"><x:map><x:entry key="k">${v}</x:entry></x:map></x:inputParameter></x:inputOutput>`,
-		),
+		extended("serviceTask", "", `<x:inputOutput><x:inputParameter name="m"><x:map>`+
+			`<x:entry key="k">${v}</x:entry></x:map></x:inputParameter></x:inputOutput>`),
 		"a",
 		`{"inputs": {"m": "{\"k\": v}"}}`,
 	},
@@ -193,8 +199,8 @@ func TestOnlyAFormKeyThatIsAWebAddressBecomesALink(t *testing.T) {
 
 func TestFurtherStartEventsAreTriggersWithNodesOfTheirOwn(t *testing.T) {
 	source := process(
-		`<startEvent id="m"><messageEventDefinition messageRef="ref"/></startEvent><startEvent id="t">`+timer("timeCycle",
-			"R2/P1D")+`</startEvent>`,
+		`<startEvent id="m"><messageEventDefinition messageRef="ref"/></startEvent><startEvent id="t">`+
+			timer("timeCycle", "R2/P1D")+`</startEvent>`,
 		"s e", "m e", "t e")
 	draft := read(t,
 		strings.Replace(source, "<process", `<message id="ref" name="order"/><process x:candidateStarterGroups="sales"`, 1))

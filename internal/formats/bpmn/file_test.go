@@ -19,8 +19,8 @@ const opening = `<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL
 
 // process wraps elements, which begin on line 2, and the flows of paths such as "s a e".
 func process(elements string, paths ...string) string {
-	return opening + `<process id="p" name="审批"><startEvent id="s"/><endEvent id="e"/>` + "\n" + elements + flows(
-		paths...) + `</process></definitions>`
+	return opening + `<process id="p" name="审批"><startEvent id="s"/><endEvent id="e"/>` + "\n" + elements +
+		flows(paths...) + `</process></definitions>`
 }
 
 func flows(paths ...string) string {
@@ -91,7 +91,8 @@ func TestABadFileIsRefusedWithItsLine(t *testing.T) {
 
 func TestEachProcessWithContentsIsADraft(t *testing.T) {
 	drafts, err := bpmn.Materializer{}.Materialize([]byte(opening +
-		`<process id="a"><startEvent/></process><process id="pool"><laneSet/></process><process id="b"><startEvent/></process></definitions>`))
+		`<process id="a"><startEvent/></process><process id="pool"><laneSet/></process><process id="b"><startEvent/>` +
+		`</process></definitions>`))
 	if err != nil || len(drafts) != 2 || drafts[1].Model.ID != "b" || !drafts[1].Model.Options.UsableAsActivity {
 		t.Errorf("got %+v, %v", drafts, err)
 	}
@@ -101,7 +102,8 @@ func TestTheAuthorsDrawingIsKept(t *testing.T) {
 	shape := func(id, x string) string {
 		return `<d:BPMNShape bpmnElement="` + id + `"><c:Bounds x="` + x + `" y="2" width="30" height="40"/></d:BPMNShape>`
 	}
-	diagram := `<d:BPMNDiagram xmlns:d="http://www.omg.org/spec/BPMN/20100524/DI" xmlns:c="http://www.omg.org/spec/DD/20100524/DC"
+	diagram := `<d:BPMNDiagram xmlns:d="http://www.omg.org/spec/BPMN/20100524/DI"
+	  xmlns:c="http://www.omg.org/spec/DD/20100524/DC"
 		xmlns:i="http://www.omg.org/spec/DD/20100524/DI"><d:BPMNPlane>%s</d:BPMNPlane></d:BPMNDiagram>`
 	source := process(
 		`<subProcess id="a"><startEvent id="inside"/></subProcess><sequenceFlow id="f" sourceRef="s" targetRef="a"/>`,
@@ -137,7 +139,8 @@ func BenchmarkMaterialize(b *testing.B) {
 		var elements strings.Builder
 		for i := range size {
 			fmt.Fprintf(&elements, `<userTask id="t%d" x:assignee="${boss}"/>
-				<sequenceFlow sourceRef="t%[1]d" targetRef="t%d"><conditionExpression>${amount > %[1]d}</conditionExpression></sequenceFlow>`, i, i+1)
+				<sequenceFlow sourceRef="t%[1]d" targetRef="t%d"><conditionExpression>${amount > %[1]d}</conditionExpression>
+				  </sequenceFlow>`, i, i+1)
 		}
 		source := []byte(process(elements.String()+fmt.Sprintf(`<task id="t%d"/>`, size), "s t0", fmt.Sprintf("t%d e", size)))
 		b.Run(fmt.Sprint(size), func(b *testing.B) {

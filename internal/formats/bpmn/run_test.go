@@ -13,11 +13,13 @@ func tasks(ids ...string) string {
 }
 
 func conditional(from, to, condition string) string {
-	return `<sequenceFlow sourceRef="` + from + `" targetRef="` + to + `"><conditionExpression>` + condition + `</conditionExpression></sequenceFlow>`
+	return `<sequenceFlow sourceRef="` + from + `" targetRef="` + to + `"><conditionExpression>` + condition +
+		`</conditionExpression></sequenceFlow>`
 }
 
 func times(count, more string) string {
-	return `<multiInstanceLoopCharacteristics><loopCardinality>` + count + `</loopCardinality>` + more + `</multiInstanceLoopCharacteristics>`
+	return `<multiInstanceLoopCharacteristics><loopCardinality>` + count + `</loopCardinality>` + more +
+		`</multiInstanceLoopCharacteristics>`
 }
 
 func TestATaskTakesEveryFlowThatHoldsAndElseItsDefault(t *testing.T) {
@@ -26,62 +28,23 @@ func TestATaskTakesEveryFlowThatHoldsAndElseItsDefault(t *testing.T) {
 			conditional("a", "big", "${n gt 10}")+conditional("a", "huge", "${n gt 100}"),
 		"s a")
 	foreigntest.Start(t, nil, file).Finish("a", model.Variables{"n": "500"}).Expect("running big huge")
-	foreigntest.Start(
-		t,
-		nil,
-		file,
-	).Finish(
-		"a",
-		model.Variables{"n": 1},
-	).Expect(
-		"running other",
-	).Finish(
-		"other",
-		nil,
-	).Expect(
-		"completed",
-	)
+	foreigntest.Start(t, nil, file).Finish("a", model.Variables{"n": 1}).Expect("running other").Finish("other", nil).
+		Expect("completed")
 }
 
 func TestACompletionConditionEndsTheOtherRuns(t *testing.T) {
 	half := `<completionCondition>${nrOfCompletedInstances / nrOfInstances >= 0.5}</completionCondition>`
 	file := process(`<userTask id="a">`+times("${n}", half)+`</userTask>`, "s a e")
-	foreigntest.Start(
-		t,
-		model.Variables{"n": 3},
-		file,
-	).Finish(
-		"a",
-		nil,
-	).Expect(
-		"running a a",
-	).Finish(
-		"a",
-		nil,
-	).Expect(
-		"completed",
-	)
+	foreigntest.Start(t, model.Variables{"n": 3}, file).Finish("a", nil).Expect("running a a").Finish("a", nil).
+		Expect("completed")
 	foreigntest.Start(t, model.Variables{"n": 0}, file).Expect("completed")
 }
 
 func TestAStandardLoopTestsAfterItsFirstRun(t *testing.T) {
-	file := process(
-		`<userTask id="a"><standardLoopCharacteristics><loopCondition>${again}</loopCondition></standardLoopCharacteristics></userTask>`,
-		"s a e",
-	)
-	foreigntest.Start(
-		t,
-		nil,
-		file,
-	).Finish(
-		"a",
-		model.Variables{"again": true},
-	).Finish(
-		"a",
-		model.Variables{"again": false},
-	).Expect(
-		"completed",
-	)
+	file := process(`<userTask id="a"><standardLoopCharacteristics><loopCondition>${again}</loopCondition>`+
+		`</standardLoopCharacteristics></userTask>`, "s a e")
+	foreigntest.Start(t, nil, file).Finish("a", model.Variables{"again": true}).
+		Finish("a", model.Variables{"again": false}).Expect("completed")
 }
 
 func TestTerminateReachesAsFarAsItSays(t *testing.T) {
@@ -90,24 +53,11 @@ func TestTerminateReachesAsFarAsItSays(t *testing.T) {
 		`x:terminateMultiInstance="true"`: `running after beside`,
 		`x:terminateAll="true"`:           `completed`,
 	} {
-		inner := `<subProcess id="in"><startEvent id="s2"/>` + tasks(
-			"inner",
-		) + `<endEvent id="stop"><terminateEventDefinition ` + setting + `/></endEvent>` + flows(
-			"s2 inner stop",
-		) + `</subProcess>`
-		file := process(
-			`<subProcess id="out">`+times(
-				"2",
-				"",
-			)+`<startEvent id="s1"/>`+inner+flows(
-				"s1 in",
-			)+`</subProcess>`+tasks(
-				"after",
-				"beside",
-			),
-			"s out after",
-			"s beside",
-		)
+		inner := `<subProcess id="in"><startEvent id="s2"/>` + tasks("inner") +
+			`<endEvent id="stop"><terminateEventDefinition ` + setting + `/></endEvent>` + flows("s2 inner stop") +
+			`</subProcess>`
+		file := process(`<subProcess id="out">`+times("2", "")+`<startEvent id="s1"/>`+inner+flows("s1 in")+
+			`</subProcess>`+tasks("after", "beside"), "s out after", "s beside")
 		foreigntest.Start(t, nil, file).Finish("inner", nil).Expect(want)
 	}
 }
@@ -128,11 +78,10 @@ func TestACallMapsVariablesAndCatchesItsChildsError(t *testing.T) {
 		conditional("s", "e", "${x >= 0}")+conditional("s", "bad", "${x lt 0}")), `id="p"`, `id="child"`, 1)
 	parent := process(extended("callActivity", `calledElement="child"`,
 		`<x:in source="n" target="x"/><x:out sourceExpression="${x * 2}" target="twice"/>`)+
-		`<boundaryEvent id="b" attachedToRef="a"><errorEventDefinition errorRef="negative"/></boundaryEvent>`+tasks(
-		"mend",
-	),
+		`<boundaryEvent id="b" attachedToRef="a"><errorEventDefinition errorRef="negative"/></boundaryEvent>`+tasks("mend"),
 		"s a e", "b mend")
-	if got := foreigntest.Start(t, model.Variables{"n": 4}, child, parent).Expect("completed").Instance().Variables["twice"]; got != 8 {
+	if got := foreigntest.Start(t, model.Variables{"n": 4}, child, parent).Expect("completed").
+		Instance().Variables["twice"]; got != 8 {
 		t.Errorf("twice is %v", got)
 	}
 	foreigntest.Start(t, model.Variables{"n": -1}, child, parent).Expect("running mend")
@@ -143,7 +92,8 @@ func TestASignalAndALinkCarryTheTokenOn(t *testing.T) {
 		<intermediateThrowEvent id="jump"><linkEventDefinition name="L"/></intermediateThrowEvent>
 		<intermediateCatchEvent id="land"><linkEventDefinition name="L"/></intermediateCatchEvent>
 		<endEvent id="shout"><signalEventDefinition signalRef="go"/></endEvent>
-		<intermediateCatchEvent id="listen"><signalEventDefinition signalRef="go"/></intermediateCatchEvent>`, "s a jump", "land shout", "s listen heard")
+		<intermediateCatchEvent id="listen"><signalEventDefinition signalRef="go"/>
+		  </intermediateCatchEvent>`, "s a jump", "land shout", "s listen heard")
 	foreigntest.Start(t, nil, file).Expect("running a").Finish("a", nil).Expect("running heard")
 }
 

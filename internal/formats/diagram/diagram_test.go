@@ -24,7 +24,9 @@ func TestUsersTextStaysTextAndMarksAreClasses(t *testing.T) {
 		strings.Contains(svg, "style") {
 		t.Fatal(err, svg)
 	}
-	for _, want := range []string{`class="node type-task active" data-node="b"`, `class="line taken" data-line="l"`, `"node type-unknown warning"`} {
+	for _, want := range []string{
+		`class="node type-task active" data-node="b"`, `class="line taken" data-line="l"`, `"node type-unknown warning"`,
+	} {
 		if !strings.Contains(svg, want) {
 			t.Errorf("no %s in %s", want, svg)
 		}
@@ -73,7 +75,9 @@ func TestNoNodeCoversAnotherOrALine(t *testing.T) {
 }
 
 func TestLabelsWrapBetweenWordsOrCharacters(t *testing.T) {
-	for text, want := range map[string]string{"Confirm the order": "Confirm|the order", "主管审批以及一个非常长的名称": "主管审批以及|一个非常长…"} {
+	for text, want := range map[string]string{
+		"Confirm the order": "Confirm|the order", "主管审批以及一个非常长的名称": "主管审批以及|一个非常长…",
+	} {
 		if got := strings.Join(wrap(text, 60, 10, 2), "|"); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}

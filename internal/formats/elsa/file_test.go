@@ -15,8 +15,10 @@ import (
 
 // workflow wraps a root, which begins on line 2. It has the input In, the output Out and the variable N.
 func workflow(id, root string) string {
-	return `{"definitionId": "` + id + `", "options": {"usableAsActivity": true}, "inputs": [{"name": "In", "type": "Object"}], ` +
-		`"outputs": [{"name": "Out", "type": "Object"}], "variables": [{"id": "v", "name": "N", "typeName": "Int32", "value": "0"}],` + "\n" + `"root": ` + root + `}`
+	return `{"definitionId": "` + id +
+		`", "options": {"usableAsActivity": true}, "inputs": [{"name": "In", "type": "Object"}], ` +
+		`"outputs": [{"name": "Out", "type": "Object"}], "variables": [{"id": "v", "name": "N", "typeName": "Int32", ` +
+		`"value": "0"}],` + "\n" + `"root": ` + root + `}`
 }
 
 func activity(kind, id string, keys ...string) string {
@@ -59,8 +61,9 @@ func TestAFileMeansTheSameHoweverItIsSaved(t *testing.T) {
 	wide, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder().String(plain)
 	for name, source := range map[string]string{
 		"UTF-16": wide, "mark": "\ufeff" + plain, "CRLF": strings.ReplaceAll(plain, "\n", "\r\n"),
-		"older connections": strings.Replace(plain, `{"activity": "é", "port": ""}, "target": {"activity": "b"}`, `"é", "target": "b", "sourcePort": "Done"`, 1),
-		"older option":      strings.Replace(plain, `"options": {"usableAsActivity": true}`, `"usableAsActivity": true`, 1),
+		"older connections": strings.Replace(plain, `{"activity": "é", "port": ""}, "target": {"activity": "b"}`,
+			`"é", "target": "b", "sourcePort": "Done"`, 1),
+		"older option": strings.Replace(plain, `"options": {"usableAsActivity": true}`, `"usableAsActivity": true`, 1),
 	} {
 		if got := read(t, source); source == plain || !reflect.DeepEqual(got, read(t, plain)) ||
 			!(elsa.Materializer{}).Recognizes([]byte(source)) {

@@ -27,26 +27,33 @@ func TestWorkflowsLogWhatTheyDoInElsa(t *testing.T) {
 		say("small"))), `"In"`, `"first_value"`, 1)
 	for name, c := range map[string]struct{ root, want string }{
 		"a backward connection bypasses the join": {
-			flowchart("start>x start>y x>j y>j j>inc inc>d d:False>j d:True>end", activity("Start", "start"), say("x"), say("y"), say("j"), increment,
+			flowchart("start>x start>y x>j y>j j>inc inc>d d:False>j d:True>end", activity("Start", "start"), say("x"),
+				say("y"), say("j"), increment,
 				activity("FlowDecision", "d", script("condition", "getN() > 1")), say("end")), "x y j j end"},
 		"a port takes all its connections, and one without any ends": {
 			flowchart("d:A>x d:A>y d:Default>z", activity("FlowSwitch", "d", literal("mode", "MatchAny"),
-				`"cases": [{"label": "A", "condition": {"type": "JavaScript", "value": "getIn() == 7"}}, {"label": "B", "condition": {"type": "Literal", "value": "True"}}]`),
+				`"cases": [{"label": "A", "condition": {"type": "JavaScript", "value": "getIn() == 7"}}, `+
+					`{"label": "B", "condition": {"type": "Literal", "value": "True"}}]`),
 				say("x"), say("y"), say("z")), "x y"},
 		"End ends its flowchart only": {
-			sequence("s", flowchart("x>wait x>end wait>y", say("x"), activity("Event", "wait", literal("eventName", "never")), activity("End", "end"), say("y")), say("z")), "x z"},
+			sequence("s", flowchart("x>wait x>end wait>y", say("x"),
+				activity("Event", "wait", literal("eventName", "never")), activity("End", "end"), say("y")), say("z")), "x z"},
 		"Break leaves the loop": {
 			sequence("s", activity("While", "w", literal("condition", "true"),
-				`"body": `+sequence("b", increment, when("if", "getN() > 2", activity("Break", "br")), show("n", "getN()"))), say("end")), "1 2 end"},
+				`"body": `+sequence("b", increment, when("if", "getN() > 2", activity("Break", "br")), show("n", "getN()"))),
+				say("end")), "1 2 end"},
 		"a run has its value and index": {
 			activity("ForEach", "each", script("items", `["a", "b"]`), `"body": `+show("v", "getCurrentValue() + "+
 				"getCurrentIndex() + getCurrentValueFromEach()")), "a0a b1b"},
 		"an outcome chooses the caller's port": {
-			flowchart("c>done c:Big>big", call("c", script("firstValue", "10")), say("done"), show("big", "getOutFromC()")), "20"},
+			flowchart("c>done c:Big>big", call("c", script("firstValue", "10")), say("done"),
+				show("big", "getOutFromC()")), "20"},
 		"a sequence goes on whatever the outcome": {
-			sequence("s", call("c", script("firstValue", "10"), `"out": {"typeName": "Object", "memoryReference": {"id": "v"}}`), show("n", "getN()")), "20"},
+			sequence("s", call("c", script("firstValue", "10"),
+				`"out": {"typeName": "Object", "memoryReference": {"id": "v"}}`), show("n", "getN()")), "20"},
 		"ExecuteWorkflow wraps the outputs": {
-			sequence("s", activity("ExecuteWorkflow", "x", literal("workflowDefinitionId", "child"), literal("waitForCompletion", "True"),
+			sequence("s", activity("ExecuteWorkflow", "x", literal("workflowDefinitionId", "child"),
+				literal("waitForCompletion", "True"),
 				script("input", "return {first_value: getIn()}")), show("r", "getResultFromX().output.Out")), "small 14"},
 	} {
 		t.Run(name, func(t *testing.T) {

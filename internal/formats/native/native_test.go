@@ -68,7 +68,9 @@ func TestEveryWayToSaveAFileGivesOneModel(t *testing.T) {
 		reader := []model.Materializer{native.YAML, native.JSON}[i]
 		places := read(t, reader, clean).Places
 		wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
-		for _, source := range []string{clean, "\uFEFF" + clean, wide, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r")} {
+		for _, source := range []string{
+			clean, "\uFEFF" + clean, wide, strings.ReplaceAll(clean, "\n", "\r\n"), strings.ReplaceAll(clean, "\n", "\r"),
+		} {
 			if got := read(t, reader, source); !reflect.DeepEqual(got, model.Draft{Model: want, Places: places}) {
 				t.Errorf("%.30q gave %+v", source, got)
 			}

@@ -93,16 +93,29 @@ func TestEachEndOfAHandlerIsReportedForWhatItIs(t *testing.T) {
 			return fmt.Errorf("pay: %w", &api.Thrown{Code: "NO_FUNDS", Message: "empty"})
 		},
 			want: []string{"fail NO_FUNDS/empty"}},
-		"a panic":      {handle: func(context.Context) error { panic("oops") }, want: []string{"fail /the handler panicked: oops"}},
-		"a long error": {handle: func(context.Context) error { return errors.New(strings.Repeat("错", 5000)) }, want: []string{"fail /" + strings.Repeat("错", 666)}},
+		"a panic": {
+			handle: func(context.Context) error { panic("oops") }, want: []string{"fail /the handler panicked: oops"},
+		},
+		"a long error": {
+			handle: func(context.Context) error { return errors.New(strings.Repeat("错", 5000)) },
+			want:   []string{"fail /" + strings.Repeat("错", 666)},
+		},
 		"the lease runs out": {handle: func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() },
 			want: []string{"fail /context deadline exceeded"}},
-		"outages": {handle: succeed, refusals: map[string][]error{"activate": outage, "complete": outage}, want: []string{"complete map[n:1]"}},
+		"outages": {
+			handle: succeed, refusals: map[string][]error{"activate": outage, "complete": outage},
+			want: []string{"complete map[n:1]"},
+		},
 		"a result that is too large": {handle: succeed, refusals: map[string][]error{"complete": {api.TooLarge}},
 			want: []string{"fail /the job's result was refused: too_large"}},
-		"a lost lease":             {handle: succeed, refusals: map[string][]error{"complete": {api.LeaseLost}}},
-		"stopping uses no attempt": {lease: 2 * time.Hour, handle: func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() }},
-		"stopping keeps work done": {lease: 2 * time.Hour, handle: func(ctx context.Context) error { <-ctx.Done(); return nil }, want: []string{"complete map[n:1]"}},
+		"a lost lease": {handle: succeed, refusals: map[string][]error{"complete": {api.LeaseLost}}},
+		"stopping uses no attempt": {
+			lease: 2 * time.Hour, handle: func(ctx context.Context) error { <-ctx.Done(); return ctx.Err() },
+		},
+		"stopping keeps work done": {
+			lease: 2 * time.Hour, handle: func(ctx context.Context) error { <-ctx.Done(); return nil },
+			want: []string{"complete map[n:1]"},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			q := &queue{waiting: 1, refusals: c.refusals}

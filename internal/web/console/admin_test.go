@@ -14,33 +14,26 @@ import (
 func TestAnIncidentIsMendedAndRetried(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
-	o.deploy(
-		`--- {id: ask, nodes: [{id: start, type: start}, {id: a, type: task, candidate: {expression: who}}], lines: [{from: start, to: a}]}`,
-	)
-	id, ada := must(
-		o.admin.StartInstance(t.Context(), api.StartInstance{DefinitionID: "ask", Name: "For nobody"}),
-	).ID, o.as("ada")
+	o.deploy(`--- {id: ask, nodes: [{id: start, type: start}, {id: a, type: task, candidate: {expression: who}}], ` +
+		`lines: [{from: start, to: a}]}`)
+	id := must(o.admin.StartInstance(t.Context(), api.StartInstance{DefinitionID: "ask", Name: "For nobody"})).ID
+	ada := o.as("ada")
 	o.requestTrip("Oslo in May")
 	page := "/instances/" + id
 	ada.get("/instances?status=faulted").is(http.StatusOK, "For nobody").lacks("Oslo in May")
 	ada.get("/instances?definition=trip&starter=lin").is(http.StatusOK, "Oslo in May").lacks("For nobody")
 	ada.get(page).is(http.StatusOK, "Incident at “a”", "faulted")
 
-	ada.post(
-		page,
-		form{"action": "set", "variable": "who", "value": "mia"},
-	).is(
-		http.StatusUnprocessableEntity,
-		"mia</textarea>",
-	).blames(
-		"value",
-		"not valid JSON",
-	)
+	ada.post(page, form{"action": "set", "variable": "who", "value": "mia"}).
+		is(http.StatusUnprocessableEntity, "mia</textarea>").blames("value", "not valid JSON")
 	ada.post(page, form{"action": "set", "variable": "who", "value": `"mia"`}).leadsTo(page)
 	for _, step := range []struct {
 		action string
 		then   api.Status
-	}{{"retry", api.StatusRunning}, {"suspend", api.StatusSuspended}, {"resume", api.StatusRunning}, {"cancel", api.StatusCancelled}} {
+	}{
+		{"retry", api.StatusRunning}, {"suspend", api.StatusSuspended}, {"resume", api.StatusRunning},
+		{"cancel", api.StatusCancelled},
+	} {
 		ada.post(page, form{"action": step.action}).leadsTo(page)
 		equal(t, "the status after "+step.action, o.instance(id).Status, step.then)
 	}
@@ -56,47 +49,33 @@ func TestAChangeIsTriedOnInstancesAndThenTheyMigrate(t *testing.T) {
 	ada.get(page).is(http.StatusOK, "There is no other version")
 	changed := regexp.MustCompile(`\bmanager\b`).ReplaceAllString(strings.Replace(trip, "Manager's", "Lead's", 1), "lead")
 	ada.post("/definitions/trip/edit", form{"source": changed}).leadsTo("/")
-	ada.get(
-		"/definitions/trip/what-if",
-	).is(
-		http.StatusOK,
-		"1 of 1 would have gone another way",
-		"Oslo in May",
-		"Manager's approval",
-		"Lead's approval",
-	)
+	ada.get("/definitions/trip/what-if").
+		is(http.StatusOK, "1 of 1 would have gone another way", "Oslo in May", "Manager's approval", "Lead's approval")
 
 	o.deploy(changed)
-	ada.post(
-		page,
-		form{"version": "2", "place.manager": ""},
-	).is(
-		http.StatusUnprocessableEntity,
-	).blames(
-		"place.manager",
-		"Choose a place",
-	)
-	ada.post(
-		page,
-		form{"version": "2", "place.manager": "lead", "action": "check"},
-	).is(
-		http.StatusOK,
-		"would work",
-		`value="lead" selected`,
-	)
+	ada.post(page, form{"version": "2", "place.manager": ""}).is(http.StatusUnprocessableEntity).
+		blames("place.manager", "Choose a place")
+	ada.post(page, form{"version": "2", "place.manager": "lead", "action": "check"}).
+		is(http.StatusOK, "would work", `value="lead" selected`)
 	equal(t, "the version after a check", o.instance(id).Version, 1)
 	ada.post(page, form{"version": "2", "place.manager": "lead"}).leadsTo("/instances/" + id)
 	equal(t, "the active node", o.instance(id).Active[0], "lead")
 }
 
 func TestTheAuditFeedPagesBackThroughEveryEvent(t *testing.T) {
+	if testing.Short() {
+		t.Skip("reads many pages")
+	}
 	t.Parallel()
 	o := newOffice(t)
 	for i := range 170 {
 		o.requestTrip(fmt.Sprint("Trip ", i))
 	}
 	ada, hash := o.as("ada"), regexp.MustCompile(`<dd><code>(\w+)</code>`)
-	for address, query := range map[string]api.EventQuery{"?": {}, "?type=UserSaved": {Type: "UserSaved"}, "?actor=lin&type=InstanceStarted": {Actor: "lin", Type: "InstanceStarted"}} {
+	for address, query := range map[string]api.EventQuery{
+		"?": {}, "?type=UserSaved": {Type: "UserSaved"},
+		"?actor=lin&type=InstanceStarted": {Actor: "lin", Type: "InstanceStarted"},
+	} {
 		var want, got []string
 		query.Limit = 1000
 		for _, event := range slices.Backward(must(o.admin.Events(t.Context(), query)).Items) {
@@ -125,51 +104,20 @@ func TestUsersAndTheirTokens(t *testing.T) {
 		"id": "lin", "name": "The payroll", "password": password, "roles": "worker",
 		"groups": "a, b\r\n\r\nc", "manager.search": "Keller",
 	}
-	ada.post(
-		"/new-user",
-		fields,
-	).is(
-		http.StatusUnprocessableEntity,
-		"The payroll",
-		`value="mia" checked`,
-	).blames(
-		"id",
-		"exists already",
-	).lacks(
-		password,
-	)
+	ada.post("/new-user", fields).is(http.StatusUnprocessableEntity, "The payroll", `value="mia" checked`).
+		blames("id", "exists already").lacks(password)
 	fields["id"] = "payroll"
 	ada.post("/new-user", fields).leadsTo("/users")
-	equal(
-		t,
-		"the user",
-		fmt.Sprintf(
-			"%q",
-			must(o.admin.User(t.Context(), "payroll")).Groups,
-		)+must(
-			o.admin.User(t.Context(), "payroll"),
-		).Manager,
-		`["a, b" "c"]mia`,
-	)
+	equal(t, "the user", fmt.Sprintf("%q", must(o.admin.User(t.Context(), "payroll")).Groups)+
+		must(o.admin.User(t.Context(), "payroll")).Manager, `["a, b" "c"]mia`)
 	ada.get("/users/payroll").is(http.StatusOK, `value="worker" checked`, "a, b\nc</textarea>")
 
-	secret := ada.post(
-		"/tokens",
-		form{"holder": "payroll", "name": "Nightly run"},
-	).is(
-		http.StatusOK,
-	).find(
-		`class="secret">([^<]*)`,
-	)
+	secret := ada.post("/tokens", form{"holder": "payroll", "name": "Nightly run"}).is(http.StatusOK).
+		find(`class="secret">([^<]*)`)
 	program := o.stranger().with("Authorization", "Bearer "+secret)
 	program.get("/v1/me").is(http.StatusOK, "payroll")
-	revoke := ada.get(
-		"/tokens",
-	).lacks(
-		secret,
-	).find(
-		`action="(/tokens/[^"]*)"[^>]*>\s*<span class="what"><strong>Nightly run`,
-	)
+	revoke := ada.get("/tokens").lacks(secret).
+		find(`action="(/tokens/[^"]*)"[^>]*>\s*<span class="what"><strong>Nightly run`)
 	ada.post(revoke, nil).leadsTo("/tokens")
 	program.get("/v1/me").is(http.StatusUnauthorized)
 

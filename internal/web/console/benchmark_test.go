@@ -38,7 +38,9 @@ func BenchmarkListPage(b *testing.B) {
 		}
 		offices[size] = o
 	}
-	for _, path := range []string{"/instances", "/instances?definition=trip&status=running", "/inbox", "/requests", "/audit"} {
+	for _, path := range []string{
+		"/instances", "/instances?definition=trip&status=running", "/inbox", "/requests", "/audit",
+	} {
 		for _, size := range sizes {
 			b.Run(fmt.Sprintf("%s/%d", path[1:], size), func(b *testing.B) {
 				ada := offices[size].within(b).as("ada")

@@ -71,9 +71,8 @@ func (t tab) fill(name, text string) {
 	t.t.Helper()
 	selector := fmt.Sprintf("[name=%q]", name)
 	run(t,
-		chromedp.Evaluate[bool](
-			fmt.Sprintf("(control => (control.focus(), control.select(), true))(document.querySelector(%q))", selector),
-		))
+		chromedp.Evaluate[bool](fmt.Sprintf("(control => (control.focus(), control.select(), "+
+			"true))(document.querySelector(%q))", selector)))
 	run(t, chromedp.KeyEvent(text))
 }
 

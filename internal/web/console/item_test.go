@@ -25,14 +25,8 @@ func TestClaimingKeepsTheCommentAndShutsOthersOut(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
 	page, mia, max := "/items/"+o.requestTrip("Oslo in May").ID, o.as("mia"), o.as("max")
-	mia.post(
-		page,
-		form{"action": "claim", "comment": "Half a thought"},
-	).is(
-		http.StatusOK,
-		"It is yours now.",
-		"Half a thought</textarea>",
-	)
+	mia.post(page, form{"action": "claim", "comment": "Half a thought"}).
+		is(http.StatusOK, "It is yours now.", "Half a thought</textarea>")
 	max.get(page).is(http.StatusOK, "This step is with Mia Keller.").lacks(`value="approve"`)
 	o.as("ada").get(page).is(http.StatusOK, "you would act in their place")
 	mia.post(page, form{"action": "release"}).is(http.StatusOK).lacks("in their place")
@@ -50,16 +44,8 @@ func TestForwardingAndAddingASignerTakeOnePerson(t *testing.T) {
 			is(http.StatusUnprocessableEntity, "Yours</textarea>").blames("forward", "does not name one person")
 	}
 	mia.post(page, form{"action": "add-signer", "signer": "rosa"}).is(http.StatusOK, "The signer is added.")
-	mia.post(
-		page,
-		form{"action": "add-signer", "signer": "rosa"},
-	).is(
-		http.StatusConflict,
-		"already has a say",
-	).blames(
-		"signer",
-		"rosa",
-	)
+	mia.post(page, form{"action": "add-signer", "signer": "rosa"}).is(http.StatusConflict, "already has a say").
+		blames("signer", "rosa")
 	mia.post(page, form{"action": "forward", "forward.search": "larsen", "comment": "Yours"}).leadsTo("/inbox")
 	items := o.instance(item.InstanceID).WorkItems
 	equal(t, "the assignees", items[0].Assignee+" "+items[1].Assignee, "finn rosa")
@@ -70,15 +56,13 @@ func TestOnlyARouteThatIsOpenIsTaken(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
 	o.deploy(`--- {id: fork, nodes: [{id: start, type: start}, {id: pick, type: task, candidate: {userIds: [mia]}},
-		{id: quick, name: Quick look, type: task, candidate: {userIds: [finn]}}, {id: full, type: task, candidate: {userIds: [rosa]}}],
+		{id: quick, name: Quick look, type: task, candidate: {userIds: [finn]}},
+		  {id: full, type: task, candidate: {userIds: [rosa]}}],
 		lines: [{from: start, to: pick}, {from: pick, to: quick}, {from: pick, to: full}]}`)
 	const route = "choice.route."
 	mia := o.as("mia")
-	approved, rejected := must(
-		o.admin.StartInstance(t.Context(), api.StartInstance{DefinitionID: "fork"}),
-	), must(
-		o.admin.StartInstance(t.Context(), api.StartInstance{DefinitionID: "fork"}),
-	)
+	approved, rejected := must(o.admin.StartInstance(t.Context(), api.StartInstance{DefinitionID: "fork"})),
+		must(o.admin.StartInstance(t.Context(), api.StartInstance{DefinitionID: "fork"}))
 	page := "/items/" + approved.WorkItems[0].ID
 	mia.get(page).is(http.StatusOK, "→ Quick look")
 	mia.post(page, form{"action": "approve", "asked": route}).blames(route, "Make a choice here.")
@@ -93,9 +77,8 @@ func TestAnOverdueItemStandsOutAndTimesAreTheBrowsers(t *testing.T) {
 	clock := flowledgertest.NewClock()
 	o := serve(t, flowledger.Config{Clock: clock})
 	must(o.admin.PutUser(t.Context(), "mia", staff["mia"]))
-	o.deploy(
-		`--- {id: due, nodes: [{id: start, type: start}, {id: a, type: task, candidate: {userIds: [mia]}, deadline: {after: 3h}}], lines: [{from: start, to: a}]}`,
-	)
+	o.deploy(`--- {id: due, nodes: [{id: start, type: start}, {id: a, type: task, candidate: {userIds: [mia]}, ` +
+		`deadline: {after: 3h}}], lines: [{from: start, to: a}]}`)
 	due := must(o.admin.StartInstance(t.Context(), api.StartInstance{DefinitionID: "due"})).WorkItems[0].DueAt
 	mia := o.stranger().with("Cookie", "flowledger_zone=Asia/Shanghai; flowledger_session="+o.token("mia"))
 	mia.get("/inbox").is(http.StatusOK, "Due in 3 h", due.UTC().Add(8*time.Hour).Format(time.DateTime)).lacks("overdue")

@@ -20,6 +20,9 @@ func (t tab) openFirstItem() {
 }
 
 func TestARequestIsReturnedAmendedAndCountersigned(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts a browser")
+	}
 	t.Parallel()
 	o, chromium := newOffice(t), testservers.Chromium(t)
 	for _, user := range []string{"lin", "mia", "finn", "rosa"} {
@@ -95,6 +98,9 @@ func TestARequestIsReturnedAmendedAndCountersigned(t *testing.T) {
 }
 
 func TestADefinitionIsEditedPublishedAndReverted(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts a browser")
+	}
 	t.Parallel()
 	o := newOffice(t)
 	o.givePassword("omar")

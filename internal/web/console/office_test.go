@@ -192,12 +192,8 @@ func (a answer) leadsTo(prefix string) string {
 // blames checks that a cause stands beside a control.
 func (a answer) blames(name, cause string) answer {
 	a.t.Helper()
-	if got := a.find(
-		`id="field-` + regexp.QuoteMeta(name) + `-notes"><p class="fault">([^<]*)`,
-	); !strings.Contains(
-		got,
-		cause,
-	) {
+	if got := a.find(`id="field-` + regexp.QuoteMeta(name) +
+		`-notes"><p class="fault">([^<]*)`); !strings.Contains(got, cause) {
 		a.t.Errorf("%s has %q beside %s, not %q", a.of, got, name, cause)
 	}
 	return a

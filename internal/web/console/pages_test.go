@@ -59,22 +59,25 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 const faultsOfLayout = `[
 	...(document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : []),
 	...(document.querySelectorAll("h1").length === 1 ? [] : ["it has not exactly one heading"]),
-	...[...document.querySelectorAll("input:not([type=hidden], [hidden]), select, textarea")].filter(e => !e.labels.length && !e.ariaLabel).map(e => "no label: " + e.name),
-	...[...document.querySelectorAll("a, button")].filter(e => !e.textContent.trim() && !e.ariaLabel).map(e => "no name: " + e.outerHTML),
-	...[...document.querySelectorAll("[id]")].filter(e => document.getElementById(e.id) !== e).map(e => "repeated id: " + e.id),
+	...[...document.querySelectorAll("input:not([type=hidden], [hidden]), select, textarea")]
+	  .filter(e => !e.labels.length && !e.ariaLabel).map(e => "no label: " + e.name),
+	...[...document.querySelectorAll("a, button")].filter(e => !e.textContent.trim() && !e.ariaLabel)
+	  .map(e => "no name: " + e.outerHTML),
+	...[...document.querySelectorAll("[id]")].filter(e => document.getElementById(e.id) !== e)
+	  .map(e => "repeated id: " + e.id),
 ]`
 
 func TestEveryPage(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts a browser")
+	}
 	t.Parallel()
 	o, password, pages := tour(t)
 
 	t.Run("speaks both languages, and holds nothing inline or from elsewhere", func(t *testing.T) {
 		o := o.within(t)
-		ada, forbidden := o.as(
-			"ada",
-		), regexp.MustCompile(
-			`<style|<[^>]* (style|on[a-z]+)=|<script>|(src|href)="(https?:)?//|%!|ZgotmplZ`,
-		)
+		ada := o.as("ada")
+		forbidden := regexp.MustCompile(`<style|<[^>]* (style|on[a-z]+)=|<script>|(src|href)="(https?:)?//|%!|ZgotmplZ`)
 		for _, path := range pages {
 			for accepted, tag := range map[string]string{"de, en;q=0.8, zh;q=0.5": "en", "zh-CN": "zh-Hans"} {
 				page := ada.with("Accept-Language", accepted).get(path).is(http.StatusOK, `<html lang="`+tag+`">`)
@@ -131,12 +134,8 @@ func (l look) photograph(t tab, name string) {
 func TestAPagesAssetsAreSmallAndKept(t *testing.T) {
 	t.Parallel()
 	stranger, size := serve(t, flowledger.Config{}).stranger(), 0
-	assets := regexp.MustCompile(
-		`href="(/assets/[^"]+)"|<script [^>]*src="([^"]+)"`,
-	).FindAllStringSubmatch(
-		stranger.get("/sign-in").html,
-		-1,
-	)
+	assets := regexp.MustCompile(`href="(/assets/[^"]+)"|<script [^>]*src="([^"]+)"`).
+		FindAllStringSubmatch(stranger.get("/sign-in").html, -1)
 	for _, found := range assets {
 		asset := stranger.get(found[1] + found[2]).is(http.StatusOK)
 		equal(t, "the caching of "+asset.of, asset.header.Get("Cache-Control"), "public, max-age=31536000, immutable")

@@ -29,11 +29,12 @@ func TestAFormFromAnotherSiteDoesNothing(t *testing.T) {
 func TestEveryAnswerHasAStrictPolicy(t *testing.T) {
 	t.Parallel()
 	lin := newOffice(t).as("lin")
-	for path, status := range map[string]int{"/inbox": http.StatusOK, "/nowhere": http.StatusNotFound, "/definitions/trip/source": http.StatusOK} {
+	for path, status := range map[string]int{
+		"/inbox": http.StatusOK, "/nowhere": http.StatusNotFound, "/definitions/trip/source": http.StatusOK,
+	} {
 		header := lin.get(path).is(status).header
-		if policy := header.Get(
-			"Content-Security-Policy",
-		); !strings.HasPrefix(policy, "default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") ||
+		if policy := header.Get("Content-Security-Policy"); !strings.HasPrefix(policy,
+			"default-src 'none'") || !strings.Contains(policy, "frame-ancestors 'none'") ||
 			strings.Contains(policy, "unsafe") {
 			t.Errorf("%s has the policy %q", path, policy)
 		}
@@ -49,59 +50,47 @@ func TestUsersTextStaysText(t *testing.T) {
 	o, ctx := newOffice(t), t.Context()
 	must(o.admin.PutUser(ctx, markup,
 		api.PutUser{Name: markup, Groups: []string{markup}, Manager: markup, Roles: []api.Role{api.RoleAdmin}}))
-	must(
-		o.admin.PutPackage(ctx, api.Package{ID: markup, Name: markup, Start: markup, Data: model.Variables{markup: markup}}),
-	)
+	must(o.admin.PutPackage(ctx,
+		api.Package{ID: markup, Name: markup, Start: markup, Data: model.Variables{markup: markup}}))
 	must(o.admin.CreateToken(ctx, api.CreateToken{User: markup, Name: markup}))
 	source := strings.ReplaceAll(
-		`{"id": @, "name": @, "description": @, "options": {"usableAsActivity": true}, "inputs": [{"name": @, "label": @, "default": @}],
-		"nodes": [{"id": "start", "type": "start"}, {"id": @, "name": @, "description": @, "type": "task", "count": 2, "candidate": {"groupIds": [@]}, "cc": {"userIds": [@]},
+		`{"id": @, "name": @, "description": @, "options": {"usableAsActivity": true},
+		  "inputs": [{"name": @, "label": @, "default": @}],
+		"nodes": [{"id": "start", "type": "start"}, {"id": @, "name": @, "description": @, "type": "task", "count": 2,
+		  "candidate": {"groupIds": [@]}, "cc": {"userIds": [@]},
 		"form": {"fields": [{"name": @, "label": @}]}}], "lines": [{"from": "start", "to": @, "name": @}]}`,
-		"@",
-		fmt.Sprintf("%q", markup),
-	)
+		"@", fmt.Sprintf("%q", markup))
 	o.deploy(source)
-	started := must(
-		o.admin.StartInstance(ctx, api.StartInstance{DefinitionID: markup, ID: markup, Name: markup, BusinessKey: markup}),
-	)
+	started := must(o.admin.StartInstance(ctx,
+		api.StartInstance{DefinitionID: markup, ID: markup, Name: markup, BusinessKey: markup}))
 	must(o.admin.Finish(ctx, started.WorkItems[0].ID, api.Finish{Comment: markup}))
 	o.deploy(strings.Replace(source, `"count": 2`, `"count": 2, "error": "</textarea><marquee>"`, 1))
 
 	id, visitor := url.PathEscape(markup), o.as(markup)
 	for _, path := range []string{
-		"/inbox", "/inbox?view=cc", "/items/@.2", "/start", "/start/@", "/requests/@", "/definitions", "/definitions/@", "/definitions/@/edit", "/definitions/@/diff",
-		"/definitions/@/publish", "/definitions/@/delete", "/registry", "/packages", "/packages/@", "/instances", "/instances/@?all=yes", "/instances/@/migrate",
+		"/inbox", "/inbox?view=cc", "/items/@.2", "/start", "/start/@", "/requests/@", "/definitions", "/definitions/@",
+		"/definitions/@/edit", "/definitions/@/diff",
+		"/definitions/@/publish", "/definitions/@/delete", "/registry", "/packages", "/packages/@", "/instances",
+		"/instances/@?all=yes", "/instances/@/migrate",
 		"/audit", "/users", "/users/@", "/tokens",
 	} {
 		page := visitor.get(strings.ReplaceAll(path, "@", id)).is(http.StatusOK).lacks("<marquee")
 		page.find(`(?s)<main.*(&lt;marquee)`)
 	}
 	equal(t, "the link to the item", visitor.get("/inbox").find(`href="(/items/[^"]*)"`), "/items/"+id+".2")
-	visitor.post(
-		"/items/"+id+".1",
-		form{"action": "approve", "comment": markup},
-	).is(
-		http.StatusConflict,
-		markup,
-	).lacks(
-		"<marquee",
-	)
-	visitor.post(
-		"/preview",
-		form{"source": "nodes: [{id: <marquee>, type: <marquee>}]"},
-	).is(
-		http.StatusOK,
-		"<marquee>",
-	).lacks(
-		"<marquee",
-	)
+	visitor.post("/items/"+id+".1", form{"action": "approve", "comment": markup}).is(http.StatusConflict, markup).
+		lacks("<marquee")
+	visitor.post("/preview", form{"source": "nodes: [{id: <marquee>, type: <marquee>}]"}).
+		is(http.StatusOK, "<marquee>").lacks("<marquee")
 }
 
 func TestAFormsLinkIsHTTPOrNothing(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
 	mia := o.as("mia")
-	for i, link := range []string{"https://forms.example/{workItemId}", "javascript:alert(1)", "mailto:a@forms.example", "//forms.example"} {
+	for i, link := range []string{
+		"https://forms.example/{workItemId}", "javascript:alert(1)", "mailto:a@forms.example", "//forms.example",
+	} {
 		_, err := o.admin.SaveDraft(t.Context(), api.SaveDraft{Publish: true, File: api.File{
 			Source: []byte(strings.Replace(trip, "[managers]}}", fmt.Sprintf("[managers]}, form: {url: %q}}", link), 1)),
 		}})
@@ -152,13 +141,6 @@ func TestRightsAreTheEngines(t *testing.T) {
 
 func TestAHugeFormIsRefused(t *testing.T) {
 	t.Parallel()
-	newOffice(
-		t,
-	).stranger().post(
-		"/sign-in",
-		form{"user": strings.Repeat("a", 100<<10)},
-	).is(
-		http.StatusRequestEntityTooLarge,
-		"too large",
-	)
+	newOffice(t).stranger().post("/sign-in", form{"user": strings.Repeat("a", 100<<10)}).
+		is(http.StatusRequestEntityTooLarge, "too large")
 }

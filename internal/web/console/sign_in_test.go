@@ -19,6 +19,9 @@ func cookieOf(t *testing.T, a answer, name string) *http.Cookie {
 }
 
 func TestSigningInAndOut(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashes many passwords")
+	}
 	t.Parallel()
 	o := newOffice(t)
 	o.givePassword("lin")
@@ -28,13 +31,8 @@ func TestSigningInAndOut(t *testing.T) {
 	stranger.post("/sign-in", form{"user": "lin", "password": "a wrong guess"}).
 		is(http.StatusUnauthorized, "The name or the password is wrong.", `value="lin"`).lacks("a wrong guess")
 
-	welcome := stranger.with(
-		"X-Forwarded-Proto",
-		"https",
-	).post(
-		"/sign-in",
-		form{"user": "lin", "password": password, "next": "/requests"},
-	)
+	welcome := stranger.with("X-Forwarded-Proto", "https").
+		post("/sign-in", form{"user": "lin", "password": password, "next": "/requests"})
 	welcome.leadsTo("/requests")
 	cookie := cookieOf(t, welcome, "flowledger_session")
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteLaxMode || !cookie.Secure || cookie.MaxAge <= 0 {
@@ -49,6 +47,9 @@ func TestSigningInAndOut(t *testing.T) {
 }
 
 func TestSigningInLeadsToNoOtherSite(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashes many passwords")
+	}
 	t.Parallel()
 	o := newOffice(t)
 	o.givePassword("lin")
@@ -62,9 +63,8 @@ func TestSomeoneOfAnotherTenantSeesOnlyThat(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
 	item := o.requestTrip("Oslo in May")
-	must(
-		o.engine.Admin("acme").PutUser(t.Context(), "ada", api.PutUser{Password: password, Roles: []api.Role{api.RoleAdmin}}),
-	)
+	must(o.engine.Admin("acme").
+		PutUser(t.Context(), "ada", api.PutUser{Password: password, Roles: []api.Role{api.RoleAdmin}}))
 	cookie := cookieOf(t, o.stranger().post("/sign-in", form{"tenant": "acme", "user": "ada", "password": password}),
 		"flowledger_session")
 	ada := o.stranger().with("Cookie", cookie.Name+"="+cookie.Value)

@@ -27,13 +27,8 @@ func TestARefusedStartKeepsWhatWasTyped(t *testing.T) {
 		blames("var.budget", "whole number").blames("var.legs", "not valid JSON")
 	lin.post("/start/trip", form{"var.budget": "5"}).is(http.StatusUnprocessableEntity).blames("var.city", "Fill this in.")
 	lin.with("Accept-Language", "zh").post("/start/trip", form{"var.budget": "5"}).blames("var.city", "请填写此项。")
-	lin.post(
-		"/start/trip",
-		form{"var.city": "Oslo", "var.budget": "5", "var.legs": "{}"},
-	).blames(
-		"var.legs",
-		"must be of type array",
-	)
+	lin.post("/start/trip", form{"var.city": "Oslo", "var.budget": "5", "var.legs": "{}"}).
+		blames("var.legs", "must be of type array")
 	lin.get("/requests").is(http.StatusOK, "You have made no requests")
 }
 
@@ -55,39 +50,22 @@ func TestAStartAsksForItsChoices(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
 	o.deploy(
-		`--- {id: review, nodes: [{id: start, type: start}, {id: read, name: Read it, type: task, candidate: {chosenAt: start}, count: {chosenAt: start, max: 2}}],
+		`--- {id: review, nodes: [{id: start, type: start},
+		  {id: read, name: Read it, type: task, candidate: {chosenAt: start}, count: {chosenAt: start, max: 2}}],
 		lines: [{from: start, to: read}]}`,
 	)
 	const people, count = "choice.executors.read", "choice.count.read"
 	lin := o.as("lin")
-	lin.post(
-		"/start/review",
-		nil,
-	).is(
-		http.StatusUnprocessableEntity,
-		"Who does “Read it”?",
-		"From 1 to 2.",
-	).lacks(
-		`class="fault"`,
-	)
+	lin.post("/start/review", nil).is(http.StatusUnprocessableEntity, "Who does “Read it”?", "From 1 to 2.").
+		lacks(`class="fault"`)
 	choices := url.Values{"asked": {people, count}, people: {"finn"}, people + ".search": {"rosa"}, count: {"many"}}
-	lin.postValues(
-		"/start/review",
-		choices,
-	).is(
-		http.StatusUnprocessableEntity,
-		`value="finn" checked`,
-		`value="rosa" checked`,
-	).blames(
-		count,
-		"whole number",
-	)
+	lin.postValues("/start/review", choices).
+		is(http.StatusUnprocessableEntity, `value="finn" checked`, `value="rosa" checked`).blames(count, "whole number")
 	choices.Set(count, "3")
 	lin.postValues("/start/review", choices).blames(count, "not allowed")
 	choices.Set(count, "2")
-	items := o.instance(
-		strings.TrimPrefix(lin.postValues("/start/review", choices).leadsTo("/requests/"), "/requests/"),
-	).WorkItems
+	items := o.instance(strings.TrimPrefix(lin.postValues("/start/review", choices).leadsTo("/requests/"),
+		"/requests/")).WorkItems
 	equal(t, "the number of items", len(items), 2)
 	equal(t, "the candidates", strings.Join(items[0].Candidates.UserIDs, " "), "finn rosa")
 }
@@ -98,12 +76,6 @@ func TestARequestIsWithdrawn(t *testing.T) {
 	id, lin := o.requestTrip("Oslo in May").InstanceID, o.as("lin")
 	lin.post("/requests/"+id+"/withdraw", form{"comment": "It is off."}).leadsTo("/requests/" + id)
 	equal(t, "the status", o.instance(id).Status, api.StatusCancelled)
-	lin.post(
-		"/requests/"+id+"/withdraw",
-		form{"comment": "Really off."},
-	).is(
-		http.StatusConflict,
-		"no longer possible",
-		"Really off.",
-	)
+	lin.post("/requests/"+id+"/withdraw", form{"comment": "Really off."}).
+		is(http.StatusConflict, "no longer possible", "Really off.")
 }

@@ -155,9 +155,8 @@ func TestAStreamResumesBeatsAndEndsWithItsToken(t *testing.T) {
 			return nil
 		},
 		follow: func(ctx context.Context, query api.EventQuery, handle func(api.Event) error) error {
-			err := handle(
-				api.Event{Position: query.After + "1", At: time.Date(2030, 1, 31, 9, 0, 0, 0, time.UTC), Data: []byte("{\n}")},
-			)
+			err := handle(api.Event{Position: query.After + "1", At: time.Date(2030, 1, 31, 9, 0, 0, 0, time.UTC),
+				Data: []byte("{\n}")})
 			<-ctx.Done()
 			return err
 		},
@@ -172,7 +171,10 @@ func TestAStreamResumesBeatsAndEndsWithItsToken(t *testing.T) {
 		heard.WriteString(lines.Text() + "\n")
 		revoked.Store(strings.Contains(heard.String(), "id: ") && strings.Contains(heard.String(), ": still here"))
 	}
-	for _, want := range []string{"id: 41\ndata: {\"at\":\"2030-01-31T09:00:00.000000Z\"", `"data":{}`, "event: error\ndata: {", `"code":"unauthenticated"`} {
+	for _, want := range []string{
+		"id: 41\ndata: {\"at\":\"2030-01-31T09:00:00.000000Z\"", `"data":{}`, "event: error\ndata: {",
+		`"code":"unauthenticated"`,
+	} {
 		if !strings.Contains(heard.String(), want) {
 			t.Errorf("%q lacks %q", &heard, want)
 		}

@@ -13,13 +13,8 @@ func chainOf(nodes int) string {
 		steps = append(steps, fmt.Sprintf(`{"id":"n%d","type":"gateway"}`, i))
 		lines = append(lines, fmt.Sprintf(`{"from":"n%d","to":"n%d"}`, i-1, i))
 	}
-	return `{"nodes":[{"id":"n0","type":"start"},` + strings.Join(
-		steps,
-		",",
-	) + `],"lines":[` + strings.Join(
-		lines,
-		",",
-	) + `]}`
+	return `{"nodes":[{"id":"n0","type":"start"},` + strings.Join(steps, ",") + `],"lines":[` +
+		strings.Join(lines, ",") + `]}`
 }
 
 func TestEachStatedLimitHoldsJustBelowAndAbove(t *testing.T) {
@@ -73,7 +68,9 @@ func TestUsersFilesAreServedSoThatABrowserRunsNothing(t *testing.T) {
 
 func TestAnEmptyListIsNeverNull(t *testing.T) {
 	o := openOffice(t)
-	for _, path := range []string{"definitions", "instances", "inbox", "work-items", "packages", "activities", "startable", "events?type=Logged"} {
+	for _, path := range []string{
+		"definitions", "instances", "inbox", "work-items", "packages", "activities", "startable", "events?type=Logged",
+	} {
 		if body := o.send(root, "GET /v1/"+path, "").Body.String(); !strings.HasPrefix(body, `{"items":[]`) {
 			t.Errorf("%s gave %s", path, body)
 		}

@@ -129,6 +129,9 @@ var rights = map[string]right{
 }
 
 func TestEveryRouteAgainstEveryRole(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts many servers")
+	}
 	o := openOffice(t)
 	var document struct {
 		Paths map[string]map[string]json.RawMessage
@@ -202,7 +205,8 @@ func openOffice(t *testing.T) *office {
 	}
 	must(o.admin.PutUser(t.Context(), "bo", api.PutUser{Password: "correct horse battery"}))(t)
 	for caller, role := range map[string]api.Role{
-		"ana": api.RoleUser, "stranger": api.RoleUser, "worker": api.RoleWorker, "designer": api.RoleDesigner, "app": api.RoleApp, "admin": api.RoleAdmin,
+		"ana": api.RoleUser, "stranger": api.RoleUser, "worker": api.RoleWorker, "designer": api.RoleDesigner,
+		"app": api.RoleApp, "admin": api.RoleAdmin,
 	} {
 		must(o.admin.PutUser(t.Context(), userOf(caller), api.PutUser{Roles: []api.Role{role}}))(t)
 		o.issueToken(t, caller)

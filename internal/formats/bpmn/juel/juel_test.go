@@ -64,10 +64,13 @@ func TestTranslationsMeanWhatJUELMeans(t *testing.T) {
 
 func TestWhatCannotRunIsToldFromWhatIsMalformed(t *testing.T) {
 	for source, malformed := range map[string]bool{
-		`${order.isBig()}`: false, `${fn:length(a)}`: false, `${now()}`: false, `${execution.id}`: false, `${execution.getVariable(n)}`: false,
-		`${authenticatedUserId}`: false, `${1e999}`: false,
-		"${" + strings.Repeat("(", 100_000): false, "${" + strings.Repeat("!", 100_000) + "a}": false, "${" + strings.Repeat("a+", 100_000) + "a}": false,
-		`${}`: true, `${a`: true, `${a b}`: true, `${a = 1}`: true, `${'a}`: true, `${a and}`: true, `${a.}`: true, `${and}`: true, `${'\n'}`: true,
+		`${order.isBig()}`: false, `${fn:length(a)}`: false, `${now()}`: false, `${execution.id}`: false,
+		`${execution.getVariable(n)}`: false,
+		`${authenticatedUserId}`:      false, `${1e999}`: false,
+		"${" + strings.Repeat("(", 100_000): false, "${" + strings.Repeat("!", 100_000) + "a}": false,
+		"${" + strings.Repeat("a+", 100_000) + "a}": false,
+		`${}`: true, `${a`: true, `${a b}`: true, `${a = 1}`: true, `${'a}`: true, `${a and}`: true, `${a.}`: true,
+		`${and}`: true, `${'\n'}`: true,
 	} {
 		_, err := juel.Translate(source)
 		if _, isSyntax := errors.AsType[*term.SyntaxError](err); err == nil || isSyntax != malformed {

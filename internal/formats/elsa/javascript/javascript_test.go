@@ -59,7 +59,8 @@ func TestTranslationsMeanWhatJavaScriptMeans(t *testing.T) {
 
 func TestAnythingButOneExpressionIsRefused(t *testing.T) {
 	for _, source := range []string{
-		`var a = 1; return a`, `1; 2`, `getN().toString()`, `new Date()`, `getUnknown()`, `setN(1)`, `x => x`, `getN() ++ 1`, `2 ** 3`, `1 | 2`,
+		`var a = 1; return a`, `1; 2`, `getN().toString()`, `new Date()`, `getUnknown()`, `setN(1)`, `x => x`,
+		`getN() ++ 1`, `2 ** 3`, `1 | 2`,
 		`getInput(getFive())`, `"open`, "`${", `'\u12'`, `0x10`,
 		strings.Repeat("[", 100_000),
 		strings.Repeat("(", 40) + "getN()" + strings.Repeat("||1)", 40), // Doubles with each bracket.
