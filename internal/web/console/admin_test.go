@@ -97,6 +97,9 @@ func TestTheAuditFeedPagesBackThroughEveryEvent(t *testing.T) {
 }
 
 func TestUsersAndTheirTokens(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashes passwords")
+	}
 	t.Parallel()
 	o := newOffice(t)
 	ada := o.as("ada")

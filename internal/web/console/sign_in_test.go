@@ -60,6 +60,9 @@ func TestSigningInLeadsToNoOtherSite(t *testing.T) {
 }
 
 func TestSomeoneOfAnotherTenantSeesOnlyThat(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashes passwords")
+	}
 	t.Parallel()
 	o := newOffice(t)
 	item := o.requestTrip("Oslo in May")

@@ -21,6 +21,9 @@ import (
 func padded(size int) string { return "{" + strings.Repeat(" ", size-2) + "}" }
 
 func TestABodyMayBeFourMiBAndNoMore(t *testing.T) {
+	if testing.Short() {
+		t.Skip("sends requests of the largest size")
+	}
 	s := serve(t, &stub{}, Options{}, nil)
 	s.ask("POST /v1/instances", padded(wire.MaxRequestBytes)).want(t, 201, "", "")
 

@@ -18,6 +18,9 @@ func chainOf(nodes int) string {
 }
 
 func TestEachStatedLimitHoldsJustBelowAndAbove(t *testing.T) {
+	if testing.Short() {
+		t.Skip("sends requests of the largest size")
+	}
 	o := openOffice(t)
 	o.send(root, "POST /v1/definitions/d/draft?publish=true", "")
 	start := func(value string) string { return `{"definitionId":"d","variables":{"x":` + value + `}}` }
