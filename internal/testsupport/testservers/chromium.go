@@ -2,7 +2,6 @@ package testservers
 
 import (
 	"context"
-	"os/exec"
 	"testing"
 
 	"github.com/chromedp/chromedp"
@@ -12,12 +11,9 @@ import (
 // by chromedp.NewContext on the context that it gives.
 func Chromium(t testing.TB) context.Context {
 	t.Helper()
-	program, err := exec.LookPath("chromium")
-	if err != nil {
-		missing(t, "chromium")
-	}
+	chromium := program(t, "chromium")
 	// It can reach only the test's own pages. chromedp turns the sandbox off for root, as Chromium demands.
-	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(program), chromedp.DisableGPU,
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU,
 		chromedp.Flag("no-proxy-server", true), chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"))
 	allocator, release := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(release)

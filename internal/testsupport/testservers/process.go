@@ -1,17 +1,21 @@
-// Package testservers starts real Redis and PostgreSQL servers for tests, on
-// free loopback ports. Without the program a test is skipped; with CI=true it fails.
+// Package testservers starts real servers for tests, on free loopback ports. A test
+// is skipped under -short, and without the program, unless CI=true makes that a failure.
 package testservers
 
 import (
 	"bytes"
+	"context"
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"runtime"
 	"strconv"
 	"syscall"
 	"testing"
 	"time"
+
+	"github.com/flowledger/flowledger/internal/base/retry"
 )
 
 // process is a server that can be killed and started again.
@@ -30,24 +34,24 @@ type process struct {
 func (p *process) Start() {
 	p.t.Helper()
 	var output bytes.Buffer
-	for deadline := time.Now().Add(time.Minute); time.Now().Before(deadline); time.Sleep(10 * time.Millisecond) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	err := retry.Until(ctx, retry.Pauses(100*time.Millisecond), func() error {
 		select {
-		case <-p.exited:
-			// What a killed server held may take a moment to be free.
+		case <-p.exited: // What a killed server held may take a moment to be free.
 			p.running = nil
-			time.Sleep(200 * time.Millisecond)
 		default:
 		}
 		if p.running == nil {
 			output.Reset()
 			p.launch(&output)
 		}
-		if p.ready() == nil {
-			return
-		}
+		return p.ready()
+	})
+	if err != nil {
+		p.stop()
+		p.t.Fatalf("the server did not start: %s", &output)
 	}
-	p.stop()
-	p.t.Fatalf("the server did not start: %s", &output)
 }
 
 func (p *process) launch(output *bytes.Buffer) {
@@ -84,12 +88,31 @@ func (p *process) stop() {
 	p.Kill()
 }
 
-func missing(t testing.TB, program string) {
+// program finds the first of some paths or names that can be run, or ends the test.
+func program(t testing.TB, candidates ...string) string {
 	t.Helper()
-	if os.Getenv("CI") == "true" {
-		t.Fatalf("%s is not installed", program)
+	name := filepath.Base(candidates[0])
+	if testing.Short() {
+		t.Skipf("-short starts no %s", name)
 	}
-	t.Skipf("%s is not installed", program)
+	for _, candidate := range candidates {
+		if path, err := exec.LookPath(candidate); err == nil {
+			return path
+		}
+	}
+	if os.Getenv("CI") == "true" {
+		t.Fatalf("%s is not installed", name)
+	}
+	t.Skipf("%s is not installed", name)
+	return ""
+}
+
+// serverDir makes a folder that another user can be given, as one of t.TempDir cannot.
+func serverDir(t testing.TB) string {
+	dir, err := os.MkdirTemp("", "flowledger-server-")
+	must(t, err)
+	t.Cleanup(func() { _ = os.RemoveAll(dir) })
+	return dir
 }
 
 func freePort(t testing.TB) string {

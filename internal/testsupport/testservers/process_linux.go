@@ -34,13 +34,27 @@ func killWithChildren(parent *os.Process) {
 
 // unprivileged has a command of root's run as the user postgres, who gets its directory.
 func unprivileged(t testing.TB, cmd *exec.Cmd) {
+	if owner := serverUser(t); owner != nil {
+		handOver(t, cmd.Dir)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: owner}
+	}
+}
+
+// handOver gives a file to the user whom servers run as.
+func handOver(t testing.TB, path string) {
+	if owner := serverUser(t); owner != nil {
+		must(t, os.Chown(path, int(owner.Uid), int(owner.Gid)))
+	}
+}
+
+// serverUser is nil unless the tests run as root, which PostgreSQL and PgBouncer refuse to be.
+func serverUser(t testing.TB) *syscall.Credential {
 	if os.Geteuid() != 0 {
-		return
+		return nil
 	}
 	owner, err := user.Lookup("postgres")
 	must(t, err)
 	uid, _ := strconv.Atoi(owner.Uid)
 	gid, _ := strconv.Atoi(owner.Gid)
-	must(t, os.Chown(cmd.Dir, uid, gid))
-	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}}
+	return &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}
 }

@@ -16,3 +16,5 @@ func dieWithParent(*exec.Cmd, syscall.Signal) {}
 func killWithChildren(parent *os.Process) { _ = parent.Kill() }
 
 func unprivileged(testing.TB, *exec.Cmd) {}
+
+func handOver(testing.TB, string) {}

@@ -27,21 +27,26 @@ type RedisServer struct {
 // Redis starts a server that ends with the test. Settings are further arguments of redis-server.
 func Redis(t testing.TB, settings ...string) *RedisServer {
 	t.Helper()
-	program, err := exec.LookPath("redis-server")
-	if err != nil {
-		missing(t, "redis-server")
-	}
-	port, dir := freePort(t), t.TempDir()
+	port := freePort(t)
+	arguments := append([]string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", t.TempDir()}, settings...)
+	server := program(t, "redis-server")
 	s := &RedisServer{URL: "redis://127.0.0.1:" + port, process: process{
 		t: t, quit: syscall.SIGKILL,
-		command: func() *exec.Cmd {
-			return exec.Command(program,
-				append([]string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", dir}, settings...)...)
-		},
-		ready: func() error { return ping("127.0.0.1:" + port) },
+		command: func() *exec.Cmd { return exec.Command(server, arguments...) },
+		ready:   func() error { return ping("127.0.0.1:" + port) },
 	}}
 	t.Cleanup(s.stop)
 	s.Start()
+	return s
+}
+
+// RedisWithTLS starts a server whose URL is a rediss:// one.
+func RedisWithTLS(t testing.TB, certificate Certificate) *RedisServer {
+	t.Helper()
+	port := freePort(t)
+	s := Redis(t, "--tls-port", port, "--tls-auth-clients", "no",
+		"--tls-cert-file", certificate.File, "--tls-key-file", certificate.KeyFile)
+	s.URL = "rediss://127.0.0.1:" + port
 	return s
 }
 
