@@ -3,7 +3,6 @@ package stores
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"maps"
@@ -17,6 +16,7 @@ import (
 	"github.com/flowledger/flowledger/internal/stores/log/esdb"
 	pebblelog "github.com/flowledger/flowledger/internal/stores/log/pebble"
 	"github.com/flowledger/flowledger/internal/stores/log/postgres"
+	"github.com/flowledger/flowledger/internal/stores/log/record"
 	pebbleviews "github.com/flowledger/flowledger/internal/stores/views/pebble"
 	"github.com/flowledger/flowledger/internal/stores/views/redis"
 	"github.com/flowledger/flowledger/projections"
@@ -31,7 +31,7 @@ type store[T any] struct {
 	open func(ctx context.Context, url string, logger *slog.Logger) (T, error)
 }
 
-var logs = map[string]store[events.Log]{
+var logs = map[string]store[record.Restorable]{
 	"esdb":          {"EventStoreDB", openESDB},
 	"esdb+discover": {"EventStoreDB", openESDB},
 	"postgres":      {"PostgreSQL", openPostgres},
@@ -43,11 +43,11 @@ var views = map[string]store[projections.Views]{
 	"rediss": {"Redis", openRedis},
 }
 
-func openESDB(ctx context.Context, url string, logger *slog.Logger) (events.Log, error) {
+func openESDB(ctx context.Context, url string, logger *slog.Logger) (record.Restorable, error) {
 	return esdb.Open(ctx, url, logger)
 }
 
-func openPostgres(ctx context.Context, url string, logger *slog.Logger) (events.Log, error) {
+func openPostgres(ctx context.Context, url string, logger *slog.Logger) (record.Restorable, error) {
 	return postgres.Open(ctx, url, logger)
 }
 
@@ -57,7 +57,20 @@ func openRedis(ctx context.Context, url string, _ *slog.Logger) (projections.Vie
 
 // OpenLog opens the log at a URL. The empty URL means the embedded one, in dataDir/log.
 func OpenLog(ctx context.Context, url, dataDir string, logger *slog.Logger) (events.Log, error) {
-	return open(ctx, "log", url, dataDir, logger, logs, func(dir string, files vfs.FS) (events.Log, error) {
+	log, err := OpenLogToRestore(ctx, url, dataDir, logger)
+	if err != nil {
+		return nil, err
+	}
+	if log.Unfinished() {
+		_ = log.Close() // Nothing was written.
+		return nil, fmt.Errorf("cannot open the log: %w", record.ErrUnfinished)
+	}
+	return log, nil
+}
+
+// OpenLogToRestore is [OpenLog], but also opens a log that a restore has left unfinished.
+func OpenLogToRestore(ctx context.Context, url, dataDir string, logger *slog.Logger) (record.Restorable, error) {
+	return open(ctx, "log", url, dataDir, logger, logs, func(dir string, files vfs.FS) (record.Restorable, error) {
 		return pebblelog.Open(dir, pebblelog.Options{FS: files, Logger: logger})
 	})
 }
@@ -97,8 +110,8 @@ func open[T any](
 	default:
 		// The text is not repeated: nobody can tell which part of it is a password.
 		what = role
-		err = errors.New("the URL must begin with " + strings.Join(slices.Sorted(maps.Keys(servers)),
-			":// or ") + "://, or be left out for the embedded store")
+		schemes := strings.Join(slices.Sorted(maps.Keys(servers)), ":// or ")
+		err = fmt.Errorf("the URL must begin with %s://, or be left out for the embedded store", schemes)
 	}
 	if err != nil {
 		return none, fmt.Errorf("cannot open the %s: %w", what, err)

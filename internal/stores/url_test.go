@@ -87,9 +87,8 @@ func TestAWrongPasswordIsSaidAndARightOneMayHoldAnything(t *testing.T) {
 
 func TestADatabaseThatIsNotPreparedIsSaidWithItsCure(t *testing.T) {
 	postgres := testservers.Postgres(t)
-	if err := postgres.Exec(
-		`CREATE ROLE ops LOGIN PASSWORD 'hunter'; REVOKE CREATE ON SCHEMA public FROM PUBLIC`,
-	); err != nil {
+	err := postgres.Exec(`CREATE ROLE ops LOGIN PASSWORD 'hunter'; REVOKE CREATE ON SCHEMA public FROM PUBLIC`)
+	if err != nil {
 		t.Fatal(err)
 	}
 	missing := strings.Replace(postgres.URL, "/postgres?sslmode=disable", "/absent", 1)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io/fs"
 	"log/slog"
+	"os"
 	"path/filepath"
 
 	"github.com/cockroachdb/pebble/v2"
@@ -90,11 +91,12 @@ func (f *Folder) Erase() error {
 type DB struct {
 	*pebble.DB
 	*health
+	folder *Folder
 }
 
 // Open opens the folder's database, adding the common settings to options.
 func (f *Folder) Open(options *pebble.Options) (*DB, error) {
-	db := &DB{health: newHealth(f.logger.With("folder", f.path))}
+	db := &DB{health: newHealth(f.logger.With("folder", f.path)), folder: f}
 	options.FS = patientFS{FS: f.fs, health: db.health}
 	options.Lock = f.lock
 	options.Logger = pebbleLogger{db.health}
@@ -111,14 +113,15 @@ func (f *Folder) Open(options *pebble.Options) (*DB, error) {
 	}
 
 	opened := make(chan *pebble.DB, 1)
-	if err := db.Await(func() error {
+	err := db.Await(func() error {
 		defer close(opened)
 		inner, err := pebble.Open(f.path, options)
 		if err == nil {
 			opened <- inner
 		}
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		go func() {
 			if late := <-opened; late != nil {
 				_ = late.Close()
@@ -127,6 +130,7 @@ func (f *Folder) Open(options *pebble.Options) (*DB, error) {
 		return nil, err
 	}
 	db.DB = <-opened
+	db.opened.Store(true)
 	return db, nil
 }
 
@@ -140,8 +144,31 @@ func (db *DB) Await(work func() error) error {
 	case err := <-done:
 		return err
 	case <-writable.Done():
-		return context.Cause(writable)
 	}
+	if errors.Is(context.Cause(writable), ErrFull) {
+		return errGaveUp
+	}
+	return context.Cause(writable)
+}
+
+// Room says why a write of so many bytes would fail or wait now, or gives nil.
+// It knows of a full disk before any write has met it.
+func (db *DB) Room(bytes uint64) error {
+	if err := context.Cause(db.Writable()); err != nil {
+		return err
+	}
+	usage, err := db.folder.fs.GetDiskUsage(db.folder.path)
+	if err != nil || usage.TotalBytes == 0 {
+		return nil // This file system does not tell, so only a write can.
+	}
+	free := usage.AvailBytes
+	if os.Geteuid() == 0 {
+		free = usage.TotalBytes - usage.UsedBytes // Root may use the reserved blocks too.
+	}
+	if free < bytes {
+		return errWaitingForRoom
+	}
+	return nil
 }
 
 // Guard runs work that writes. Pebble panics when it cannot write its journal;

@@ -14,14 +14,19 @@ import (
 
 var (
 	// ErrFull passes when room is made.
-	ErrFull = errors.New("the disk is full; make room, and writing resumes by itself")
+	ErrFull = errors.New("the disk is full")
 	// ErrFailed lasts until the process starts again.
 	ErrFailed = errors.New("the disk has failed; check it, then restart the server")
+
+	// A database that is open waits for room. Opening or closing one gives up.
+	errWaitingForRoom = fmt.Errorf("%w; make room, and writing resumes by itself", ErrFull)
+	errGaveUp         = fmt.Errorf("%w; make room, then run the command again", ErrFull)
 )
 
 // health knows whether a database can write.
 type health struct {
 	logger  *slog.Logger
+	opened  atomic.Bool
 	damaged atomic.Bool
 
 	mu       sync.Mutex
@@ -67,8 +72,10 @@ func (h *health) beginWaiting() {
 	defer h.mu.Unlock()
 	h.waiting++
 	if h.waiting == 1 {
-		h.logger.Error(ErrFull.Error())
-		h.stop(ErrFull)
+		if h.opened.Load() {
+			h.logger.Error(errWaitingForRoom.Error())
+		}
+		h.stop(errWaitingForRoom)
 	}
 }
 

@@ -1,9 +1,13 @@
 package disk
 
 import (
+	"context"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/cockroachdb/pebble/v2/vfs"
+
+	"github.com/flowledger/flowledger/internal/base/retry"
 )
 
 const retryPause = 100 * time.Millisecond
@@ -24,19 +28,22 @@ func (h *health) persist(write func() error) error {
 	}
 	h.beginWaiting()
 	defer h.endWaiting()
-	for vfs.IsNoSpaceError(err) {
-		time.Sleep(retryPause)
-		err = write()
-	}
-	return err
+	return retry.Until(context.Background(), backoff.NewConstantBackOff(retryPause), func() error {
+		err := write()
+		if err != nil && !vfs.IsNoSpaceError(err) {
+			return backoff.Permanent(err)
+		}
+		return err
+	})
 }
 
 func (p patientFS) open(open func() (vfs.File, error)) (vfs.File, error) {
 	file := &patientFile{health: p.health}
-	if err := p.health.persist(func() (err error) {
+	err := p.health.persist(func() (err error) {
 		file.File, err = open()
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return nil, err
 	}
 	return file, nil

@@ -2,6 +2,7 @@
 package disktest
 
 import (
+	"context"
 	"errors"
 	"strings"
 	"sync/atomic"
@@ -9,9 +10,11 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cenkalti/backoff/v5"
 	"github.com/cockroachdb/pebble/v2/vfs"
 	"github.com/cockroachdb/pebble/v2/vfs/errorfs"
 
+	"github.com/flowledger/flowledger/internal/base/retry"
 	"github.com/flowledger/flowledger/internal/stores/disk"
 )
 
@@ -47,16 +50,26 @@ func New() *Disk {
 func (d *Disk) MakeRoom(t testing.TB, refused func() error) {
 	t.Helper()
 	d.Full.Store(false)
-	again, giveUp := time.Tick(10*time.Millisecond), time.After(time.Minute)
-	for err := refused(); err != nil; err = refused() {
+	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+	defer cancel()
+	err := retry.Until(ctx, retry.Pauses(50*time.Millisecond), func() error {
+		err := refused()
 		// A Close or an Open that the full disk held up keeps the folder until it ends.
-		if !errors.Is(err, disk.ErrFull) && !strings.Contains(err.Error(), "folder is in use") {
-			t.Fatal(err)
+		if err != nil && !errors.Is(err, disk.ErrFull) && !strings.Contains(err.Error(), "folder is in use") {
+			return backoff.Permanent(err)
 		}
-		select {
-		case <-again:
-		case <-giveUp:
-			t.Fatal("still refused, though there is room: ", err)
-		}
+		return err
+	})
+	if err != nil {
+		t.Fatal("refused, though there is room: ", err)
 	}
+}
+
+// GetDiskUsage tells whether the disk is full.
+func (d *Disk) GetDiskUsage(string) (vfs.DiskUsage, error) {
+	const size = 1 << 30
+	if d.Full.Load() {
+		return vfs.DiskUsage{TotalBytes: size, UsedBytes: size}, nil
+	}
+	return vfs.DiskUsage{TotalBytes: size, AvailBytes: size}, nil
 }

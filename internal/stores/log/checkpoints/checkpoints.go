@@ -32,17 +32,21 @@ func NewBuffer(store events.Checkpoints, logger *slog.Logger) *Buffer {
 	b := &Buffer{
 		store: store, logger: logger, stop: stop, stopped: make(chan struct{}), unsaved: map[string]events.Position{},
 	}
-	go func() {
-		defer close(b.stopped)
-		for last := false; !last; b.flush() {
-			select {
-			case <-time.After(delay):
-			case <-ctx.Done():
-				last = true
-			}
-		}
-	}()
+	go b.flushUntil(ctx.Done())
 	return b
+}
+
+func (b *Buffer) flushUntil(closed <-chan struct{}) {
+	defer close(b.stopped)
+	for {
+		select {
+		case <-time.After(delay):
+			b.flush()
+		case <-closed:
+			b.flush()
+			return
+		}
+	}
 }
 
 // Checkpoint implements [events.Checkpoints].

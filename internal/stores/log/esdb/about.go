@@ -26,15 +26,25 @@ func (l *Log) decodeAbout(stored *esdb.RecordedEvent) (found about, err error) {
 	return found, nil
 }
 
-// identify reads the log's id. If there is none it proposes one, and reads whichever won.
+// create proposes an id, and reads whichever won.
+func (l *Log) create(ctx context.Context) (first *esdb.RecordedEvent, err error) {
+	proposed := note("LogCreated", about{Format: events.FirstFormat, ID: uuid.NewString()})
+	_, err = l.write(ctx, l.names.about(), esdb.NoStream{}, proposed)
+	if err != nil && !hasCode(err, esdb.ErrorCodeWrongExpectedVersion) {
+		return nil, err
+	}
+	err = untilReadable(ctx, func(ctx context.Context) (readable bool, err error) {
+		first, err = l.oldest(ctx, l.names.about())
+		return first != nil, err
+	})
+	return first, err
+}
+
+// identify reads the log's id and checks its format, after making the log if need be.
 func (l *Log) identify(ctx context.Context) error {
 	first, err := l.oldest(ctx, l.names.about())
 	if err == nil && first == nil {
-		proposed := note("LogCreated", about{Format: events.FirstFormat, ID: uuid.NewString()})
-		_, err = l.write(ctx, l.names.about(), esdb.NoStream{}, proposed)
-		if err == nil || hasCode(err, esdb.ErrorCodeWrongExpectedVersion) {
-			first, err = l.oldest(ctx, l.names.about())
-		}
+		first, err = l.create(ctx)
 	}
 	if err != nil {
 		return err
@@ -82,17 +92,18 @@ func (l *Log) RaiseFormat(ctx context.Context, format int) error {
 	if err := l.usable(); err != nil {
 		return err
 	}
-	for {
+	return untilReadable(ctx, func(ctx context.Context) (bool, error) {
 		current, revision, err := l.readFormat(ctx)
 		if err != nil || current >= format {
-			return err
+			return true, err
 		}
 		raised := note("FormatRaised", about{Format: format, ID: l.id})
 		_, err = l.write(ctx, l.names.about(), esdb.Revision(revision), raised)
-		if !hasCode(err, esdb.ErrorCodeWrongExpectedVersion) {
-			return err
+		if hasCode(err, esdb.ErrorCodeWrongExpectedVersion) {
+			return false, nil
 		}
-	}
+		return err == nil, err
+	})
 }
 
 // Writable implements [events.Log]. Only a leader answers a read, and a leader takes appends.

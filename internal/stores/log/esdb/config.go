@@ -21,11 +21,11 @@ func parse(address string, logger *slog.Logger) (*esdb.Configuration, names, err
 	base, parameters, _ := strings.Cut(address, "?")
 	query, err := url.ParseQuery(parameters)
 	if err != nil {
-		return nil, "", err
+		return nil, names{}, err
 	}
 	prefix := cmp.Or(query.Get("prefix"), "flowledger")
 	if !validPrefix.MatchString(prefix) {
-		return nil, "", errors.New("a prefix holds only letters, digits and _ . -")
+		return nil, names{}, errors.New("a prefix holds only letters, digits and _ . -")
 	}
 	query.Del("prefix")
 	config, err := esdb.ParseConnectionString(base + "?" + query.Encode())
@@ -33,7 +33,7 @@ func parse(address string, logger *slog.Logger) (*esdb.Configuration, names, err
 		err = repeating.Err
 	}
 	if err != nil {
-		return nil, "", err
+		return nil, names{}, err
 	}
 	if config.DisableTLS && config.Password != "" {
 		logger.Warn("the EventStoreDB password is not sent, because the URL has tls=false")
@@ -45,5 +45,5 @@ func parse(address string, logger *slog.Logger) (*esdb.Configuration, names, err
 			logger.Debug("EventStoreDB client: " + fmt.Sprintf(format, args...))
 		}
 	}
-	return config, names(prefix), nil
+	return config, names{prefix: prefix}, nil
 }

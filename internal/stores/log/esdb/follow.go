@@ -26,11 +26,14 @@ func (l *Log) Follow(ctx context.Context, after events.Position, handle func([]e
 	defer context.AfterFunc(l.open, func() { cancel(record.ErrClosed) })()
 
 	appends := make(chan []events.Event, readAhead)
-	if !l.clients.start(func() {
-		cancel(named(l.clients.lend(ctx, func(ctx context.Context, client *esdb.Client) error {
-			return l.subscribe(ctx, client, l.resumeFrom(after), appends)
-		})))
-	}) {
+	subscribe := func(ctx context.Context, client *esdb.Client) error {
+		return l.subscribe(ctx, client, l.resumeFrom(after), appends)
+	}
+	started := l.clients.start(func() {
+		dropped := l.clients.lend(ctx, subscribe)
+		cancel(named(dropped))
+	})
+	if !started {
 		return record.ErrClosed
 	}
 	for ctx.Err() == nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"strconv"
 	"strings"
 
 	"github.com/EventStore/EventStore-Client-Go/v4/esdb"
@@ -13,23 +14,35 @@ import (
 	"github.com/flowledger/flowledger/internal/stores/log/record"
 )
 
-// names is the prefix that all of a log's streams on the server begin with:
+// names gives a log's streams on the server, which all begin with its prefix:
 //
 //	PREFIX/TENANT/KIND/ID      events, percent-encoded, with the envelope as JSON metadata
 //	PREFIX:log                 the log's id and format
 //	PREFIX:checkpoint:NAME     a subscriber's place
-type names string
+//	PREFIX:restore             each restore's start and end
+//	PREFIX:N/TENANT/KIND/ID    events, if N restores were given up before: the server cannot take theirs back
+type names struct {
+	prefix    string
+	abandoned int
+}
 
-func (n names) eventStreams() string { return string(n) + "/" }
+func (n names) eventStreams() string {
+	if n.abandoned > 0 {
+		return n.prefix + ":" + strconv.Itoa(n.abandoned) + "/"
+	}
+	return n.prefix + "/"
+}
+
+func (n names) restores() string { return n.prefix + ":restore" }
 
 func (n names) stream(stream events.Stream) string {
 	return n.eventStreams() + strings.ReplaceAll(url.PathEscape(string(stream)), "%2F", "/")
 }
 
-func (n names) about() string { return string(n) + ":log" }
+func (n names) about() string { return n.prefix + ":log" }
 
 func (n names) checkpoint(name string) string {
-	return string(n) + ":checkpoint:" + url.PathEscape(name)
+	return n.prefix + ":checkpoint:" + url.PathEscape(name)
 }
 
 // owns tells the log's events from the server's own, other applications' and checkpoints.

@@ -7,18 +7,14 @@ package esdb
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"log/slog"
 	"math"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/EventStore/EventStore-Client-Go/v4/esdb"
 	"github.com/google/uuid"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/stores/log/checkpoints"
@@ -42,6 +38,9 @@ type Log struct {
 	open   context.Context
 	stop   context.CancelFunc
 
+	unfinished      bool // a restore was, when the log was opened
+	lastRestoreNote esdb.ExpectedRevision
+
 	mu      sync.Mutex
 	seen    stretch
 	rewound bool
@@ -53,14 +52,21 @@ func Open(ctx context.Context, url string, logger *slog.Logger) (*Log, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the URL is wrong: %w", err)
 	}
-	l := &Log{names: names, clients: newClients(config)}
-	if err := l.identify(ctx); err != nil {
+	l := &Log{names: names, clients: newClients(config), lastRestoreNote: esdb.NoStream{}}
+	if err := l.load(ctx); err != nil {
 		l.clients.close()
 		return nil, err
 	}
 	l.open, l.stop = context.WithCancel(context.Background())
 	l.Buffer = checkpoints.NewBuffer(&storedCheckpoints{log: l, bounded: map[string]bool{}}, logger)
 	return l, nil
+}
+
+func (l *Log) load(ctx context.Context) error {
+	if err := l.identify(ctx); err != nil {
+		return err
+	}
+	return l.loadRestore(ctx)
 }
 
 // note makes an event for one of the log's own streams.
@@ -71,32 +77,6 @@ func note[T any](eventType string, data T) esdb.EventData {
 
 // ID implements [events.Log].
 func (l *Log) ID() string { return l.id }
-
-// Append implements [events.Log].
-func (l *Log) Append(ctx context.Context, batch []events.Event) (events.Position, error) {
-	if err := errors.Join(record.Check(batch), l.usable()); err != nil {
-		return 0, err
-	}
-	proposed, err := encode(batch)
-	if err != nil {
-		return 0, err
-	}
-	var expected esdb.ExpectedRevision = esdb.NoStream{}
-	if batch[0].Revision > 0 {
-		expected = esdb.Revision(uint64(batch[0].Revision - 1))
-	}
-	result, err := l.write(ctx, l.names.stream(batch[0].Stream), expected, proposed...)
-	switch {
-	case err == nil && result.CommitPosition != 0 && result.CommitPosition != noPosition:
-		return events.Position(result.CommitPosition), nil
-	case err == nil || hasCode(err, esdb.ErrorCodeWrongExpectedVersion):
-		// The server need not give a resent append's position.
-		return record.Settle(ctx, l, batch)
-	case status.Code(err) == codes.InvalidArgument && strings.Contains(err.Error(), "Maximum Append"):
-		return 0, fmt.Errorf("%w: %w", events.ErrTooLarge, err)
-	}
-	return 0, err
-}
 
 // write may send the events twice. The server knows them by their ids.
 func (l *Log) write(

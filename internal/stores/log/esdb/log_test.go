@@ -3,13 +3,10 @@ package esdb
 import (
 	"context"
 	"crypto/rand"
-	"encoding/pem"
 	"errors"
 	"log/slog"
 	"net"
-	"net/http/httptest"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -21,6 +18,7 @@ import (
 	"github.com/flowledger/flowledger/internal/stores/log/esdb/esdbtest"
 	"github.com/flowledger/flowledger/internal/stores/log/logtest"
 	"github.com/flowledger/flowledger/internal/stores/log/record"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -36,13 +34,16 @@ func contract(t *testing.T, url string) {
 	if !strings.Contains(url, "?") {
 		url += "?"
 	}
-	logtest.Run(t,
-		logtest.Store{
-			Shared: true, New: func(t *testing.T) logtest.Opener { return opener(t, url+"&prefix=test-"+rand.Text()) },
-		})
+	fresh := func(t *testing.T) logtest.Opener { return opener(t, url+"&prefix=test-"+rand.Text()) }
+	logtest.Run(t, logtest.Store{Shared: true, New: fresh})
 }
 
-func TestContractOnTheStandIn(t *testing.T) { contract(t, esdbtest.Start(t).URL) }
+func TestContractOnTheStandIn(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
+	contract(t, esdbtest.Start(t).URL)
+}
 
 func TestContractOnARealServer(t *testing.T) {
 	url := os.Getenv("FLOWLEDGER_TEST_ESDB")
@@ -53,6 +54,9 @@ func TestContractOnARealServer(t *testing.T) {
 }
 
 func TestKillingTheServerLosesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	server := esdbtest.Start(t)
 	logtest.Outage(t, open(t, server.URL), server.Kill, server.Start)
 }
@@ -72,6 +76,47 @@ func TestALostReplyIsSettledByResending(t *testing.T) {
 	logtest.Same(t, all, slices.Concat(first, second))
 	if all[3].Position != position {
 		t.Errorf("settled at %d, stored at %d", position, all[3].Position)
+	}
+}
+
+func TestAnAppendIsJudgedOnlyByWhatCanBeRead(t *testing.T) {
+	server := esdbtest.Start(t)
+	log := open(t, server.URL)
+	for _, revision := range []int{0, 2} {
+		batch := logtest.Batch("t/instance/a", revision, 2)
+		server.Lag(4)
+		position := logtest.Append(t, log, batch)
+		if resent := logtest.Append(t, log, batch); resent != position {
+			t.Errorf("resent at %d, stored at %d", resent, position)
+		}
+
+		winner := logtest.Batch("t/instance/b", revision, 2)
+		server.Lag(4)
+		logtest.Append(t, log, winner)
+		_, err := log.Append(t.Context(), logtest.Batch("t/instance/b", revision, 3))
+		if !errors.Is(err, events.ErrConflict) {
+			t.Fatal(err)
+		}
+		found, err := log.ReadStream(t.Context(), "t/instance/b", revision, 9)
+		if err != nil {
+			t.Fatal(err)
+		}
+		logtest.Same(t, found, winner)
+	}
+}
+
+func TestALogIsMadeAndRaisedThoughReadsLag(t *testing.T) {
+	server := esdbtest.Start(t)
+	server.Lag(4)
+	log := open(t, server.URL)
+	server.Lag(4)
+	for _, format := range []int{7, 8} {
+		if err := log.RaiseFormat(t.Context(), format); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if format, err := log.Format(t.Context()); format != 8 {
+		t.Fatal(format, err)
 	}
 }
 
@@ -145,7 +190,10 @@ func TestEveryKindOfClusterURLReachesTheLeader(t *testing.T) {
 	follower := esdbtest.StartWith(t, esdbtest.Options{Leader: leader})
 	batch := logtest.Batch("t/instance/a", 0, 2)
 	logtest.Append(t, open(t, leader.URL), batch)
-	for _, hosts := range []string{"esdb://" + follower.Address, "esdb+discover://" + follower.Address, "esdb://" + follower.Address + "," + leader.Address} {
+	for _, hosts := range []string{
+		"esdb://" + follower.Address, "esdb+discover://" + follower.Address,
+		"esdb://" + follower.Address + "," + leader.Address,
+	} {
 		log := open(t, hosts+"?tls=false&nodePreference=follower")
 		logtest.Same(t, logtest.All(t, log), batch)
 		logtest.Same(t, logtest.Collect(t, log, 0, 2)(), batch)
@@ -153,15 +201,9 @@ func TestEveryKindOfClusterURLReachesTheLeader(t *testing.T) {
 }
 
 func TestTLSAndCredentials(t *testing.T) {
-	// The standard library's test server has a certificate for the loopback address.
-	web := httptest.NewTLSServer(nil)
-	web.Close()
-	authority := filepath.Join(t.TempDir(), "ca.pem")
-	if err := os.WriteFile(authority, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: web.Certificate().Raw}),
-		0o600); err != nil {
-		t.Fatal(err)
-	}
-	server := esdbtest.StartWith(t, esdbtest.Options{Certificate: &web.TLS.Certificates[0], Credentials: "ops:s3/cret"})
+	certificate := testservers.NewCertificate(t)
+	authority := certificate.File
+	server := esdbtest.StartWith(t, esdbtest.Options{Certificate: &certificate.Certificate, Credentials: "ops:s3/cret"})
 	logtest.Append(t, open(t, "esdb://ops:s3%2Fcret@"+server.Address+"?tlsCaFile="+authority),
 		logtest.Batch("t/instance/a", 0, 1))
 	for url, want := range map[string]string{

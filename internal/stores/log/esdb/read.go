@@ -27,8 +27,8 @@ func receive(read *esdb.ReadStream, visit func(*esdb.RecordedEvent) (bool, error
 	defer read.Close()
 	for {
 		resolved, err := read.Recv()
-		// A missing stream is told in a frame. The status NotFound, which gets the same code, is a node turning the call
-		// away.
+		// A missing stream is told in a frame. The status NotFound, which gets
+		// the same code, is a node turning the call away.
 		if errors.Is(err, io.EOF) || hasCode(err, esdb.ErrorCodeResourceNotFound) && status.Code(err) != codes.NotFound {
 			return nil
 		} else if err != nil {
@@ -75,11 +75,12 @@ func (l *Log) ReadStream(ctx context.Context, stream events.Stream, from, limit 
 		if err != nil {
 			return nil, err
 		}
-		if err := receive(read, func(stored *esdb.RecordedEvent) (bool, error) {
+		err = receive(read, func(stored *esdb.RecordedEvent) (bool, error) {
 			e, err := l.names.decode(stored)
 			list = append(list, e)
 			return true, err
-		}); err != nil {
+		})
+		if err != nil {
 			return nil, err
 		}
 		return list, nil
@@ -97,21 +98,7 @@ func (l *Log) scan(
 		if from == 0 {
 			options.From = esdb.End{}
 		}
-		page, err := call(ctx, l.clients,
-			func(ctx context.Context, client *esdb.Client) (page []*esdb.RecordedEvent, err error) {
-				read, err := client.ReadAll(ctx, options, uint64(count))
-				if err != nil {
-					return nil, err
-				}
-				size := 0
-				err = receive(read, func(stored *esdb.RecordedEvent) (bool, error) {
-					if positionOf(stored) != from {
-						page, size = append(page, stored), size+len(stored.Data)
-					}
-					return size < record.PageBytes, nil
-				})
-				return page, err
-			})
+		page, err := l.readPage(ctx, options, count, from)
 		if len(page) == 0 || err != nil {
 			return err
 		}
@@ -122,6 +109,26 @@ func (l *Log) scan(
 			from = positionOf(stored)
 		}
 	}
+}
+
+// readPage reads about count events of $all, and leaves out the one at skip.
+func (l *Log) readPage(
+	ctx context.Context, options esdb.ReadAllOptions, count int, skip events.Position,
+) ([]*esdb.RecordedEvent, error) {
+	return call(ctx, l.clients, func(ctx context.Context, client *esdb.Client) (page []*esdb.RecordedEvent, err error) {
+		read, err := client.ReadAll(ctx, options, uint64(count))
+		if err != nil {
+			return nil, err
+		}
+		size := 0
+		err = receive(read, func(stored *esdb.RecordedEvent) (bool, error) {
+			if positionOf(stored) != skip {
+				page, size = append(page, stored), size+len(stored.Data)
+			}
+			return size < record.PageBytes, nil
+		})
+		return page, err
+	})
 }
 
 // ReadAll implements [events.Log].
@@ -168,7 +175,7 @@ func (l *Log) Head(ctx context.Context) (events.Position, error) {
 	known := l.seen
 	l.mu.Unlock()
 	found, unfinished := stretch{head: known.head}, false
-	if err := l.scan(ctx, esdb.Backwards, 0, minPage, func(stored *esdb.RecordedEvent) (bool, error) {
+	err := l.scan(ctx, esdb.Backwards, 0, minPage, func(stored *esdb.RecordedEvent) (bool, error) {
 		position := positionOf(stored)
 		found.upTo = max(found.upTo, position)
 		if position <= known.upTo || !l.names.owns(stored) {
@@ -180,7 +187,8 @@ func (l *Log) Head(ctx context.Context) (events.Position, error) {
 		}
 		unfinished = unfinished || !e.Last
 		return !e.Last, err
-	}); err != nil {
+	})
+	if err != nil {
 		return 0, err
 	}
 

@@ -2,7 +2,6 @@ package logtest
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -12,13 +11,15 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/stores/log/record"
 )
 
 func fieldsSurvive(t *testing.T, open Opener) {
 	log := Open(t, open)
 	batch := Batch("acme/instance/1", 0, 3)
 	first := &batch[0]
-	first.Actor, first.Via, first.Causation, first.Key, first.Request = "Zoë \x00 \"李\" <&>", "app\n", "cause", "k\xff\x00", "\x01\xfe"
+	first.Actor, first.Via, first.Causation = "Zoë \x00 \"李\" <&>", "app\n", "cause"
+	first.Key, first.Request = "k\xff\x00", "\x01\xfe"
 	first.Data = []byte("{ \"b\": 1.50,\n\t\"a\": \"\\u0000 é <\xff>\", \"n\": 9223372036854775807 }")
 	batch[1].At, batch[1].Schema, batch[1].Type = time.Date(1969, 1, 2, 3, 4, 5, 6000, time.UTC), 300, "Other"
 	before := slices.Clone(batch)
@@ -62,7 +63,8 @@ func wrongRevisionConflicts(t *testing.T, open Opener) {
 	Append(t, log, written)
 	for range 2 {
 		for _, batch := range [][]events.Event{
-			Batch("t/instance/a", 0, 3), Batch("t/instance/a", 1, 1), Batch("t/instance/a", 2, 5), Batch("t/instance/a", 4, 1), Batch("t/instance/new", 1, 1),
+			Batch("t/instance/a", 0, 3), Batch("t/instance/a", 1, 1), Batch("t/instance/a", 2, 5),
+			Batch("t/instance/a", 4, 1), Batch("t/instance/new", 1, 1),
 		} {
 			if _, err := log.Append(t.Context(), batch); !errors.Is(err, events.ErrConflict) {
 				t.Errorf("%s at revision %d: %v", batch[0].Stream, batch[0].Revision, err)
@@ -119,25 +121,15 @@ func malformedBatch(t *testing.T, open Opener) {
 
 func bulkLoad(t *testing.T, open Opener) {
 	log := Open(t, open)
-	loader, ok := log.(interface {
-		AppendAll(context.Context, [][]events.Event) error
-	})
-	if !ok {
-		t.Skip("this log takes one append at a time")
-	}
+	loader := log.(record.Restorable)
 	var batches [][]events.Event
-	for i := range 600 {
+	for i := range 200 {
 		batches = append(batches, Batch(events.Stream(fmt.Sprint("t/instance/", i%7)), i/7*2, 2))
 	}
 	must(t, loader.AppendAll(t.Context(), batches))
 	Same(t, All(t, log), slices.Concat(batches...))
-	if err := loader.AppendAll(
-		t.Context(),
-		[][]events.Event{Batch("t/instance/0", 0, 1)},
-	); !errors.Is(
-		err,
-		events.ErrConflict,
-	) {
+	err := loader.AppendAll(t.Context(), [][]events.Event{Batch("t/instance/0", 0, 1)})
+	if !errors.Is(err, events.ErrConflict) {
 		t.Errorf("loading over a stream: %v", err)
 	}
 }

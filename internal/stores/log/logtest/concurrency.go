@@ -89,13 +89,14 @@ func Benchmark(b *testing.B, log events.Log) {
 	var wg sync.WaitGroup
 	seen := 0
 	wg.Go(func() {
-		if err := log.Follow(b.Context(), 0, func(batch []events.Event) error {
+		err := log.Follow(b.Context(), 0, func(batch []events.Event) error {
 			seen += len(batch)
 			if seen == b.N*15 {
 				return errEnough
 			}
 			return nil
-		}); !errors.Is(err, errEnough) {
+		})
+		if !errors.Is(err, errEnough) {
 			b.Error(err)
 		}
 	})

@@ -32,28 +32,33 @@ func Run(t *testing.T, store Store) {
 		return func(t *testing.T, open Opener) { rule(t, nodes(t, open, store.Shared)) }
 	}
 	for name, rule := range map[string]func(*testing.T, Opener){
-		"an empty log reads as empty":               emptyLog,
-		"every field comes back byte for byte":      fieldsSurvive,
-		"streams never mix":                         streamsNeverMix,
-		"a wrong revision conflicts":                wrongRevisionConflicts,
-		"a resent append is written once":           resentAppend,
-		"an append holds 1 MiB and no more":         sizeLimit,
-		"a batch that is not one append is refused": malformedBatch,
-		"a stream reads from any revision":          streamWindows,
-		"pages end with an append":                  pages,
-		"many appends load in order":                bulkLoad,
-		"following gives the past and the future":   following,
-		"following ends with its cause":             followingEnds,
-		"checkpoints are no events":                 checkpoints,
-		"a reopened log is the same":                reopening,
-		"a closed log refuses everything":           closing,
-		"the format is raised and never lowered":    raisingFormat,
-		"a newer format is refused":                 newerFormat,
-		"of racing writers one wins":                onNodes(racing),
-		"followers miss nothing under load":         onNodes(underLoad),
-		"of racing formats the highest stays":       onNodes(racingFormats),
+		"an empty log reads as empty":                     emptyLog,
+		"every field comes back byte for byte":            fieldsSurvive,
+		"streams never mix":                               streamsNeverMix,
+		"a wrong revision conflicts":                      wrongRevisionConflicts,
+		"a resent append is written once":                 resentAppend,
+		"an append holds 1 MiB and no more":               sizeLimit,
+		"a batch that is not one append is refused":       malformedBatch,
+		"a stream reads from any revision":                streamWindows,
+		"pages end with an append":                        pages,
+		"many appends load in order":                      bulkLoad,
+		"following gives the past and the future":         following,
+		"following ends with its cause":                   followingEnds,
+		"checkpoints are no events":                       checkpoints,
+		"a reopened log is the same":                      reopening,
+		"a closed log refuses everything":                 closing,
+		"the format is raised and never lowered":          raisingFormat,
+		"a newer format is refused":                       newerFormat,
+		"an unfinished restore is marked, then discarded": restoring,
+		"a restore writes over no log":                    restoringOverALog,
+		"of racing writers one wins":                      onNodes(racing),
+		"followers miss nothing under load":               onNodes(underLoad),
+		"of racing formats the highest stays":             onNodes(racingFormats),
 	} {
 		t.Run(name, func(t *testing.T) { rule(t, store.New(t)) })
+	}
+	if store.Shared {
+		t.Run("of two restores the later wins", func(t *testing.T) { racingRestores(t, store.New(t)) })
 	}
 	t.Run("each log has its own id", func(t *testing.T) {
 		if a, b := Open(t, store.New(t)).ID(), Open(t, store.New(t)).ID(); a == b || a == "" {

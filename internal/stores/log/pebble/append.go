@@ -39,8 +39,7 @@ func (l *Log) Append(ctx context.Context, batch []events.Event) (events.Position
 	return position, nil
 }
 
-// AppendAll makes many appends in order, and waits for the disk once. If one
-// fails, others may have been written.
+// AppendAll implements [record.Restorable]. It waits for the disk once.
 func (l *Log) AppendAll(ctx context.Context, batches [][]events.Event) error {
 	var last *group
 	for _, batch := range batches {
@@ -115,7 +114,7 @@ func (l *Log) Writable(context.Context) error {
 	case <-l.closing:
 		return record.ErrClosed
 	default:
-		return context.Cause(l.db.Writable())
+		return l.db.Room(events.MaxAppendBytes)
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"os/exec"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -21,6 +22,9 @@ import (
 )
 
 func TestPowerLossKeepsWhatWasAcknowledgedOrSeen(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	const writers, appends = 8, 60
 	files := vfs.NewCrashableMem()
 	// A slow fsync leaves time for a crash to fall between a write and its sync.
@@ -77,6 +81,9 @@ func TestAFullDiskRefusesAppendsAndRecovers(t *testing.T) {
 		batch := logtest.Batch("t/instance/a", len(written), 1)
 		batch[0].Data = bytes.Repeat([]byte("7"), size)
 		files.Full.Store(true)
+		if err := log.Writable(t.Context()); !errors.Is(err, disk.ErrFull) {
+			t.Fatalf("before any write has failed: %v", err)
+		}
 		for _, refused := range [][]events.Event{batch, logtest.Batch("t/instance/b", 0, 1)} {
 			if _, err := log.Append(t.Context(), refused); !errors.Is(err, disk.ErrFull) {
 				t.Fatal(err)
@@ -88,6 +95,9 @@ func TestAFullDiskRefusesAppendsAndRecovers(t *testing.T) {
 		logtest.Same(t, logtest.All(t, log), written)
 
 		files.MakeRoom(t, func() error { _, err := log.Append(t.Context(), batch); return err })
+		if err := log.Writable(t.Context()); err != nil {
+			t.Fatal(err)
+		}
 		written = append(written, batch...)
 		logtest.Same(t, logtest.All(t, log), written)
 	}
@@ -108,7 +118,8 @@ func TestAFullDiskHoldsUpNeitherOpenNorClose(t *testing.T) {
 	}
 	for _, step := range []func() error{log.Close, reopen} {
 		files.Full.Store(true)
-		if err := step(); !errors.Is(err, disk.ErrFull) {
+		// The process is about to end, so nothing resumes by itself.
+		if err := step(); !errors.Is(err, disk.ErrFull) || !strings.Contains(err.Error(), "run the command again") {
 			t.Fatal(err)
 		}
 		files.MakeRoom(t, reopen)

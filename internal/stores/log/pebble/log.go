@@ -5,9 +5,7 @@ package pebble
 import (
 	"context"
 	"encoding/binary"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"log/slog"
 	"sync"
 
@@ -35,6 +33,9 @@ type Log struct {
 	db     *disk.DB
 	tail   tail.Tail
 
+	unfinished    bool // a restore was, when the log was opened
+	restoreFormat int
+
 	readers sync.WaitGroup
 	wake    chan struct{} // tells the committer of a group
 	closing chan struct{}
@@ -57,6 +58,9 @@ func Open(dir string, options Options) (*Log, error) {
 	folder, err := disk.Claim(options.FS, dir, options.Logger)
 	if err != nil {
 		return nil, err
+	}
+	if err := checkFormat(folder); err != nil {
+		return nil, errors.Join(err, folder.Release())
 	}
 	settings := &pebble.Options{Comparer: byStream, CacheSize: 80 << 20}
 	settings.Experimental.SpanPolicyFunc = apart
@@ -93,10 +97,9 @@ func (l *Log) load() error {
 		l.about = about{Format: events.FirstFormat, ID: uuid.NewString()}
 		return l.db.Set([]byte{aboutTag}, l.about.encode(), pebble.Sync)
 	}
-	if err := json.Unmarshal(iter.Value(), &l.about); err != nil {
-		return fmt.Errorf("it is not a Flowledger log: %w", err)
-	}
-	if err := record.CheckFormat(l.about.Format); err != nil {
+	l.about, err = decodeAbout(iter.Value())
+	l.unfinished = l.about.Format >= record.RestoreMark
+	if err != nil || l.unfinished {
 		return err
 	}
 	for iter.Next() && iter.Key()[0] == checkpointTag {

@@ -3,7 +3,9 @@ package pebble
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -44,6 +46,9 @@ func TestAFollowerAtTheHeadGetsTheWritersFacts(t *testing.T) {
 }
 
 func TestStreamsAndEventsThatLeftMemoryAreStillKnown(t *testing.T) {
+	if testing.Short() {
+		t.Skip("slow")
+	}
 	const streams = 3 * generationStreams
 	log := logtest.Open(t, opener("log", vfs.NewMem())).(*Log)
 	for n := 0; n < streams; {
@@ -76,6 +81,55 @@ func TestASecondServerIsTurnedAway(t *testing.T) {
 	logtest.Open(t, open)
 	if _, err := open(); err == nil || !strings.Contains(err.Error(), "in use by another server") {
 		t.Fatal(err)
+	}
+}
+
+func contents(t *testing.T, dir string) map[string]string {
+	names, _ := filepath.Glob(filepath.Join(dir, "*"))
+	files := map[string]string{}
+	for _, name := range names {
+		content, err := os.ReadFile(name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		files[name] = string(content)
+	}
+	return files
+}
+
+func TestRefusingANewerLogChangesNoFile(t *testing.T) {
+	dir := t.TempDir()
+	log := logtest.Open(t, opener(dir, nil))
+	logtest.Append(t, log, logtest.Batch("t/instance/a", 0, 1))
+	if err := errors.Join(log.RaiseFormat(t.Context(), events.FormatVersion+1), log.Close()); err != nil {
+		t.Fatal(err)
+	}
+	before := contents(t, dir)
+	if _, err := Open(dir, Options{}); err == nil || !maps.Equal(contents(t, dir), before) {
+		t.Fatalf("files have changed: %v", err)
+	}
+}
+
+func TestAFileThatFailsItsChecksumIsDamage(t *testing.T) {
+	dir := t.TempDir()
+	log := logtest.Open(t, opener(dir, nil)).(*Log)
+	for i := range 30 {
+		logtest.Append(t, log, logtest.Batch("t/instance/a", 20*i, 20))
+	}
+	if err := log.db.Flush(); err != nil {
+		t.Fatal(err)
+	}
+	for name, content := range contents(t, dir) {
+		if strings.HasSuffix(name, ".sst") && len(content) > 20_000 {
+			if err := os.WriteFile(name, []byte(content[:10_000]+"damage"+content[10_006:]), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+	}
+	_, all := log.ReadAll(t.Context(), 0, 1000)
+	_, stream := log.ReadStream(t.Context(), "t/instance/a", 0, 1000)
+	if !errors.Is(all, events.ErrDamaged) || !errors.Is(stream, events.ErrDamaged) {
+		t.Fatal(all, stream)
 	}
 }
 

@@ -73,7 +73,7 @@ func (l *Log) ReadStream(ctx context.Context, stream events.Stream, from, limit 
 		}
 	}
 	if err := errors.Join(err, index.Close()); err != nil {
-		return nil, err
+		return nil, classify(err)
 	}
 	return record.Window(list, from, limit), nil
 }
@@ -100,9 +100,8 @@ func (l *Log) ReadAll(ctx context.Context, after events.Position, limit int) ([]
 	if after >= head {
 		return nil, nil
 	}
-	appends, err := l.db.NewIter(
-		&pebble.IterOptions{LowerBound: appendKey(nil, after+1), UpperBound: appendKey(nil, head+1)},
-	)
+	bounds := &pebble.IterOptions{LowerBound: appendKey(nil, after+1), UpperBound: appendKey(nil, head+1)}
+	appends, err := l.db.NewIter(bounds)
 	if err != nil {
 		return nil, err
 	}
@@ -120,7 +119,15 @@ func (l *Log) ReadAll(ctx context.Context, after events.Position, limit int) ([]
 		size += len(appends.Value())
 	}
 	if err := errors.Join(err, appends.Close()); err != nil {
-		return nil, err
+		return nil, classify(err)
 	}
 	return list, nil
+}
+
+// classify tells a file that fails its checksum from a disk that does not answer.
+func classify(err error) error {
+	if pebble.IsCorruptionError(err) {
+		return fmt.Errorf("%w: %w", events.ErrDamaged, err)
+	}
+	return err
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"runtime"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/stores/log/record"
 )
@@ -37,18 +39,8 @@ func (l *Log) Append(ctx context.Context, batch []events.Event) (events.Position
 	if err != nil {
 		return 0, err
 	}
-	l.mu.Lock()
-	err = l.usable()
-	if err == nil {
-		l.queue = append(l.queue, r)
-	}
-	l.mu.Unlock()
-	if err != nil {
+	if err := l.enqueue(r); err != nil {
 		return 0, err
-	}
-	select {
-	case l.wake <- struct{}{}:
-	default:
 	}
 	select {
 	case <-ctx.Done():
@@ -59,6 +51,20 @@ func (l *Log) Append(ctx context.Context, batch []events.Event) (events.Position
 		return record.Settle(ctx, l, batch)
 	}
 	return r.position, r.err
+}
+
+func (l *Log) enqueue(r *request) error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if err := l.usable(); err != nil {
+		return err
+	}
+	l.queue = append(l.queue, r)
+	select {
+	case l.wake <- struct{}{}:
+	default:
+	}
+	return nil
 }
 
 // commitGroups writes one group while the next gathers, until the log is closed and the queue empty.
@@ -108,17 +114,23 @@ func (l *Log) nextGroup() (group []*request) {
 }
 
 func (l *Log) commit(group []*request) error {
-	ctx, cancel := context.WithTimeout(context.Background(), timeout)
-	defer cancel()
-	head, err := l.write(ctx, l.pool, group)
-	if err != nil {
+	var head events.Position
+	err := l.durably(context.Background(), func(ctx context.Context, conn *pgx.Conn) (err error) {
+		head, err = l.write(ctx, conn, group)
 		return err
+	})
+	if err != nil {
+		return named(err)
 	}
+	wrote := false
 	for _, r := range group {
 		if r.position != 0 {
 			l.tail.Add(r.batch, r.position)
+			wrote = true
 		}
 	}
-	l.tail.Advance(head)
+	if wrote { // A commit of nothing waits for no standby, so it confirms no head.
+		l.tail.Advance(head)
+	}
 	return nil
 }

@@ -5,18 +5,13 @@
 package postgres
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"log/slog"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/flowledger/flowledger/internal/stores/log/checkpoints"
@@ -36,11 +31,15 @@ type Log struct {
 	logger *slog.Logger
 	tail   tail.Tail
 
-	rewound atomic.Bool
-	wake    chan struct{} // tells the committer of the queue
-	open    context.Context
-	stop    context.CancelFunc
-	workers sync.WaitGroup
+	unfinished bool // a restore was, when the log was opened
+	restore    restore
+
+	rewound    atomic.Bool
+	confirming chan struct{} // held by the one caller who asks the standbys
+	wake       chan struct{} // tells the committer of the queue
+	open       context.Context
+	stop       context.CancelFunc
+	workers    sync.WaitGroup
 
 	mu    sync.Mutex
 	queue []*request
@@ -48,40 +47,39 @@ type Log struct {
 
 // Open connects to a postgres:// URL, and makes the tables if they are not there.
 func Open(ctx context.Context, url string, logger *slog.Logger) (*Log, error) {
-	config, err := pgxpool.ParseConfig(url)
-	if wrong, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
-		wrong.ConnString = "the URL"
-	}
+	pool, err := connect(ctx, url, logger)
 	if err != nil {
-		return nil, err
+		return nil, withCure(concise(err))
 	}
-	if !strings.Contains(url, "pool_max_conns") {
-		config.MaxConns = 8
+	l := &Log{
+		node: rand.Text(), pool: pool, logger: logger, wake: make(chan struct{}, 1), confirming: make(chan struct{}, 1),
 	}
-	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, 5*time.Second)
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		_, err := conn.Exec(ctx, sessionSQL)
-		return err
-	}
-	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
-	if err != nil {
-		return nil, err
-	}
-	l := &Log{node: rand.Text(), pool: pool, logger: logger, wake: make(chan struct{}, 1)}
 	l.open, l.stop = context.WithCancel(context.Background())
-	l.id, err = install(ctx, pool)
-	if err == nil {
-		_, err = l.Head(ctx)
-	}
-	if err != nil {
+	if err := l.load(ctx); err != nil {
 		l.stop()
 		pool.Close()
 		return nil, withCure(concise(err))
 	}
 	l.Buffer = checkpoints.NewBuffer(storedCheckpoints{pool}, logger)
 	l.workers.Go(l.commitGroups)
-	l.workers.Go(l.watch)
+	if !l.unfinished {
+		l.workers.Go(l.watch)
+	}
 	return l, nil
+}
+
+// load reads the log's identity and head. An unfinished log's head is left unknown, since it will go back.
+func (l *Log) load(ctx context.Context) error {
+	found, err := install(ctx, l.pool)
+	if err != nil {
+		return err
+	}
+	l.id, l.unfinished = found.id, found.format >= record.RestoreMark
+	if err := record.CheckStoredFormat(found.format); err != nil || l.unfinished {
+		return err
+	}
+	_, err = l.Head(ctx)
+	return err
 }
 
 // ID implements [events.Log].

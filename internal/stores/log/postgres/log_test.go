@@ -3,6 +3,7 @@ package postgres
 import (
 	"errors"
 	"log/slog"
+	"strings"
 	"sync"
 	"testing"
 
@@ -20,24 +21,38 @@ func opener(t testing.TB, url string) logtest.Opener {
 	return func() (events.Log, error) { return Open(t.Context(), url, slog.New(slog.DiscardHandler)) }
 }
 
-func exec(t *testing.T, log events.Log, sql string) {
+func open(t *testing.T, url string) *Log { return logtest.Open(t, opener(t, url)).(*Log) }
+
+func must(t *testing.T, err error) {
 	t.Helper()
-	if _, err := log.(*Log).pool.Exec(t.Context(), sql); err != nil {
+	if err != nil {
 		t.Fatal(err)
 	}
 }
 
+func exec(t *testing.T, log *Log, sql string) {
+	t.Helper()
+	_, err := log.pool.Exec(t.Context(), sql)
+	must(t, err)
+}
+
+func setting(t *testing.T, log *Log, name string) (value string) {
+	t.Helper()
+	must(t, log.pool.QueryRow(t.Context(), "SELECT current_setting($1)", name).Scan(&value))
+	return value
+}
+
 func TestOnOneServer(t *testing.T) {
 	server := testservers.Postgres(t)
-	if err := server.Exec(
-		`ALTER ROLE postgres SET default_transaction_isolation = 'repeatable read'; ALTER ROLE postgres SET synchronous_commit = off`,
-	); err != nil {
-		t.Fatal(err)
-	}
+	must(t, server.Exec(`
+		ALTER ROLE postgres SET default_transaction_isolation = 'repeatable read';
+		ALTER ROLE postgres SET synchronous_commit = off`))
 	t.Run("contract", func(t *testing.T) {
-		logtest.Run(t,
-			logtest.Store{Shared: true, New: func(t *testing.T) logtest.Opener { return opener(t, server.NewDatabase(t)) }})
+		fresh := func(t *testing.T) logtest.Opener { return opener(t, server.NewDatabase(t)) }
+		logtest.Run(t, logtest.Store{Shared: true, New: fresh})
 	})
+	t.Run("through a pooler in session mode", func(t *testing.T) { sessionPooling(t, server) })
+	t.Run("a pooler in transaction mode is refused", func(t *testing.T) { transactionPooling(t, server) })
 	for name, rule := range map[string]func(*testing.T, string){
 		"nodes that start together share one log":       startTogether,
 		"commits are synchronous whatever the default":  synchronous,
@@ -65,15 +80,44 @@ func startTogether(t *testing.T, url string) {
 }
 
 func synchronous(t *testing.T, url string) {
-	var setting string
-	if err := logtest.Open(t, opener(t, url)).(*Log).pool.QueryRow(
-		t.Context(),
-		"SHOW synchronous_commit",
-	).Scan(
-		&setting,
-	); setting != "on" {
-		t.Fatal(setting, err)
+	if got := setting(t, open(t, url), "synchronous_commit"); got != "on" {
+		t.Fatal(got)
 	}
+}
+
+func sessionPooling(t *testing.T, server *testservers.PostgresServer) {
+	through, direct := server.PgBouncer(t, "session"), server.NewDatabase(t)
+	pooled := open(t, through(direct)+"&statement_timeout=77s")
+	neighbour := open(t, through(server.NewDatabase(t)))
+	logtest.Append(t, neighbour, logtest.Batch("t/instance/a", 0, 1))
+	followed, batch := logtest.Collect(t, pooled, 0, 2), logtest.Batch("t/instance/a", 0, 2)
+	logtest.Append(t, open(t, direct), batch)
+	logtest.Same(t, followed(), batch)
+	logtest.Append(t, pooled, logtest.Batch("t/instance/a", 2, 1))
+	for name, want := range map[string]string{"synchronous_commit": "on", "statement_timeout": "77s"} {
+		if got := setting(t, pooled, name); got != want {
+			t.Errorf("%s is %s", name, got)
+		}
+	}
+}
+
+func transactionPooling(t *testing.T, server *testservers.PostgresServer) {
+	through := server.PgBouncer(t, "transaction")
+	if _, err := opener(t, through(server.NewDatabase(t)))(); !errors.Is(err, errSharedSessions) {
+		t.Fatal(err)
+	}
+}
+
+func TestOverTLS(t *testing.T) {
+	certificate := testservers.NewCertificate(t)
+	url := strings.Replace(testservers.PostgresWithTLS(t, certificate).URL, "disable", "verify-full", 1)
+	if _, err := opener(t, url)(); err == nil || !strings.Contains(err.Error(), "certificate") {
+		t.Fatalf("with an unknown authority: %v", err)
+	}
+	url += "&sslrootcert=" + certificate.File
+	followed, batch := logtest.Collect(t, open(t, url), 0, 2), logtest.Batch("t/instance/a", 0, 2)
+	logtest.Append(t, open(t, url), batch)
+	logtest.Same(t, followed(), batch)
 }
 
 func lostReply(t *testing.T, url string) {
@@ -95,7 +139,7 @@ func lostReply(t *testing.T, url string) {
 }
 
 func unannounced(t *testing.T, url string) {
-	log := logtest.Open(t, opener(t, url)).(*Log)
+	log := open(t, url)
 	logtest.Append(t, log, logtest.Batch("t/instance/a", 0, 1))
 	followed, batch := logtest.Collect(t, log, 1, 1), logtest.Batch("t/instance/b", 0, 1)
 	if _, err := log.pool.Exec(t.Context(), `INSERT INTO flowledger_appends VALUES (2, 0, 1, 't/instance/b', $1)`,
@@ -106,7 +150,7 @@ func unannounced(t *testing.T, url string) {
 }
 
 func rewound(t *testing.T, url string) {
-	log := logtest.Open(t, opener(t, url))
+	log := open(t, url)
 	logtest.Append(t, log, logtest.Batch("t/instance/a", 0, 1))
 	exec(t, log, "DELETE FROM flowledger_appends")
 	if _, err := log.Append(t.Context(), logtest.Batch("t/instance/b", 0, 5)); !errors.Is(err, record.ErrRewound) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/stores/log/record"
@@ -19,7 +20,8 @@ WHERE stream = $1 AND last_revision BETWEEN $2 AND $4 AND last_revision - event_
 ORDER BY last_revision`
 	pageSQL = `
 SELECT position, events FROM (
-	SELECT position, events, sum(event_count) OVER earlier AS count_before, sum(octet_length(events)) OVER earlier AS bytes_before
+	SELECT position, events,
+		sum(event_count) OVER earlier AS count_before, sum(octet_length(events)) OVER earlier AS bytes_before
 	FROM (SELECT * FROM flowledger_appends WHERE position > $1 ORDER BY position LIMIT $2) next
 	WINDOW earlier AS (ORDER BY position ROWS BETWEEN UNBOUNDED PRECEDING AND 1 PRECEDING)
 ) page
@@ -30,15 +32,30 @@ ORDER BY position`
 // ReadStream implements [events.Log].
 func (l *Log) ReadStream(ctx context.Context, stream events.Stream, from, limit int) ([]events.Event, error) {
 	end := int64(min(from, math.MaxInt32)) + int64(min(limit, math.MaxInt32))
-	list, err := l.read(ctx, streamSQL, []byte(stream), int64(from), end, end+maxAppendEvents)
+	list, err := l.readConfirmed(ctx, streamSQL, []byte(stream), int64(from), end, end+maxAppendEvents)
 	return record.Window(list, from, limit), err
 }
 
 // ReadAll implements [events.Log].
 func (l *Log) ReadAll(ctx context.Context, after events.Position, limit int) ([]events.Event, error) {
-	list, err := l.read(ctx, pageSQL, int64(min(after, math.MaxInt64)), int64(min(max(limit, 1), 10_000)),
-		int64(record.PageBytes))
+	after, limit = min(after, math.MaxInt64), min(max(limit, 1), 10_000)
+	list, err := l.readConfirmed(ctx, pageSQL, int64(after), int64(limit), int64(record.PageBytes))
 	return record.After(list, after), err
+}
+
+// readConfirmed gives only events that are known to be durable. If it meets others,
+// it learns the head, which takes in every append acknowledged so far, and reads again.
+func (l *Log) readConfirmed(ctx context.Context, sql string, args ...any) ([]events.Event, error) {
+	list, err := l.read(ctx, sql, args...)
+	if err != nil || len(list) == 0 || list[len(list)-1].Position <= l.tail.Head() {
+		return list, err
+	}
+	head, err := l.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	list, err = l.read(ctx, sql, args...)
+	return slices.DeleteFunc(list, func(e events.Event) bool { return e.Position > head }), err
 }
 
 func (l *Log) read(ctx context.Context, sql string, args ...any) (list []events.Event, err error) {
@@ -77,8 +94,14 @@ func (l *Log) Head(ctx context.Context) (head events.Position, err error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	known := l.tail.Head()
-	if err := l.pool.QueryRow(ctx, headSQL).Scan(&head); err != nil {
+	var synchronous bool
+	if err := l.pool.QueryRow(ctx, `SELECT (`+headSQL+`), `+synchronousSQL).Scan(&head, &synchronous); err != nil {
 		return 0, named(err)
+	}
+	if synchronous && head > known {
+		if err := l.confirm(ctx, head); err != nil {
+			return 0, err
+		}
 	}
 	l.tail.Advance(head)
 	return head, l.checkHead(head, known)

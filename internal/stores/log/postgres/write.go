@@ -21,15 +21,18 @@ fitting AS (
 	SELECT new.*, (head.position + sum(event_count) OVER (ORDER BY n))::bigint AS position
 	FROM head, unnest($1::bytea[], $2::bigint[], $3::integer[], $4::bytea[], $5::boolean[])
 		WITH ORDINALITY AS new (stream, revision, event_count, events, follows, n)
-	WHERE head.position >= $6 AND (follows OR revision = coalesce(
-		(SELECT last_revision + 1 FROM flowledger_appends old WHERE old.stream = new.stream ORDER BY last_revision DESC LIMIT 1), 0))
+	WHERE head.position >= $6 AND (follows OR revision = coalesce((
+		SELECT last_revision + 1 FROM flowledger_appends old
+		WHERE old.stream = new.stream ORDER BY last_revision DESC LIMIT 1), 0))
 ),
 written AS (
 	INSERT INTO flowledger_appends (position, last_revision, event_count, stream, events)
 	SELECT position, revision + event_count - 1, event_count, stream, events FROM fitting
 )
 SELECT n, position FROM fitting`
-	notifySQL = `SELECT position FROM (` + headSQL + `) head (position), pg_notify($1, $2 || position)`
+	notifySQL = `
+SELECT position FROM (` + headSQL + `) head (position),
+	pg_notify($1, $2 || CASE WHEN ` + synchronousSQL + ` THEN '` + unconfirmedHead + `' ELSE position::text END)`
 )
 
 type sender interface {
@@ -39,53 +42,36 @@ type sender interface {
 // write sends a group in one round trip, which outside a transaction is one by
 // itself. It gives each append that fitted its position, and returns the new head.
 func (l *Log) write(ctx context.Context, to sender, group []*request) (head events.Position, err error) {
-	n := len(group)
-	streams, revisions, counts, stored, follows := make(
-		[][]byte,
-		n,
-	), make(
-		[]int64,
-		n,
-	), make(
-		[]int32,
-		n,
-	), make(
-		[][]byte,
-		n,
-	), make(
-		[]bool,
-		n,
-	)
+	known := l.tail.Head()
+	var statements pgx.Batch
+	statements.Queue(lockSQL)
+	statements.Queue(insertSQL, insertArguments(group, known)...).Query(func(rows pgx.Rows) error {
+		var number, position int64
+		_, err := pgx.ForEachRow(rows, []any{&number, &position}, func() error {
+			group[number-1].position = events.Position(position)
+			return nil
+		})
+		return err
+	})
+	statements.Queue(notifySQL, l.channel(), l.node+" ").QueryRow(func(row pgx.Row) error { return row.Scan(&head) })
+	if err := to.SendBatch(ctx, &statements).Close(); err != nil {
+		return 0, err
+	}
+	return head, l.checkHead(head, known)
+}
+
+// insertArguments turns a group into the columns of insertSQL.
+func insertArguments(group []*request, known events.Position) []any {
+	streams := make([][]byte, len(group))
+	revisions := make([]int64, len(group))
+	counts := make([]int32, len(group))
+	stored := make([][]byte, len(group))
+	follows := make([]bool, len(group))
 	for i, r := range group {
 		streams[i], revisions[i], counts[i] = []byte(r.batch[0].Stream), int64(r.batch[0].Revision), int32(len(r.batch))
 		stored[i], follows[i] = r.stored, r.follows
 	}
-	known := l.tail.Head()
-	var statements pgx.Batch
-	statements.Queue(lockSQL)
-	statements.Queue(
-		insertSQL,
-		streams,
-		revisions,
-		counts,
-		stored,
-		follows,
-		int64(known),
-	).Query(
-		func(rows pgx.Rows) error {
-			var number, position int64
-			_, err := pgx.ForEachRow(rows, []any{&number, &position}, func() error {
-				group[number-1].position = events.Position(position)
-				return nil
-			})
-			return err
-		},
-	)
-	statements.Queue(notifySQL, l.channel(), l.node+" ").QueryRow(func(row pgx.Row) error { return row.Scan(&head) })
-	if err := to.SendBatch(ctx, &statements).Close(); err != nil {
-		return 0, named(err)
-	}
-	return head, l.checkHead(head, known)
+	return []any{streams, revisions, counts, stored, follows, int64(known)}
 }
 
 // checkHead holds the server's head against the one known before it was asked.
@@ -97,39 +83,4 @@ func (l *Log) checkHead(head, known events.Position) error {
 		l.logger.Error(record.ErrRewound.Error(), "head", head, "was", known)
 	}
 	return record.ErrRewound
-}
-
-// AppendAll makes many appends in order, all or none.
-func (l *Log) AppendAll(ctx context.Context, batches [][]events.Event) error {
-	if err := l.usable(); err != nil {
-		return err
-	}
-	group, lengths := make([]*request, len(batches)), map[events.Stream]int{}
-	for i, batch := range batches {
-		r, err := newRequest(ctx, batch)
-		if err != nil {
-			return err
-		}
-		length, follows := lengths[batch[0].Stream]
-		if follows && length != batch[0].Revision {
-			return events.ErrConflict
-		}
-		group[i], r.follows, lengths[batch[0].Stream] = r, follows, batch[0].Revision+len(batch)
-	}
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	var head events.Position
-	err := pgx.BeginFunc(ctx, l.pool, func(tx pgx.Tx) (err error) {
-		head, err = l.write(ctx, tx, group)
-		for _, r := range group {
-			if err == nil && r.position == 0 {
-				return events.ErrConflict
-			}
-		}
-		return err
-	})
-	if err == nil {
-		l.tail.Advance(head)
-	}
-	return err
 }

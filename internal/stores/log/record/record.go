@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/flowledger/flowledger/events"
 )
@@ -54,13 +55,13 @@ func Settle(ctx context.Context, log events.Log, batch []events.Event) (events.P
 	if err != nil {
 		return 0, err
 	}
-	if len(stored) != len(batch) {
+	return Judge(batch, stored)
+}
+
+// Judge is [Settle] once the events at the append's revisions have been read.
+func Judge(batch, stored []events.Event) (events.Position, error) {
+	if !slices.EqualFunc(batch, stored, func(a, b events.Event) bool { return a.ID == b.ID }) {
 		return 0, events.ErrConflict
-	}
-	for i := range stored {
-		if stored[i].ID != batch[i].ID {
-			return 0, events.ErrConflict
-		}
 	}
 	return stored[len(stored)-1].Position, nil
 }
@@ -68,8 +69,16 @@ func Settle(ctx context.Context, log events.Log, batch []events.Event) (events.P
 // CheckFormat refuses a log that a later release wrote.
 func CheckFormat(version int) error {
 	if version > events.FormatVersion {
-		return fmt.Errorf("it is in format %d, and this release reads up to format %d; upgrade Flowledger", version,
-			events.FormatVersion)
+		return fmt.Errorf("it is in format %d, and this release reads up to format %d; upgrade Flowledger",
+			version, events.FormatVersion)
 	}
 	return nil
+}
+
+// CheckStoredFormat is [CheckFormat] for a log's own record, which may hold a [RestoreMark] instead.
+func CheckStoredFormat(version int) error {
+	if version >= RestoreMark {
+		return nil
+	}
+	return CheckFormat(version)
 }

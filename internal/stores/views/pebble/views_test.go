@@ -75,7 +75,7 @@ func TestViewsInAnotherFormatAreMadeAnew(t *testing.T) {
 	open := opener("views", vfs.NewMem())
 	views := viewstest.Open(t, open).(*Views)
 	must(t, views.Commit(t.Context(), "s", "", "1", viewstest.Mark("x")))
-	must(t, errors.Join(views.db.Set([]byte{formatTag}, []byte("99"), pebble.NoSync), views.Close()))
+	must(t, errors.Join(views.db.Set([]byte{layoutTag}, []byte("99"), pebble.NoSync), views.Close()))
 	viewstest.Expect(t, viewstest.Open(t, open), "s", "", "")
 }
 
@@ -107,9 +107,8 @@ func TestAScanDoesNotWalkAQueuesDeletedEntries(t *testing.T) {
 		walked := uint64(0)
 		for _, part := range views.spaces["s"].gaps.around(projections.Range{From: "q", To: "r"}) {
 			s := views.spaces["s"]
-			iter, err := views.db.NewIter(
-				&pebble.IterOptions{LowerBound: s.key(nil, entryTag, part.from), UpperBound: s.key(nil, entryTag, part.to)},
-			)
+			from, to := s.key(nil, entryTag, part.from), s.key(nil, entryTag, part.to)
+			iter, err := views.db.NewIter(&pebble.IterOptions{LowerBound: from, UpperBound: to})
 			must(t, err)
 			for iter.First(); iter.Valid(); {
 				iter.Next()

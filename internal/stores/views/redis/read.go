@@ -14,7 +14,9 @@ func (v *Views) Get(ctx context.Context, space projections.Space, keys []string)
 	for _, key := range keys {
 		fields = append(fields, documentTag+key)
 	}
-	values, err := v.client.HMGet(ctx, v.keys(space)[0], fields...).Result()
+	values, err := reread(ctx, v.client, func() ([]any, error) {
+		return v.client.HMGet(ctx, v.keys(space)[0], fields...).Result()
+	})
 	if err != nil {
 		return nil, "", named(err)
 	}
@@ -49,7 +51,9 @@ func (v *Views) Scan(
 			args = append(args, "ZRANGEBYLEX", "["+r.From, "("+r.To, max(r.Limit, 0))
 		}
 	}
-	reply, err := scanScript.Run(ctx, v.client, v.keys(space), args...).Slice()
+	reply, err := reread(ctx, v.client, func() ([]any, error) {
+		return scanScript.Run(ctx, v.client, v.keys(space), args...).Slice()
+	})
 	if err != nil {
 		return nil, "", named(err)
 	}

@@ -81,7 +81,7 @@ func parse(address string) (*redis.Options, string, error) {
 	options.ContextTimeoutEnabled = true
 	options.Protocol, options.DisableIdentity = 2, true
 	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	options.OnConnect = refuseEviction
+	options.Dialer, options.OnConnect = checkingDialer(options), refuseEviction
 	return options, prefix, nil
 }
 

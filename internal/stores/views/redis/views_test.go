@@ -3,9 +3,11 @@ package redis
 import (
 	"errors"
 	"net"
+	"runtime"
 	"strings"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
 	"go.uber.org/goleak"
 
 	"github.com/flowledger/flowledger/internal/stores/views/viewstest"
@@ -88,6 +90,42 @@ func TestALostReplyIsNotTakenForARefusal(t *testing.T) {
 		t.Fatal(err)
 	}
 	viewstest.Expect(t, views, "s", "2", "two")
+}
+
+func TestOverTLSAnIdleDisconnectIsNoOutage(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("only Linux takes an authority from SSL_CERT_FILE")
+	}
+	certificate := testservers.NewCertificate(t)
+	t.Setenv("SSL_CERT_FILE", certificate.File)
+	url, ctx := testservers.RedisWithTLS(t, certificate).URL, t.Context()
+	views, admin := open(t, url), open(t, url)
+	hangUp := func() {
+		var idle []*redis.Conn
+		for range 8 {
+			idle = append(idle, views.client.Conn())
+			must(t, idle[len(idle)-1].Ping(ctx).Err())
+		}
+		for _, conn := range idle {
+			must(t, conn.Close())
+		}
+		must(t, admin.client.ClientKillByFilter(ctx, "TYPE", "normal").Err())
+	}
+	hangUp()
+	must(t, views.Commit(ctx, "s", "", "1", viewstest.Mark("one")))
+	hangUp()
+	viewstest.Expect(t, views, "s", "1", "one")
+}
+
+func TestAReadIsRepeatedIfItsConnectionWasDead(t *testing.T) {
+	proxy := testservers.NewProxy(t, testservers.Redis(t).URL)
+	views := open(t, proxy.URL)
+	proxy.LoseNextReply()
+	_, _, err := views.Get(t.Context(), "s", nil)
+	must(t, err)
+	proxy.LoseNextReply()
+	_, _, err = views.Scan(t.Context(), "s", nil)
+	must(t, err)
 }
 
 func TestAServerThatEvictsIsRefused(t *testing.T) {

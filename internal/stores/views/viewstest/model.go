@@ -72,15 +72,10 @@ func (m *modelSpace) change(random *rand.Rand, names []string, value string) (ch
 		delete(m.documents, name)
 	}
 	for range random.IntN(8) {
-		if name := names[random.IntN(len(names))]; !slices.Contains(changes.Remove, name) &&
-			!slices.Contains(changes.Add, name) {
-			changes.Add, changes.Put = append(
-				changes.Add,
-				name,
-			), append(
-				changes.Put,
-				projections.Document{Key: name, Value: []byte(value)},
-			)
+		name := names[random.IntN(len(names))]
+		if !slices.Contains(changes.Remove, name) && !slices.Contains(changes.Add, name) {
+			changes.Add = append(changes.Add, name)
+			changes.Put = append(changes.Put, projections.Document{Key: name, Value: []byte(value)})
 			m.entries[name], m.documents[name] = true, value
 		}
 	}

@@ -78,13 +78,8 @@ func largeCommit(t *testing.T, open Opener) {
 	var changes projections.Changes
 	for i := range 10_001 {
 		key := fmt.Sprintf("%06d", i)
-		changes.Put, changes.Add = append(
-			changes.Put,
-			projections.Document{Key: key, Value: []byte(key)},
-		), append(
-			changes.Add,
-			key,
-		)
+		changes.Put = append(changes.Put, projections.Document{Key: key, Value: []byte(key)})
+		changes.Add = append(changes.Add, key)
 	}
 	keys := changes.Add
 	changes.Put[0].Value = []byte(strings.Repeat("x", 2<<20))

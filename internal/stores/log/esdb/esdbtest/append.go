@@ -74,7 +74,7 @@ func (s *store) append(
 			Position: &streams.AppendResp_Position{CommitPosition: last, PreparePosition: last},
 		}
 		s.appended(name)
-	case end <= len(stored) && slices.EqualFunc(stored[length:end], proposed, func(a *recorded, b *streams.AppendReq_ProposedMessage) bool { return proto.Equal(a.Id, b.Id) }):
+	case end <= len(stored) && slices.EqualFunc(stored[length:end], proposed, sameID):
 		success.PositionOption = &streams.AppendResp_Success_NoPosition{NoPosition: &shared.Empty{}}
 	default:
 		return &streams.AppendResp{
@@ -83,3 +83,5 @@ func (s *store) append(
 	}
 	return &streams.AppendResp{Result: &streams.AppendResp_Success_{Success: success}}
 }
+
+func sameID(a *recorded, b *streams.AppendReq_ProposedMessage) bool { return proto.Equal(a.Id, b.Id) }

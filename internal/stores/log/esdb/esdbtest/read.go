@@ -20,8 +20,8 @@ func (s streamsService) Read(request *streams.ReadReq, call streams.Streams_Read
 	var list []*recorded
 	var start int
 	if stream := options.GetStream(); stream != nil {
-		list = s.store.stream(string(stream.GetStreamIdentifier().GetStreamName()))
-		if list == nil {
+		list = s.store.readStream(string(stream.GetStreamIdentifier().GetStreamName()))
+		if len(list) == 0 {
 			return call.Send(&streams.ReadResp{Content: &streams.ReadResp_StreamNotFound_{
 				StreamNotFound: &streams.ReadResp_StreamNotFound{StreamIdentifier: stream.GetStreamIdentifier()},
 			}})

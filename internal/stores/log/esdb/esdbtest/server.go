@@ -25,6 +25,8 @@ import (
 	"google.golang.org/grpc/keepalive"
 	"google.golang.org/grpc/metadata"
 	"google.golang.org/grpc/status"
+
+	"github.com/flowledger/flowledger/internal/base/retry"
 )
 
 // Options may be left zero.
@@ -103,12 +105,9 @@ func (s *Server) Kill() { s.running.Stop() }
 
 // Start has a killed server listen again at its address. It panics if that stays taken.
 func (s *Server) Start() {
-	err := s.listen()
-	for tries := 0; err != nil && tries < 100; tries++ {
-		time.Sleep(50 * time.Millisecond)
-		err = s.listen()
-	}
-	if err != nil {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	if err := retry.Until(ctx, retry.Pauses(100*time.Millisecond), s.listen); err != nil {
 		panic(err)
 	}
 }
@@ -121,6 +120,10 @@ func (s *Server) LoseReplies(n int) { s.lostReplies.Store(int32(n)) }
 
 // CutReads has the next n reads fail after their first event.
 func (s *Server) CutReads(n int) { s.cutReads.Store(int32(n)) }
+
+// Lag hides what is written from now on from the next n reads of a stream, as an
+// index that is behind does. Appends are still judged by all that is written.
+func (s *Server) Lag(n int) { s.store.lag(n) }
 
 // due uses up one of the faults counted, if any is left.
 func due(faults *atomic.Int32) bool { return faults.Load() > 0 && faults.Add(-1) >= 0 }

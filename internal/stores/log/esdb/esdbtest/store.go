@@ -20,6 +20,9 @@ type store struct {
 	offset  uint64
 	appends int
 	changed chan struct{}
+	// So many more reads of a stream see nothing from the offset indexed on.
+	laggingReads int
+	indexed      uint64
 }
 
 func newStore() *store {
@@ -57,7 +60,8 @@ func (s *store) noise(stream, eventType string) {
 
 // appended follows an append with what else a shared server writes, now and then more than a page of it.
 func (s *store) appended(stream string) {
-	switch s.appends++; {
+	s.appends++
+	switch {
 	case s.appends%50 == 3:
 		for range 100 {
 			s.noise("orders-17", "OrderPlaced")
@@ -78,8 +82,22 @@ func (s *store) snapshot() ([]*recorded, <-chan struct{}) {
 	return s.all, s.changed
 }
 
-func (s *store) stream(name string) []*recorded {
+func (s *store) lag(reads int) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return s.streams[name]
+	s.laggingReads, s.indexed = reads, s.offset
+}
+
+// readStream gives as much of a stream as has been indexed.
+func (s *store) readStream(name string) []*recorded {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	list := s.streams[name]
+	if s.laggingReads > 0 {
+		s.laggingReads--
+		for len(list) > 0 && list[len(list)-1].CommitPosition >= s.indexed {
+			list = list[:len(list)-1]
+		}
+	}
+	return list
 }
