@@ -95,7 +95,7 @@ func (n node) finishAll(clock stoppedClock) {
 }
 
 func restore(t *testing.T, backup []byte, config engine.Config) engine.Config {
-	log := must(stores.OpenLog(t.Context(), config.Log, config.Data, quiet))
+	log := must(stores.OpenLogToRestore(t.Context(), config.Log, config.Data, quiet))
 	ok(t, errors.Join(audit.Restore(t.Context(), bytes.NewReader(backup), log, func(int) {}), log.Close()))
 	return config
 }

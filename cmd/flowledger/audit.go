@@ -61,18 +61,10 @@ func (c *cli) verify() *cobra.Command {
 				verdict, err = verifyBackup(ctx, backupFile, seal)
 			}
 			stop()
-			err = shown(c, func(verdict api.Verdict) {
-				if !verdict.OK {
-					c.say("Not intact: %s", verdict.Fault)
-					return
-				}
-				c.say("Intact: %s, every hash chain whole%s.", count(verdict.Events, "event"),
-					when(seal != nil, ", and all that the seal covers unchanged"))
-			})(verdict, err)
-			if err == nil && !verdict.OK {
-				return errReported
+			if err != nil {
+				return err
 			}
-			return err
+			return c.showVerdict(verdict, seal != nil)
 		})
 	requiredText(command.Flags(), &sealFile, "seal", "also check against the seal in this `FILE`")
 	requiredText(command.Flags(), &backupFile, "backup", "check this `FILE` instead of a server")
@@ -80,6 +72,21 @@ func (c *cli) verify() *cobra.Command {
 Hash chains alone cannot show that someone rewrote a stream with all its hashes,
 or removed one whole. A seal that was kept elsewhere can.`
 	return command
+}
+
+func (c *cli) showVerdict(verdict api.Verdict, sealed bool) error {
+	err := show(c, verdict, func(verdict api.Verdict) {
+		if !verdict.OK {
+			c.say("Not intact: %s", verdict.Fault)
+			return
+		}
+		c.say("Intact: %s, every hash chain whole%s.", count(verdict.Events, "event"),
+			when(sealed, ", and all that the seal covers unchanged"))
+	})
+	if err == nil && !verdict.OK {
+		return errReported
+	}
+	return err
 }
 
 func (c *cli) readSeal(path string) (json.RawMessage, error) {

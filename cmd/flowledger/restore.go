@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"os"
 
 	"github.com/spf13/cobra"
@@ -25,7 +24,7 @@ func (c *cli) restore() *cobra.Command {
 				return err
 			}
 			defer file.Close()
-			log, err := stores.OpenLog(ctx, url, data, nil)
+			log, err := stores.OpenLogToRestore(ctx, url, data, nil)
 			if err != nil {
 				return err
 			}
@@ -37,15 +36,23 @@ func (c *cli) restore() *cobra.Command {
 				progress.report("Restoring: %d events", events)
 			})
 			progress.clear()
-			return shown(c, func(result restored) {
+			closing := log.Close()
+			if err != nil {
+				return err
+			}
+			if closing != nil {
+				return closing
+			}
+			return show(c, result, func(result restored) {
 				c.say("Restored %s. A server started on this log builds its read models first.", count(result.Events, "event"))
-			})(result, errors.Join(err, log.Close()))
+			})
 		})
 	command.Flags().StringVar(&data, "data", defaultData, "the `DIR` of the embedded log")
 	command.Flags().StringVar(&url, "log", "", whichLog)
 	alsoVariables(command.Flags(), "data", "log")
-	command.Long = command.Short + ".\nNo server may be using that log. " +
-		"This is also how to move from one store to another."
+	command.Long = command.Short + `.
+No server may be using that log. This is also how to move from one store to another.
+If it fails or is killed, no server opens the log; run it again.`
 	command.Example = `  flowledger restore log.jsonl --data ./restored
   flowledger restore log.jsonl --log postgres://db/flowledger`
 	return command

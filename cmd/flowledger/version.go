@@ -18,10 +18,9 @@ func (c *cli) version() *cobra.Command {
 		Platform      string `json:"platform"`
 	}
 	return c.offline("version", "Print the version", func(context.Context, []string) error {
-		return show(c,
-			build{release.Version(), events.FormatVersion, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH},
-			func(b build) {
-				c.say("flowledger %s (storage format %d, %s, %s)", b.Version, b.StorageFormat, b.Go, b.Platform)
-			})
+		this := build{release.Version(), events.FormatVersion, runtime.Version(), runtime.GOOS + "/" + runtime.GOARCH}
+		return show(c, this, func(b build) {
+			c.say("flowledger %s (storage format %d, %s, %s)", b.Version, b.StorageFormat, b.Go, b.Platform)
+		})
 	})
 }

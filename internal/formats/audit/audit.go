@@ -34,20 +34,31 @@ func describe(e *events.Event) string {
 	return fmt.Sprintf("%s %s (revision %d of %q)", e.Type, e.ID, e.Revision, e.Stream)
 }
 
-// logSource reads a log up to where its head is when reading begins.
-func logSource(ctx context.Context, log events.Log) source {
+// snapshot gives the log so far, and a format that is enough for it. A format is
+// raised before the events that need it, so one that is read after the head covers them.
+func snapshot(ctx context.Context, log events.Log) (read source, format int, err error) {
+	head, err := log.Head(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	format, err = log.Format(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	return logSource(ctx, log, head), format, nil
+}
+
+// logSource reads a log up to a position.
+func logSource(ctx context.Context, log events.Log, head events.Position) source {
 	return func(visit func(*events.Event, place) error) error {
-		head, err := log.Head(ctx)
-		if err != nil {
-			return err
-		}
 		for after := events.Position(0); after < head; {
 			page, err := log.ReadAll(ctx, after, pageEvents)
-			if errors.Is(err, events.ErrDamaged) {
+			switch {
+			case errors.Is(err, events.ErrDamaged):
 				return fault(err.Error())
-			} else if err != nil {
+			case err != nil:
 				return err
-			} else if len(page) == 0 {
+			case len(page) == 0:
 				return faultf("the events between positions %d and %d are missing", after, head)
 			}
 			for i := 0; i < len(page) && after < head; i++ {

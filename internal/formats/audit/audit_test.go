@@ -16,6 +16,7 @@ import (
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/stores/log/logtest"
+	"github.com/flowledger/flowledger/internal/stores/log/record"
 )
 
 func must(t testing.TB, err error) {
@@ -25,8 +26,13 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func openLog(t testing.TB, url string) events.Log {
-	return logtest.Open(t, func() (events.Log, error) { return stores.OpenLog(t.Context(), url, t.TempDir(), nil) })
+func openLog(t testing.TB, url string) record.Restorable { return openIn(t, url, t.TempDir()) }
+
+func openIn(t testing.TB, url, dir string) record.Restorable {
+	log, err := stores.OpenLogToRestore(t.Context(), url, dir, nil)
+	must(t, err)
+	t.Cleanup(func() { _ = log.Close() })
+	return log
 }
 
 // history is a log's appends.
@@ -47,9 +53,8 @@ func fixedBatch(stream events.Stream, revision, count int) []events.Event {
 	batch := logtest.Batch(stream, revision, count)
 	for i := range batch {
 		e := &batch[i]
-		e.ID, e.Salt, e.At = uuid.NewSHA1(uuid.Nil, fmt.Append(nil, stream, e.Revision)), events.Salt{
-			1,
-		}, time.Unix(1e9, 0).UTC()
+		e.ID, e.Type = uuid.NewSHA1(uuid.Nil, fmt.Append(nil, stream, e.Revision)), "WorkItemFinished"
+		e.Salt, e.At = events.Salt{1}, time.Unix(1e9, 0).UTC()
 	}
 	return batch
 }
@@ -74,9 +79,9 @@ func (h history) rehashed() history {
 	return h
 }
 
-func (h history) log(t testing.TB) events.Log {
+func (h history) log(t testing.TB) record.Restorable {
 	log := openLog(t, stores.Memory)
-	must(t, log.(bulkLog).AppendAll(t.Context(), h))
+	must(t, log.AppendAll(t.Context(), h))
 	return log
 }
 
@@ -125,13 +130,22 @@ func TestTamperingIsFoundAndNamed(t *testing.T) {
 		tamper func(history) history
 		words  []string
 	}{
-		"changed data":  {func(h history) history { h[45][1].Data = []byte(`{}`); return h }, []string{good[45][1].ID.String(), "changed"}},
-		"changed actor": {func(h history) history { h[45][0].Actor = "bo"; return h }, []string{good[45][0].ID.String(), "changed"}},
+		"changed data": {
+			func(h history) history { h[45][1].Data = []byte(`{}`); return h },
+			[]string{good[45][1].ID.String(), "changed"},
+		},
+		"changed actor": {
+			func(h history) history { h[45][0].Actor = "bo"; return h },
+			[]string{good[45][0].ID.String(), "changed"},
+		},
 		"changed and rehashed": {
 			func(h history) history { h[45][1].Data = []byte(`{}`); return h.rehashed() },
 			[]string{`"t/instance/5" has been rewritten`, good[45][1].ID.String()},
 		},
-		"a stream's end removed": {func(h history) history { return slices.Delete(h, 85, 86) }, []string{`"t/instance/5" has lost its events from revision 4 to 5`}},
+		"a stream's end removed": {
+			func(h history) history { return slices.Delete(h, 85, 86) },
+			[]string{`"t/instance/5" has lost its events from revision 4 to 5`},
+		},
 		"a stream removed": {
 			func(h history) history {
 				return slices.DeleteFunc(h, func(batch []events.Event) bool { return batch[0].Stream == "t/instance/5" })
@@ -142,8 +156,14 @@ func TestTamperingIsFoundAndNamed(t *testing.T) {
 			func(h history) history { return slices.Insert(h, 9, fixedBatch("t/user/eve", 0, 1)).rehashed() },
 			[]string{`"t/user/eve" has been inserted`},
 		},
-		"reordered": {func(h history) history { h[50], h[51] = h[51], h[50]; return h }, []string{"reordered", good[51][0].ID.String()}},
-		"cut off":   {func(h history) history { return h[:100] }, []string{"cut off", good[119][1].ID.String()}},
+		"reordered": {
+			func(h history) history { h[50], h[51] = h[51], h[50]; return h },
+			[]string{"reordered", good[51][0].ID.String()},
+		},
+		"cut off": {
+			func(h history) history { return h[:100] },
+			[]string{"cut off", good[119][1].ID.String()},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			for _, since := range []history{nil, later} {
@@ -171,6 +191,8 @@ func TestWhatIsNoSealIsMalformed(t *testing.T) {
 	for _, text := range []string{
 		"", "null", "{}", "[1]", seal[:len(seal)/2], strings.Replace(seal, `"seal":1`, `"seal":9`, 1),
 		strings.Replace(seal, `"events":18`, `"events":0`, 1), strings.Replace(seal, `"events":18`, `"events":999`, 1),
+		`{"events":1,` + seal[1:], `{"Events":1,` + seal[1:], `{"note":"signed",` + seal[1:],
+		strings.Replace(seal, `"digest"`, `"Digest"`, 1), strings.Replace(seal, "WorkItem", "Work\xff", 1),
 	} {
 		if _, err := Verify(t.Context(), log, json.RawMessage(text)); !errors.Is(err, api.Malformed) {
 			t.Errorf("%.40q: %v", text, err)

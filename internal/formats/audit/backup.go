@@ -2,94 +2,72 @@ package audit
 
 import (
 	"bufio"
-	"bytes"
 	"context"
-	"encoding/json"
 	"io"
-	"unicode/utf8"
-
-	"github.com/google/uuid"
 
 	"github.com/flowledger/flowledger/events"
-	"github.com/flowledger/flowledger/internal/stores/log/record"
 )
-
-// line is one line of a backup. That of an empty log has only Format and Total.
-type line struct {
-	// Format is on the first line.
-	Format   int         `json:"format,omitempty"`
-	ID       uuid.UUID   `json:"id"`
-	Stream   record.Text `json:"stream"`
-	Revision int         `json:"revision"`
-	Type     record.Text `json:"type"`
-	record.Envelope
-	// Link is the digest, in brief, of the events up to this one.
-	Link string `json:"link"`
-	// Total is on the last line, and counts the events.
-	Total *int `json:"total,omitempty"`
-	// DataBase64 replaces Data if that could not stand in a line byte for byte.
-	DataBase64 []byte          `json:"dataBase64,omitempty"`
-	Data       json.RawMessage `json:"data,omitempty"`
-}
 
 // Backup writes the whole log so far, one JSON event a line. It copies what is
 // stored, sound or not. If it fails, what it wrote will not pass for a whole backup.
 func Backup(ctx context.Context, log events.Log, w io.Writer) error {
-	out := bufio.NewWriterSize(w, 64<<10)
-	var held *events.Event // until it is known whether it is the last
-	var digest events.Hash
-	count := 0
-	write := func(total *int) error {
-		digest = extend(digest, held.Hash)
-		l := line{
-			ID: held.ID, Stream: record.Text(held.Stream), Revision: held.Revision, Type: record.Text(held.Type),
-			Envelope: record.EnvelopeOf(held), Link: brief(digest), Total: total,
-		}
-		if count == 1 {
-			l.Format = events.FirstFormat
-		}
-		return l.write(out, held.Data)
-	}
-
-	err := logSource(ctx, log)(func(e *events.Event, _ place) (err error) {
-		if held != nil {
-			err = write(nil)
-		}
-		held = e
-		count++
-		return err
-	})
-	switch {
-	case err != nil:
-		return err
-	case held != nil:
-		err = write(&count)
-	default:
-		err = json.NewEncoder(out).Encode(map[string]int{"format": events.FirstFormat, "total": 0})
-	}
+	read, format, err := snapshot(ctx, log)
 	if err != nil {
 		return err
 	}
-	return out.Flush()
+	file := backupWriter{out: bufio.NewWriterSize(w, 64<<10), format: format}
+	if err := read(file.add); err != nil {
+		return err
+	}
+	if err := file.end(); err != nil {
+		return err
+	}
+	return file.out.Flush()
 }
 
-// write adds the data itself, since encoding/json would reformat it.
-func (l *line) write(out *bufio.Writer, data []byte) error {
-	fits := json.Valid(data) && utf8.Valid(data) && !bytes.ContainsAny(data, "\r\n") &&
-		len(bytes.TrimSpace(data)) == len(data)
-	if !fits {
-		l.DataBase64 = data
+// backupWriter writes events as a backup's lines.
+type backupWriter struct {
+	out     *bufio.Writer
+	format  int
+	checker dataChecker
+
+	held   line // until it is known whether it is the last
+	count  int
+	digest events.Hash
+}
+
+func (b *backupWriter) add(e *events.Event, _ place) error {
+	if b.count > 0 {
+		if err := b.writeHeld(); err != nil {
+			return err
+		}
 	}
-	text, err := json.Marshal(l)
+	b.count, b.digest = b.count+1, extend(b.digest, e.Hash)
+	b.held = line{Link: brief(b.digest)}
+	b.held.hold(e, &b.checker)
+	if b.count == 1 {
+		b.held.Format = b.format
+	}
+	return nil
+}
+
+func (b *backupWriter) end() error {
+	if b.count == 0 {
+		return b.write(emptyLogLine(b.format))
+	}
+	b.held.Total = &b.count
+	return b.writeHeld()
+}
+
+func (b *backupWriter) writeHeld() error {
+	text, err := b.held.encode()
 	if err != nil {
 		return err
 	}
-	// A bufio.Writer keeps its first error, so the last write reports it.
-	_, _ = out.Write(text[:len(text)-1])
-	if fits {
-		_, _ = out.WriteString(`,"data":`)
-		_, _ = out.Write(data)
-	}
-	_, err = out.WriteString("}\n")
+	return b.write(text)
+}
+
+func (b *backupWriter) write(text []byte) error {
+	_, err := b.out.Write(append(text, '\n'))
 	return err
 }

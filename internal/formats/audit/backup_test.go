@@ -20,7 +20,10 @@ import (
 // awkward holds data and text that JSON tools are apt to change.
 func awkward() history {
 	h := sample(3)
-	for i, data := range []string{`{ "n": 9223372036854775807, "x": 1.50, "s": "<é>\u0000" }`, "{\r\n}", " {} ", "\"\xff\"", "null", "\"\u2028\ufeff\""} {
+	for i, data := range []string{
+		`{ "n": 9223372036854775807, "x": 1.50, "s": "<é>\u0000" }`, "{\r\n}", " {} ", "\"\xff\"", "null",
+		"\"\u2028\ufeff\"", `{"comment":"a","Comment":"b"}`, `{"variables":{"a":1,"A":2,"Comment":3}}`, "{}{}",
+	} {
 		h[i][0].Data = []byte(data)
 	}
 	h[1][0].Key, h[1][0].Request, h[1][0].Via, h[1][0].Causation = "k\xff", "\x00", "李\n", "c"
@@ -62,28 +65,31 @@ func TestABadBackupIsRefusedWithItsLineAndRestoresNothing(t *testing.T) {
 	file := string(backupOf(t, sample(3).log(t)))
 	rows := slices.Collect(strings.Lines(file))
 	join := func(parts ...[]string) string { return strings.Join(slices.Concat(parts...), "") }
+	const foreign = "line 1: this is not a Flowledger backup"
+	changed := []string{strings.Replace(rows[8], "fine", "fire", 1)}
 	for name, c := range map[string]struct{ file, want string }{
-		"empty":                  {"", "line 1: the file is empty"},
-		"foreign text":           {"id,name\n1,ana\n", "line 1: this is not a Flowledger backup"},
-		"a seal":                 {`{"seal":1,"last":"00"}`, "or it is damaged: last has a value of the wrong type (string)"},
-		"a time of another form": {`{"format":1,"at":"2030-01-31 09:00"}`, `"2030-01-31 09:00" is not an RFC 3339 time`},
-		"an export":              {`{"stream":"t/user/a","type":"UserSaved","data":{}}`, "line 1: this is not a Flowledger backup"},
-		"one huge line":          {strings.Repeat("x", 8<<20), "line 1 is too long"},
-		"a newer format":         {strings.Replace(file, `"format":1`, `"format":99`, 1), "line 1: it is in format 99"},
-		"cut inside a line":      {file[:len(file)-20], "line 18 is damaged or cut off"},
-		"cut between appends":    {join(rows[:16]), "cut off after line 16"},
-		"the start cut off":      {join(rows[2:]), "line 1: the backup's first line is missing"},
-		"an event removed":       {join(rows[:6], rows[7:]), `line 7: revision 2 of "t/instance/0" is missing`},
-		"a stream's end removed": {join(rows[:12], rows[14:]), "line 13: events are missing"},
-		"appends swapped":        {join(rows[:2], rows[4:6], rows[2:4], rows[6:]), "line 3: events are missing or out of order"},
-		"a line doubled":         {join(rows[:4], rows[3:]), "line 5"},
-		"changed":                {join(rows[:8], []string{strings.Replace(rows[8], "fine", "fire", 1)}, rows[9:]), "line 9"},
-		"two files joined":       {file + file, "line 19"},
+		"empty":            {"", "line 1: the file is empty"},
+		"foreign text":     {"id,name\n1,ana\n", foreign},
+		"a seal":           {`{"seal":1,"last":"00"}`, "or it is damaged: last has a value of the wrong type (string)"},
+		"another time":     {`{"format":1,"at":"2030-01-31 09:00"}`, `"2030-01-31 09:00" is not an RFC 3339 time`},
+		"an export":        {`{"stream":"t/user/a","type":"UserSaved","data":{}}`, foreign},
+		"one huge line":    {strings.Repeat("x", 8<<20), "line 1 is too long"},
+		"a newer format":   {strings.Replace(file, `"format":1`, `"format":99`, 1), "line 1: it is in format 99"},
+		"cut in a line":    {file[:len(file)-20], "line 18 is damaged or cut off"},
+		"cut after a line": {join(rows[:16]), "cut off after line 16"},
+		"no start":         {join(rows[2:]), "line 1: the backup's first line is missing"},
+		"an event removed": {join(rows[:6], rows[7:]), `line 7: revision 2 of "t/instance/0" is missing`},
+		"no stream's end":  {join(rows[:12], rows[14:]), "line 13: events are missing"},
+		"appends swapped":  {join(rows[:2], rows[4:6], rows[2:4], rows[6:]), "line 3: events are missing or out of order"},
+		"a line doubled":   {join(rows[:4], rows[3:]), "line 5"},
+		"changed":          {join(rows[:8], changed, rows[9:]), "line 9"},
+		"two files joined": {file + file, "line 19"},
+		"a hidden event":   {`{"format":1,"total":0,"data":{}}`, `the key "data" does not belong there`},
 	} {
 		t.Run(name, func(t *testing.T) {
 			into := openLog(t, stores.Memory)
-			if err := Restore(t.Context(), strings.NewReader(c.file), into, nil); !errors.Is(err, api.Malformed) ||
-				!strings.Contains(err.Error(), c.want) {
+			err := Restore(t.Context(), strings.NewReader(c.file), into, nil)
+			if !errors.Is(err, api.Malformed) || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%v, want %q", err, c.want)
 			}
 			logtest.Same(t, logtest.All(t, into), nil)
@@ -93,8 +99,8 @@ func TestABadBackupIsRefusedWithItsLineAndRestoresNothing(t *testing.T) {
 
 func TestAFailedReadIsNoVerdict(t *testing.T) {
 	file, lost := backupOf(t, sample(3).log(t)), errors.New("lost")
-	if _, err := VerifyBackup(io.MultiReader(bytes.NewReader(file[:1000]), iotest.ErrReader(lost)),
-		nil); !errors.Is(err, lost) {
+	_, err := VerifyBackup(io.MultiReader(bytes.NewReader(file[:1000]), iotest.ErrReader(lost)), nil)
+	if !errors.Is(err, lost) {
 		t.Fatal(err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/maphash"
 	"io"
 	"strings"
 	"time"
@@ -28,13 +29,20 @@ type backupReader struct {
 	// past it, since the chains or a seal may tell what they were.
 	broken string
 
-	count  int
-	digest events.Hash
-	ended  bool
+	// format is the one that the file states, or a higher one if its events need that.
+	format int
+
+	// bytes tells whether two readings met the same file.
+	bytes maphash.Hash
+
+	checker dataChecker
+	count   int
+	digest  events.Hash
+	ended   bool
 }
 
 func (b *backupReader) read(visit func(*events.Event, place) error) error {
-	lines := bufio.NewScanner(transform.NewReader(b.from, unicode.BOMOverride(transform.Nop)))
+	lines := bufio.NewScanner(transform.NewReader(io.TeeReader(b.from, &b.bytes), unicode.BOMOverride(transform.Nop)))
 	lines.Buffer(make([]byte, 64<<10), maxLineBytes)
 	at := place{unit: "line"}
 	for lines.Scan() {
@@ -63,6 +71,18 @@ func (b *backupReader) read(visit func(*events.Event, place) error) error {
 	return nil
 }
 
+// readAgain reads from the start once more, if the file allows it.
+func (b *backupReader) readAgain(visit func(*events.Event, place) error) error {
+	seeker, ok := b.from.(io.Seeker)
+	if !ok {
+		return errors.ErrUnsupported
+	}
+	if _, err := seeker.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	return (&backupReader{from: b.from}).read(visit)
+}
+
 func (b *backupReader) readLine(text []byte, at place, visit func(*events.Event, place) error) error {
 	var l line
 	err := json.Unmarshal(text, &l)
@@ -76,21 +96,25 @@ func (b *backupReader) readLine(text []byte, at place, visit func(*events.Event,
 	case err != nil:
 		return faultf("%s is damaged or cut off: %s", at, misread(err))
 	case first && l.Format < 1 && l.Link == "":
-		return faultf(
-			"%s: this is not a Flowledger backup; an audit export cannot be restored, so make one with `flowledger backup`",
-			at)
+		return faultf("%s: this is not a Flowledger backup; "+
+			"an audit export cannot be restored, so make one with `flowledger backup`", at)
 	case first && l.Format < 1:
 		b.breaks("%s: the backup's first line is missing or out of order", at)
 	case first && l.Link == "" && l.Total != nil && *l.Total == 0:
-		b.ended = true
+		if err := sameObject(text, emptyLogLine(l.Format)); err != nil {
+			return faultf("%s has been changed: %v", at, err)
+		}
+		b.format, b.ended = l.Format, true
 		return nil
+	case !first && l.Format != 0:
+		b.breaks("%s: only a backup's first line has a format", at)
 	}
 
-	e := l.Event()
-	e.ID, e.Stream, e.Revision, e.Type, e.Data = l.ID, events.Stream(l.Stream), l.Revision, string(l.Type), l.Data
-	if l.Data == nil {
-		e.Data = l.DataBase64
+	e := l.event()
+	if err := l.checkText(text, &b.checker); err != nil {
+		return faultf("%s: %s has been changed: %v", at, describe(&e), err)
 	}
+	b.format = max(b.format, l.Format, events.FormatOf(&e))
 	if err := visit(&e, at); err != nil {
 		return err
 	}

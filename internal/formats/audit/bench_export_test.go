@@ -34,9 +34,8 @@ func BenchmarkWholeLogExport(b *testing.B) {
 // approvedRequests gives an engine that holds at least so many events.
 func approvedRequests(b *testing.B, size int64) api.Service {
 	leave := flow.Define("leave", flow.Task("review", flow.Groups("hr")))
-	engine, err := flowledger.Open(
-		flowledger.Config{Data: b.TempDir(), CacheMiB: 16, Definitions: []flow.Definition{leave}},
-	)
+	config := flowledger.Config{Data: b.TempDir(), CacheMiB: 16, Definitions: []flow.Definition{leave}}
+	engine, err := flowledger.Open(config)
 	if err != nil {
 		b.Fatal(err)
 	}

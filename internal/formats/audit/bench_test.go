@@ -24,7 +24,7 @@ func BenchmarkWholeLog(b *testing.B) {
 					stream := events.Stream(fmt.Sprintf("default/instance/%026d", n))
 					h = append(h, logtest.Batch(stream, 0, 5), logtest.Batch(stream, 5, 5))
 				}
-				must(b, log.(bulkLog).AppendAll(b.Context(), h.rehashed()))
+				must(b, log.AppendAll(b.Context(), h.rehashed()))
 			}
 			Measure(b, "verify", func(b *testing.B) {
 				if verdict, err := Verify(b.Context(), log, nil); !verdict.OK || verdict.Events != size {

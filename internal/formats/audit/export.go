@@ -15,6 +15,13 @@ import (
 
 const timeLayout = "2006-01-02T15:04:05.000000Z07:00"
 
+// byteOrderMark keeps Excel from reading UTF-8 in the machine's own code page.
+const byteOrderMark = "\ufeff"
+
+var csvColumns = []string{
+	"id", "position", "at", "stream", "revision", "type", "actor", "via", "causationId", "comment", "data", "hash",
+}
+
 var exporters = map[string]func(context.Context, api.Service, io.Writer) error{
 	"jsonl": exportLines,
 	"csv":   exportCSV,
@@ -66,13 +73,14 @@ func exportLines(ctx context.Context, service api.Service, w io.Writer) error {
 }
 
 func exportCSV(ctx context.Context, service api.Service, w io.Writer) error {
-	table := csv.NewWriter(w)
-	if err := table.Write([]string{
-		"id", "position", "at", "stream", "revision", "type", "actor", "via", "causationId", "comment", "data", "hash",
-	}); err != nil {
+	if _, err := io.WriteString(w, byteOrderMark); err != nil {
 		return err
 	}
-	if err := eachEvent(ctx, service, func(e api.Event) error {
+	table := csv.NewWriter(w)
+	if err := table.Write(csvColumns); err != nil {
+		return err
+	}
+	err := eachEvent(ctx, service, func(e api.Event) error {
 		var said struct {
 			Comment string `json:"comment"`
 		}
@@ -85,7 +93,8 @@ func exportCSV(ctx context.Context, service api.Service, w io.Writer) error {
 			row[i] = asText(cell)
 		}
 		return table.Write(row)
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
 	table.Flush()

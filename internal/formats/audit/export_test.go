@@ -69,15 +69,20 @@ func TestNoCellIsAFormula(t *testing.T) {
 		"a,\"b\"\n=c": "a,\"b\"\n=c", "": "",
 	} {
 		data, _ := json.Marshal(map[string]string{"comment": text})
-		rows, err := csv.NewReader(
-			strings.NewReader(exported(t, lists{events: []api.Event{{Actor: text, Data: data}}}, "csv")),
-		).ReadAll()
+		table := exported(t, lists{events: []api.Event{{Actor: text, Data: data}}}, "csv")
+		rows, err := csv.NewReader(strings.NewReader(table)).ReadAll()
 		must(t, err)
 		for _, column := range []string{"comment", "actor"} {
 			if got := rows[1][slices.Index(rows[0], column)]; got != want {
 				t.Errorf("%s %q became %q", column, text, got)
 			}
 		}
+	}
+}
+
+func TestASpreadsheetIsToldThatTheCSVIsUTF8(t *testing.T) {
+	if got := exported(t, lists{events: []api.Event{{}}}, "csv"); !strings.HasPrefix(got, "\xef\xbb\xbfid,") {
+		t.Fatalf("%q", got)
 	}
 }
 
@@ -101,10 +106,8 @@ func TestXESHasATraceForEachInstanceInOrderOfTime(t *testing.T) {
 	for _, e := range log.Traces[0].Events {
 		got = append(got, e.Strings[0].Value+" "+e.Strings[1].Value+" "+e.Strings[len(e.Strings)-1].Value)
 	}
-	if want := []string{
-		"<b>& complete bo", "b ate_abort b", "<b>& complete ana", "c start c",
-	}; len(log.Traces) != 1 ||
-		!slices.Equal(got, want) {
+	want := []string{"<b>& complete bo", "b ate_abort b", "<b>& complete ana", "c start c"}
+	if len(log.Traces) != 1 || !slices.Equal(got, want) {
 		t.Fatalf("%d traces, with %q", len(log.Traces), got)
 	}
 }

@@ -8,47 +8,54 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/stores/disk"
+	"github.com/flowledger/flowledger/internal/stores/log/record"
 )
 
 const loadBytes = 4 << 20
 
-// bulkLog is a log that can make many appends, in order, for one fsync.
-type bulkLog interface {
-	AppendAll(ctx context.Context, batches [][]events.Event) error
-}
-
-// Restore copies a backup into an empty log. It verifies the whole file before
-// it writes anything. Progress, if not nil, hears how many events are written so far.
-func Restore(ctx context.Context, file io.ReadSeeker, into events.Log, progress func(events int)) error {
-	if head, err := into.Head(ctx); err != nil {
+// Restore copies a backup into a log that is empty, or that an earlier restore left unfinished.
+// It verifies the whole file before it writes anything, and no server opens the log until all is
+// written. Progress, if not nil, hears how many events are written so far.
+func Restore(ctx context.Context, file io.ReadSeeker, into record.Restorable, progress func(events int)) error {
+	if err := checkEmpty(ctx, into); err != nil {
 		return err
-	} else if head != 0 {
-		return api.WrongState.Errorf("the log is not empty; restore into a new data folder, database or stream prefix")
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return fmt.Errorf("a backup is read twice, so it must be a file and not a pipe: %w", err)
 	}
-	if verdict, err := VerifyBackup(interruptible{ctx, file}, nil); err != nil {
+	verified := &backupReader{from: interruptible{ctx, file}}
+	verdict, err := verified.verify(nil)
+	if err != nil {
 		return err
-	} else if !verdict.OK {
+	}
+	if !verdict.OK {
 		return api.Malformed.Errorf("nothing was restored: %s", verdict.Fault)
 	}
 	if _, err := file.Seek(0, io.SeekStart); err != nil {
 		return err
 	}
 
-	loading, backup := loader{into: into, progress: progress}, backupReader{from: file}
-	err := backup.read(func(e *events.Event, _ place) error { return loading.add(ctx, e) })
-	if err == nil && backup.broken != "" {
-		err = errors.New("the file changed while it was read")
-	}
-	if err == nil {
-		err = loading.flush(ctx)
+	loading := loader{into: into, progress: progress}
+	err = loading.load(ctx, file, verified)
+	if errors.Is(err, disk.ErrFull) {
+		err = disk.ErrFull // Unlike a server, a restore does not resume by itself.
 	}
 	if err != nil {
-		return fmt.Errorf("the restore stopped after %d events; empty the log before you try again: %w", loading.written, err)
+		return fmt.Errorf("the restore stopped after %d events; mend the cause and run it again: %w", loading.written, err)
 	}
 	return nil
+}
+
+func checkEmpty(ctx context.Context, log record.Restorable) error {
+	if log.Unfinished() {
+		return nil
+	}
+	head, err := log.Head(ctx)
+	if err == nil && head != 0 {
+		return api.WrongState.Errorf("%v", record.ErrNotEmpty)
+	}
+	return err
 }
 
 // interruptible stops reading when its context ends.
@@ -66,13 +73,33 @@ func (r interruptible) Read(into []byte) (int, error) {
 
 // loader gathers events into appends, and appends into loads.
 type loader struct {
-	into     events.Log
+	into     record.Restorable
 	progress func(int)
 
 	open    []events.Event
 	batches [][]events.Event
 	bytes   int
 	written int
+}
+
+// load writes a file's events, and finishes the restore only if they are those that were verified.
+func (l *loader) load(ctx context.Context, file io.Reader, verified *backupReader) error {
+	if err := l.into.BeginRestore(ctx, verified.format); err != nil {
+		return err
+	}
+	backup := backupReader{from: file}
+	backup.bytes.SetSeed(verified.bytes.Seed())
+	err := backup.read(func(e *events.Event, _ place) error { return l.add(ctx, e) })
+	if err != nil {
+		return err
+	}
+	if backup.bytes.Sum64() != verified.bytes.Sum64() {
+		return errors.New("the file changed while it was read")
+	}
+	if err := l.flush(ctx); err != nil {
+		return err
+	}
+	return l.into.FinishRestore(ctx)
 }
 
 func (l *loader) add(ctx context.Context, e *events.Event) error {
@@ -88,18 +115,10 @@ func (l *loader) add(ctx context.Context, e *events.Event) error {
 }
 
 func (l *loader) flush(ctx context.Context) error {
-	bulk, inBulk := l.into.(bulkLog)
-	if inBulk {
-		if err := bulk.AppendAll(ctx, l.batches); err != nil {
-			return err
-		}
+	if err := l.into.AppendAll(ctx, l.batches); err != nil {
+		return err
 	}
 	for _, batch := range l.batches {
-		if !inBulk {
-			if _, err := l.into.Append(ctx, batch); err != nil {
-				return err
-			}
-		}
 		l.written += len(batch)
 	}
 	l.batches, l.bytes = nil, 0

@@ -31,9 +31,13 @@ type seal struct {
 
 // Seal digests the whole log so far. It refuses a log whose hash chains are broken.
 func Seal(ctx context.Context, log events.Log) (json.RawMessage, error) {
-	s := seal{Format: events.FirstFormat, Stride: 1}
+	read, format, err := snapshot(ctx, log)
+	if err != nil {
+		return nil, err
+	}
+	s := seal{Format: format, Stride: 1}
 	var last events.Event
-	total, err := walk(logSource(ctx, log), func(e *events.Event, t *tally) {
+	total, err := walk(read, func(e *events.Event, t *tally) {
 		last = *e
 		s.mark(t)
 	})
@@ -42,7 +46,8 @@ func Seal(ctx context.Context, log events.Log) (json.RawMessage, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	s.Events, s.Digest, s.Last, s.Streams, s.Order = total.events, total.digest, total.last, total.streams.cells, total.order.cells
+	s.Events, s.Digest, s.Last = total.events, total.digest, total.last
+	s.Streams, s.Order = total.streams.cells, total.order.cells
 	if s.Events > 0 {
 		s.LastEvent = describe(&last)
 	}
@@ -74,22 +79,41 @@ func parseSeal(text json.RawMessage) (*seal, error) {
 	if text == nil {
 		return nil, nil
 	}
-	var s seal
 	decoded, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), text)
-	if err == nil {
-		err = json.Unmarshal(decoded, &s)
+	if err != nil {
+		return nil, notASeal(err.Error())
 	}
-	switch empty := newTally(); {
+	var s seal
+	err = json.Unmarshal(decoded, &s)
+	switch {
 	case s.Format > events.FormatVersion:
 		return nil, api.Malformed.Errorf(
-			"the seal is in format %d, and this release reads up to format %d; upgrade Flowledger", s.Format,
-			events.FormatVersion)
+			"the seal is in format %d, and this release reads up to format %d; upgrade Flowledger",
+			s.Format, events.FormatVersion)
 	case err != nil:
-		return nil, api.Malformed.Errorf(
-			"this is not a seal, or it is damaged: %s; give what `flowledger audit seal` printed", misread(err))
-	case s.Format < 1 || s.Events < 0 || s.Stride < 1 || len(s.Waypoints) != s.Events/s.Stride || s.Events == 0 && s.Digest != empty.digest ||
-		len(s.Streams) != len(empty.streams.cells) || len(s.Order) != len(empty.order.cells):
+		return nil, notASeal(misread(err))
+	case !s.whole():
 		return nil, api.Malformed.Errorf("this is not a whole seal; give what `flowledger audit seal` printed")
 	}
+	written, err := json.Marshal(s)
+	if err != nil {
+		return nil, err
+	}
+	if err := sameObject(decoded, written); err != nil {
+		return nil, notASeal(err.Error())
+	}
 	return &s, nil
+}
+
+func notASeal(why string) error {
+	return api.Malformed.Errorf("this is not a seal, or it is damaged: %s; give what `flowledger audit seal` printed", why)
+}
+
+// whole reports whether a seal's parts are all there and fit each other.
+func (s *seal) whole() bool {
+	empty := newTally()
+	return s.Format >= events.FirstFormat && s.Events >= 0 && s.Stride >= 1 &&
+		len(s.Waypoints) == s.Events/s.Stride &&
+		(s.Events > 0 || s.Digest == empty.digest) &&
+		len(s.Streams) == len(empty.streams.cells) && len(s.Order) == len(empty.order.cells)
 }

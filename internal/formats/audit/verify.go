@@ -15,25 +15,23 @@ import (
 // begins with the very events that were sealed. What is wrong with the log is
 // in the verdict; an error means that it could not be checked.
 func Verify(ctx context.Context, log events.Log, seal json.RawMessage) (api.Verdict, error) {
-	read := logSource(ctx, log)
+	head, err := log.Head(ctx)
+	if err != nil {
+		return api.Verdict{}, err
+	}
+	read := logSource(ctx, log, head)
 	return verify(read, read, seal)
 }
 
 // VerifyBackup is [Verify] for a backup, which must also be whole.
 func VerifyBackup(r io.Reader, seal json.RawMessage) (api.Verdict, error) {
-	file := &backupReader{from: r}
-	verdict, err := verify(file.read, func(visit func(*events.Event, place) error) error {
-		seeker, ok := r.(io.Seeker)
-		if !ok {
-			return errors.ErrUnsupported
-		}
-		if _, err := seeker.Seek(0, io.SeekStart); err != nil {
-			return err
-		}
-		return (&backupReader{from: r}).read(visit)
-	}, seal)
-	if err == nil && file.broken != "" {
-		verdict.OK, verdict.Fault = false, strings.TrimSuffix(file.broken+"; "+verdict.Fault, "; ")
+	return (&backupReader{from: r}).verify(seal)
+}
+
+func (b *backupReader) verify(seal json.RawMessage) (api.Verdict, error) {
+	verdict, err := verify(b.read, b.readAgain, seal)
+	if err == nil && b.broken != "" {
+		verdict.OK, verdict.Fault = false, strings.TrimSuffix(b.broken+"; "+verdict.Fault, "; ")
 	}
 	return verdict, err
 }
@@ -65,14 +63,15 @@ func verify(read, again source, sealText json.RawMessage) (api.Verdict, error) {
 func walk(read source, visit func(*events.Event, *tally)) (*tally, error) {
 	c, t := &chains{heads: newHeads(streamsInMemory)}, newTally()
 	defer c.heads.close()
-	if err := read(func(e *events.Event, at place) error {
+	err := read(func(e *events.Event, at place) error {
 		if err := c.check(e, at); err != nil {
 			return err
 		}
 		t.add(e, c)
 		visit(e, t)
 		return nil
-	}); err != nil {
+	})
+	if err != nil {
 		return t, err
 	}
 	return t, c.end()

@@ -45,7 +45,7 @@ func exportXES(ctx context.Context, service api.Service, w io.Writer) error {
 	}
 	traces := xml.NewEncoder(w)
 	traces.Indent("", " ")
-	if err := each(func(paging api.Paging) (api.Page[api.Instance], error) {
+	err := each(func(paging api.Paging) (api.Page[api.Instance], error) {
 		return service.Instances(ctx, api.InstanceQuery{Paging: paging})
 	}, func(instance api.Instance) error {
 		trace, err := traceOf(ctx, service, instance)
@@ -55,10 +55,11 @@ func exportXES(ctx context.Context, service api.Service, w io.Writer) error {
 			return err
 		}
 		return traces.Encode(trace)
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	_, err := io.WriteString(w, "\n</log>\n")
+	_, err = io.WriteString(w, "\n</log>\n")
 	return err
 }
 
