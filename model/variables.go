@@ -3,9 +3,6 @@ package model
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
-	"math"
-	"strconv"
 )
 
 // Variables are users' own values, by name. Anything that encodes as JSON may
@@ -13,7 +10,7 @@ import (
 // bits, float64 for others, []any or map[string]any.
 type Variables map[string]any
 
-// UnmarshalJSON keeps whole numbers exact.
+// UnmarshalJSON keeps whole numbers exact, and refuses a number that it cannot keep.
 func (v *Variables) UnmarshalJSON(data []byte) error {
 	if err := decodeExact(data, (*map[string]any)(v)); err != nil {
 		return err
@@ -49,18 +46,4 @@ func settleNumbers(value any) (settled any, err error) {
 		}
 	}
 	return value, nil
-}
-
-func parseNumber(text string) (any, error) {
-	if whole, err := strconv.Atoi(text); err == nil {
-		return whole, nil
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	if err != nil {
-		return nil, fmt.Errorf("the number %.40s is out of range; send it as a string", text)
-	}
-	if number == math.Trunc(number) && math.Abs(number) < 1<<63 {
-		return int(number), nil
-	}
-	return number, nil
 }

@@ -154,7 +154,7 @@ func (c *copier) foreign(value any, depth int) (any, error) {
 	}
 	var decoded model.Variables
 	if err := decoded.UnmarshalJSON(data); err != nil {
-		return nil, fmt.Errorf("cannot be read back from JSON: %w", err)
+		return nil, fmt.Errorf("is refused: %w", err)
 	}
 	return c.value(decoded[""], depth)
 }

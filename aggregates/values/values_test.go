@@ -46,7 +46,9 @@ func TestWhatCannotBeKeptIsRefused(t *testing.T) {
 		want  api.Code
 	}{
 		"NaN": {math.NaN(), api.InvalidInput}, "channel": {make(chan int), api.InvalidInput},
-		"cycle": {cycle, api.TooLarge}, "long": {strings.Repeat("x", values.MaxBytes), api.TooLarge},
+		"uint64":  {uint64(math.MaxUint64), api.InvalidInput},
+		"as text": {json.Number("9223372036854775808"), api.InvalidInput},
+		"cycle":   {cycle, api.TooLarge}, "long": {strings.Repeat("x", values.MaxBytes), api.TooLarge},
 	} {
 		if _, err := values.Normalize(model.Variables{"v": c.value}); !errors.Is(err, c.want) {
 			t.Errorf("%s: got %v, want %s", name, err, c.want)
