@@ -46,21 +46,8 @@ func TestLeaveNeedsTheManagerAndThenHR(t *testing.T) {
 func TestOnlyAnExpenseOverTheThresholdReachesTheDirector(t *testing.T) {
 	o := openWith(t, "expense.yaml")
 	o.start("expense", vars{"amount": 1000, "purpose": "travel"}).approve("mia").job("pay", "").is("completed")
-	o.start(
-		"expense",
-		vars{"amount": 1000.01, "purpose": "travel"},
-	).approve(
-		"mia",
-	).is(
-		"ada",
-	).approve(
-		"ada",
-	).job(
-		"pay",
-		"",
-	).is(
-		"completed",
-	)
+	large := o.start("expense", vars{"amount": 1000.01, "purpose": "travel"})
+	large.approve("mia").is("ada").approve("ada").job("pay", "").is("completed")
 }
 
 func TestAnOrderShipsOnceReservedAndPaid(t *testing.T) {

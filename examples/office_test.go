@@ -70,13 +70,8 @@ type request struct {
 
 func (o office) start(definition string, variables model.Variables) request {
 	o.Helper()
-	started, err := o.engine.As(
-		"default",
-		"lin",
-	).StartInstance(
-		o.Context(),
-		api.StartInstance{DefinitionID: definition, Variables: variables},
-	)
+	start := api.StartInstance{DefinitionID: definition, Variables: variables}
+	started, err := o.engine.As("default", "lin").StartInstance(o.Context(), start)
 	o.check(err)
 	return request{o, started.ID}
 }

@@ -12,6 +12,7 @@ nodes:
     name: Reserve stock
     job: reserve-stock
     inputs: {item: item, quantity: quantity}
+    backoff: 10s
   - {id: sold-out, type: error, name: Sold out, attachedTo: reserve, error: OUT_OF_STOCK}
   - {id: payment, type: message, name: Await payment, message: paid}
   - {id: unpaid, type: timer, name: Unpaid for 3 days, attachedTo: payment, after: 72h}

@@ -47,12 +47,8 @@ var recipes = map[string]func(request){
 		}}).approve("finn").is("finn rosa").approve("rosa").is("completed")
 	},
 	"Copies": func(r request) {
-		if copies, err := r.engine.As("default", "hana").Inbox(
-			r.Context(),
-			api.InboxQuery{View: api.InboxCC},
-		); len(
-			copies.Items,
-		) != 1 {
+		copies, err := r.engine.As("default", "hana").Inbox(r.Context(), api.InboxQuery{View: api.InboxCC})
+		if len(copies.Items) != 1 {
 			r.Errorf("got %v and %v", copies, err)
 		}
 	},

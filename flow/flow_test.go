@@ -49,3 +49,16 @@ func TestAHandlerIsKeptUnderItsServicesJobType(t *testing.T) {
 		t.Fatalf("job %q, handlers %v", job, d.Handlers)
 	}
 }
+
+func TestABackoffIsForTheServicesOfItsStepThatHaveNone(t *testing.T) {
+	service := func(id string) flow.Step { return flow.Service(id, nil, nil) }
+	d := flow.Define("d", service("a"),
+		flow.Sequence(service("b").Backoff("1s"), flow.Task("c"), service("d")).Backoff("2s"))
+	var got []model.Duration
+	for _, node := range d.Model.Nodes[1:5] {
+		got = append(got, node.Backoff)
+	}
+	if want := []model.Duration{"", "1s", "", "2s"}; !reflect.DeepEqual(got, want) {
+		t.Fatalf("got %q", got)
+	}
+}

@@ -48,6 +48,20 @@ func Service(id string, inputs map[string]model.Expression, handler api.JobHandl
 	}}
 }
 
+// Backoff makes each service in the step that has no pause yet wait this long after a failed attempt.
+func (s Step) Backoff(pause model.Duration) Step {
+	return Step{func(b *builder, loose []model.Line) []model.Line {
+		first := len(b.Model.Nodes)
+		loose = s.build(b, loose)
+		for i := first; i < len(b.Model.Nodes); i++ {
+			if node := &b.Model.Nodes[i]; node.Type == model.Service && node.Backoff == "" {
+				node.Backoff = pause
+			}
+		}
+		return loose
+	}}
+}
+
 // Call runs another definition, which must be usable as an activity, and waits
 // for it. Inputs set the child's variables, and outputs the caller's from the child's.
 func Call(id, definitionID string, inputs, outputs map[string]model.Expression) Step {

@@ -33,7 +33,7 @@ func run(ctx context.Context) error {
 			func(_ context.Context, job api.Job) (model.Variables, error) {
 				paid <- job
 				return nil, nil
-			}),
+			}).Backoff("30s"),
 	)
 	engine, err := flowledger.Open(flowledger.Config{Data: data, Definitions: []flow.Definition{claim}})
 	if err != nil {
