@@ -5,6 +5,7 @@ import "github.com/flowledger/flowledger/model"
 var flowFacts = []factType{
 	of[NodeEntered](), of[NodeLeft](), of[NodePassed](), of[NodesCancelled](), of[TokensHalted](), of[TokensRestored](),
 	of[ScopeReopened](), of[EachBegan](), of[OutcomeGiven](), of[VariablesSet](), of[Logged](), of[IncidentRaised](),
+	of[RunPaused]().since(2), of[RunContinued]().since(2), of[VariablesRemoved]().since(2),
 }
 
 // VisitID numbers an instance's visits to nodes from 1. As a scope, 0 is the instance itself.
@@ -117,6 +118,11 @@ type VariablesSet struct {
 	Local bool `json:"local,omitempty"`
 }
 
+// VariablesRemoved takes variables out of the instance, from outside.
+type VariablesRemoved struct {
+	Names []string `json:"names"`
+}
+
 // Logged is what a log node records.
 type Logged struct {
 	Step
@@ -150,17 +156,41 @@ type IncidentRaised struct {
 	Thrown string `json:"thrown,omitempty"`
 }
 
+// RunPaused ends an append after which the instance has more to do before it waits.
+type RunPaused struct {
+	// From is the first visit since the instance last waited, and Appends counts those that it has filled since.
+	From    VisitID `json:"from"`
+	Appends int     `json:"appends"`
+	// Steps are taken first when it goes on.
+	Steps []Postponed `json:"steps,omitempty"`
+}
+
+// Postponed is a stage of a visit that is left to the next append.
+type Postponed struct {
+	Visit VisitID `json:"visit"`
+	Stage Stage   `json:"stage"`
+	// Outcome is the one with which the visit was leaving, and Route the line that a person chose for it.
+	Outcome model.Outcome `json:"outcome,omitempty"`
+	Route   string        `json:"route,omitempty"`
+}
+
+// RunContinued takes up what RunPaused left.
+type RunContinued struct{}
+
 // The stored names.
 
-func (*NodeEntered) EventType() string    { return "NodeEntered" }
-func (*NodeLeft) EventType() string       { return "NodeLeft" }
-func (*NodePassed) EventType() string     { return "NodePassed" }
-func (*NodesCancelled) EventType() string { return "NodesCancelled" }
-func (*TokensHalted) EventType() string   { return "TokensHalted" }
-func (*TokensRestored) EventType() string { return "TokensRestored" }
-func (*ScopeReopened) EventType() string  { return "ScopeReopened" }
-func (*EachBegan) EventType() string      { return "EachBegan" }
-func (*OutcomeGiven) EventType() string   { return "OutcomeGiven" }
-func (*VariablesSet) EventType() string   { return "VariablesSet" }
-func (*Logged) EventType() string         { return "Logged" }
-func (*IncidentRaised) EventType() string { return "IncidentRaised" }
+func (*NodeEntered) EventType() string      { return "NodeEntered" }
+func (*NodeLeft) EventType() string         { return "NodeLeft" }
+func (*NodePassed) EventType() string       { return "NodePassed" }
+func (*NodesCancelled) EventType() string   { return "NodesCancelled" }
+func (*TokensHalted) EventType() string     { return "TokensHalted" }
+func (*TokensRestored) EventType() string   { return "TokensRestored" }
+func (*ScopeReopened) EventType() string    { return "ScopeReopened" }
+func (*EachBegan) EventType() string        { return "EachBegan" }
+func (*OutcomeGiven) EventType() string     { return "OutcomeGiven" }
+func (*VariablesSet) EventType() string     { return "VariablesSet" }
+func (*Logged) EventType() string           { return "Logged" }
+func (*IncidentRaised) EventType() string   { return "IncidentRaised" }
+func (*RunPaused) EventType() string        { return "RunPaused" }
+func (*RunContinued) EventType() string     { return "RunContinued" }
+func (*VariablesRemoved) EventType() string { return "VariablesRemoved" }

@@ -9,7 +9,7 @@ import (
 var workFacts = []factType{
 	of[TaskBegan](), of[WorkItemOpened](), of[WorkItemClaimed](), of[WorkItemReleased](), of[WorkItemForwarded](),
 	of[SignerAdded](), of[WorkItemFinished](), of[WorkItemReturned](), of[WorkItemsClosed](), of[WorkItemsOverdue](),
-	of[ChoicesMade](), of[DeadlinePassed](),
+	of[ChoicesMade](), of[DeadlinePassed](), of[WorkItemsReassigned]().since(2),
 }
 
 // ItemNumber numbers an instance's work items from 1.
@@ -48,7 +48,8 @@ type Choices struct {
 	Route string `json:"route,omitempty"`
 }
 
-// TaskBegan gives the terms of a task whose mode is not "any".
+// TaskBegan gives the terms of a task whose mode is not "any". With that mode it lifts the terms that the task
+// had before a migration.
 type TaskBegan struct {
 	Step
 	Mode model.Mode `json:"mode"`
@@ -124,6 +125,17 @@ type WorkItemsOverdue struct {
 // Changes gives the items.
 func (f *WorkItemsOverdue) Changes() []ItemNumber { return f.Items }
 
+// WorkItemsReassigned gives items the people of the task that a migration has moved them to.
+type WorkItemsReassigned struct {
+	Items      []ItemNumber `json:"items"`
+	Assignee   string       `json:"assignee,omitempty"`
+	Candidates People       `json:"candidates,omitzero"`
+	Excluded   string       `json:"excluded,omitempty"`
+}
+
+// Changes gives the items.
+func (f *WorkItemsReassigned) Changes() []ItemNumber { return f.Items }
+
 // ChoicesMade answers a node's needs.
 type ChoicesMade struct {
 	Node string `json:"node"`
@@ -138,15 +150,16 @@ type DeadlinePassed struct {
 
 // The stored names.
 
-func (*TaskBegan) EventType() string         { return "TaskBegan" }
-func (*WorkItemOpened) EventType() string    { return "WorkItemOpened" }
-func (*WorkItemClaimed) EventType() string   { return "WorkItemClaimed" }
-func (*WorkItemReleased) EventType() string  { return "WorkItemReleased" }
-func (*WorkItemForwarded) EventType() string { return "WorkItemForwarded" }
-func (*SignerAdded) EventType() string       { return "SignerAdded" }
-func (*WorkItemFinished) EventType() string  { return "WorkItemFinished" }
-func (*WorkItemReturned) EventType() string  { return "WorkItemReturned" }
-func (*WorkItemsClosed) EventType() string   { return "WorkItemsClosed" }
-func (*WorkItemsOverdue) EventType() string  { return "WorkItemsOverdue" }
-func (*ChoicesMade) EventType() string       { return "ChoicesMade" }
-func (*DeadlinePassed) EventType() string    { return "DeadlinePassed" }
+func (*TaskBegan) EventType() string           { return "TaskBegan" }
+func (*WorkItemOpened) EventType() string      { return "WorkItemOpened" }
+func (*WorkItemClaimed) EventType() string     { return "WorkItemClaimed" }
+func (*WorkItemReleased) EventType() string    { return "WorkItemReleased" }
+func (*WorkItemForwarded) EventType() string   { return "WorkItemForwarded" }
+func (*SignerAdded) EventType() string         { return "SignerAdded" }
+func (*WorkItemFinished) EventType() string    { return "WorkItemFinished" }
+func (*WorkItemReturned) EventType() string    { return "WorkItemReturned" }
+func (*WorkItemsClosed) EventType() string     { return "WorkItemsClosed" }
+func (*WorkItemsOverdue) EventType() string    { return "WorkItemsOverdue" }
+func (*ChoicesMade) EventType() string         { return "ChoicesMade" }
+func (*DeadlinePassed) EventType() string      { return "DeadlinePassed" }
+func (*WorkItemsReassigned) EventType() string { return "WorkItemsReassigned" }

@@ -1,26 +1,46 @@
 package expression
 
 import (
-	"regexp"
-	"regexp/syntax"
+	"errors"
 
 	"github.com/flowledger/flowledger/model"
 )
 
-// One budget bounds both time and memory: a step is an operation, an element
-// read or made, or bytesPerStep of text.
+// An expression is bounded twice. Its steps bound its memory: a step is an operation, an element read or made, or
+// bytesPerStep of text. Its work bounds its time: that is its steps, and a surcharge on those that are slow, priced so
+// that a unit takes at most about a tenth of a microsecond.
 const (
 	maxSteps     = 1_000_000
 	bytesPerStep = 16
 
-	maxPatternSize = 2000
+	// MaxWork is the most that [Program.Eval] does.
+	MaxWork = 1_500_000
 )
+
+// ErrOverLimit means that an expression needs more work than it was allowed.
+var ErrOverLimit = errors.New("the expression takes too much work; leave work of this size to a service")
 
 func (r *run) spend(steps int) {
 	if steps < 0 || steps > maxSteps-r.steps {
 		fail("the expression takes more than %d steps; leave work of this size to a service", maxSteps)
 	}
 	r.steps += steps
+	r.charge(steps)
+}
+
+// charge pays for work that is about to be done.
+func (r *run) charge(work int) {
+	if work > r.limit-r.work {
+		panic(failure{ErrOverLimit})
+	}
+	r.work += work
+}
+
+// weighAt pays for reading all of a value, with a surcharge on each step.
+func (r *run) weighAt(surcharge int, value any, depth int) {
+	before := r.steps
+	r.weigh(value, depth)
+	r.charge(surcharge * (r.steps - before))
 }
 
 // weigh pays for reading all of a value. Lists can share their elements, so
@@ -44,29 +64,4 @@ func (r *run) weigh(value any, depth int) {
 			r.weigh(member, depth+1)
 		}
 	}
-}
-
-// pattern compiles a regular expression, and gives its size: matching takes
-// that many operations for each byte, at worst.
-func (r *run) pattern(source string) (*regexp.Regexp, int) {
-	size := len(source)
-	if size <= maxPatternSize {
-		size = patternSize(must(syntax.Parse(source, syntax.Perl)))
-	}
-	if size > maxPatternSize {
-		fail("the pattern %.40q is too large; shorten it or lower its repeat counts", source)
-	}
-	r.spend(50 + 10*len(source) + 4*size)
-	return must(regexp.Compile(source)), size
-}
-
-func patternSize(pattern *syntax.Regexp) int {
-	size := 1
-	if pattern.Op == syntax.OpLiteral {
-		size = len(pattern.Rune)
-	}
-	for _, sub := range pattern.Sub {
-		size += patternSize(sub)
-	}
-	return size * max(1, pattern.Min, pattern.Max)
 }

@@ -114,8 +114,8 @@ func checkMethod(member *ast.MemberNode, given int) {
 
 func checkOperands(n *ast.BinaryNode) {
 	right, fixed := literal(n.Right)
-	if pattern, ok := right.(string); ok && n.Operator == "matches" {
-		new(run).pattern(pattern)
+	if pattern, ok := right.(string); ok && n.Operator == "matches" && parseWork(pattern) <= maxCheckWork {
+		checkedSize(pattern)
 	}
 	if left, ok := literal(n.Left); ok && fixed && isArithmetic(n.Operator) {
 		if _, err := arithmetic(n.Operator, left, right); errors.Is(err, errMismatch) {

@@ -14,6 +14,9 @@ const environment = "$env"
 type run struct {
 	scope Scope
 	steps int
+	// work never passes limit.
+	work, limit int
+	patterns    map[string]pattern
 	// bindings holds what let has named, the innermost last.
 	bindings []binding
 	cursor   cursor
@@ -106,7 +109,14 @@ const objectSteps = 16
 
 // key turns a value into the name of a member.
 func (r *run) key(value any) string {
-	r.weigh(value, 0)
+	switch value.(type) {
+	case string:
+		r.weigh(value, 0)
+	case int:
+		r.weighAt(3, value, 0)
+	default:
+		r.weighAt(2*jsonSurcharge, value, 0)
+	}
 	return text(value)
 }
 
@@ -116,7 +126,7 @@ func (r *run) call(name string, arguments []ast.Node) any {
 	if f.shallow {
 		return must(f.call(r, args))
 	}
-	r.weigh(args, -1)
+	r.payForArguments(name, args)
 	result := must(f.call(r, args))
 	r.weigh(result, 0)
 	return result

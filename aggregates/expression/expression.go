@@ -53,14 +53,26 @@ func Compile(source model.Expression) (program *Program, err error) {
 // Eval gives the expression's value in canonical form, sharing nothing with
 // the scope. A time becomes RFC 3339 text and a duration Go-style text. An
 // error from the scope is passed on as it is.
-func (p *Program) Eval(scope Scope) (result any, err error) {
+func (p *Program) Eval(scope Scope) (any, error) {
+	result, _, err := p.EvalWithin(scope, MaxWork)
+	return result, err
+}
+
+// EvalWithin is Eval for a caller that has only so much work left, past which it fails with [ErrOverLimit]. It also
+// says how much it did, even if it fails.
+func (p *Program) EvalWithin(scope Scope, limit int) (result any, work int, err error) {
+	r := run{scope: scope, limit: limit}
+	result, err = r.result(p.root)
+	return result, r.work, err
+}
+
+func (r *run) result(root ast.Node) (result any, err error) {
 	defer rescue(&err)
-	r := run{scope: scope}
-	value := r.eval(p.root)
+	value := r.eval(root)
 	if _, ok := value.(bool); ok {
 		return value, nil
 	}
-	r.weigh(value, 0)
+	r.weighAt(2, value, 0) // It is copied twice, and measured.
 	return values.NormalizeValue(plain(value))
 }
 

@@ -1,6 +1,7 @@
 package expression
 
 import (
+	"errors"
 	"math"
 	"reflect"
 	"strings"
@@ -77,16 +78,18 @@ func TestValues(t *testing.T) {
 		`[round(big), max(big, 1.5)]`:                   `[9007199254740993,9007199254740993]`,
 		`[sum([big, 2]), fromJSON("9007199254740993")]`: `[9007199254740995,9007199254740993]`,
 
-		`[big == float(big), 3 ** 39, 5.5 % 2]`:                                  `[false,4052555153018976267,1.5]`,
-		`[keys(o), values({b: 1, a: 2}), groupBy(xs, # % 2)]`:                    `[["a","b"],[2,1],{"0":[2],"1":[3,1]}]`,
-		`[s[1:3], indexOf(s, "l"), duration("PT90M")]`:                           `["él",2,"1h30m0s"]`,
-		`[manager("ana"), manager("bob"), manager(nil), members("g")]`:           `["bob",null,null,["ana","bob"]]`,
-		`[text(nil), text(xs), number(" 5 "), number(""), number("1.5")]`:        `["","[3,1,2]",5,0,1.5]`,
-		`map([nil, 0, 0.0, "", "0", []], truthy(#))`:                             `[false,false,false,false,true,true]`,
-		`[boolean("TRUE"), boolean("yes"), boolean(nil), isEmpty({})]`:           `[true,false,false,true]`,
-		`[looseEqual(true, "true"), looseEqual("5", 5), looseEqual(nil, 0)]`:     `[true,true,false]`,
-		`[looseCompare("10", 9), looseCompare("10", "9"), looseCompare(nil, 1)]`: `[1,-1,null]`,
-		`[plus(1, "2"), plus(1, true), list("a, b,"), list(nil)]`:                `["12",2,["a","b"],[]]`,
+		`[big == float(big), 3 ** 39, 5.5 % 2]`:                                    `[false,4052555153018976267,1.5]`,
+		`[keys(o), values({b: 1, a: 2}), groupBy(xs, # % 2)]`:                      `[["a","b"],[2,1],{"0":[2],"1":[3,1]}]`,
+		`[s[1:3], indexOf(s, "l"), duration("PT90M")]`:                             `["él",2,"1h30m0s"]`,
+		`[manager("ana"), manager("bob"), manager(nil), members("g")]`:             `["bob",null,null,["ana","bob"]]`,
+		`[text(nil), text(xs), number(" 5 "), number(""), number("1.5")]`:          `["","[3,1,2]",5,0,1.5]`,
+		`map([nil, 0, 0.0, "", "0", []], truthy(#))`:                               `[false,false,false,false,true,true]`,
+		`map(["+1.", "-.5", "007.50", "+009007199254740993.0", "1e3"], number(#))`: `[1,-0.5,7.5,9007199254740993,1000]`,
+		`uniq([1, 1.0, "1", [1], [1.0], "[1]", nil, nil])`:                         `[1,"1",[1],"[1]",null]`,
+		`[boolean("TRUE"), boolean("yes"), boolean(nil), isEmpty({})]`:             `[true,false,false,true]`,
+		`[looseEqual(true, "true"), looseEqual("5", 5), looseEqual(nil, 0)]`:       `[true,true,false]`,
+		`[looseCompare("10", 9), looseCompare("10", "9"), looseCompare(nil, 1)]`:   `[1,-1,null]`,
+		`[plus(1, "2"), plus(1, true), list("a, b,"), list(nil)]`:                  `["12",2,["a","b"],[]]`,
 	} {
 		if got, err := evaluate(source, sample); err != nil || values.Text(got) != want {
 			t.Errorf("%s: got %s, %v", source, values.Text(got), err)
@@ -106,6 +109,9 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		`s.trim()`: "no method", `s matches "("`: "regexp",
 		`timezone("Local")`: "time zone", `$env`: "before a name", `1 + "a"`: "a number + a string",
 
+		`number("9223372036854775808")`:      "cannot be kept",
+		`fromJSON("[18446744073709551615]")`: "cannot be kept",
+
 		`1..9223372036854775807`:                     "steps",
 		`all(1..9999, all(1..9999, true))`:           "steps",
 		`len(reduce(1..99, #acc + #acc, "x"))`:       "steps",
@@ -119,6 +125,27 @@ func TestFailuresNameTheirCause(t *testing.T) {
 		if got, err := evaluate(source, sample); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: got %.50v, %v; want %q", source, got, err, want)
 		}
+	}
+}
+
+func TestWhatIsSlowForItsSizeCostsMoreWork(t *testing.T) {
+	for _, slow := range []string{
+		`"a" matches "(?i)[B-\\x{1E942}]" + text(#)`, `"a" matches "\\pL" + text(#)`, `number("4.9e-324")`,
+		`fromJSON("[1e300]")`, `duration("P1Y")`, `1e308 % 3e-300`,
+	} {
+		program, err := Compile(model.Expression("all(1..100, (" + slow + ") != nil)"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if _, work, err := program.EvalWithin(sample, 10_000); !errors.Is(err, ErrOverLimit) || work > 10_000 {
+			t.Errorf("%s: got %v after %d units", slow, err, work)
+		}
+	}
+}
+
+func TestAPatternIsPaidForOnceInAnExpression(t *testing.T) {
+	if got, err := evaluate(`count(1..5000, s matches "(?i)^[a-é]+$")`, sample); got != 5000 {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 

@@ -2,12 +2,13 @@ package expression
 
 import (
 	"math"
-	"strconv"
 	"strings"
+
+	"github.com/flowledger/flowledger/aggregates/values"
 )
 
 // function is something that an expression can call. Its arguments and result
-// are paid for from the budget; work beyond their size is paid with r.spend.
+// are paid for from the budget; work beyond their size is in surcharges, or is paid with r.charge.
 type function struct {
 	// min and max bound the number of arguments.
 	min, max int
@@ -102,14 +103,7 @@ func toNumber(value any) any {
 	if source == "" {
 		return 0
 	}
-	if whole, err := strconv.Atoi(source); err == nil {
-		return whole
-	}
-	number, err := strconv.ParseFloat(source, 64)
-	if err != nil || strings.Trim(source, "+-.eE0123456789") != "" {
-		fail("%.60q is not a number", source)
-	}
-	return plain(number)
+	return must(values.ParseNumber(source))
 }
 
 func toBoolean(value any) bool {

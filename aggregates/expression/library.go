@@ -52,14 +52,14 @@ var library = map[string]function{
 	"take":    borrow("take", 2, 2),
 	"reverse": borrow("reverse", 1, 1), "concat": borrow("concat", 1, many), "flatten": borrow("flatten", 1, 1),
 	"sort":      {min: 1, max: 2, call: sorted},
-	"uniq":      unaryFunction(unique),
+	"uniq":      {min: 1, max: 1, call: unique},
 	"keys":      entries("keys", func(key string, _ any) any { return key }),
 	"values":    entries("values", func(_ string, value any) any { return value }),
 	"toPairs":   entries("toPairs", func(key string, value any) any { return []any{key, value} }),
-	"fromPairs": unaryFunction(fromPairs),
+	"fromPairs": {min: 1, max: 1, call: fromPairs},
 	"merge":     {min: 2, max: many, call: merge},
 	"date":      {min: 1, max: 4, call: date},
-	"duration":  unaryFunction(duration),
+	"duration":  {min: 1, max: 1, call: duration},
 	"timezone":  {min: 1, max: 1, call: func(r *run, args []any) (any, error) { return r.zone(args[0]), nil }},
 }
 
@@ -131,7 +131,7 @@ func position(find func(whole, part string) int) function {
 
 func fromJSON(r *run, args []any) (any, error) {
 	source := asString("the argument of fromJSON()", args[0])
-	r.spend(len(source))
+	r.payForJSON(source)
 	var decoded model.Variables
 	if !json.Valid([]byte(source)) {
 		return nil, fmt.Errorf("fromJSON(): %.40q is not JSON", source)
@@ -189,15 +189,27 @@ func sorted(r *run, args []any) (any, error) {
 	return loop{list: list}.pick(r.order(list, args[1:])), nil
 }
 
-func unique(list any) any {
-	kept, seen := []any{}, map[string]bool{}
-	for _, element := range asList("the argument of uniq()", list) {
-		if key := kind(element) + text(element); !seen[key] {
-			seen[key] = true
+func unique(r *run, args []any) (any, error) {
+	// written stands for a value that cannot be a map's key.
+	type written struct{ kind, text string }
+	list := asList("the argument of uniq()", args[0])
+	r.charge(2 * len(list))
+	kept, seen := []any{}, make(map[any]struct{}, len(list))
+	for _, element := range list {
+		key := element
+		switch element.(type) {
+		case nil, bool, int, string:
+		case float64:
+			key = plain(element)
+		default:
+			key = written{kind(element), r.key(element)}
+		}
+		if _, again := seen[key]; !again {
+			seen[key] = struct{}{}
 			kept = append(kept, element)
 		}
 	}
-	return kept
+	return kept, nil
 }
 
 // entries lists an object's members in the order of their keys.
@@ -212,16 +224,16 @@ func entries(name string, entry func(key string, value any) any) function {
 	})
 }
 
-func fromPairs(pairs any) any {
+func fromPairs(r *run, args []any) (any, error) {
 	object := map[string]any{}
-	for _, element := range asList("the argument of fromPairs()", pairs) {
+	for _, element := range asList("the argument of fromPairs()", args[0]) {
 		pair, _ := element.([]any)
 		if len(pair) != 2 {
 			fail("each element given to fromPairs() must be a list of a key and a value")
 		}
-		object[text(pair[0])] = pair[1]
+		object[r.key(pair[0])] = pair[1]
 	}
-	return object
+	return object, nil
 }
 
 func merge(_ *run, args []any) (any, error) {

@@ -61,6 +61,8 @@ func (r *run) binary(n *ast.BinaryNode) any {
 		return compare(left, right) >= 0
 	case "contains", "startsWith", "endsWith", "matches":
 		return left != nil && right != nil && r.search(n.Operator, left, right)
+	case "%":
+		r.charge(remainderWork(left, right))
 	}
 	return must(arithmetic(n.Operator, left, right))
 }
@@ -114,9 +116,7 @@ func (r *run) search(operator string, left, right any) bool {
 	case "endsWith":
 		return strings.HasSuffix(whole, part)
 	}
-	pattern, size := r.pattern(part)
-	r.spend(size * len(whole) / bytesPerStep)
-	return pattern.MatchString(whole)
+	return r.matches(whole, part)
 }
 
 func compare(a, b any) int {

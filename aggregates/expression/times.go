@@ -31,7 +31,7 @@ func (r *run) method(owner any, name string, args []any) any {
 		fail("%s has no method .%s(); make a time with date(x), or a duration with duration(x)", kind(owner), name)
 	}
 	r.spend(20)
-	r.weigh(args, 0)
+	r.weighAt(2, args, 0)
 	in := make([]reflect.Value, len(args))
 	for i, arg := range args {
 		if reflect.TypeOf(arg) != method.Type().In(i) {
@@ -80,11 +80,12 @@ func date(r *run, args []any) (any, error) {
 	return nil, nil
 }
 
-func duration(source any) any {
-	unsigned, negative := strings.CutPrefix(asString("the argument of duration()", source), "-")
+func duration(r *run, args []any) (any, error) {
+	r.charge(durationWork)
+	unsigned, negative := strings.CutPrefix(asString("the argument of duration()", args[0]), "-")
 	parsed := must(schedule.ParseDuration(model.Duration(unsigned)))
 	if negative {
-		return -parsed
+		return -parsed, nil
 	}
-	return parsed
+	return parsed, nil
 }

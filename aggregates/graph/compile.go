@@ -24,16 +24,27 @@ func Compile(m *model.Model) *Graph {
 		}
 	}
 	g.markLoops()
+	g.markCycles()
+	g.inputBytes = jsonBytes(m.Inputs)
 	return g
 }
 
-// Eval evaluates an expression, which is already compiled if it stands in the model.
-func (g *Graph) Eval(source model.Expression, scope expression.Scope) (any, error) {
-	program, err := g.program(source)
-	if err != nil {
-		return nil, err
+// compileWork is what compiling a byte of an expression costs.
+const compileWork = 8
+
+// Eval is [expression.Program.EvalWithin]. An expression that does not stand in the model pays for being compiled.
+func (g *Graph) Eval(source model.Expression, scope expression.Scope, limit int) (value any, work int, err error) {
+	c, known := g.programs[source]
+	if !known {
+		c.program, c.err = expression.Compile(source)
+		work = compileWork * len(source)
 	}
-	return program.Eval(scope)
+	if c.err != nil {
+		return nil, work, c.err
+	}
+	value, taken, err := c.program.EvalWithin(scope, limit)
+	// Finding the program reads its text.
+	return value, work + taken + len(source)/1024, err
 }
 
 // LineID is a line's own id, or its default.

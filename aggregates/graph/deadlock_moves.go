@@ -171,7 +171,7 @@ func (s *searcher) upstreamOf(m marking, join *Node, lines []*Line) NodeSet {
 	if m[0].rank() == rank && (!s.cyclic || m[len(m)-1].rank() == rank) {
 		return NodeSet{}
 	}
-	set, work := s.g.upstream(join, lines)
+	set, work := s.g.Upstream(join, lines)
 	s.spend(work + len(m))
 	return set
 }

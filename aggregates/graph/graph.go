@@ -19,6 +19,7 @@ type Graph struct {
 	nodes      map[string]*Node
 	lines      map[string]*Line
 	programs   map[model.Expression]compiled
+	inputBytes int
 }
 
 // Body is the inside of a model or a scope.
@@ -28,6 +29,8 @@ type Body struct {
 	Nodes []*Node
 	// Listeners are the nodes that are live as long as the body is.
 	Listeners []*Node
+	// Cyclic means that a token can come to one of its nodes again and again.
+	Cyclic bool
 }
 
 // Line is a line with its links.
@@ -52,3 +55,11 @@ func (g *Graph) Node(id string) *Node { return g.nodes[id] }
 
 // Line finds a line at any depth, or gives nil.
 func (g *Graph) Line(id string) *Line { return g.lines[id] }
+
+// BodyAround is the body that holds a node.
+func (g *Graph) BodyAround(n *Node) *Body {
+	if n.Parent == nil {
+		return g.Top
+	}
+	return n.Parent.Body
+}

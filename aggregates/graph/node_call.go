@@ -36,6 +36,10 @@ func (c *Call) check(s subject, _ *Node) {
 		s.id("definitionId", c.DefinitionID)
 	}
 	s.notNegative("version", c.Version.Number)
+	if c.Version.Published && c.DefinitionID != "" && c.DefinitionID == s.v.g.Model.ID {
+		s.warn("calls_itself", "it calls the published version of its own definition, so each instance may start more; "+
+			"see that a condition ends that, or call another definition")
+	}
 	if !c.Waits && len(c.Outputs) > 0 {
 		s.warn("unused_key", `"outputs" has no effect on a call that does not wait; remove it, or "wait"`)
 	}

@@ -1,6 +1,10 @@
 package graph
 
-import "github.com/flowledger/flowledger/model"
+import (
+	"slices"
+
+	"github.com/flowledger/flowledger/model"
+)
 
 // Send sends a message: to the instances with a business key, or without one to all.
 type Send struct {
@@ -25,4 +29,9 @@ func (m *Send) expressions(visit visitor) {
 
 func (m *Send) check(s subject, _ *Node) {
 	s.require("message", m.Message != "", "the message's name")
+	heard := func(trigger model.Trigger) bool { return trigger.Message == m.Message }
+	if m.Message != "" && slices.ContainsFunc(s.v.g.Model.Triggers, heard) {
+		s.warn("triggers_itself", "the message %.130q also triggers this definition, so each instance may start another; "+
+			"see that a condition ends that, or rename one of them", m.Message)
+	}
 }

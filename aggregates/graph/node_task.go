@@ -21,6 +21,8 @@ type Task struct {
 	ExcludeStarter bool
 	Form           *model.Form
 	Deadline       *model.Deadline
+
+	formBytes int
 }
 
 var taskType = nodeType{
@@ -29,6 +31,7 @@ var taskType = nodeType{
 		return &Task{
 			Candidate: n.Candidate, Assignee: n.Assignee, Mode: n.Mode, Count: n.Count, Quorum: n.Quorum,
 			IfNobody: n.IfNobody, ExcludeStarter: n.ExcludeStarter, Form: n.Form, CC: n.CC, Deadline: n.Deadline,
+			formBytes: jsonBytes(n.Form),
 		}
 	},
 	repeats: true,

@@ -32,13 +32,9 @@ func (s NodeSet) add(n *Node) bool {
 // A parallel branch does not count for coming round a loop: it could do so only
 // through an "and" join that waits for this one. Nor does a "first" join cancel
 // what belongs to the next round of a loop around it.
-func (g *Graph) Upstream(join *Node, lines []*Line) NodeSet {
-	set, _ := g.upstream(join, lines)
-	return set
-}
-
-// upstream also says how many links it followed.
-func (g *Graph) upstream(join *Node, lines []*Line) (set NodeSet, work int) {
+//
+// It also says how many links it followed.
+func (g *Graph) Upstream(join *Node, lines []*Line) (set NodeSet, work int) {
 	set = g.newSet()
 	var ahead NodeSet
 	var visit func(n *Node)

@@ -143,11 +143,7 @@ func (v *validator) checkReach() {
 		}
 	}
 	for _, n := range v.g.Nodes {
-		body := v.g.Top
-		if n.Parent != nil {
-			body = n.Parent.Body
-		}
-		if !w.seen.Has(n) && body.Start != nil {
+		if !w.seen.Has(n) && v.g.BodyAround(n).Start != nil {
 			v.atNode(n.written).misshape("unreachable_node", "no path leads to it from the start; "+
 				"add a line to it, or remove it")
 		}

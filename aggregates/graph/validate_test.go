@@ -90,6 +90,21 @@ func TestEachFaultOfANodeIsNamed(t *testing.T) {
 	}
 }
 
+func TestADefinitionThatCanStartItselfIsWarnedOf(t *testing.T) {
+	for keys, want := range map[string]string{
+		"type: call, definitionId: d, version: published":     "warning calls_itself a",
+		"type: call, definitionId: other, version: published": "",
+		"type: send, message: go":                             "warning triggers_itself a",
+		"type: send, message: other":                          "",
+	} {
+		m := sketch(t, "{id: a, "+keys+"}", "start a end")
+		m.ID, m.Triggers = "d", []model.Trigger{{Message: "go"}}
+		if got := brief(validate(m)); got != want {
+			t.Errorf("%s: got %q, want %q", keys, got, want)
+		}
+	}
+}
+
 func TestAProblemNamesItsLineInTheFile(t *testing.T) {
 	drafts, err := native.YAML.Materialize([]byte(`inputs:
   - {name: n, required: true}

@@ -57,6 +57,11 @@ func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
 		s.Deleted = true
 	case *events.VariablesPatched:
 		s.Values = merged(s.Values, f.Variables)
+	case *events.VariablesRemoved:
+		s.Values = maps.Clone(s.Values)
+		for _, name := range f.Names {
+			delete(s.Values, name)
+		}
 	case *events.DirectoryConsulted: // Only what-if reads it.
 	default:
 		return false
@@ -70,7 +75,7 @@ func (s *State) begin(origin events.Origin) {
 
 func (s *State) end(status api.Status, at time.Time) {
 	s.Phase, s.EndedAt, s.Suspended, s.Faulted = status, at, false, false
-	s.Visits, s.Tokens, s.Items, s.Incidents, s.kept = nil, nil, nil, nil, nil
+	s.Visits, s.Tokens, s.Items, s.Incidents, s.kept, s.pause = nil, nil, nil, nil, nil, nil
 }
 
 func (s *State) applyFlow(fact events.Fact, at time.Time) bool {
@@ -112,6 +117,13 @@ func (s *State) applyFlow(fact events.Fact, at time.Time) bool {
 	case *events.IncidentRaised:
 		s.Incidents = append(s.Incidents, f)
 		s.change(f.Visit, func(v *Visit) { v.Due = time.Time{} })
+	case *events.RunPaused:
+		s.pause = f
+		for _, step := range f.Steps {
+			s.change(step.Visit, func(v *Visit) { v.Due = time.Time{} })
+		}
+	case *events.RunContinued:
+		s.pause = nil
 	case *events.Logged: // It is only for those who read the history.
 	default:
 		return false

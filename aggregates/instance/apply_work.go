@@ -12,7 +12,12 @@ import (
 func (s *State) applyWork(fact events.Fact, at time.Time, actor string) bool {
 	switch f := fact.(type) {
 	case *events.TaskBegan:
-		s.change(f.Visit, func(v *Visit) { v.task = &task{mode: f.Mode, queue: f.Queue, quorum: f.Quorum} })
+		s.change(f.Visit, func(v *Visit) {
+			v.task = nil
+			if f.Mode != model.Any {
+				v.task = &task{mode: f.Mode, queue: f.Queue, quorum: f.Quorum}
+			}
+		})
 	case *events.WorkItemOpened:
 		s.lastItem = f.Number
 		s.Items = append(s.Items, NewItem(f, at))
@@ -32,7 +37,7 @@ func (s *State) applyWork(fact events.Fact, at time.Time, actor string) bool {
 		s.countFinish(f, actor)
 		s.changeItems(f, at, actor)
 	case *events.WorkItemClaimed, *events.WorkItemReleased, *events.WorkItemForwarded, *events.SignerAdded,
-		*events.WorkItemReturned, *events.WorkItemsClosed, *events.WorkItemsOverdue:
+		*events.WorkItemReturned, *events.WorkItemsClosed, *events.WorkItemsOverdue, *events.WorkItemsReassigned:
 		s.changeItems(f.(events.ItemChange), at, actor)
 	default:
 		return false

@@ -40,8 +40,11 @@ func (s *State) everything(scope, except events.VisitID) selection {
 		func(t Token) bool { return t.Scope == scope })
 }
 
-// within selects what stands at or before some nodes of a scope. A watcher has no token yet.
-func (d *decision) within(scope events.VisitID, nodes graph.NodeSet) selection {
+// upstream selects what can still reach some of a join's lines. A watcher has no token yet.
+func (d *decision) upstream(join place, lines []*graph.Line) selection {
+	scope := join.scope
+	nodes, links := d.Graph.Upstream(d.Graph.Node(join.node), lines)
+	d.work += links/4 + len(d.Visits) + len(d.Tokens)
 	return d.selectBoth(
 		func(v *Visit) bool { return v.Scope == scope && v.Watch == 0 && nodes.Has(d.Graph.Node(v.Node)) },
 		func(t Token) bool { return t.Scope == scope && nodes.Has(d.Graph.Node(t.To)) })
@@ -54,6 +57,7 @@ func (d *decision) cancel(chosen selection) {
 		return
 	}
 	gone, goneTokens := setOf(chosen.visits), setOf(chosen.tokens)
+	d.work += len(d.Visits) + len(d.Tokens) + len(d.Items)
 	cancellation := &events.NodesCancelled{}
 	for i := range d.Visits {
 		v := &d.Visits[i]

@@ -56,6 +56,10 @@ func (d *decision) escalate(id events.VisitID) {
 	if task.Deadline == nil {
 		return
 	}
+	if err := d.beginStage(); err != nil {
+		d.raise(id, events.StageDeadline, err)
+		return
+	}
 	to, err := d.resolve(task.Deadline.To, id, node.ID, false)
 	if task.ExcludeStarter {
 		to.UserIDs = without(to.UserIDs, d.Starter)
@@ -63,6 +67,7 @@ func (d *decision) escalate(id events.VisitID) {
 	if err == nil && isNobody(to) {
 		err = errors.New("its rule gives nobody")
 	}
+	d.payload += listBytes(to.UserIDs) + listBytes(to.GroupIDs)
 	d.record(&events.WorkItemsOverdue{Items: d.openItems(id), To: to})
 	if err != nil {
 		d.raise(id, events.StageDeadline, fmt.Errorf("the deadline has passed, and the task cannot be escalated: %w", err))

@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"strings"
@@ -38,9 +39,8 @@ type Command interface {
 // fields.
 func Name(command Command) string { return reflect.TypeOf(command).Name() }
 
-// Decide runs a command, and the instance after it up to its next wait. It
-// returns the facts and the state that they lead to, and leaves s as it is. A
-// command that has nothing to do gives no facts.
+// Decide runs a command, and the instance after it up to its next wait, or until it is [State.Paused]. It returns
+// the facts and the state that they lead to, and leaves s as it is. A command that has nothing to do gives no facts.
 func Decide(s *State, command Command, env Env) ([]events.Fact, *State, error) {
 	d := newDecision(s, env)
 	if err := d.run(command); err != nil {
@@ -58,9 +58,12 @@ type decision struct {
 	Env
 	facts []events.Fact
 	budget
+	pausing
 	people consulted
 	// route is the line that a person has just chosen.
 	route *graph.Line
+	// holdsKept makes message nodes wait, even for a message that is kept.
+	holdsKept bool
 	// broken is set if a recorded fact could not be applied.
 	broken error
 }
@@ -68,6 +71,7 @@ type decision struct {
 func newDecision(s *State, env Env) *decision {
 	return &decision{
 		State: s.Clone(), Env: env, facts: make([]events.Fact, 0, 6), people: consulted{Directory: env.Directory},
+		pausing: s.nextRun(),
 	}
 }
 
@@ -92,6 +96,7 @@ func (d *decision) run(command Command) error {
 	if len(d.facts) > 0 && d.people.answers != nil {
 		d.record(d.people.answers)
 	}
+	d.recordPause()
 	return d.broken
 }
 
@@ -111,14 +116,20 @@ func (d *decision) node(id events.VisitID) *graph.Node { return d.Graph.Node(d.V
 // step names a live visit in a fact.
 func (d *decision) step(id events.VisitID) events.Step { return d.Visit(id).Step }
 
-// raise stops a visit with an incident.
+// raise stops a visit with an incident, or postpones it if this append has no room for its step or for the incident.
 func (d *decision) raise(id events.VisitID, stage events.Stage, cause error) {
 	d.raiseLeaving(id, stage, "", cause)
 }
 
 // raiseLeaving is raise for a visit that has its outcome.
 func (d *decision) raiseLeaving(id events.VisitID, stage events.Stage, outcome model.Outcome, cause error) {
-	d.record(&events.IncidentRaised{Step: d.step(id), Stage: stage, Outcome: outcome, Message: clip(cause.Error())})
+	if errors.Is(cause, errPause) || d.size() > postponeBytes {
+		d.postpone(id, stage, outcome)
+		return
+	}
+	message := clip(cause.Error())
+	d.payload += len(message)
+	d.record(&events.IncidentRaised{Step: d.step(id), Stage: stage, Outcome: outcome, Message: message})
 }
 
 // MaxTextBytes bounds a comment, a worker's message, a name or a key.

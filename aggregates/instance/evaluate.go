@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -54,7 +55,15 @@ func (v view) Variable(name string) any {
 }
 
 func (d *decision) eval(source model.Expression, from view) (any, error) {
-	value, err := d.Graph.Eval(source, from)
+	left, err := d.workLeft()
+	if err != nil {
+		return nil, err
+	}
+	value, work, err := d.Graph.Eval(source, from, left)
+	d.work += work
+	if errors.Is(err, expression.ErrOverLimit) {
+		return nil, errTooMuchWork
+	}
 	if err != nil {
 		return nil, fmt.Errorf("the expression `%.200s` failed: %w", source, err)
 	}
@@ -127,52 +136,4 @@ func describe(value any) string {
 		return fmt.Sprintf("%.60q", value)
 	}
 	return fmt.Sprintf("%.60s", values.Text(value))
-}
-
-// consulted asks the directory once for each answer, and keeps the answers for the log.
-type consulted struct {
-	Directory
-	answers *events.DirectoryConsulted
-	failure error
-}
-
-func (c *consulted) Manager(user string) (string, error) {
-	return consult(c, &c.notes().Managers, user, c.Directory.Manager)
-}
-
-func (c *consulted) Members(group string) ([]string, error) {
-	return consult(c, &c.notes().Members, group, c.Directory.Members)
-}
-
-func (c *consulted) notes() *events.DirectoryConsulted {
-	if c.answers == nil {
-		c.answers = &events.DirectoryConsulted{}
-	}
-	return c.answers
-}
-
-func consult[T any](c *consulted, answers *map[string]T, question string, ask func(string) (T, error)) (T, error) {
-	answer, known := (*answers)[question]
-	if known || c.failure != nil {
-		return answer, c.failure
-	}
-	answer, err := ask(question)
-	if err == nil {
-		*answers = merged(*answers, map[string]T{question: answer})
-	} else if _, ofThisStep := errors.AsType[TooManyMembers](err); !ofThisStep {
-		c.failure = err
-	}
-	return answer, err
-}
-
-// TooManyMembers is the one failure of a Directory that stops a step and not the command.
-type TooManyMembers struct {
-	Group string
-	Limit int
-}
-
-func (e TooManyMembers) Error() string {
-	return fmt.Sprintf(
-		"the group %q has more than %d members, too many to list; name it in groupIds of a task whose mode is \"any\"",
-		e.Group, e.Limit)
 }

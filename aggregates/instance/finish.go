@@ -3,7 +3,6 @@ package instance
 import (
 	"cmp"
 
-	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -75,7 +74,7 @@ func (d *decision) finish(c Finish, complete bool) (Item, model.Outcome, error) 
 // fillForm checks what was given against the form, and adds its defaults if it has to be complete.
 func (d *decision) fillForm(id events.VisitID, given model.Variables, complete bool) (model.Variables, error) {
 	node, form := d.node(id), fields{noun: "form field"}
-	if written := formOf(d.Graph, node); written != nil {
+	if written, _ := d.Graph.Form(node); written != nil {
 		form.list = written.Fields
 	}
 	if d.Caller.Restricted {
@@ -98,20 +97,6 @@ func (d *decision) fillForm(id events.VisitID, given model.Variables, complete b
 		return nil, err
 	}
 	return given, d.admit(given)
-}
-
-// formOf is what a node's items ask for. At the start, that is the model's inputs.
-func formOf(g *graph.Graph, node *graph.Node) *model.Form {
-	if node == nil {
-		return nil
-	}
-	switch spec := node.Spec.(type) {
-	case *graph.Start:
-		return &model.Form{Fields: g.Model.Inputs}
-	case *graph.Task:
-		return spec.Form
-	}
-	return nil
 }
 
 // decidesNode reports whether the visit's outcome is the node's: it is, unless other runs follow.

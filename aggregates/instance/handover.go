@@ -39,8 +39,38 @@ func (d *decision) heldItem(number events.ItemNumber, verb string) (Item, error)
 		return item, api.Forbidden.Errorf("cannot %s the work item: %s is not one of its candidates", verb, caller.ID)
 	case d.Suspended:
 		return item, d.mustRun(verb + " the work item")
+	case decides:
+		return item, d.checkDecider(&item, verb)
 	}
 	return item, nil
+}
+
+// checkDecider refuses someone who holds an item, and still may not finish or claim it.
+func (d *decision) checkDecider(item *Item, verb string) error {
+	caller := d.Caller
+	if caller.ID != d.Starter && (verb == "claim" || !caller.Admin) && d.isAmendment(item) {
+		return d.starterOnly(verb)
+	}
+	if !item.Overdue {
+		return nil
+	}
+	// An escalation offers all the late items to the same people, and each of those has one voice.
+	voice := item.Voice(caller.ID)
+	if progress := d.Visit(item.Visit).task; voice == RootActor || progress != nil && progress.mode == model.Sequence {
+		return nil
+	}
+	if d.hasSigned(item.Visit, voice) || item.Assignee == "" && d.hasVoice(item.Visit, voice) {
+		return api.DuplicateSigner.Errorf("%s already has a voice in %q; forward this item to someone who has none", voice,
+			cmp.Or(item.Name, item.Node))
+	}
+	return nil
+}
+
+// isAmendment reports whether an open item asks the starter to amend a request that was sent back.
+func (d *decision) isAmendment(item *Item) bool { return d.node(item.Visit).Type == model.Start }
+
+func (d *decision) starterOnly(verb string) error {
+	return api.Forbidden.Errorf("cannot %s the work item: only %s, who made this request, may amend it", verb, d.Starter)
 }
 
 // excludes reports whether the caller is, or is acted for by, the person who may never act on the item.
@@ -79,6 +109,9 @@ func (c Release) decide(d *decision) error {
 	if err != nil || item.Assignee == "" {
 		return err
 	}
+	if d.isAmendment(&item) {
+		return d.starterOnly("release")
+	}
 	if !d.releasable(&item) {
 		return api.WrongState.Errorf("cannot release the work item: it is for %s alone; forward it instead", item.Assignee)
 	}
@@ -87,8 +120,8 @@ func (c Release) decide(d *decision) error {
 }
 
 // releasable reports whether an item has an assignee, and candidates to go back to.
-func (s *State) releasable(item *Item) bool {
-	return item.Assignee != "" && s.Visit(item.Visit).task == nil && !isNobody(item.Candidates)
+func (d *decision) releasable(item *Item) bool {
+	return item.Assignee != "" && d.Visit(item.Visit).task == nil && !isNobody(item.Candidates) && !d.isAmendment(item)
 }
 
 // Forward makes another person an item's assignee.
@@ -101,6 +134,10 @@ func (c Forward) decide(d *decision) error {
 	item, err := d.heldItem(c.Item, "forward")
 	if err != nil || item.Assignee == c.To {
 		return err
+	}
+	// An amendment that an earlier release let someone hand on can go back.
+	if d.isAmendment(&item) && c.To != d.Starter {
+		return d.starterOnly("forward")
 	}
 	if err := d.checkNewcomer(item, c.To); err != nil {
 		return err
@@ -157,15 +194,24 @@ func (d *decision) checkNewcomer(item Item, person string) error {
 // hasVoice reports whether a person has signed a task or is due to. A pool's items, which one person may all do,
 // are no voices.
 func (d *decision) hasVoice(visit events.VisitID, person string) bool {
+	if progress := d.Visit(visit).task; progress != nil && slices.Contains(progress.queue, person) {
+		return true
+	}
+	return d.hasSigned(visit, person) || !d.isPool(visit) && d.holdsAnother(visit, person)
+}
+
+func (d *decision) hasSigned(visit events.VisitID, person string) bool {
 	if progress := d.Visit(visit).task; progress != nil {
-		return slices.Contains(progress.signed, person) || slices.Contains(progress.queue, person) ||
-			d.holdsAnother(visit, person)
+		return slices.Contains(progress.signed, person)
 	}
-	signed := func(item Item) bool { return item.Visit == visit && item.Voice(item.By) == person }
-	if task := d.node(visit).Task(); task != nil && task.Count != (model.Count{}) {
-		return false
-	}
-	return d.holdsAnother(visit, person) || slices.ContainsFunc(d.closed, signed)
+	return !d.isPool(visit) && slices.ContainsFunc(d.closed, func(item Item) bool {
+		return item.Visit == visit && item.Status == api.ItemFinished && item.Voice(item.By) == person
+	})
+}
+
+func (d *decision) isPool(visit events.VisitID) bool {
+	task := d.node(visit).Task()
+	return d.Visit(visit).task == nil && task != nil && task.Count != model.Count{}
 }
 
 func (s *State) holdsAnother(visit events.VisitID, person string) bool {

@@ -46,6 +46,8 @@ func (i *Item) Apply(fact events.ItemChange, at time.Time, actor string) {
 		i.Status, i.ClosedAt, i.By, i.Outcome, i.Comment = api.ItemFinished, at, actor, returned, f.Comment
 	case *events.WorkItemsClosed:
 		i.Status, i.ClosedAt = api.ItemStatus(f.Status), at
+	case *events.WorkItemsReassigned:
+		i.Assignee, i.Candidates, i.Excluded = f.Assignee, f.Candidates, f.Excluded
 	case *events.WorkItemsOverdue:
 		i.Overdue = true
 		if !isNobody(f.To) {

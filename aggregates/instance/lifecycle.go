@@ -154,34 +154,8 @@ func (Retry) decide(d *decision) error {
 	incidents := slices.Clone(d.Incidents)
 	d.record(&events.InstanceRetried{})
 	for _, incident := range incidents {
-		if d.Visit(incident.Visit) == nil {
-			continue
-		}
-		switch incident.Stage {
-		case events.StageBegin:
-			d.begin(incident.Visit)
-		case events.StageLeave:
-			d.leave(incident.Visit, incident.Outcome)
-		case events.StageDeadline:
-			d.escalate(incident.Visit)
-		case events.StageOutputs:
-			d.takeOutputs(incident.Visit)
-		}
+		d.redo(incident.Visit, incident.Stage, incident.Outcome)
 	}
-	return nil
-}
-
-// Patch replaces variables from outside.
-type Patch struct{ Variables model.Variables }
-
-func (c Patch) decide(d *decision) error {
-	if d.Ended() {
-		return d.wrongState("set variables")
-	}
-	if err := d.admit(c.Variables); err != nil || len(c.Variables) == 0 {
-		return err
-	}
-	d.record(&events.VariablesPatched{Variables: c.Variables})
 	return nil
 }
 

@@ -8,13 +8,15 @@ import (
 	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
 )
 
 // Migrate moves an instance to another version. What waits goes on waiting as it
-// was, a message node for the name that it has now; nothing that is finished runs again.
+// was, a message node for the name that it has now; nothing that is finished runs again. Only a task
+// that Nodes maps to one with other people changes hands.
 type Migrate struct {
 	To    events.Binding
 	Graph *graph.Graph `json:"-"`
@@ -39,6 +41,9 @@ func (c Migrate) decide(d *decision) error {
 	if len(plan.unmapped) > 0 {
 		return plan.refusal()
 	}
+	if err := plan.checkInputs(merged(migrated.Defaults, d.Values)); err != nil {
+		return err
+	}
 	if err := d.admit(migrated.Defaults); err != nil {
 		return err
 	}
@@ -46,13 +51,18 @@ func (c Migrate) decide(d *decision) error {
 	old, before := d.Graph, slices.Clone(d.Visits)
 	d.record(migrated)
 	d.Graph = c.Graph
-	plan.armNewWatchers(old, before)
-	renamed := d.selectVisits(func(v *Visit) bool { return v.Awaits != "" && v.Awaits != c.Graph.Node(v.Node).Awaits() })
-	for _, id := range renamed.visits {
-		if d.Visit(id) != nil {
-			d.begin(id)
-		}
+	if err := plan.reassignTasks(old, before); err != nil {
+		return err
 	}
+	d.inOrderSent(0, func() {
+		plan.armNewWatchers(old, before)
+		renamed := d.selectVisits(func(v *Visit) bool { return v.Awaits != "" && v.Awaits != c.Graph.Node(v.Node).Awaits() })
+		for _, id := range renamed.visits {
+			if d.Visit(id) != nil {
+				d.begin(id)
+			}
+		}
+	})
 	return nil
 }
 
@@ -102,6 +112,26 @@ func (m *migration) make() (*events.InstanceMigrated, selection) {
 		}
 	}
 	return migrated, dropped
+}
+
+// checkInputs holds the variables to what the new version asks of its inputs and the old one did not.
+func (m *migration) checkInputs(variables model.Variables) error {
+	old := map[string]model.Field{}
+	for _, input := range m.decision.Graph.Model.Inputs {
+		old[input.Name] = input
+	}
+	for _, input := range m.Graph.Model.Inputs {
+		value := variables[input.Name]
+		if value == nil && input.Required && !old[input.Name].Required {
+			return invalid(input.Name, "version %d requires the input %q, which instance %q does not have; set it, then migrate",
+				m.To.Version, input.Name, m.decision.ID)
+		}
+		if value != nil && input.Type != old[input.Name].Type && !values.Matches(input.Type, value) {
+			return invalid(input.Name, "version %d takes the input %q as %s, and it is %s; remove or change it, then migrate",
+				m.To.Version, input.Name, input.Type, describe(value))
+		}
+	}
+	return nil
 }
 
 // fault says why an old node has no place in the new version, or is empty.

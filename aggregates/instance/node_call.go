@@ -100,7 +100,9 @@ func (d *decision) hearChild(ended *events.ChildEnded) {
 
 // takeReportsKeptWhileSuspended leaves the calls whose children have ended meanwhile.
 func (d *decision) takeReportsKeptWhileSuspended() {
-	reported := d.selectVisits(func(v *Visit) bool { return v.report != nil && !d.hasIncident(v.Visit) })
+	reported := d.selectVisits(func(v *Visit) bool {
+		return v.report != nil && !d.hasIncident(v.Visit) && !d.isPostponed(v.Visit)
+	})
 	for _, id := range reported.visits {
 		if d.Visit(id) != nil {
 			d.takeOutputs(id)
@@ -110,6 +112,10 @@ func (d *decision) takeReportsKeptWhileSuspended() {
 
 // takeOutputs brings a child's results up, and leaves the call with its outcome.
 func (d *decision) takeOutputs(id events.VisitID) {
+	if err := d.beginStage(); err != nil {
+		d.raise(id, events.StageOutputs, err)
+		return
+	}
 	v, call := d.Visit(id), d.node(id).Spec.(*graph.Call)
 	if api.Status(v.report.Status) == api.StatusRejected {
 		d.leave(id, model.Reject)

@@ -35,9 +35,14 @@ func (d *decision) beginEach(id events.VisitID, rule *model.Each) error {
 
 // repeat starts one run of a repeating node, or ends one whose runs are done.
 func (d *decision) repeat() bool {
+	stopped := make(map[events.VisitID]bool, len(d.Incidents))
+	for _, incident := range d.Incidents {
+		stopped[incident.Visit] = true
+	}
+	d.work += 3 * len(d.Incidents)
 	for i := range d.Visits {
 		v := &d.Visits[i]
-		if v.each == nil || d.hasIncident(v.Visit) {
+		if v.each == nil || stopped[v.Visit] {
 			continue
 		}
 		id, progress, rule := v.Visit, v.each, d.Graph.Node(v.Node).Each
@@ -57,6 +62,9 @@ func (d *decision) repeat() bool {
 }
 
 func (d *decision) startRun(id events.VisitID, progress *each, rule *model.Each) error {
+	if err := d.beginStage(); err != nil {
+		return err
+	}
 	var locals model.Variables
 	if rule.Index != "" {
 		locals = model.Variables{rule.Index: progress.started}
@@ -76,7 +84,7 @@ func (d *decision) startRun(id events.VisitID, progress *each, rule *model.Each)
 		d.leave(id, "")
 		return nil
 	}
-	if err := d.exhausted(); err != nil {
+	if err := d.mayEnter(0); err != nil {
 		return err
 	}
 	if err := d.room(0, values.Size(locals)); err != nil {

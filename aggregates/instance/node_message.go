@@ -20,13 +20,40 @@ func (d *decision) beginMessage(id events.VisitID, message *graph.Message) {
 
 // useKept hands a visit the oldest kept message of a name, if there is one.
 func (d *decision) useKept(id events.VisitID, name string) bool {
-	if d.Suspended || d.keptIndex(name) < 0 {
+	if d.Suspended || d.holdsKept || d.keptIndex(name) < 0 {
 		return false
 	}
 	was := *d.Visit(id)
-	d.record(&events.KeptMessageUsed{Step: was.Step, Name: name})
+	d.handKept(was.Step, name, false)
 	d.fire(was)
 	return true
+}
+
+// handKept gives a visit the oldest kept message of a name. Shared means that another visit gets it next.
+func (d *decision) handKept(to events.Step, name string, shared bool) {
+	d.record(&events.KeptMessageUsed{Step: to, Name: name, Shared: shared})
+	d.valueBytes = 0 // Its variables were admitted by an earlier command.
+}
+
+// inOrderSent lets several visits begin to wait, from the one given on, and only then hands them the kept messages.
+// So the first that was sent has its effect first, whichever node it is for.
+func (d *decision) inOrderSent(from events.VisitID, begin func()) {
+	if len(d.kept) < 2 || d.holdsKept || d.Suspended {
+		begin()
+		return
+	}
+	d.holdsKept = true
+	begin()
+	for _, kept := range slices.Clone(d.kept) {
+		first, _ := d.visitIndex(from)
+		i := slices.IndexFunc(d.Visits[first:], func(v Visit) bool { return v.Awaits == kept.Name && keeps(d.node(v.Visit)) })
+		if i >= 0 {
+			was := d.Visits[first+i]
+			d.handKept(was.Step, kept.Name, false)
+			d.fire(was)
+		}
+	}
+	d.holdsKept = false
 }
 
 // keeps reports whether a node takes a message that came before it waited.
@@ -106,7 +133,7 @@ func (d *decision) useMessagesKeptWhileSuspended() {
 		}
 		woken := d.listening(Deliver{Name: kept.Name, Broadcast: kept.Broadcast})
 		for i, was := range woken {
-			d.record(&events.KeptMessageUsed{Step: was.Step, Name: kept.Name, Shared: i < len(woken)-1})
+			d.handKept(was.Step, kept.Name, i < len(woken)-1)
 		}
 		for _, was := range woken {
 			d.fire(was)

@@ -13,18 +13,23 @@ func (d *decision) beginScope(id events.VisitID, scope *graph.Scope) error {
 	if err := d.admit(locals); err != nil {
 		return err
 	}
+	body := d.node(id).Body
+	if err := d.room(len(body.Listeners), 0); err != nil {
+		return err
+	}
 	if len(locals) > 0 {
 		d.record(&events.VariablesSet{Step: d.step(id), Variables: locals, Local: true})
 	}
-	body := d.node(id).Body
 	d.open(body, body.Start, id)
 	return nil
 }
 
 // open puts the first token into a scope or the instance, and arms its listeners.
 func (d *decision) open(body *graph.Body, entry *graph.Node, scope events.VisitID) {
-	d.start(d.enter(&events.NodeEntered{Step: events.Step{Node: entry.ID}, Scope: scope}))
-	if d.isLive(scope) && !d.Ended() {
-		d.arm(body.Listeners, scope, 0)
-	}
+	d.inOrderSent(d.lastVisit+1, func() {
+		d.start(d.enter(&events.NodeEntered{Step: events.Step{Node: entry.ID}, Scope: scope}))
+		if d.isLive(scope) && !d.Ended() {
+			d.arm(body.Listeners, scope, 0)
+		}
+	})
 }

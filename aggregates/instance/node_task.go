@@ -22,8 +22,7 @@ func (d *decision) beginTask(id events.VisitID, node *graph.Node, task *graph.Ta
 	if err != nil {
 		return err
 	}
-	nobody := isNobody(item.Candidates) && item.Assignee == ""
-	if named := len(task.Candidate) > 0 || task.Assignee != ""; nobody && named && task.IfNobody != model.Admins {
+	if lacksPeople(task, item) {
 		if task.IfNobody != model.Skip {
 			return errNobody
 		}
@@ -38,15 +37,27 @@ func (d *decision) beginTask(id events.VisitID, node *graph.Node, task *graph.Ta
 	if err != nil {
 		return fmt.Errorf("deadline: %w", err)
 	}
-	if task.Personal() && !nobody {
-		err = d.openPersonalItems(task, item)
-	} else {
-		err = d.openSharedItems(task, item)
+	if err := d.openTask(task, item); err != nil {
+		return err
 	}
-	if err == nil && !item.DueAt.IsZero() {
+	if !item.DueAt.IsZero() {
 		d.record(&events.TimerSet{Step: d.step(id), Due: item.DueAt})
 	}
-	return err
+	return nil
+}
+
+// lacksPeople reports whether a task's rule gave nobody, and the task does not fall to the admins then.
+func lacksPeople(task *graph.Task, item events.WorkItemOpened) bool {
+	named := len(task.Candidate) > 0 || task.Assignee != ""
+	return named && isNobody(item.Candidates) && item.Assignee == "" && task.IfNobody != model.Admins
+}
+
+// openTask opens a task's items, each like the one given.
+func (d *decision) openTask(task *graph.Task, item events.WorkItemOpened) error {
+	if task.Personal() && !isNobody(item.Candidates) {
+		return d.openPersonalItems(task, item)
+	}
+	return d.openSharedItems(task, item)
 }
 
 // itemOf is an item of a task with its candidates and its assignee, neither of which is the excluded person.
@@ -119,13 +130,8 @@ func (d *decision) openPersonalItems(task *graph.Task, item events.WorkItemOpene
 
 // itemBytes is about the size of an item's fact, with some people in it.
 func itemBytes(item events.WorkItemOpened, people events.People) int {
-	size := 160 + len(item.Node) + len(item.Name) + len(item.Excluded)
-	for _, ids := range [...][]string{people.UserIDs, people.GroupIDs} {
-		for _, id := range ids {
-			size += len(id) + len(`"",`)
-		}
-	}
-	return size
+	return 160 + len(item.Node) + len(item.Name) + len(item.Excluded) + listBytes(people.UserIDs) +
+		listBytes(people.GroupIDs)
 }
 
 func (d *decision) openItem(item events.WorkItemOpened) {

@@ -28,6 +28,9 @@ func (d *decision) timerDue(id events.VisitID, timer *graph.Timer) (time.Time, e
 		}
 		return d.moment(value)
 	case timer.Cron != "":
+		if err := d.spend(cronWork); err != nil {
+			return time.Time{}, err
+		}
 		cron, err := schedule.ParseCron(timer.Cron, timer.TimeZone)
 		if err != nil {
 			return time.Time{}, err

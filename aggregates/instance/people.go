@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
@@ -39,53 +38,40 @@ func (d *decision) resolve(rules model.Rules, id events.VisitID, task string, ex
 
 func (r *resolver) add(rules model.Rules, ofPackage bool) error {
 	for _, rule := range rules {
-		if rule.When != "" {
-			counts, err := r.value(rule.When, ofPackage)
-			if _, isBool := counts.(bool); err == nil && !isBool {
-				err = fmt.Errorf("the condition `%.200s` gave %s, not true or false", rule.When, describe(counts))
-			}
-			if err != nil {
-				return err
-			} else if counts == false {
-				continue
-			}
+		counts, err := r.holds(rule.When, r.from)
+		if err != nil {
+			return err
+		}
+		if !counts {
+			continue
 		}
 		if err := r.addRule(rule, ofPackage); err != nil {
 			return err
-		}
-		if len(r.found.UserIDs)+len(r.found.GroupIDs) > MaxPeople {
-			return fmt.Errorf("the rule gives more than %d people; use a group with the mode \"any\"", MaxPeople)
 		}
 	}
 	return nil
 }
 
 func (r *resolver) addRule(rule model.Rule, ofPackage bool) error {
-	users, err := r.ids(rule.Expression, ofPackage)
+	users, err := r.ids(rule.Expression)
 	if err != nil {
 		return err
 	}
-	groups, err := r.ids(rule.GroupExpression, ofPackage)
+	groups, err := r.ids(rule.GroupExpression)
 	if err != nil {
 		return err
 	}
-	r.found.UserIDs = Union(Union(r.found.UserIDs, rule.UserIDs), users)
-	for _, group := range slices.Concat(rule.GroupIDs, groups) {
-		if !r.expand {
-			r.found.GroupIDs = Union(r.found.GroupIDs, []string{group})
-			continue
-		}
-		members, err := r.people.Members(group)
-		if err != nil {
-			return err
-		}
-		r.found.UserIDs = Union(r.found.UserIDs, members)
+	if err := r.take(&r.found.UserIDs, rule.UserIDs); err != nil {
+		return err
+	}
+	if err := r.take(&r.found.UserIDs, users); err != nil {
+		return err
+	}
+	if err := r.addGroups(slices.Concat(rule.GroupIDs, groups)); err != nil {
+		return err
 	}
 	if rule.ChosenAt != "" {
-		// Nobody chooses when the system decides, so the task is offered to all who could have been chosen.
-		if chosen, made := r.choices.Executors[r.task]; made {
-			r.found.UserIDs = Union(r.found.UserIDs, chosen)
-		} else if err := r.add(rule.From, ofPackage); err != nil {
+		if err := r.addChosen(rule.From, ofPackage); err != nil {
 			return err
 		}
 	}
@@ -98,24 +84,56 @@ func (r *resolver) addRule(rule model.Rule, ofPackage bool) error {
 	return r.add(r.Package.Participants[rule.Participant], true)
 }
 
-// value evaluates an expression. A package's are not part of the compiled model.
-func (r *resolver) value(source model.Expression, ofPackage bool) (any, error) {
-	if !ofPackage {
-		return r.eval(source, r.from)
+func (r *resolver) addGroups(groups []string) error {
+	if !r.expand {
+		return r.take(&r.found.GroupIDs, groups)
 	}
-	program, err := expression.Compile(source)
-	if err != nil {
-		return nil, err
+	for _, group := range groups {
+		if err := r.spend(lookUpWork); err != nil {
+			return err
+		}
+		members, err := r.people.Members(group)
+		if err != nil {
+			return err
+		}
+		if err := r.take(&r.found.UserIDs, members); err != nil {
+			return err
+		}
 	}
-	return program.Eval(r.from)
+	return nil
+}
+
+// addChosen adds the task's chosen executors. Nobody chooses when the system decides, so the task is then offered to
+// all who could have been chosen.
+func (r *resolver) addChosen(bounds model.Rules, ofPackage bool) error {
+	if chosen, made := r.choices.Executors[r.task]; made {
+		return r.take(&r.found.UserIDs, chosen)
+	}
+	return r.add(bounds, ofPackage)
+}
+
+// take adds ids to the users or the groups found.
+func (r *resolver) take(into *[]string, ids []string) error {
+	if len(ids) == 0 {
+		r.work++
+		return nil
+	}
+	if err := r.spend(len(*into) + 2*len(ids) + listBytes(ids)/4); err != nil {
+		return err
+	}
+	*into = Union(*into, ids)
+	if len(r.found.UserIDs)+len(r.found.GroupIDs) > MaxPeople {
+		return fmt.Errorf(`the rule gives more than %d people; use a group with the mode "any"`, MaxPeople)
+	}
+	return nil
 }
 
 // ids evaluates to an id or a list of them. Nil and empty text stand for nobody.
-func (r *resolver) ids(source model.Expression, ofPackage bool) ([]string, error) {
+func (r *resolver) ids(source model.Expression) ([]string, error) {
 	if source == "" {
 		return nil, nil
 	}
-	value, err := r.value(source, ofPackage)
+	value, err := r.eval(source, r.from)
 	if err != nil {
 		return nil, err
 	}
@@ -130,12 +148,15 @@ func (r *resolver) ids(source model.Expression, ofPackage bool) ([]string, error
 		default:
 			return nil, fmt.Errorf("the expression `%.200s` gave %s, not an id or a list of ids", source, describe(element))
 		}
-		if id := values.Text(element); id != "" {
-			if err := values.CheckID("the id that `"+string(source)+"` gave", id); err != nil {
-				return nil, err
-			}
-			ids = append(ids, id)
+		id := values.Text(element)
+		if id == "" {
+			continue
 		}
+		// The refusal quotes the expression, which is too dear to do for every id that passes.
+		if values.CheckID("", id) != nil {
+			return nil, values.CheckID(fmt.Sprintf("the id that `%.200s` gave", source), id)
+		}
+		ids = append(ids, id)
 	}
 	return ids, nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// Present is the instance as callers see it. They may change it freely.
+// Present is the instance as callers see it. They may change it freely. An [Allowance] bounds its size.
 func (s *State) Present(g *graph.Graph, revision int) api.Instance {
 	shown := s.summary()
 	shown.Revision, shown.Variables, shown.Outputs = revision, values.Clone(s.Values), model.Variables{}
@@ -25,11 +25,12 @@ func (s *State) Present(g *graph.Graph, revision int) api.Instance {
 	}
 	shown.Active = s.active()
 	shown.WorkItems, shown.Incidents = make([]api.WorkItem, len(s.Items)), make([]api.Incident, len(s.Incidents))
+	var allowance Allowance
 	for i := range s.Items {
-		shown.WorkItems[i] = s.Items[i].Present(&shown, g)
+		shown.WorkItems[i] = allowance.Present(&s.Items[i], &shown, g)
 	}
 	for i, incident := range s.Incidents {
-		shown.Incidents[i] = api.Incident{Node: incident.Node, Message: incident.Message}
+		shown.Incidents[i] = api.Incident{Node: incident.Node, Message: allowance.text(incident.Message)}
 	}
 	return shown
 }
@@ -63,27 +64,52 @@ func (s *State) active() []string {
 	return Union([]string{}, nodes)
 }
 
-// Present is the item as callers see it, given its instance and that one's model.
+// Present is the whole item as callers see it, given its instance and that one's model. An answer that holds many
+// uses [Allowance.Present].
 func (i *Item) Present(of *api.Instance, g *graph.Graph) api.WorkItem {
+	return i.present(of, g, &Allowance{unlimited: true})
+}
+
+func (i *Item) present(of *api.Instance, g *graph.Graph, a *Allowance) api.WorkItem {
 	shown := api.WorkItem{
-		ID:         PartID(of.ID, i.Number),
-		InstanceID: of.ID, InstanceName: of.Name, Starter: of.Starter, BusinessKey: of.BusinessKey,
-		DefinitionID: of.DefinitionID, Node: i.Node, Name: cmp.Or(i.Name, i.Node), Status: i.Status,
-		Assignee: i.Assignee,
-		Candidates: api.People{
-			UserIDs: append([]string{}, i.Candidates.UserIDs...), GroupIDs: append([]string{}, i.Candidates.GroupIDs...),
-		},
+		ID: PartID(of.ID, i.Number), InstanceID: of.ID, DefinitionID: of.DefinitionID, Starter: of.Starter,
+		InstanceName: a.text(of.Name), BusinessKey: a.text(of.BusinessKey),
+		Node: i.Node, Name: a.text(cmp.Or(i.Name, i.Node)), Status: i.Status,
+		Assignee: i.Assignee, Candidates: a.candidates(i.Candidates),
 		DueAt: Optional(i.DueAt), Overdue: i.Overdue, CreatedAt: i.CreatedAt,
-		ClosedAt: Optional(i.ClosedAt), By: i.By, Outcome: i.Outcome, Comment: i.Comment,
+		ClosedAt: Optional(i.ClosedAt), By: i.By, Outcome: i.Outcome, Comment: a.text(i.Comment),
 	}
-	if form := formOf(g, g.Node(i.Node)); form != nil {
-		shown.Form = &model.Form{URL: form.URL, Fields: slices.Clone(form.Fields)}
-		if strings.Contains(form.URL, "{") {
-			shown.Form.URL = strings.NewReplacer("{instanceId}", escape(of.ID), "{workItemId}", escape(shown.ID),
-				"{businessKey}", escape(of.BusinessKey)).Replace(form.URL)
-		}
+	form, size := g.Form(g.Node(i.Node))
+	if form == nil || !a.take(&a.forms, formsPerAnswer, size) {
+		return shown
+	}
+	address := fillIn(form.URL, of, shown.ID)
+	if a.take(&a.forms, formsPerAnswer, len(address)-len(form.URL)) {
+		shown.Form = &model.Form{URL: address, Fields: slices.Clone(form.Fields)}
 	}
 	return shown
+}
+
+// maxFilledIn is the most that its placeholders may add to a form's address.
+const maxFilledIn = 64 << 10
+
+// fillIn replaces the placeholders in a form's address, unless that would give one that no server takes.
+func fillIn(address string, of *api.Instance, itemID string) string {
+	if !strings.Contains(address, "{") {
+		return address
+	}
+	pairs := []string{"{instanceId}", of.ID, "{workItemId}", itemID, "{businessKey}", of.BusinessKey}
+	added := 0
+	for i := 0; i < len(pairs); i += 2 {
+		if uses := strings.Count(address, pairs[i]); uses > 0 {
+			pairs[i+1] = escape(pairs[i+1])
+			added += uses * len(pairs[i+1])
+		}
+	}
+	if added > maxFilledIn {
+		return address
+	}
+	return strings.NewReplacer(pairs...).Replace(address)
 }
 
 // escape suits both the path and the query of a URL.
@@ -104,46 +130,12 @@ func (s *State) PresentItem(item *Item, env Env) api.WorkItem {
 		shown.ReturnTo = nodesOf(d.returnTargets(s.allVisits(), item.Visit))
 		allow("finish", true)
 		allow("claim", item.Assignee == "")
-		allow("release", s.releasable(item))
-		allow("forward", true)
+		allow("release", d.releasable(item))
+		allow("forward", !d.isAmendment(item) || item.Assignee != s.Starter)
 		allow("add-signer", d.takesSigners(item))
 		allow("return", len(shown.ReturnTo) > 0)
 	}
 	return shown
-}
-
-// Trail lists the visits, oldest first. It leaves out watchers that never fired, and the whole of a node whose runs
-// it shows.
-func (s *State) Trail(g *graph.Graph) []api.Visit {
-	of, items := s.summary(), map[events.VisitID][]api.WorkItem{}
-	all := slices.Concat(s.closed, s.Items)
-	slices.SortFunc(all, func(a, b Item) int { return cmp.Compare(a.Number, b.Number) })
-	for _, item := range all {
-		shown := item.Present(&of, g)
-		shown.Handovers = slices.Clone(item.Handovers)
-		items[item.Visit] = append(items[item.Visit], shown)
-	}
-	trail := []api.Visit{}
-	for _, v := range s.allVisits() {
-		if v.Watch > 0 || v.each != nil && v.each.started > 0 {
-			continue
-		}
-		shown := api.Visit{
-			Node: v.Node, Name: v.Node, EnteredAt: v.EnteredAt, LeftAt: Optional(v.LeftAt),
-			WorkItems: append([]api.WorkItem{}, items[v.Visit]...),
-		}
-		if node := g.Node(v.Node); node != nil {
-			shown.Name, shown.Type = cmp.Or(node.Name, node.ID), node.Type
-		}
-		if shown.LeftAt != nil {
-			shown.Outcome = v.Outcome
-		}
-		if slices.ContainsFunc(shown.WorkItems, func(item api.WorkItem) bool { return item.Outcome == returned }) {
-			shown.Outcome = returned
-		}
-		trail = append(trail, shown)
-	}
-	return trail
 }
 
 // Path is where an instance has been and is, for a diagram.

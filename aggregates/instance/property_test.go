@@ -52,7 +52,11 @@ var leaves = []string{
 	"type: set, values: {n: n + 1}",
 	"type: timer, after: 1h", "type: message, message: m", "type: service, job: j",
 	"type: call, definitionId: c, version: 1", "type: send, message: s",
+	"type: set, values: {d: '" + dear + "'}", "candidate: {userIds: [ana], when: '" + dear + "'}",
 }
+
+// dear is quick, and yet is priced at all the work of a command, so a run pauses after it.
+const dear = `"b" matches "(?i)[a-é][a-é]?[a-é]?"`
 
 func (s *sketcher) block(scope string, depth int) (in, out string) {
 	if depth == 0 {
@@ -119,13 +123,16 @@ func (p *player) try(user string, command instance.Command) {
 
 // advance moves something on.
 func (p *player) advance(outcome model.Outcome) {
-	if len(p.state.Visits) == 0 {
+	if p.state.Suspended {
+		p.try(instance.RootActor, instance.Resume{})
+		return
+	}
+	if len(p.state.Visits) == 0 || p.state.Paused() && p.IntN(2) == 0 {
+		p.try(instance.SystemActor, instance.Continue{})
 		return
 	}
 	v := p.state.Visits[p.IntN(len(p.state.Visits))]
 	switch at := slices.IndexFunc(p.state.Items, func(item instance.Item) bool { return item.Visit == v.Visit }); {
-	case p.state.Suspended:
-		p.try(instance.RootActor, instance.Resume{})
 	case !v.Due.IsZero() && (at < 0 || p.IntN(3) == 0):
 		p.now = slices.MaxFunc([]time.Time{p.now, v.Due}, time.Time.Compare)
 		p.try(instance.SystemActor, instance.FireTimer{Visit: v.Visit})
@@ -234,7 +241,7 @@ func TestTheDeadlockCheckNeverRefusesAModelThatCanFinish(t *testing.T) {
 			for step := 0; step < 40 && p.state.Status() == api.StatusRunning; step++ {
 				p.advance(model.Approve)
 			}
-			if state := p.state; state.Status() == api.StatusRunning && len(state.Visits) == 0 {
+			if state := p.state; state.Status() == api.StatusRunning && len(state.Visits) == 0 && !state.Paused() {
 				t.Fatalf("seed %d hangs in silence", seed)
 			} else if state.Ended() && deadlocks {
 				t.Fatalf("seed %d finishes, though validation says: %s", seed, faults[0])

@@ -143,13 +143,17 @@ func (d *decision) rewind(path lineage, target *Visit) {
 		}
 	}
 	d.record(restoration)
-	d.start(id)
-	for _, scope := range around {
-		if id := scope.Visit; d.Visit(id) != nil {
-			d.arm(d.node(id).Body.Listeners, id, 0)
-			d.arm(d.node(id).Attached, d.Visit(id).Scope, id)
+	d.inOrderSent(id, func() {
+		d.start(id)
+		for _, scope := range around {
+			if d.Visit(scope.Visit) != nil {
+				d.arm(d.node(scope.Visit).Body.Listeners, scope.Visit, 0)
+			}
+			if d.Visit(scope.Visit) != nil {
+				d.arm(d.node(scope.Visit).Attached, scope.Scope, scope.Visit)
+			}
 		}
-	}
+	})
 }
 
 // followers gives the visits that follow from the sources, and the tokens that they took from other branches.

@@ -33,6 +33,9 @@ func TestRules(t *testing.T) {
 	}
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txt"), func(t *testing.T) {
+			if testing.Short() && filepath.Base(file) == "long_runs.txt" {
+				t.Skip("it writes megabytes")
+			}
 			text, err := os.ReadFile(file)
 			if err != nil {
 				t.Fatal(err)
@@ -83,7 +86,7 @@ func (s *script) run(paragraph string) string {
 		var err error
 		output, err = s.command(row)
 		if err != nil && i < len(rows)-1 {
-			s.t.Fatalf("%s: %v", row, err)
+			s.t.Fatalf("%s: %v, in:\n%s", row, err, input)
 		} else if err != nil {
 			output = []string{fmt.Sprintf("refused %s: %v", api.CodeOf(err), err)}
 		}
@@ -109,6 +112,7 @@ type arguments struct {
 	Broadcast         bool
 	Nodes             map[string]string
 	With              model.Variables
+	Remove            []string
 }
 
 func (s *script) command(row string) ([]string, error) {
@@ -131,6 +135,13 @@ func (s *script) command(row string) ([]string, error) {
 	case "what-if":
 		found, err := instance.WhatIf("i", s.history, s.next, s.world)
 		return []string{asJSON(found)}, err
+	case "actions":
+		return []string{asJSON(s.state.PresentItem(s.state.Item(s.item(target, a)), s.env(a.By)).Actions)}, nil
+	case "items":
+		return s.openItems(), nil
+	case "run-on":
+		appends := s.runOn()
+		return append([]string{fmt.Sprint(len(appends), " more appends")}, s.describe(appends[len(appends)-1])...), nil
 	case "wait":
 		return s.wait(target)
 	case "complete", "fail":
@@ -166,7 +177,8 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 		"confirm":    instance.ConfirmDelivery{Visit: lease.Visit},
 		"child":      instance.HearChild{Child: child},
 		"throw":      instance.CatchFromChild{Visit: lease.Visit, ChildID: child.ID, Code: a.Error},
-		"patch":      instance.Patch{Variables: a.With},
+		"patch":      instance.Patch{Variables: a.With, Remove: a.Remove},
+		"continue":   instance.Continue{},
 		"migrate":    instance.Migrate{To: events.Binding{Version: 2}, Graph: s.next, Nodes: a.Nodes},
 		"cancel":     instance.Cancel{},
 		"suspend":    instance.Suspend{},
@@ -189,6 +201,13 @@ func (s *script) item(node string, a arguments) (found events.ItemNumber) {
 		}
 	}
 	return found
+}
+
+func (s *script) openItems() (rows []string) {
+	for _, item := range s.state.Items {
+		rows = append(rows, fmt.Sprintf("%d %s %v", item.Number, item.Node, item.Holders()))
+	}
+	return rows
 }
 
 func (s *script) visit(node string) events.VisitID {
@@ -214,14 +233,17 @@ func (s *script) wait(text string) ([]string, error) {
 	return s.describe(all), err
 }
 
+// alwaysShown are the events that are shown even of a large append.
+var alwaysShown = []string{"IncidentRaised", "RunPaused"}
+
 var unshown = []string{
 	"visit", "visits", "item", "items", "tokens", "undone", "scope", "stage", "childId", "children", "versionId",
-	"model", "definitionId", "leaseHash",
+	"model", "definitionId", "leaseHash", "steps", "from",
 }
 
 func (s *script) describe(batch []events.Event) (rows []string) {
 	for _, e := range batch {
-		if strings.HasPrefix(e.Type, "Node") || events.Size(batch) > 50_000 && e.Type != "IncidentRaised" {
+		if strings.HasPrefix(e.Type, "Node") || events.Size(batch) > 50_000 && !slices.Contains(alwaysShown, e.Type) {
 			continue
 		}
 		var data map[string]json.RawMessage

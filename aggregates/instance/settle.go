@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,13 +12,17 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// settle runs the instance until everything in it waits. What is left to do is
+// settle runs the instance until everything in it waits, or the run pauses. What is left to do is
 // read from the state, so a step never has to know what follows it.
 func (d *decision) settle() {
-	for d.Phase == api.StatusRunning && !d.Suspended && d.people.failure == nil {
+	d.continueRun()
+	for d.Phase == api.StatusRunning && !d.Suspended && !d.pauses && d.people.failure == nil {
 		if !d.moveToken() && !d.repeat() && !d.passOrJoin() && !d.closeScope() {
 			break
 		}
+		d.work += (len(d.Visits) + len(d.Tokens) + len(d.Items) + len(d.Incidents)) / entriesPerUnit
+		// Ending scopes and raising incidents enter no node, and count all the same.
+		d.pauses = d.pauses || d.size() > postponeBytes || d.work > pauseWork+maxStageWork
 	}
 	switch faulted := len(d.Incidents) > 0; {
 	case faulted && !d.Faulted:
@@ -38,6 +43,7 @@ func (d *decision) moveToken() bool {
 	var incomplete []place
 	for _, token := range d.Tokens {
 		at, node := place{token.Scope, token.To}, d.Graph.Node(token.To)
+		d.work++
 		if token.halted || node.Join == model.Or {
 			continue
 		}
@@ -46,9 +52,8 @@ func (d *decision) moveToken() bool {
 			if slices.Contains(incomplete, at) {
 				continue
 			}
-			var empty []*graph.Line
-			taken, empty = d.arrivals(at, false)
-			if len(empty) > 0 {
+			taken = d.allArrivals(at)
+			if taken == nil {
 				incomplete = append(incomplete, at)
 				continue
 			}
@@ -69,11 +74,12 @@ func (d *decision) passOrJoin() bool {
 	var waiting []place
 	for _, token := range d.Tokens {
 		at, node := place{token.Scope, token.To}, d.Graph.Node(token.To)
+		d.work++
 		if token.halted || node.Join != model.Or || slices.Contains(waiting, at) {
 			continue
 		}
 		taken, empty := d.arrivals(at, true)
-		if rivals := d.within(at.scope, d.Graph.Upstream(node, empty)); rivals.any() {
+		if rivals := d.upstream(at, empty); rivals.any() {
 			waiting = append(waiting, at)
 			continue
 		}
@@ -81,6 +87,31 @@ func (d *decision) passOrJoin() bool {
 		return true
 	}
 	return false
+}
+
+// allArrivals gives the tokens that start an and join, or nil if a line has none yet. It counts first, since a wide
+// join is looked at after every step of its branches.
+func (d *decision) allArrivals(at place) []events.TokenID {
+	lines, missing := d.Graph.Node(at.node).In, 0
+	for _, line := range lines {
+		if !line.Loop {
+			missing++
+		}
+	}
+	for i := range d.Tokens {
+		if d.Tokens[i].Scope == at.scope && d.Tokens[i].To == at.node {
+			missing--
+		}
+	}
+	d.work += (len(lines) + len(d.Tokens)) / entriesPerUnit
+	if missing > 0 {
+		return nil
+	}
+	taken, empty := d.arrivals(at, false)
+	if len(empty) > 0 {
+		return nil
+	}
+	return taken
 }
 
 // arrivals gives the oldest token on each of a join's lines, and the lines that have none.
@@ -91,7 +122,9 @@ func (d *decision) arrivals(at place, loops bool) (taken []events.TokenID, empty
 			oldest[token.Line] = token.TokenID
 		}
 	}
-	for _, line := range d.Graph.Node(at.node).In {
+	lines := d.Graph.Node(at.node).In
+	d.work += len(d.Tokens)/entriesPerUnit + 2*len(oldest) + len(lines)
+	for _, line := range lines {
 		if line.Loop && !loops {
 			continue
 		}
@@ -106,14 +139,17 @@ func (d *decision) arrivals(at place, loops bool) (taken []events.TokenID, empty
 
 // arrive consumes tokens and starts their node. The winner of a first join cancels the rest.
 func (d *decision) arrive(at place, taken []events.TokenID, wins bool) {
-	if cause := d.exhausted(); cause != nil {
-		d.halt(at, taken, cause)
+	node := d.Graph.Node(at.node)
+	if err := d.mayEnter(len(node.Attached)); errors.Is(err, errPause) {
+		d.pauses = true
+		return
+	} else if err != nil {
+		d.halt(at, taken, err)
 		return
 	}
-	node := d.Graph.Node(at.node)
 	if wins {
 		forward := slices.DeleteFunc(slices.Clone(node.In), func(line *graph.Line) bool { return line.Loop })
-		losers := d.within(at.scope, d.Graph.Upstream(node, forward))
+		losers := d.upstream(at, forward)
 		for _, token := range d.Tokens {
 			if token.Scope == at.scope && token.To == at.node && token.TokenID != taken[0] {
 				losers.tokens = append(losers.tokens, token.TokenID)
@@ -145,6 +181,7 @@ func (d *decision) halt(at place, taken []events.TokenID, cause error) {
 // last, or reports one in which only parked tokens are.
 func (d *decision) closeScope() bool {
 	busy := map[events.VisitID]bool{}
+	d.work += 3 * len(d.Incidents)
 	for _, incident := range d.Incidents {
 		if incident.Visit == 0 {
 			busy[incident.Scope] = true
@@ -163,6 +200,7 @@ func (d *decision) closeScope() bool {
 		if v.Watch > 0 {
 			continue
 		}
+		d.work++
 		busy[v.Scope] = true
 		if !busy[v.Visit] && v.each == nil && d.Graph.Node(v.Node).Body != nil {
 			if !d.reportParked(v.Visit) {

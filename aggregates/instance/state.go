@@ -36,6 +36,8 @@ type State struct {
 	Incidents []*events.IncidentRaised
 	kept      []*events.MessageReceived
 	choices   api.Choices
+	// pause is set while a run has more to do in a further append.
+	pause *events.RunPaused
 
 	// These only grow. Clones share them, which is safe because only one clone of a state is ever kept.
 	past    []Visit

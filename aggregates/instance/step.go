@@ -14,6 +14,9 @@ import (
 // act is what a node does when it is entered: leave at once, or record what it waits for. An error becomes an
 // incident, so it must have recorded nothing that a retry would repeat.
 func (d *decision) act(id events.VisitID, node *graph.Node) error {
+	if err := d.beginStage(); err != nil {
+		return err
+	}
 	if node.Each != nil && !d.Visit(id).Run {
 		return d.beginEach(id, node.Each)
 	}
@@ -58,10 +61,17 @@ func (d *decision) enter(entered *events.NodeEntered) events.VisitID {
 
 // start runs a visit that has just been entered, and arms what is attached to it if it stays.
 func (d *decision) start(id events.VisitID) {
-	d.begin(id)
-	if v := d.Visit(id); v != nil && !v.Run {
-		d.arm(d.node(id).Attached, v.Scope, id)
+	node := d.node(id)
+	if len(node.Attached) == 0 && node.Body == nil {
+		d.begin(id)
+		return
 	}
+	d.inOrderSent(id, func() {
+		d.begin(id)
+		if v := d.Visit(id); v != nil && !v.Run {
+			d.arm(node.Attached, v.Scope, id)
+		}
+	})
 }
 
 func (d *decision) begin(id events.VisitID) {
@@ -72,12 +82,19 @@ func (d *decision) begin(id events.VisitID) {
 
 // leave ends a visit with an outcome and splits into the lines for it.
 func (d *decision) leave(id events.VisitID, outcome model.Outcome) {
+	if err := d.beginStage(); err != nil {
+		d.raiseLeaving(id, events.StageLeave, outcome, err)
+		return
+	}
 	if d.Visit(id).Run {
 		d.leaveRun(id, outcome)
 		return
 	}
 	node := d.node(id)
 	lines, err := d.split(id, node, normal(outcome))
+	if err == nil && len(lines) > fewFacts {
+		err = d.room(0, exitBytes(lines))
+	}
 	if err != nil {
 		stage := events.StageLeave
 		if errors.Is(err, errNoTimeoutLine) && node.Type == model.Task && node.Each == nil {
@@ -91,6 +108,14 @@ func (d *decision) leave(id events.VisitID, outcome model.Outcome) {
 		d.cancel(d.everything(0, 0))
 		d.record(&events.InstanceRejected{Ending: d.ending(), Node: node.ID})
 	}
+}
+
+// exitBytes is the size of the lines taken in the fact that ends a visit.
+func exitBytes(lines []*graph.Line) (size int) {
+	for _, line := range lines {
+		size += len(`{"line":"","to":""},`) + len(line.ID) + len(line.To.ID)
+	}
+	return size
 }
 
 // close ends a visit, with what is attached to it or still listens inside it.
@@ -132,6 +157,7 @@ func (d *decision) holding(
 ) ([]*graph.Line, error) {
 	var lines, fallback []*graph.Line
 	offered := false
+	d.work += len(node.Out) / 4
 	for _, line := range node.Out {
 		if line.On != outcome {
 			continue

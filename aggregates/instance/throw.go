@@ -24,7 +24,7 @@ func (d *decision) findCatcher(from events.VisitID, nodeType model.NodeType, cod
 		if found := matching(node.Attached, nodeType, code); found != nil {
 			return catcher{node: found, scope: v.Scope, host: v.Visit}, true
 		}
-		if found := matching(d.bodyAround(node).Listeners, nodeType, code); found != nil && !d.handlesListener(v) {
+		if found := matching(d.Graph.BodyAround(node).Listeners, nodeType, code); found != nil && !d.handlesListener(v) {
 			return catcher{node: found, scope: v.Scope}, true
 		}
 	}
@@ -38,13 +38,6 @@ func (d *decision) handlesListener(v *Visit) bool {
 	}
 	line := d.Graph.Line(v.Tokens[0].Line)
 	return line != nil && line.From.Listens
-}
-
-func (d *decision) bodyAround(node *graph.Node) *graph.Body {
-	if node.Parent == nil {
-		return d.Graph.Top
-	}
-	return node.Parent.Body
 }
 
 // matching prefers a node for exactly this code to one for any.

@@ -36,17 +36,23 @@ type rerun struct {
 	people   recorded
 	// history is what has not been replayed yet.
 	history []events.Event
+	// wasPast and nowPast are the lengths of the two pasts when they were last compared.
+	wasPast, nowPast int
 }
 
+// step replays one append. The two instances may pause at different places, so they are compared only once the real
+// one waits.
 func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 	first := batch[0]
 	r.people.learn(batch)
-	if found, err := r.passEarlierDeadlines(first); found != nil || err != nil {
-		return found, err
+	if r.was.pause == nil {
+		if found, err := r.passEarlierDeadlines(first); found != nil || err != nil {
+			return found, err
+		}
+		r.wasPast, r.nowPast = len(r.was.past), len(r.now.past)
 	}
-	wasPast, nowPast := len(r.was.past), len(r.now.past)
 	env := Env{Now: first.At, Caller: Caller{ID: first.Actor, Admin: true}, Graph: r.draft, Directory: &r.people}
-	_, next, refusal := Decide(r.now, replay{rerun: r, batch: batch}, env)
+	refusal := r.replay(batch, env)
 	if code := api.CodeOf(refusal); code == api.Unavailable || code == api.Internal {
 		return nil, refusal
 	}
@@ -55,10 +61,15 @@ func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 			return nil, err
 		}
 	}
-	r.now = cmp.Or(next, r.now)
+	if r.was.pause != nil && refusal == nil {
+		return nil, nil
+	}
+	if err := r.runToWait(env); err != nil {
+		return nil, err
+	}
 
 	found, differs := r.compare(first.Revision)
-	wasEnds, nowEnds := r.ends(r.was.past[wasPast:]), r.ends(r.now.past[nowPast:])
+	wasEnds, nowEnds := r.ends(r.was.past[r.wasPast:]), r.ends(r.now.past[r.nowPast:])
 	switch {
 	case refusal != nil:
 		found.Reason = "the model would have refused what happened: " + refusal.Error()
@@ -70,6 +81,41 @@ func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 		return nil, nil
 	}
 	return found, nil
+}
+
+// replay sends the rerun the command of an append. If the rerun has not come as far as the real run had, it goes on
+// first.
+func (r *rerun) replay(batch []events.Event, env Env) error {
+	command := replay{rerun: r, batch: batch}
+	for {
+		facts, next, refusal := Decide(r.now, command, env)
+		if len(facts) > 0 {
+			r.now = next
+		}
+		if len(facts) > 0 || !r.now.Paused() {
+			return refusal
+		}
+		if err := r.goOn(env); err != nil {
+			return err
+		}
+	}
+}
+
+func (r *rerun) runToWait(env Env) error {
+	for r.now.Paused() {
+		if err := r.goOn(env); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (r *rerun) goOn(env Env) error {
+	_, next, err := Decide(r.now, Continue{}, env)
+	if err == nil {
+		r.now = next
+	}
+	return err
 }
 
 func (r *rerun) compare(revision int) (_ *api.Divergence, differs bool) {
@@ -95,6 +141,9 @@ func (r *rerun) passEarlierDeadlines(next events.Event) (*api.Divergence, error)
 			return nil, err
 		}
 		r.now = fired
+		if err := r.runToWait(env); err != nil {
+			return nil, err
+		}
 		if found, differs := r.compare(next.Revision - 1); differs {
 			found.Reason = fmt.Sprintf("the time of %q would have run out first", v.Node)
 			return found, nil
@@ -167,9 +216,11 @@ type recorded struct {
 }
 
 func (r *recorded) learn(batch []events.Event) {
-	if f, ok := batch[len(batch)-1].Fact.(*events.DirectoryConsulted); ok {
-		r.answers = events.DirectoryConsulted{
-			Managers: merged(r.answers.Managers, f.Managers), Members: merged(r.answers.Members, f.Members),
+	for _, e := range batch {
+		if f, ok := e.Fact.(*events.DirectoryConsulted); ok {
+			r.answers = events.DirectoryConsulted{
+				Managers: merged(r.answers.Managers, f.Managers), Members: merged(r.answers.Members, f.Members),
+			}
 		}
 	}
 }

@@ -21,7 +21,7 @@ func (c replay) decide(d *decision) error {
 		case *events.InstanceCancelled:
 			return Cancel{Comment: f.Comment}.decide(d)
 		case *events.InstanceDeleted, *events.InstanceMigrated:
-			return nil
+			return Continue{}.decide(d) // The real command also took on a run that was paused.
 		}
 	}
 	switch f := c.batch[0].Fact.(type) {
@@ -39,14 +39,28 @@ func (c replay) decide(d *decision) error {
 		return Resume{}.decide(d)
 	case *events.InstanceRetried:
 		return Retry{}.decide(d)
-	case *events.VariablesPatched:
-		return Patch{Variables: f.Variables}.decide(d)
+	case *events.RunContinued:
+		return Continue{}.decide(d)
+	case *events.VariablesPatched, *events.VariablesRemoved:
+		return c.patch().decide(d)
 	case *events.MessageReceived:
 		return Deliver{Name: f.Name, Variables: f.Variables, Broadcast: f.Broadcast}.decide(d)
 	case events.ItemChange:
 		return c.onItem(d, f)
 	}
 	return c.onVisit(d, c.batch[0].Fact)
+}
+
+func (c replay) patch() (patch Patch) {
+	for _, e := range c.batch {
+		switch f := e.Fact.(type) {
+		case *events.VariablesPatched:
+			patch.Variables = f.Variables
+		case *events.VariablesRemoved:
+			patch.Remove = f.Names
+		}
+	}
+	return patch
 }
 
 // choices are those that were made in this append, as far as the draft still leaves them to that node.

@@ -40,7 +40,7 @@ func newWorld(t testing.TB, g *graph.Graph) *world {
 }
 
 func (w *world) Manager(user string) (string, error) {
-	return map[string]string{"lin": "mia"}[user], nil
+	return map[string]string{"lin": "mia", "max": "chief", "chief": "chief"}[user], nil
 }
 
 func (w *world) Members(group string) ([]string, error) { return w.groups[group], nil }
@@ -91,6 +91,19 @@ func (w *world) do(user string, command instance.Command) ([]events.Event, error
 		w.graph = migrate.Graph
 	}
 	return batch, nil
+}
+
+// runOn continues a run for as long as it is paused, and gives the appends.
+func (w *world) runOn() (appends [][]events.Event) {
+	w.t.Helper()
+	for w.state.Paused() {
+		batch, err := w.do(instance.SystemActor, instance.Continue{})
+		if err != nil || len(appends) > 2*instance.MaxAppends {
+			w.t.Fatalf("continuing for the %d. time: %v", len(appends)+1, err)
+		}
+		appends = append(appends, batch)
+	}
+	return appends
 }
 
 func fromYAML[T any](t testing.TB, text string, into *T) {
