@@ -5,7 +5,6 @@ import (
 	"compress/gzip"
 	"encoding/json"
 	"errors"
-	"github.com/flowledger/flowledger/internal/engine"
 	"io"
 	"os"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/engine"
 	"github.com/flowledger/flowledger/internal/formats/audit"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/stores/log/esdb/esdbtest"
@@ -38,11 +38,9 @@ func (n node) states() (s states) {
 	for _, listed := range all.Instances {
 		s.Instances = append(s.Instances, must(n.Instance(ctx, listed.ID)))
 	}
-	s.Items, s.Users, s.Packages = all.Items, must(
-		n.Users(ctx, api.UserQuery{}),
-	).Items, must(
-		n.Packages(ctx, api.Paging{}),
-	).Items
+	s.Items = all.Items
+	s.Users = must(n.Users(ctx, api.UserQuery{})).Items
+	s.Packages = must(n.Packages(ctx, api.Paging{})).Items
 	s.Events, s.LastHash = len(all.Events), all.Events[len(all.Events)-1].Hash
 	return s
 }
@@ -56,19 +54,58 @@ type sample struct {
 
 func samples(t *testing.T) (all []sample) {
 	for _, dir := range must(filepath.Glob("testdata/format-*")) {
-		s := sample{
-			dir: dir,
-			backup: must(
-				io.ReadAll(must(gzip.NewReader(bytes.NewReader(must(os.ReadFile(filepath.Join(dir, "backup.jsonl.gz"))))))),
-			),
-		}
-		ok(t, json.Unmarshal(must(os.ReadFile(filepath.Join(dir, "states.json"))), &s.states))
+		s := sample{dir: dir, backup: unzip(filepath.Join(dir, "backup.jsonl.gz"))}
+		readJSON(t, filepath.Join(dir, "states.json"), &s.states)
 		all = append(all, s)
 	}
 	if len(all) == 0 {
 		t.Fatal("there is no sample of any format")
 	}
 	return all
+}
+
+func unzip(path string) []byte {
+	packed := must(os.ReadFile(path))
+	return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(packed)))))
+}
+
+func readJSON[T any](t *testing.T, path string, into *T) {
+	t.Helper()
+	ok(t, json.Unmarshal(must(os.ReadFile(path)), into))
+}
+
+// storedForms puts each form in which a release has left a log where an engine can open it.
+var storedForms = map[string]func(t *testing.T, path string) engine.Config{
+	"data": func(t *testing.T, path string) engine.Config {
+		config := engine.Config{Data: t.TempDir()}
+		ok(t, os.CopyFS(config.Data, os.DirFS(path)))
+		return config
+	},
+	"backup.jsonl.gz": func(t *testing.T, path string) engine.Config {
+		return restore(t, unzip(path), engine.Config{Data: t.TempDir()})
+	},
+	"postgres.sql.gz": func(t *testing.T, path string) engine.Config {
+		server := testservers.Postgres(t)
+		server.Load(bytes.NewReader(unzip(path)))
+		return engine.Config{Log: server.URL, Data: t.TempDir()}
+	},
+}
+
+// inEachForm runs a test on a copy of each stored form that a folder holds.
+func inEachForm(t *testing.T, dir string, test func(*testing.T, engine.Config)) {
+	for _, entry := range must(os.ReadDir(dir)) {
+		if prepare, stored := storedForms[entry.Name()]; stored {
+			path := filepath.Join(dir, entry.Name())
+			t.Run(path, func(t *testing.T) { test(t, prepare(t, path)) })
+		}
+	}
+}
+
+// verifyAgainst holds the log to the seal that its release made of it.
+func (n node) verifyAgainst(dir string) {
+	n.t.Helper()
+	seal := must(os.ReadFile(filepath.Join(dir, "seal.json")))
+	equal(n.t, must(n.Verify(n.t.Context(), seal)).Fault, "")
 }
 
 // reopen finds the recorded states, and that no effect is repeated.
@@ -102,28 +139,33 @@ func restore(t *testing.T, backup []byte, config engine.Config) engine.Config {
 
 func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 	for _, s := range samples(t) {
-		copied := engine.Config{Data: t.TempDir()}
-		ok(t, os.CopyFS(copied.Data, os.DirFS(filepath.Join(s.dir, "data"))))
-		for _, config := range []engine.Config{copied, restore(t, s.backup, engine.Config{Data: t.TempDir()})} {
+		inEachForm(t, s.dir, func(t *testing.T, config engine.Config) {
 			n, clock := s.reopen(t, config)
+			n.verifyAgainst(s.dir)
 			n.finishAll(clock)
-		}
+			n.verifyAgainst(s.dir)
+		})
 	}
+}
+
+func TestALogThatNeedsNothingNewIsBackedUpAsItsReleaseDid(t *testing.T) {
+	s := samples(t)[0]
+	n, _ := s.reopen(t, storedForms["data"](t, filepath.Join(s.dir, "data")))
+	var backup bytes.Buffer
+	ok(t, n.Backup(t.Context(), &backup))
+	equal(t, backup.String(), string(s.backup))
+	equal(t, string(must(n.Seal(t.Context())))+"\n", string(must(os.ReadFile(filepath.Join(s.dir, "seal.json")))))
 }
 
 func TestALogMovesThroughEveryStoreWithItsInstancesRunning(t *testing.T) {
 	s := samples(t)[0]
-	var seal json.RawMessage
 	stops := []engine.Config{
 		{Data: t.TempDir()}, {Log: testservers.Postgres(t).URL, Views: testservers.Redis(t).URL},
 		{Log: esdbtest.Start(t).URL}, {Data: t.TempDir()},
 	}
 	for i, config := range stops {
 		n, clock := s.reopen(t, restore(t, s.backup, config))
-		if seal == nil {
-			seal = must(n.Seal(t.Context()))
-		}
-		equal(t, must(n.Verify(t.Context(), seal)), api.Verdict{OK: true, Events: s.states.Events})
+		n.verifyAgainst(s.dir)
 		var backup bytes.Buffer
 		ok(t, n.Backup(t.Context(), &backup))
 		s.backup = backup.Bytes()

@@ -73,6 +73,31 @@ func TestPowerLossKeepsWhatWasAcknowledgedOrSeen(t *testing.T) {
 	}
 }
 
+func TestAFirstStartThatIsCutShortAnywhereBlocksNoOther(t *testing.T) {
+	files := vfs.NewCrashableMem()
+	var mu sync.Mutex
+	var moments []*vfs.MemFS
+	log := logtest.Open(t, opener("log", errorfs.Wrap(files, errorfs.InjectorFunc(func(op errorfs.Op) error {
+		if op.Kind == errorfs.OpCreate || op.Kind == errorfs.OpFileWrite {
+			mu.Lock()
+			defer mu.Unlock()
+			all := vfs.CrashCloneCfg{UnsyncedDataPercent: 100, RNG: rand.New(rand.NewPCG(1, 1))}
+			moments = append(moments, files.CrashClone(all))
+		}
+		return nil
+	}))))
+	_ = log.Close()
+	for i, left := range moments {
+		again, err := opener("log", left)()
+		if err != nil {
+			t.Errorf("after %d writes: %v", i, err)
+			continue
+		}
+		logtest.Append(t, again, logtest.Batch("t/instance/a", 0, 1))
+		_ = again.Close()
+	}
+}
+
 func TestAFullDiskRefusesAppendsAndRecovers(t *testing.T) {
 	files := disktest.New()
 	log := logtest.Open(t, opener("log", files))

@@ -1,0 +1,67 @@
+package tests
+
+import (
+	"bytes"
+	"encoding/json"
+	"net/http/httptest"
+	"path/filepath"
+	"testing"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/engine"
+)
+
+// keyedCommand is a request that a release took with an idempotency key, and its status when it was repeated there.
+type keyedCommand struct {
+	Key, Method, Path, User string
+	Body                    json.RawMessage
+	Status                  int
+}
+
+const keyedToken = "the root token of the upgraded server"
+
+func (n node) repeat(command keyedCommand) *httptest.ResponseRecorder {
+	request := httptest.NewRequest(command.Method, command.Path, bytes.NewReader(command.Body))
+	request.Header.Set("Authorization", "Bearer "+keyedToken)
+	request.Header.Set("Idempotency-Key", command.Key)
+	if command.User != "" {
+		request.Header.Set("Flowledger-User", command.User)
+	}
+	answer := httptest.NewRecorder()
+	n.Handler().ServeHTTP(answer, request)
+	return answer
+}
+
+// The first release's server wrote these logs, with a command of every kind that takes a key.
+func TestARepeatAfterAnUpgradeSucceedsAndWritesNothing(t *testing.T) {
+	for _, dir := range []string{"testdata/format-1/keyed/embedded", "testdata/format-1/keyed/postgres"} {
+		var commands []keyedCommand
+		var instances []api.Instance
+		var sealed struct{ Events int }
+		readJSON(t, filepath.Join(dir, "commands.json"), &commands)
+		readJSON(t, filepath.Join(dir, "instances.json"), &instances)
+		readJSON(t, filepath.Join(dir, "seal.json"), &sealed)
+		inEachForm(t, dir, func(t *testing.T, config engine.Config) {
+			config.AdminToken, config.Clock = keyedToken, clockAt(*instances[0].StartedAt)
+			n := open(t, config)
+			for _, want := range instances {
+				equal(t, n.settled(want.ID), want)
+			}
+			held := sealed.Events
+			for _, command := range commands {
+				if answer := n.repeat(command); answer.Code != command.Status {
+					t.Errorf("%s: status %d, want %d: %s", command.Key, answer.Code, command.Status, answer.Body)
+				}
+				ok(t, n.Settle(t.Context()))
+				if now := must(n.Verify(t.Context(), nil)).Events; now != held {
+					t.Errorf("%s wrote %d events", command.Key, now-held)
+					held = now
+				}
+			}
+
+			item := n.settled("paid").WorkItems[0]
+			equal(t, must(n.Finish(t.Context(), item.ID, api.Finish{})).Status, api.StatusCompleted)
+			n.verifyAgainst(dir)
+		})
+	}
+}
