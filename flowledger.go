@@ -36,6 +36,13 @@ func Open(config Config) (*Engine, error) {
 // durable already. Stop serving [Engine.Handler] first. Calling it again does nothing.
 func (e *Engine) Close() error { return e.node.Close() }
 
+// Done is closed when the engine is closed, or stops by itself. It does that when a later release, on another node,
+// has raised the log to a format that this one cannot read. It then writes nothing more, and must still be closed.
+func (e *Engine) Done() <-chan struct{} { return e.node.Done() }
+
+// Err says why the engine has stopped by itself, and is nil otherwise.
+func (e *Engine) Err() error { return e.node.Err() }
+
 // Admin gives all rights in a tenant, as the root token has them. An empty tenant means "default".
 func (e *Engine) Admin(tenant string) api.Service { return e.node.Admin(tenant) }
 
@@ -75,4 +82,7 @@ func (e *Engine) Work(tenant, jobType string, handler api.JobHandler) {
 // The topic is a name of your choice. Each starts at the beginning of the log,
 // and goes on after the last acknowledged event when it is subscribed to again,
 // also after a restart. Subscribe to a name on one node only.
+//
+// A message that is nacked comes again. That, and any failure to read the log, is logged, and shows in the node's
+// health and metrics.
 func (e *Engine) Subscriber(tenant string) message.Subscriber { return e.node.Subscriber(tenant) }

@@ -5,6 +5,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates/delivery"
+	"github.com/flowledger/flowledger/aggregates/parked"
+
 	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/aggregates/directory"
@@ -22,6 +25,8 @@ var all = map[events.Kind]func() aggregate{
 	events.KindDefinition: func() aggregate { return &definition.State{Versions: []*definition.Version{{}}} },
 	events.KindInstance:   func() aggregate { return instance.New("i") },
 	events.KindPackage:    func() aggregate { return packages.New("p") },
+	events.KindParked:     func() aggregate { return parked.New("w") },
+	events.KindDelivery:   func() aggregate { return delivery.New("m") },
 	events.KindToken:      func() aggregate { return directory.NewToken("t") },
 	events.KindUser:       func() aggregate { return directory.NewUser("u") },
 }

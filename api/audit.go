@@ -102,6 +102,8 @@ type Stop struct {
 // Health is how well a node keeps up with its log.
 type Health struct {
 	Followers []Follower `json:"followers"`
+	// Parked counts the tenant's parked work. It is 0 while the read models cannot tell.
+	Parked int `json:"parked"`
 }
 
 // Follower is a projector or a subscriber, or a rebuild under way.

@@ -20,5 +20,6 @@ type Service interface {
 	jobs
 	people
 	audit
+	parked
 	sealed.Interface
 }

@@ -33,6 +33,12 @@ type Version struct {
 	Faults string `json:"faults,omitempty"`
 }
 
+// Notes are what only a version's file shows. They are stored as a file of their own.
+type Notes struct {
+	Problems []model.Problem `json:"problems,omitempty"`
+	Places   model.Places    `json:"places,omitzero"`
+}
+
 // Release names a published version.
 type Release struct {
 	DefinitionID string `json:"definitionId"`

@@ -18,6 +18,7 @@ const (
 	KindUser       Kind = "user"
 	KindToken      Kind = "token"
 	KindParked     Kind = "parked"
+	KindDelivery   Kind = "delivery"
 )
 
 // Stream names the stream of one aggregate of this kind.

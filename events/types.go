@@ -6,7 +6,8 @@ import (
 )
 
 // factTypes holds every type of fact by its stored name. Each file lists its own.
-var factTypes = byName(definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts)
+var factTypes = byName(definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
+	deliveryFacts)
 
 // factType is how one type of fact is stored.
 type factType struct {

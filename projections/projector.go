@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
 	"log/slog"
 	"strconv"
 	"strings"
@@ -15,23 +14,23 @@ import (
 	"github.com/flowledger/flowledger/internal/core/feed"
 )
 
-// projection is the rule of one read model.
-type projection struct {
-	name Space
-	// version is raised when what it stores changes, which makes every node build it anew.
-	version int
-	// project gives the writes for some events, which follow a position.
-	project func(tx *transaction, after events.Position, batch iter.Seq[*events.Event]) error
+// Config is what all projectors of a node share.
+type Config struct {
+	Log   events.Log
+	Views Views
+	// Shared means that other nodes use the views too, and that they can change behind this node's back.
+	Shared bool
+	Graphs Graphs
+	Logger *slog.Logger
 }
 
 // Projector keeps one read model in step with the log. Several nodes may run
 // it on one store: whoever commits a batch first wins, and the others skip it.
 type Projector struct {
-	projection
-	views    Views
-	log      events.Log
-	logger   *slog.Logger
-	progress *feed.Progress
+	projection Projection
+	config     Config
+	space      Space
+	progress   *feed.Progress
 	// identity begins each checkpoint: the log's id and the projection's version.
 	identity string
 	// floor is the highest stored checkpoint seen. Everything handled so far rests on it, so no query may read less.
@@ -46,19 +45,20 @@ const (
 	checkpointEvery = time.Second
 )
 
-// errRewound means that the store no longer holds what this node has seen in it.
-var errRewound = errors.New("the views were emptied, rewound or replaced")
+// ErrRewound means that the store no longer holds what this node has seen in it.
+var ErrRewound = errors.New("the views were emptied, rewound or replaced")
 
-func newProjector(p projection, config Config) *Projector {
-	projector := &Projector{
-		projection: p, views: config.Views, log: config.Log, logger: config.Logger,
-		identity: fmt.Sprintf("%s:%d:", config.Log.ID(), p.version),
-		progress: feed.NewProgress("projector", string(p.name), pace),
+// NewProjector makes a projector, which does nothing until a router runs it.
+func NewProjector(projection Projection, config Config) *Projector {
+	p := &Projector{
+		projection: projection, config: config, space: projection.Space(),
+		identity: fmt.Sprintf("%s:%d:", config.Log.ID(), projection.Version),
+		progress: feed.NewProgress(feed.Projector, projection.Name, pace),
 	}
-	if config.External {
-		projector.progress.Heartbeat = time.Second
+	if config.Shared {
+		p.progress.Heartbeat = time.Second
 	}
-	return projector
+	return p
 }
 
 // Progress is how far the projector is.
@@ -68,34 +68,52 @@ func (p *Projector) checkpoint(position events.Position) string {
 	return p.identity + strconv.FormatUint(uint64(position), 10)
 }
 
-// positionOf reads a checkpoint. It reports false for that of another log or version.
+// positionOf reads a checkpoint. It reports false for that of another log.
 func (p *Projector) positionOf(checkpoint string) (events.Position, bool) {
 	digits, ours := strings.CutPrefix(checkpoint, p.identity)
 	position, err := strconv.ParseUint(digits, 10, 64)
 	return events.Position(position), checkpoint == "" || ours && err == nil
 }
 
-// Resume goes on from the stored checkpoint, or from nothing if that belongs to another log or version.
+// Resume goes on from the stored checkpoint, or from nothing if that belongs to another log.
 func (p *Projector) Resume(ctx context.Context) (events.Position, error) {
-	_, checkpoint, err := p.views.Get(ctx, p.name, nil)
+	_, checkpoint, err := p.config.Views.Get(ctx, p.space, nil)
 	if err != nil {
 		return 0, err
 	}
+	if checkpoint == "" && !p.config.Shared {
+		return 0, p.clearOlderVersions(ctx)
+	}
 	position, ours := p.positionOf(checkpoint)
 	if ours && position > 0 {
+		head, err := p.config.Log.Head(ctx)
+		if err != nil {
+			return 0, err
+		}
 		// Views ahead of the log were made from events that a restored log no longer has.
-		var head events.Position
-		head, err = p.log.Head(ctx)
 		ours = position <= head
 	}
-	if !ours && err == nil {
-		p.logger.Warn("the views belong to another log or release, and are built anew", "name", p.name)
-		return 0, p.views.Clear(ctx, p.name)
+	if !ours {
+		p.config.Logger.Warn("the views belong to another log, and are built anew", "name", p.projection.Name)
+		return 0, p.config.Views.Clear(ctx, p.space)
 	}
-	if err == nil {
-		p.relyOn(position)
+	p.relyOn(position)
+	return position, nil
+}
+
+// clearOlderVersions frees what earlier releases stored. A node that still runs one would build it again.
+func (p *Projector) clearOlderVersions(ctx context.Context) error {
+	for version := 1; version < p.projection.Version; version++ {
+		space := p.projection.spaceOf(version)
+		_, checkpoint, err := p.config.Views.Get(ctx, space, nil)
+		if err == nil && checkpoint != "" {
+			err = p.config.Views.Clear(ctx, space)
+		}
+		if err != nil {
+			return err
+		}
 	}
-	return position, err
+	return nil
 }
 
 func (p *Projector) relyOn(stored events.Position) {
@@ -105,41 +123,52 @@ func (p *Projector) relyOn(stored events.Position) {
 // Handle writes what a batch changes, together with the checkpoint.
 func (p *Projector) Handle(ctx context.Context, batch feed.Batch) error {
 	for {
-		_, checkpoint, err := p.views.Get(ctx, p.name, nil)
-		if err != nil {
-			return err
-		}
-		stored, ours := p.positionOf(checkpoint)
-		// Batches that changed nothing may lie between the floor and this one.
-		if !ours || stored < min(batch.After, events.Position(p.floor.Load())) {
-			return errRewound
-		}
-		if stored < batch.Through {
-			stored, err = p.commit(ctx, batch, checkpoint, stored)
-		}
+		err := p.tryBatch(ctx, batch)
 		if !errors.Is(err, ErrCheckpointMoved) {
-			if err == nil {
-				p.relyOn(stored)
-			}
 			return err
 		}
 	}
 }
 
+// tryBatch fails with ErrCheckpointMoved if another node writes first.
+func (p *Projector) tryBatch(ctx context.Context, batch feed.Batch) error {
+	_, checkpoint, err := p.config.Views.Get(ctx, p.space, nil)
+	if err != nil {
+		return err
+	}
+	stored, ours := p.positionOf(checkpoint)
+	// Batches that changed nothing may lie between the floor and this one.
+	if !ours || stored < min(batch.After, events.Position(p.floor.Load())) {
+		return ErrRewound
+	}
+	if stored < batch.Through {
+		stored, err = p.commit(ctx, batch, checkpoint, stored)
+		if err != nil {
+			return err
+		}
+	}
+	p.relyOn(stored)
+	return nil
+}
+
+// commit gives the position of the checkpoint that it leaves in the store.
 func (p *Projector) commit(
 	ctx context.Context, batch feed.Batch, checkpoint string, stored events.Position,
 ) (events.Position, error) {
 	after := max(stored, batch.After)
-	tx := newTransaction(ctx, p.views, p.name, checkpoint)
-	if err := p.project(tx, after, batch.Since(after)); err != nil {
+	tx := newTransaction(ctx, p, checkpoint)
+	if err := p.projection.Project(tx, after, batch.Since(after)); err != nil {
 		return 0, err
 	}
 	changes, err := tx.changes()
-	if err != nil || changes.empty() && uint64(stored) >= p.floor.Load() && time.Since(p.committedAt) < checkpointEvery {
-		return stored, err
+	if err != nil {
+		return 0, err
+	}
+	if changes.empty() && uint64(stored) >= p.floor.Load() && time.Since(p.committedAt) < checkpointEvery {
+		return stored, nil
 	}
 	p.committedAt = time.Now()
-	return batch.Through, p.views.Commit(ctx, p.name, checkpoint, p.checkpoint(batch.Through), changes)
+	return batch.Through, p.config.Views.Commit(ctx, p.space, checkpoint, p.checkpoint(batch.Through), changes)
 }
 
 func (c Changes) empty() bool { return len(c.Put)+len(c.Delete)+len(c.Add)+len(c.Remove) == 0 }

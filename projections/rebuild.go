@@ -6,96 +6,108 @@ import (
 	"sync/atomic"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/feed"
 )
 
-// rebuildProgress is how far a rebuild under way is.
-type rebuildProgress struct {
+// Rebuilder makes read models anew, one rebuild at a time. The zero Rebuilder is ready to use.
+type Rebuilder struct {
 	running atomic.Bool
 	at      atomic.Uint64
 }
 
-// Rebuilding gives the position that a rebuild on this node has reached, if there is one.
-func (m *ReadModels) Rebuilding() (events.Position, bool) {
-	return events.Position(m.rebuilt.at.Load()), m.rebuilt.running.Load()
+// Progress gives the position that a rebuild has reached, if one is under way.
+func (r *Rebuilder) Progress() (events.Position, bool) {
+	return events.Position(r.at.Load()), r.running.Load()
 }
 
-// Rebuild makes every read model anew beside the live one, switches to it, and
-// gives the number of events read. Subscribers have checkpoints of their own, so none acts again.
-func (m *ReadModels) Rebuild(ctx context.Context, from *feed.Feed) (count int, err error) {
-	if !m.rebuilding.TryLock() {
+// Rebuild makes each read model beside the live one, switches to it, frees its older versions, and gives the number
+// of events read. Subscribers have checkpoints of their own, so none acts again.
+func (r *Rebuilder) Rebuild(ctx context.Context, from *feed.Feed, live []*Projector) (int, error) {
+	if !r.running.CompareAndSwap(false, true) {
 		return 0, api.WrongState.Errorf("a rebuild is already under way; wait for it to end")
 	}
-	defer m.rebuilding.Unlock()
-	m.rebuilt.at.Store(0)
-	m.rebuilt.running.Store(true)
-	defer m.rebuilt.running.Store(false)
+	defer r.running.Store(false)
+	r.at.Store(0)
 
-	var twins []*Projector
-	for _, live := range m.projectors() {
-		beside := live.projection
-		beside.name += "-next"
-		twins = append(twins, newProjector(beside, m.Config))
-		if err := m.Views.Clear(ctx, beside.name); err != nil {
-			return 0, unavailable(err)
-		}
-	}
-	count, err = m.fill(ctx, from, twins)
-	for i, live := range m.projectors() {
-		if err == nil {
-			err = m.adopt(ctx, live, twins[i])
-		}
-	}
-	if err == nil {
+	count, err := r.replace(ctx, from, live)
+	switch {
+	case err == nil:
 		return count, nil
-	}
-	if errors.Is(err, errRewound) || errors.Is(err, ErrCheckpointMoved) {
+	case errors.Is(err, ErrRewound) || errors.Is(err, ErrCheckpointMoved):
 		return 0, api.WrongState.Errorf(
-			"another node began a rebuild, or the views were emptied; try again when that is over",
-		)
+			"another node began a rebuild, or the views were emptied; try again when that is over")
 	}
 	return 0, api.Unavailable.Errorf("the rebuild failed, and the live read models stay: %v", err)
 }
 
-// fill projects the log into the twins, reading the next batch while it writes this one.
-func (m *ReadModels) fill(ctx context.Context, from *feed.Feed, twins []*Projector) (count int, err error) {
+func (r *Rebuilder) replace(ctx context.Context, from *feed.Feed, live []*Projector) (int, error) {
+	next := make([]*Projector, len(live))
+	for i, p := range live {
+		next[i] = NewProjector(p.projection, p.config)
+		next[i].space += "-next"
+		if err := p.config.Views.Clear(ctx, next[i].space); err != nil {
+			return 0, err
+		}
+	}
+	count, err := r.fill(ctx, from, next)
+	if err != nil {
+		return 0, err
+	}
+	for i, p := range live {
+		if err := p.switchTo(ctx, next[i]); err != nil {
+			return 0, err
+		}
+	}
+	return count, nil
+}
+
+// fill projects the whole log, reading the next batch while it writes this one.
+func (r *Rebuilder) fill(ctx context.Context, from *feed.Feed, projectors []*Projector) (int, error) {
 	cursor := from.Open(0)
 	defer cursor.Close()
-	batch, err := cursor.Read(ctx)
-	for err == nil {
-		written := make(chan error, 1)
-		go func(batch feed.Batch) {
-			var err error
-			for _, twin := range twins {
-				twin.committedAt = time.Time{}
-				if err == nil {
-					err = twin.Handle(ctx, batch)
-				}
-			}
-			m.rebuilt.at.Store(uint64(batch.Through))
-			written <- err
-		}(batch)
+	writing, ctx := errgroup.WithContext(ctx)
+	writing.SetLimit(1)
+	count := 0
+	for more := true; more && ctx.Err() == nil; {
+		batch, err := cursor.Read(ctx)
+		if err != nil {
+			return 0, errors.Join(writing.Wait(), err)
+		}
 		for range batch.All() {
 			count++
 		}
-		if !batch.More {
-			return count, <-written
-		}
-		batch, err = cursor.Read(ctx)
-		err = errors.Join(err, <-written)
+		writing.Go(func() error { return r.write(ctx, batch, projectors) })
+		more = batch.More
 	}
-	return count, err
+	stopped := ctx.Err()
+	return count, errors.Join(writing.Wait(), stopped)
 }
 
-func (m *ReadModels) adopt(ctx context.Context, live, twin *Projector) error {
-	position := events.Position(twin.floor.Load())
+func (r *Rebuilder) write(ctx context.Context, batch feed.Batch, projectors []*Projector) error {
+	for _, p := range projectors {
+		p.committedAt = time.Time{}
+		if err := p.Handle(ctx, batch); err != nil {
+			return err
+		}
+	}
+	r.at.Store(uint64(batch.Through))
+	return nil
+}
+
+func (p *Projector) switchTo(ctx context.Context, rebuilt *Projector) error {
+	position := events.Position(rebuilt.floor.Load())
 	if position == 0 {
 		return nil
 	}
-	if err := m.Views.Replace(ctx, live.name, twin.name, twin.checkpoint(position)); err != nil {
+	if err := p.config.Views.Replace(ctx, p.space, rebuilt.space, rebuilt.checkpoint(position)); err != nil {
 		return err
 	}
-	return live.progress.AwaitRound(ctx)
+	if err := p.progress.AwaitRound(ctx); err != nil {
+		return err
+	}
+	return p.clearOlderVersions(ctx)
 }

@@ -5,25 +5,32 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/events"
 )
 
 // document is something stored under a key. Its index entries follow from its
 // contents alone, so no projector ever adds or removes one by hand.
 type document interface {
-	entries(add func(entry string))
+	Entries(add func(entry string))
 }
 
-// transaction gathers one batch's writes, so that each key is written once.
-type transaction struct {
+// stored is a pointer to a type of document.
+type stored[T any] interface {
+	*T
+	document
+}
+
+// Transaction gathers one batch's writes, so that each key is written once.
+type Transaction struct {
 	ctx        context.Context
-	views      Views
-	space      Space
+	projector  *Projector
 	checkpoint string
 	// stored holds what has been fetched and not decoded yet; nil means that there is nothing.
 	stored map[string][]byte
 	slots  map[string]*slot
-	// loose are index entries that belong to no document and are never removed.
-	loose []string
+	loose  []string
 }
 
 type slot struct {
@@ -33,20 +40,20 @@ type slot struct {
 	before   []string
 }
 
-func newTransaction(ctx context.Context, views Views, space Space, checkpoint string) *transaction {
-	return &transaction{
-		ctx: ctx, views: views, space: space, checkpoint: checkpoint, stored: map[string][]byte{},
+func newTransaction(ctx context.Context, p *Projector, checkpoint string) *Transaction {
+	return &Transaction{
+		ctx: ctx, projector: p, checkpoint: checkpoint, stored: map[string][]byte{},
 		slots: map[string]*slot{},
 	}
 }
 
-// fetch reads in one round trip documents that are about to be edited.
-func (tx *transaction) fetch(keys []string) error {
+// Fetch reads in one round trip documents that are about to be edited.
+func (tx *Transaction) Fetch(keys []string) error {
 	keys = slices.DeleteFunc(keys, func(key string) bool { _, has := tx.stored[key]; return has || tx.slots[key] != nil })
 	if len(keys) == 0 {
 		return nil
 	}
-	found, checkpoint, err := tx.views.Get(tx.ctx, tx.space, keys)
+	found, checkpoint, err := tx.projector.config.Views.Get(tx.ctx, tx.projector.space, keys)
 	if err != nil {
 		return err
 	} else if checkpoint != tx.checkpoint {
@@ -58,14 +65,11 @@ func (tx *transaction) fetch(keys []string) error {
 	return nil
 }
 
-// edit gives a document to change, or nil if there is none.
-func edit[T any, P interface {
-	*T
-	document
-}](tx *transaction, key string) (P, error) {
+// Edit gives a document to change, or nil if there is none.
+func Edit[T any, P stored[T]](tx *Transaction, key string) (P, error) {
 	held := tx.slots[key]
 	if held == nil {
-		if err := tx.fetch([]string{key}); err != nil {
+		if err := tx.Fetch([]string{key}); err != nil {
 			return nil, err
 		}
 		held = &slot{}
@@ -74,7 +78,7 @@ func edit[T any, P interface {
 			if err := json.Unmarshal(data, held.document); err != nil {
 				return nil, fmt.Errorf("view %q is damaged; rebuild the views: %w", key, err)
 			}
-			held.document.entries(func(entry string) { held.before = append(held.before, entry) })
+			held.document.Entries(func(entry string) { held.before = append(held.before, entry) })
 		}
 		tx.slots[key] = held
 	}
@@ -82,8 +86,8 @@ func edit[T any, P interface {
 	return found, nil
 }
 
-// put sets a document whose key is new or has been edited. Nil deletes it.
-func (tx *transaction) put(key string, value document) {
+// Put sets a document whose key is new or has been edited. Nil deletes it.
+func (tx *Transaction) Put(key string, value document) {
 	if held := tx.slots[key]; held != nil {
 		held.document = value
 	} else {
@@ -91,7 +95,36 @@ func (tx *transaction) put(key string, value document) {
 	}
 }
 
-func (tx *transaction) changes() (Changes, error) {
+// Replace sets a document, whether or not there is one.
+func Replace[T any, P stored[T]](tx *Transaction, key string, value P) error {
+	if _, err := Edit[T, P](tx, key); err != nil {
+		return err
+	}
+	tx.Put(key, value)
+	return nil
+}
+
+// Delete removes a document, if there is one.
+func Delete[T any, P stored[T]](tx *Transaction, key string) error {
+	if _, err := Edit[T, P](tx, key); err != nil {
+		return err
+	}
+	tx.Put(key, nil)
+	return nil
+}
+
+// Add adds an entry that belongs to no document, and so is never removed.
+func (tx *Transaction) Add(entry string) { tx.loose = append(tx.loose, entry) }
+
+// Graph gives a stored model.
+func (tx *Transaction) Graph(tenant string, id events.ContentID) (*graph.Graph, error) {
+	return tx.projector.config.Graphs(tx.ctx, tenant, id)
+}
+
+// Err says why the projector is stopping, or is nil.
+func (tx *Transaction) Err() error { return tx.ctx.Err() }
+
+func (tx *Transaction) changes() (Changes, error) {
 	changes := Changes{Add: tx.loose, Put: make([]Document, 0, len(tx.slots))}
 	var after []string
 	collect := func(entry string) { after = append(after, entry) }
@@ -103,7 +136,7 @@ func (tx *transaction) changes() (Changes, error) {
 				return Changes{}, err
 			}
 			changes.Put = append(changes.Put, Document{Key: key, Value: data})
-			held.document.entries(collect)
+			held.document.Entries(collect)
 		} else if held.existed {
 			changes.Delete = append(changes.Delete, key)
 		}

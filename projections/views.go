@@ -1,5 +1,3 @@
-// Package projections turns the log into read models and answers lists from
-// them. Each projector is written once, against [Views].
 package projections
 
 import (

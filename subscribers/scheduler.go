@@ -2,141 +2,113 @@ package subscribers
 
 import (
 	"context"
-	"errors"
-	"math"
-	"sync/atomic"
+	"maps"
+	"slices"
+	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/ThreeDotsLabs/watermill/message"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/commands"
 	"github.com/flowledger/flowledger/events"
-	"github.com/flowledger/flowledger/internal/base/signal"
 	"github.com/flowledger/flowledger/internal/core/feed"
-	"github.com/flowledger/flowledger/projections"
+	"github.com/flowledger/flowledger/internal/core/paging"
+	"github.com/flowledger/flowledger/internal/core/repository"
+	"github.com/flowledger/flowledger/projections/readmodels"
 )
 
-// scheduler sleeps until the first timer or timed trigger in the views is due.
-// It holds none in memory, and hears from the log when an earlier one may have come.
+// scheduler turns timers and timed triggers into messages as they come due. It holds none in memory: each tenant has
+// an alarm for its first in the views, so that no tenant's timers stand behind another's.
 type scheduler struct {
-	engine   *commands.Engine
+	store    *repository.Store
+	views    *readmodels.ReadModels
 	progress *feed.Progress
-	// until is the time that it sleeps for, in microseconds; while it is awake, the end of time.
-	until atomic.Int64
-	wake  chan struct{}
+	follow   func(context.Context)
+
+	// life and out are set before the first alarm is made.
+	life    context.Context
+	out     chan<- *message.Message
+	running sync.WaitGroup
+
+	mu     sync.Mutex
+	alarms map[string]*alarm
 }
 
-func newScheduler(engine *commands.Engine) *scheduler {
-	return &scheduler{
-		engine: engine, wake: make(chan struct{}, 1),
-		progress: feed.NewProgress("subscriber", "timers", 20*time.Millisecond),
+func newScheduler(store *repository.Store, views *readmodels.ReadModels) *scheduler {
+	s := &scheduler{
+		store: store, views: views, alarms: map[string]*alarm{},
+		progress: feed.NewProgress(feed.Subscriber, timersName, 20*time.Millisecond),
 	}
+	s.follow = store.Feed.Watch(s)
+	return s
 }
 
+func (s *scheduler) run(ctx context.Context, out chan<- *message.Message) {
+	s.life, s.out = ctx, out
+	s.follow(ctx)
+	s.running.Wait()
+}
+
+// Progress implements [feed.Follower].
 func (s *scheduler) Progress() *feed.Progress { return s.progress }
 
-// Resume needs no checkpoint: what came before is in the views.
-func (s *scheduler) Resume(context.Context) (events.Position, error) {
-	defer s.rouse()
-	return s.engine.Feed.Head(), nil
+// Resume implements [feed.Follower]. It needs no checkpoint: what came before is in the views.
+func (s *scheduler) Resume(ctx context.Context) (events.Position, error) {
+	head := s.store.Feed.Head()
+	tenants := func(part api.Paging) (api.Page[string], error) {
+		return s.views.At("", head).Catalog().Tenants(ctx, part)
+	}
+	return head, paging.Each(tenants, func(tenant string) error {
+		s.alarmOf(tenant).ring()
+		return nil
+	})
 }
 
+// Handle implements [feed.Follower]. It rings the alarms of tenants whose first time may now be earlier.
 func (s *scheduler) Handle(_ context.Context, batch feed.Batch) error {
 	for e := range batch.All() {
 		switch f := e.Fact.(type) {
 		case *events.TimerSet:
-			if f.Due.UnixMicro() < s.until.Load() {
-				s.rouse()
-			}
+			s.alarmOf(e.Stream.Tenant()).ringIfBefore(f.Due)
 		case *events.InstanceStarted:
 			if f.Origin != nil && f.Trigger != nil && !f.Trigger.Due.IsZero() {
-				s.rouse()
+				s.alarmOf(e.Stream.Tenant()).ring()
 			}
-		case *events.InstanceResumed, *events.Published, *events.DefinitionActivated:
-			s.rouse()
+		case *events.WorkParked:
+			if f.Due != nil && f.Due.Trigger != nil {
+				s.alarmOf(e.Stream.Tenant()).ring()
+			}
+		case *events.InstanceResumed, *events.Published, *events.DefinitionActivated, *events.ParkedWorkDone:
+			s.alarmOf(e.Stream.Tenant()).ring()
 		}
 	}
 	return nil
 }
 
-func (s *scheduler) rouse() {
-	select {
-	case s.wake <- struct{}{}:
-	default:
+func (s *scheduler) alarmOf(tenant string) *alarm {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	a := s.alarms[tenant]
+	if a == nil {
+		a = newAlarm(s, tenant)
+		s.alarms[tenant] = a
+		s.running.Go(a.run)
 	}
+	return a
 }
 
-func (s *scheduler) run(ctx context.Context) {
-	var backoff signal.Backoff
-	for failing := false; ctx.Err() == nil; {
-		s.until.Store(math.MaxInt64)
-		next, err := s.fireDue(ctx, s.engine.Seen())
-		if err != nil {
-			if !failing && ctx.Err() == nil {
-				s.engine.Logger.Warn("some timers cannot fire, and will be tried again", "error", err)
-			}
-			failing = true
-			backoff.Wait(ctx, 500*time.Millisecond)
-			continue
-		}
-		failing = false
-		backoff.Reset()
-		s.sleep(ctx, next)
+// settle fires all that the log up to a position makes due by now.
+func (s *scheduler) settle(ctx context.Context, position events.Position) error {
+	if err := s.progress.Await(ctx, position); err != nil {
+		return err
 	}
-}
-
-func (s *scheduler) sleep(ctx context.Context, until time.Time) {
-	if !until.IsZero() {
-		s.until.Store(until.UnixMicro())
-		defer s.engine.Clock.WakeAt(until, s.rouse)()
-	}
-	select {
-	case <-s.wake:
-	case <-ctx.Done():
-	}
-}
-
-// fireDue fires all that is due, and gives the time of the next, or zero. One that fails does not stop the others.
-func (s *scheduler) fireDue(ctx context.Context, at events.Position) (time.Time, error) {
-	now, views := s.engine.Clock.Now(), s.engine.ReadModels
-	var group errgroup.Group
-	group.SetLimit(atOnce)
-	nextTick, errTicks := scanDue(now, func(paging api.Paging) (api.Page[projections.Due[[]projections.Tick]], error) {
-		return views.Ticks(ctx, at, paging)
-	},
-		func(ticks []projections.Tick) {
-			for _, tick := range ticks {
-				group.Go(func() error { return guarded(func() error { return s.engine.FireTick(ctx, tick) }) })
-			}
-		})
-	next, errTimers := scanDue(now, func(paging api.Paging) (api.Page[projections.Due[projections.Waiter]], error) {
-		return views.Timers(ctx, at, paging)
-	},
-		func(timer projections.Waiter) {
-			group.Go(func() error { return guarded(func() error { return s.engine.FireTimer(ctx, timer) }) })
-		})
-	if next.IsZero() || !nextTick.IsZero() && nextTick.Before(next) {
-		next = nextTick
-	}
-	return next, errors.Join(errTicks, errTimers, group.Wait())
-}
-
-// scanDue hands over what is due by now, and gives the time of the first that is not.
-func scanDue[T any](
-	now time.Time, fetch func(api.Paging) (api.Page[projections.Due[T]], error), fire func(T),
-) (time.Time, error) {
-	for paging := (api.Paging{Limit: 8}); ; paging.Limit = projections.MaxLimit {
-		page, err := fetch(paging)
-		for _, due := range page.Items {
-			if due.At.After(now) {
-				return due.At, nil
-			}
-			fire(due.What)
-		}
-		paging.Cursor = page.Next
-		if err != nil || page.Next == "" {
-			return time.Time{}, err
+	s.mu.Lock()
+	alarms := slices.Collect(maps.Values(s.alarms))
+	s.mu.Unlock()
+	for _, a := range alarms {
+		if err := a.settle(ctx, position); err != nil {
+			return err
 		}
 	}
+	return nil
 }

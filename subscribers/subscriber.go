@@ -1,194 +1,70 @@
-// Package subscribers does what crosses aggregates: it follows the log and
-// sends ordinary commands, at least once. Each looks at the state before it
-// acts, so it is harmless to repeat however late, and their order does not matter.
 package subscribers
 
 import (
 	"context"
-	"slices"
-	"sync"
+	"encoding/json"
 	"time"
 
+	"github.com/ThreeDotsLabs/watermill/message"
+
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/commands"
 	"github.com/flowledger/flowledger/events"
-	"github.com/flowledger/flowledger/internal/base/signal"
-	"github.com/flowledger/flowledger/internal/core/feed"
+	"github.com/flowledger/flowledger/internal/core/access"
 )
 
-const (
-	// atOnce bounds one subscriber's effects under way, and maxOpen those that are unfinished, failing ones included.
-	atOnce, maxOpen = 64, 10_000
-	// saveEvery is how often a checkpoint is saved while events flow.
-	saveEvery = time.Second
-)
+// subscriber follows up some kinds of event.
+type subscriber struct {
+	name string
+	// pace is how long events gather between two looks at the log.
+	pace time.Duration
+	// rule gives what follows from a fact, or nil.
+	rule func(events.Fact) effect
+	// skip, if set, sees every event in the order of the log, and spares the messages that would have no effect.
+	skip func(context.Context, *events.Event) bool
+	// isNewer marks one that the first release did not have.
+	isNewer bool
+}
 
 // effect is what follows from an event.
-type effect func(ctx context.Context, s *commands.Session) error
+type effect func(ctx context.Context, cause cause) error
 
-// rule calls do with the effects of a batch.
-type rule func(batch feed.Batch, do func(cause *events.Event, e effect))
-
-// Subscriber runs one rule's effects side by side, so that one which is slow or
-// keeps failing holds up no other. Its checkpoint stays before the oldest that is unfinished.
-type Subscriber struct {
-	engine   *commands.Engine
-	rule     rule
-	progress *feed.Progress
-	life     context.Context
-	slots    chan struct{}
-	running  sync.WaitGroup
-	finished signal.Signal
-
-	mu sync.Mutex
-	// open holds, oldest first, the batches that have unfinished effects.
-	open      []*openBatch
-	openCount int
-	handled   events.Position
-
-	saved   events.Position
-	savedAt time.Time
-	resumed bool
+// cause is an event that is being followed up.
+type cause struct {
+	api.Event
+	// aggregateID is that of the event's stream.
+	aggregateID string
+	// system is the caller to send commands as, and areas are their handlers.
+	system *access.Caller
+	areas  *commands.Areas
+	// redo means that an admin has asked for it again.
+	redo bool
 }
 
-type openBatch struct {
-	after   events.Position
-	effects int
+// redoKey marks, in a message's metadata, work that an admin has asked for again.
+const redoKey = "redo"
+
+func (s subscriber) wants(ctx context.Context, e *events.Event) bool {
+	return (s.skip == nil || !s.skip(ctx, e)) && s.rule(e.Fact) != nil
 }
 
-func newSubscriber(life context.Context, engine *commands.Engine, name string, pace time.Duration, r rule) *Subscriber {
-	return &Subscriber{
-		engine: engine, rule: r, life: life, slots: make(chan struct{}, atOnce),
-		progress: feed.NewProgress("subscriber", name, pace),
-	}
-}
-
-// Progress is how far the subscriber has read.
-func (s *Subscriber) Progress() *feed.Progress { return s.progress }
-
-// Resume goes on from the checkpoint, which is kept with the log so that wiping the views repeats nothing.
-func (s *Subscriber) Resume(ctx context.Context) (events.Position, error) {
-	if !s.resumed {
-		saved, err := s.engine.Log.Checkpoint(ctx, s.progress.Name)
-		if err != nil {
-			return 0, err
-		}
-		s.saved, s.resumed = saved, true
-		s.note(saved)
-	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.handled, nil
-}
-
-func (s *Subscriber) note(handled events.Position) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.handled = handled
-}
-
-// Handle sets a batch's effects going.
-func (s *Subscriber) Handle(ctx context.Context, batch feed.Batch) (err error) {
-	open := &openBatch{after: batch.After}
-	s.rule(batch, func(cause *events.Event, e effect) {
-		if err == nil {
-			err = s.launch(ctx, open, cause, e)
-		}
-	})
-	if err != nil {
+func (s subscriber) handle(areas *commands.Areas, msg *message.Message) error {
+	c := cause{areas: areas, redo: msg.Metadata.Get(redoKey) != ""}
+	if err := json.Unmarshal(msg.Payload, &c.Event); err != nil {
 		return err
 	}
-	s.note(batch.Through)
-	if time.Since(s.savedAt) >= saveEvery {
-		s.save(ctx)
-	}
-	return nil
-}
+	stream := events.Stream(c.Stream)
+	tenant, _, id := stream.Parts()
+	c.aggregateID, c.system = id, access.System(tenant, c.ID)
 
-func (s *Subscriber) launch(ctx context.Context, open *openBatch, cause *events.Event, e effect) error {
-	if err := s.finished.Until(ctx, func() bool { return s.unfinished() < maxOpen }); err != nil {
-		return err
+	var fact events.Fact = &events.Unreadable{}
+	if string(c.Data) != "null" {
+		stored := events.Event{Stream: stream, Revision: c.Revision, Type: c.Type, Schema: c.Schema, Data: c.Data}
+		fact = events.DecodeAll([]events.Event{stored})[0].Fact
 	}
-	s.mu.Lock()
-	open.effects++
-	if open.effects == 1 {
-		s.open = append(s.open, open)
+	follow := s.rule(fact)
+	if follow == nil {
+		return nil
 	}
-	s.openCount++
-	s.mu.Unlock()
-
-	tenant, _, _ := cause.Stream.Parts()
-	session, stream := s.engine.System(tenant, cause.ID.String()), cause.Stream
-	s.running.Go(func() {
-		if !s.persist(stream, func() error { return e(s.life, session) }) {
-			return
-		}
-		s.mu.Lock()
-		open.effects--
-		if open.effects == 0 {
-			s.open = slices.DeleteFunc(s.open, func(other *openBatch) bool { return other == open })
-		}
-		s.openCount--
-		s.mu.Unlock()
-		s.finished.Notify()
-	})
-	return nil
-}
-
-// persist tries until it gets an answer, and reports false if the engine closed first.
-func (s *Subscriber) persist(cause events.Stream, try func() error) bool {
-	var backoff signal.Backoff
-	for failures := 0; ; failures++ {
-		select {
-		case s.slots <- struct{}{}:
-		case <-s.life.Done():
-			return false
-		}
-		err := guarded(try)
-		<-s.slots
-		switch {
-		case err == nil:
-			return true
-		case s.life.Err() != nil:
-			return false
-		case commands.IsRefusal(err):
-			s.engine.Logger.Error("an effect was refused", "subscriber", s.progress.Name, "cause", cause, "error", err)
-			return true
-		case failures == 3:
-			s.engine.Logger.Warn("an effect keeps failing, and will be tried again", "subscriber", s.progress.Name, "cause",
-				cause, "error", err)
-		}
-		if !backoff.Wait(s.life, 5*time.Second) {
-			return false
-		}
-	}
-}
-
-func (s *Subscriber) unfinished() int {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.openCount
-}
-
-// save keeps the position before which every effect is finished. A failure costs only repeated work.
-func (s *Subscriber) save(ctx context.Context) {
-	s.mu.Lock()
-	safe := s.handled
-	for _, open := range s.open {
-		safe = min(safe, open.after)
-	}
-	s.mu.Unlock()
-	if safe > s.saved {
-		s.savedAt = time.Now()
-		if s.engine.Log.SaveCheckpoint(ctx, s.progress.Name, safe) == nil {
-			s.saved = safe
-		}
-	}
-}
-
-// settle waits until the effects of all events up to a position are finished.
-func (s *Subscriber) settle(ctx context.Context, position events.Position) error {
-	if err := s.progress.Await(ctx, position); err != nil {
-		return err
-	}
-	return s.finished.Until(ctx, func() bool { return s.unfinished() == 0 })
+	return follow(msg.Context(), c)
 }

@@ -1,82 +1,142 @@
+// Package subscribers does what follows from events and from the clock, a file for each subscriber. They are Watermill
+// handlers that send ordinary commands, at least once and in no fixed order. Each command looks at the state before it
+// acts, so every node runs every subscriber, with no lease.
+//
+// It is part of the engine's insides: the promise to programs does not cover it.
 package subscribers
 
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
+	"math"
+	"slices"
 	"time"
 
+	"github.com/ThreeDotsLabs/watermill/message"
+	"github.com/ThreeDotsLabs/watermill/message/router/middleware"
+
 	"github.com/flowledger/flowledger/commands"
+	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/feed"
 )
 
-// All is every subscriber of an engine.
+// Someone waits for a child or a message, and nobody for the rest.
+const brisk, calm = 2 * time.Millisecond, 50 * time.Millisecond
+
+// list gives the subscribers to events. A name is that of a checkpoint, and stands in parked work, so it never changes.
+func list(areas *commands.Areas) []subscriber {
+	return []subscriber{
+		{name: "calls", pace: brisk, rule: calls},
+		{name: "deletes", pace: calm, rule: deletes, skip: newLiveVersions(areas.Store).skip},
+		{name: "repins", pace: calm, rule: repins},
+		{name: "runs", pace: brisk, rule: runs, isNewer: true},
+		{name: "unreadable", pace: calm, rule: unreadable, isNewer: true},
+	}
+}
+
+// All is every subscriber of a node.
 type All struct {
-	engine    *commands.Engine
-	effects   []*Subscriber
-	scheduler *scheduler
+	areas         *commands.Areas
+	subscribers   []subscriber
+	subscriptions []*feed.Subscription
+	scheduler     *scheduler
 }
 
-// New makes the subscribers. Their effects run until the context ends.
-func New(life context.Context, engine *commands.Engine) *All {
-	// Someone waits for a child or a message, and nobody for the rest.
-	const brisk, calm = 2 * time.Millisecond, 50 * time.Millisecond
-	return &All{engine: engine, scheduler: newScheduler(engine), effects: []*Subscriber{
-		newSubscriber(life, engine, "calls", brisk, each(calls)),
-		newSubscriber(life, engine, "deletes", calm, deletes),
-		newSubscriber(life, engine, "repins", calm, each(repins)),
-	}}
-}
-
-// Followers are the subscribers, for a router.
-func (a *All) Followers() []feed.Follower {
-	followers := []feed.Follower{a.scheduler}
-	for _, subscriber := range a.effects {
-		followers = append(followers, subscriber)
+// AddTo makes the subscribers handlers of a router. Ready says why the node's stores cannot be used, or gives nil.
+func AddTo(
+	ctx context.Context, router *message.Router, areas *commands.Areas, ready func(context.Context) error,
+) (*All, error) {
+	all := &All{areas: areas, subscribers: list(areas), scheduler: newScheduler(areas.Store, areas.Views)}
+	pipeline := &pipeline{router: router, areas: areas, outage: outage{ready: ready}}
+	if err := pipeline.add(timersName, feed.NewSource(all.scheduler.run), all.fire); err != nil {
+		return nil, err
 	}
-	return followers
+	for _, s := range all.subscribers {
+		begin, err := all.beginOf(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		subscription := areas.Store.Feed.Subscribe(feed.Terms{
+			Progress: feed.NewProgress(feed.Subscriber, s.name, s.pace), Wants: s.wants, Window: window, Begin: begin,
+		})
+		all.subscriptions = append(all.subscriptions, subscription)
+		handle := func(msg *message.Message) error { return s.handle(areas, msg) }
+		if err := pipeline.add(s.name, feed.NewSource(subscription.Run), handle); err != nil {
+			return nil, err
+		}
+	}
+	return all, nil
 }
 
-// RunTimers fires timers and timed triggers until the context ends.
-func (a *All) RunTimers(ctx context.Context) { a.scheduler.run(ctx) }
-
-// Close waits for the effects to stop and saves the checkpoints, once the context has ended and the router has stopped.
-func (a *All) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), 2*time.Second)
-	defer cancel()
-	for _, subscriber := range a.effects {
-		subscriber.running.Wait()
-		subscriber.save(ctx)
+// beginOf is where a subscriber begins if it has no checkpoint. One that is newer than the first release begins where
+// the release before it stopped, so that it does not act on years of history; on a new or restored log that is the
+// beginning. The place is saved at once, since the others' checkpoints then move on.
+func (a *All) beginOf(ctx context.Context, s subscriber) (events.Position, error) {
+	if !s.isNewer {
+		return 0, nil
 	}
+	// It is saved plus one, which tells the beginning from nothing.
+	log, name := a.areas.Store.Log, s.name+"/begin"
+	saved, err := log.Checkpoint(ctx, name)
+	if err != nil || saved > 0 {
+		return saved - 1, err
+	}
+	stopped, err := log.Checkpoint(ctx, a.subscribers[0].name)
+	if err != nil {
+		return 0, err
+	}
+	return stopped, log.SaveCheckpoint(ctx, name, stopped+1)
+}
+
+// Redo tries parked work once more, now, through the handler that failed at it.
+func (a *All) Redo(ctx context.Context, tenant string, work events.Work) error {
+	msg, handle, err := a.messageOf(ctx, tenant, work)
+	if err != nil {
+		return err
+	}
+	msg.Metadata.Set(redoKey, "true")
+	msg.SetContext(ctx)
+	_, err = middleware.Recoverer(func(msg *message.Message) ([]*message.Message, error) { return nil, handle(msg) })(msg)
+	return err
+}
+
+func (a *All) messageOf(
+	ctx context.Context, tenant string, work events.Work,
+) (*message.Message, message.NoPublishHandlerFunc, error) {
+	if work.Due != nil {
+		msg, err := dueMessage(tenant, *work.Due)
+		return msg, a.fire, err
+	}
+	i := slices.IndexFunc(a.subscribers, func(s subscriber) bool { return s.name == work.Subscriber })
+	if i < 0 {
+		return nil, nil, fmt.Errorf("this release has no subscriber %q", work.Subscriber)
+	}
+	found, err := a.areas.Store.ReadStream(ctx, work.Event.Stream, work.Event.Revision, 1)
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(found) == 0 {
+		return nil, nil, fmt.Errorf("stream %q has no event %d", work.Event.Stream, work.Event.Revision)
+	}
+	msg, err := feed.NewMessage(&found[0])
+	return msg, func(msg *message.Message) error { return a.subscribers[i].handle(a.areas, msg) }, err
 }
 
 // Settle returns once nothing more follows from the log and the clock as they are.
 func (a *All) Settle(ctx context.Context) error {
-	head, err := a.engine.Log.Head(ctx)
-	for err == nil {
-		for _, subscriber := range a.effects {
-			if err := subscriber.settle(ctx, head); err != nil {
+	for settled := events.Position(math.MaxUint64); ; {
+		head, err := a.areas.Store.Log.Head(ctx)
+		if err != nil || head == settled {
+			return err
+		}
+		for _, subscription := range a.subscriptions {
+			if err := subscription.Settle(ctx, head); err != nil {
 				return err
 			}
 		}
-		if _, err := a.scheduler.fireDue(ctx, head); err != nil {
+		if err := a.scheduler.settle(ctx, head); err != nil {
 			return err
 		}
-		before := head
-		head, err = a.engine.Log.Head(ctx)
-		if err == nil && head == before {
-			break
-		}
+		settled = head
 	}
-	return err
-}
-
-// guarded turns a panic into a failure, so that one instance cannot stop the node again and again.
-func guarded(try func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
-		}
-	}()
-	return try()
 }

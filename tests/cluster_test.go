@@ -3,10 +3,11 @@ package tests
 import (
 	"context"
 	"errors"
-	"github.com/flowledger/flowledger/internal/engine"
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/flowledger/flowledger/internal/engine"
 
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/stores"

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"github.com/flowledger/flowledger/internal/engine"
 	"io"
 	"net"
 	"net/http"
@@ -16,6 +15,12 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"github.com/flowledger/flowledger/internal/base/retry"
+
+	"github.com/flowledger/flowledger/internal/engine"
 
 	"go.uber.org/goleak"
 
@@ -116,14 +121,16 @@ func (l *load) any() api.Service { return l.servers[int(l.turn.Add(1))%len(l.ser
 
 // until repeats a call for as long as no server can answer it.
 func (l *load) until(call func() error) {
-	var backoff signal.Backoff
-	for err := call(); err != nil; err = call() {
-		if refusal, _ := errors.AsType[*api.Error](err); refusal != nil && refusal.Code != api.Unavailable ||
-			!backoff.Wait(l.t.Context(), 100*time.Millisecond) {
-			l.t.Errorf("%s: %v", api.CodeOf(err), err)
-			l.stopping.Store(true)
-			return
+	err := retry.Until(l.t.Context(), retry.Pauses(100*time.Millisecond), func() error {
+		err := call()
+		if refusal, _ := errors.AsType[*api.Error](err); refusal != nil && refusal.Code != api.Unavailable {
+			return backoff.Permanent(err)
 		}
+		return err
+	})
+	if err != nil {
+		l.t.Errorf("%s: %v", api.CodeOf(err), err)
+		l.stopping.Store(true)
 	}
 }
 

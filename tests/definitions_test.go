@@ -3,9 +3,10 @@ package tests
 import (
 	"bytes"
 	"fmt"
-	"github.com/flowledger/flowledger/internal/engine"
 	"strings"
 	"testing"
+
+	"github.com/flowledger/flowledger/internal/engine"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"

@@ -7,11 +7,12 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"github.com/flowledger/flowledger/internal/engine"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
+
+	"github.com/flowledger/flowledger/internal/engine"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
@@ -61,6 +62,8 @@ func TestTheSampleOfAFormatHoldsEveryTypeOfEvent(t *testing.T) {
 	var backup bytes.Buffer
 	packer := gzip.NewWriter(&backup)
 	ok(t, errors.Join(n.Backup(t.Context(), packer), packer.Close()))
+	seal := append(must(n.Seal(t.Context())), '\n')
+	ok(t, os.WriteFile(filepath.Join(dir, "seal.json"), seal, 0o644))
 	states := must(json.MarshalIndent(n.states(), "", " "))
 	ok(t,
 		errors.Join(n.Close(), os.WriteFile(filepath.Join(dir, "backup.jsonl.gz"), backup.Bytes(), 0o644),
@@ -118,6 +121,9 @@ func (n node) recordEverything(clock stoppedClock) {
 
 	n.deploy("caller", chain(call("child")))
 	must(n.Finish(ctx, n.childOf(n.begin("caller").ID).WorkItems[0].ID, api.Finish{Outcome: model.Reject}))
+	n.recordParked()
+	n.recordLongRunAndReassignment()
+	must(n.SendMessage(api.WithIdempotencyKey(ctx, "once"), api.Message{Name: "to nobody"}))
 	instant := chain()
 	instant.Nodes[1].Outcome = "done"
 	n.deploy("instant", instant)
@@ -156,4 +162,31 @@ func (n node) recordWork(id string) {
 	must(ana.Return(ctx, item("check"), api.Handover{To: "pick"}))
 	must(ana.Finish(ctx, item("pick"), api.Finish{}))
 	must(ana.Forward(ctx, item("check"), api.Handover{To: "bo"}))
+}
+
+// recordParked leaves one piece of work parked, one done and one dismissed.
+func (n node) recordParked() {
+	ctx, strict := n.t.Context(), chain()
+	strict.Inputs, strict.Triggers = []model.Field{{Name: "x", Required: true}}, []model.Trigger{{Message: "go"}}
+	n.deploy("strict", strict)
+	n.deploy("sender", chain(model.Node{ID: "send", Type: model.Send, Message: "go"}))
+	for range 3 {
+		n.settled(n.begin("sender").ID)
+	}
+	must(n.Retract(ctx, "strict"))
+	parked := must(n.Parked(ctx, api.Paging{})).Items
+	must(n.RetryParked(ctx, parked[0].ID))
+	ok(n.t, n.DismissParked(ctx, parked[1].ID))
+}
+
+func (n node) recordLongRunAndReassignment() {
+	ctx, inner := n.t.Context(), chain()
+	inner.Nodes[0].ID, inner.Nodes[1].ID, inner.Lines = "in", "out", []model.Line{{From: "in", To: "out"}}
+	long := model.Node{
+		ID: "long", Type: model.Scope, Each: &model.Each{Over: "400"}, Nodes: inner.Nodes, Lines: inner.Lines,
+	}
+	n.deploy("moved", chain(long, task("a", "ana")))
+	id := n.begin("moved").ID
+	n.deploy("moved", chain(task("b", "bo")))
+	must(n.MigrateInstance(ctx, id, api.Migration{Version: 2, Nodes: map[string]string{"a": "b"}}))
 }

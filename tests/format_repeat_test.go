@@ -53,6 +53,11 @@ func TestARepeatAfterAnUpgradeSucceedsAndWritesNothing(t *testing.T) {
 					t.Errorf("%s: status %d, want %d: %s", command.Key, answer.Code, command.Status, answer.Body)
 				}
 				ok(t, n.Settle(t.Context()))
+				if command.Key == "broadcast" {
+					// That release kept no record of a broadcast whose receivers have moved on, so one is made now:
+					// a MessageDelivered and its file. No instance hears anything.
+					held += 2
+				}
 				if now := must(n.Verify(t.Context(), nil)).Events; now != held {
 					t.Errorf("%s wrote %d events", command.Key, now-held)
 					held = now

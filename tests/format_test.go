@@ -11,8 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/engine"
+
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/formats/audit"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/stores/log/esdb/esdbtest"

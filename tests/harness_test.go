@@ -4,11 +4,13 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"github.com/flowledger/flowledger/internal/engine"
 	"log/slog"
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/flowledger/flowledger/internal/core/paging"
+	"github.com/flowledger/flowledger/internal/engine"
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
@@ -16,7 +18,6 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
-	"github.com/flowledger/flowledger/projections"
 )
 
 // node is an engine in a test, with the root's session in the default tenant.
@@ -145,15 +146,15 @@ func (n node) settled(id string) api.Instance {
 }
 
 func (n node) list(query api.InstanceQuery) []api.Instance {
-	return must(projections.All(func(paging api.Paging) (api.Page[api.Instance], error) {
-		query.Paging = paging
+	return must(paging.All(func(part api.Paging) (api.Page[api.Instance], error) {
+		query.Paging = part
 		return n.Instances(n.t.Context(), query)
 	}))
 }
 
 func (n node) feed(query api.EventQuery) []api.Event {
-	return must(projections.All(func(paging api.Paging) (api.Page[api.Event], error) {
-		query.Paging = paging
+	return must(paging.All(func(part api.Paging) (api.Page[api.Event], error) {
+		query.Paging = part
 		return n.Events(n.t.Context(), query)
 	}))
 }

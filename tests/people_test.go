@@ -2,16 +2,17 @@ package tests
 
 import (
 	"fmt"
-	"github.com/flowledger/flowledger/internal/engine"
 	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
 
+	"github.com/flowledger/flowledger/internal/core/paging"
+	"github.com/flowledger/flowledger/internal/engine"
+
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/web/gate"
 	"github.com/flowledger/flowledger/model"
-	"github.com/flowledger/flowledger/projections"
 )
 
 func (n node) bearer(token string) (gate.Session, error) {
@@ -105,9 +106,9 @@ func TestAListShowsExactlyWhatCanBeRead(t *testing.T) {
 				readable = append(readable, run.ID)
 			}
 		}
-		listed := must(projections.All(func(paging api.Paging) (api.Page[api.Instance], error) {
-			paging.Limit = 5
-			return person.Instances(ctx, api.InstanceQuery{Paging: paging})
+		listed := must(paging.All(func(part api.Paging) (api.Page[api.Instance], error) {
+			part.Limit = 5
+			return person.Instances(ctx, api.InstanceQuery{Paging: part})
 		}))
 		t.Run(name, func(t *testing.T) { equal(t, pluck(listed, idOf), readable) })
 	}
@@ -127,9 +128,9 @@ func TestAnInboxMergesItsGroupsInOrder(t *testing.T) {
 		)
 	}
 	for _, limit := range []int{1, 7, 60} {
-		got := must(projections.All(func(paging api.Paging) (api.Page[api.WorkItem], error) {
-			paging.Limit = limit
-			return n.As("", "ana", groups...).Inbox(ctx, api.InboxQuery{Paging: paging})
+		got := must(paging.All(func(part api.Paging) (api.Page[api.WorkItem], error) {
+			part.Limit = limit
+			return n.As("", "ana", groups...).Inbox(ctx, api.InboxQuery{Paging: part})
 		}))
 		equal(t, pluck(got, func(item api.WorkItem) string { return item.ID }), want)
 	}

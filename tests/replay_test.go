@@ -4,11 +4,15 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"github.com/flowledger/flowledger/internal/engine"
 	"os"
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"github.com/flowledger/flowledger/internal/core/paging"
+	"github.com/flowledger/flowledger/internal/engine"
+	"github.com/flowledger/flowledger/projections/catalog"
+	"github.com/flowledger/flowledger/projections/work"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/feed"
@@ -59,9 +63,10 @@ func TestViewsThatAreEmptiedJustAfterAStartAreNoticed(t *testing.T) {
 	c.nodes[0].begin("d")
 	must(c.nodes[0].Rebuild(t.Context()))
 	ok(t, c.nodes[0].Close())
-	for _, projector := range projections.New(projections.Config{Log: c.log, Views: c.views, Logger: quiet}).Followers() {
+	for _, projection := range []projections.Projection{catalog.Projection, work.Projection} {
+		projector := projections.NewProjector(projection, projections.Config{Log: c.log, Views: c.views, Logger: quiet})
 		at := must(projector.Resume(t.Context()))
-		ok(t, c.views.Clear(t.Context(), projections.Space(projector.Progress().Name)))
+		ok(t, c.views.Clear(t.Context(), projection.Space()))
 		if projector.Handle(t.Context(), feed.Batch{After: at, Through: at}) == nil {
 			t.Errorf("%s goes on from %d with nothing before it", projector.Progress().Name, at)
 		}
@@ -124,8 +129,8 @@ func TestTheFeedPagesAndFiltersAsTheWholeLogWould(t *testing.T) {
 				want = append(want, e)
 			}
 		}
-		got := must(projections.All(func(paging api.Paging) (api.Page[api.Event], error) {
-			test.query.Paging = api.Paging{Limit: 4, Cursor: paging.Cursor}
+		got := must(paging.All(func(part api.Paging) (api.Page[api.Event], error) {
+			test.query.Paging = api.Paging{Limit: 4, Cursor: part.Cursor}
 			return n.Events(ctx, test.query)
 		}))
 		t.Run(name, func(t *testing.T) { equal(t, got, want) })

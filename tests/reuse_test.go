@@ -2,10 +2,11 @@ package tests
 
 import (
 	"fmt"
-	"github.com/flowledger/flowledger/internal/engine"
 	"strings"
 	"testing"
 	"testing/synctest"
+
+	"github.com/flowledger/flowledger/internal/engine"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"

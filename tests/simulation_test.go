@@ -21,6 +21,8 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 	"github.com/flowledger/flowledger/projections"
+	"github.com/flowledger/flowledger/projections/catalog"
+	"github.com/flowledger/flowledger/projections/work"
 )
 
 var seeds = flag.Int("seeds", 200, "how many runs the simulation makes")
@@ -72,7 +74,7 @@ func simulate(t *testing.T, seed int, plant string) (violations []string) {
 			pass(time.Duration(s.intN(1500)) * time.Millisecond)
 			s.restart(s.intN(len(s.nodes)))
 			if s.intN(4) == 0 {
-				ok(t, s.views.Clear(t.Context(), []projections.Space{"work", "catalog"}[s.intN(2)]))
+				ok(t, s.views.Clear(t.Context(), []projections.Projection{work.Projection, catalog.Projection}[s.intN(2)].Space()))
 			}
 		}
 		s.heal()

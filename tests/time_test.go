@@ -1,11 +1,12 @@
 package tests
 
 import (
-	"github.com/flowledger/flowledger/internal/engine"
 	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"github.com/flowledger/flowledger/internal/engine"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"

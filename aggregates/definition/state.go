@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates"
+	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
@@ -24,6 +25,8 @@ type State struct {
 	Cascading []int
 
 	published int
+	// publisher is the last person to have published a version.
+	publisher string
 	// highest is the highest number ever used.
 	highest int
 	obeyed  []obedience
@@ -34,6 +37,8 @@ type Version struct {
 	events.Version
 	// Draft is true until it is first published. From then on it never changes.
 	Draft bool
+	// PublishedBy is who last published it, or the version that a cascade made it from.
+	PublishedBy string `json:"-"`
 }
 
 // obedience remembers what a cascade made of this definition.
@@ -57,7 +62,7 @@ func (s *State) Clone() *State {
 func (s *State) Weight() int { return 256 + 512*len(s.Versions) + 128*len(s.obeyed) }
 
 // Apply folds one fact into the state. It fails only for a fact that is not a definition's.
-func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
+func (s *State) Apply(fact events.Fact, _ time.Time, actor string) error {
 	switch f := fact.(type) {
 	case *events.DraftSaved:
 		if f.Number <= s.highest {
@@ -71,7 +76,10 @@ func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
 		s.changeLatest(func(v *Version) { v.Model = f.Model })
 	case *events.Published:
 		s.published = f.Version
-		s.changeLatest(func(v *Version) { v.Draft = false })
+		if actor != instance.SystemActor {
+			s.publisher = actor
+		}
+		s.changeLatest(func(v *Version) { v.Draft, v.PublishedBy = false, s.publisher })
 		if f.Cascades {
 			s.Cascading = append(s.Cascading, f.Version)
 		}

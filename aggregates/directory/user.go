@@ -50,6 +50,9 @@ func (u *User) Apply(fact events.Fact, _ time.Time, _ string) error {
 	return nil
 }
 
+// UserNotFound is the refusal for a user who is not registered.
+func UserNotFound(id string) error { return api.NotFound.Errorf("there is no user %q", id) }
+
 // CheckPerson refuses an id that no person may have.
 func CheckPerson(what, id string) error {
 	if id == instance.RootActor || id == instance.SystemActor {

@@ -3,7 +3,6 @@ package instance
 import (
 	"errors"
 	"fmt"
-	"reflect"
 	"strings"
 	"time"
 
@@ -34,10 +33,6 @@ type Directory interface {
 type Command interface {
 	decide(d *decision) error
 }
-
-// Name is a command's type. It goes into the digest of an idempotent request, so a command keeps its name and its
-// fields.
-func Name(command Command) string { return reflect.TypeOf(command).Name() }
 
 // Decide runs a command, and the instance after it up to its next wait, or until it is [State.Paused]. It returns
 // the facts and the state that they lead to, and leaves s as it is. A command that has nothing to do gives no facts.

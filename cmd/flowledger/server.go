@@ -68,8 +68,7 @@ func (s *server) run(ctx context.Context, config flowledger.Config, beside compa
 	if beside == nil {
 		beside = s.sayHowToGetIn(config.Data)
 	}
-	return s.serve(ctx, listener, secure, engine.Handler(),
-		func(ctx context.Context) error { return beside(ctx, engine, url) })
+	return s.serve(ctx, listener, secure, engine, func(ctx context.Context) error { return beside(ctx, engine, url) })
 }
 
 // storeName lets an operator see that a forgotten flag has opened the wrong
@@ -80,11 +79,11 @@ func storeName(url, data string) string {
 }
 
 func (s *server) serve(
-	ctx context.Context, listener net.Listener, secure *tls.Config, handler http.Handler,
+	ctx context.Context, listener net.Listener, secure *tls.Config, engine *flowledger.Engine,
 	beside func(context.Context) error,
 ) error {
 	web := &http.Server{
-		Handler: handler, TLSConfig: secure, ErrorLog: slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
+		Handler: engine.Handler(), TLSConfig: secure, ErrorLog: slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
 	}
 	listener = limitConnections(web, listener, maxConnections)
@@ -103,7 +102,11 @@ func (s *server) serve(
 			fail(err)
 		}
 	})
-	<-running.Done()
+	select {
+	case <-running.Done():
+	case <-engine.Done():
+		fail(engine.Err())
+	}
 
 	s.logger.Info("stopping")
 	draining, cancel := context.WithTimeout(context.WithoutCancel(ctx), drainTime)

@@ -9,34 +9,41 @@ import (
 	"log/slog"
 	"net/http"
 	"sync"
+	"time"
 
+	"github.com/ThreeDotsLabs/watermill"
 	"github.com/ThreeDotsLabs/watermill/message"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/commands"
+	"github.com/flowledger/flowledger/commands/people"
 	"github.com/flowledger/flowledger/events"
-	"github.com/flowledger/flowledger/internal/core/feed"
+	"github.com/flowledger/flowledger/internal/core/changes"
+	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/internal/stores"
-	"github.com/flowledger/flowledger/internal/web/gate"
 	"github.com/flowledger/flowledger/projections"
+	"github.com/flowledger/flowledger/projections/readmodels"
+	"github.com/flowledger/flowledger/queries"
+	"github.com/flowledger/flowledger/queries/health"
+	"github.com/flowledger/flowledger/queries/identity"
 	"github.com/flowledger/flowledger/subscribers"
 )
 
-// Engine is one running node. It is safe for concurrent use.
+// Engine is one running node. The root package documents its methods.
 type Engine struct {
-	core        *commands.Engine
-	subscribers *subscribers.All
-	router      *message.Router
-	handler     func() http.Handler
+	store         *repository.Store
+	views         *readmodels.ReadModels
+	queries       *queries.Areas
+	commands      *commands.Areas
+	subscribers   *subscribers.All
+	authenticator *identity.Authenticator
+	handler       func() http.Handler
 
-	life    context.Context
-	end     context.CancelFunc
 	running sync.WaitGroup
 	close   func() error
 }
 
-// Open opens the stores and starts the engine. Commands work as soon as it
-// returns; queries wait until the read models have caught up, as [Engine.Ready] tells.
+// Open opens the stores and starts an engine on them.
 func Open(config Config) (*Engine, error) {
 	if config.Data == "" && (config.Log == "" || config.Views == "") {
 		return nil, errors.New("flowledger: set Config.Data to a folder for the embedded stores")
@@ -54,76 +61,91 @@ func Open(config Config) (*Engine, error) {
 }
 
 // Start runs an engine on open stores, which it closes when it ends or fails.
-func Start(config Config, log events.Log, views projections.Views) (_ *Engine, err error) {
+func Start(config Config, log events.Log, views projections.Views) (*Engine, error) {
 	e := &Engine{}
-	e.life, e.end = context.WithCancel(context.Background())
+	ctx, end := context.WithCancel(context.Background())
 	e.close = sync.OnceValue(func() error {
-		e.stop()
+		end()
+		e.running.Wait()
+		if e.commands != nil {
+			e.commands.Background.Wait()
+		}
 		return errors.Join(views.Close(), log.Close())
 	})
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, e.close())
-		}
-	}()
-	e.core, err = commands.New(e.life, config.core(log, views))
-	if err != nil {
-		return nil, fmt.Errorf("reading the log: %w", err)
-	}
-	e.subscribers = subscribers.New(e.life, e.core)
-	e.core.Followers = append(e.core.ReadModels.Followers(), e.subscribers.Followers()...)
-	e.router, err = feed.NewRouter(e.core.Feed, e.core.Followers...)
-	if err != nil {
-		return nil, err
-	}
-	e.handler = sync.OnceValue(e.newHandler)
-
-	e.running.Go(func() { e.core.Feed.Run(e.life) })
-	e.running.Go(func() { e.subscribers.RunTimers(e.life) })
-	e.running.Go(func() {
-		if err := e.router.Run(e.life); err != nil {
-			config.Logger.Error("the projectors and subscribers have stopped", "error", err)
-		}
-	})
-	<-e.router.Running()
-	if err := e.Register(e.life, "", config.Definitions...); err != nil {
-		return nil, err
+	if err := e.start(ctx, config, log, views); err != nil {
+		return nil, errors.Join(err, e.close())
 	}
 	return e, nil
 }
 
-func (e *Engine) stop() {
-	e.end()
-	e.running.Wait()
-	if e.subscribers != nil {
-		e.subscribers.Close()
-		e.core.Wait()
+func (e *Engine) start(ctx context.Context, config Config, log events.Log, views projections.Views) error {
+	store, err := repository.New(ctx, config.store(log))
+	if err != nil {
+		return fmt.Errorf("reading the log: %w", err)
 	}
+	e.store, e.views = store, readmodels.New(store, views, isShared(config.Views))
+	e.queries = &queries.Areas{Store: store, Views: e.views, Rules: config.rules(), Draw: draw, Auditor: auditor{}}
+	e.commands = &commands.Areas{
+		Store: store, Views: e.views, Queries: e.queries, Signals: changes.NewSignals(), SignIns: people.NewSignIns(),
+	}
+	store.Feed.Observe(e.commands.Signals.Observe)
+	e.authenticator = identity.NewAuthenticator(store, config.AdminToken)
+	e.handler = sync.OnceValue(e.newHandler)
+
+	router, err := e.newRouter()
+	if err != nil {
+		return err
+	}
+	e.running.Go(func() { store.Feed.Run(store.Life) })
+	e.running.Go(func() {
+		if err := router.Run(store.Life); err != nil {
+			store.Logger.Error("the projectors and subscribers have stopped", "error", err)
+		}
+	})
+	<-router.Running()
+	return e.Register(store.Life, "", config.Definitions...)
 }
 
-// Close stops the engine and closes its stores. Everything that was acknowledged is
-// durable already. Stop serving [Engine.Handler] first. Calling it again does nothing.
+// newRouter makes a Watermill router with a handler for each projector and subscriber.
+func (e *Engine) newRouter() (*message.Router, error) {
+	// Watermill would log every try. Failures are logged as they begin and end, and when work is parked.
+	router, err := message.NewRouter(message.RouterConfig{CloseTimeout: 15 * time.Second}, watermill.NopLogger{})
+	if err != nil {
+		return nil, err
+	}
+	for _, projector := range e.views.Projectors {
+		e.store.Feed.AddProjector(router, projector)
+	}
+	e.subscribers, err = subscribers.AddTo(e.store.Life, router, e.commands, e.Ready)
+	if err != nil {
+		return nil, fmt.Errorf("reading the subscribers' checkpoints: %w", err)
+	}
+	e.commands.Redo = e.subscribers.Redo
+	return router, nil
+}
+
+// Close stops the engine and closes its stores.
 func (e *Engine) Close() error { return e.close() }
 
-// Admin gives all rights in a tenant, as the root token has them. An empty tenant means "default".
-func (e *Engine) Admin(tenant string) api.Service { return e.core.Trusted(tenant, nil, nil) }
+// Done is closed when the engine is closed, or stops by itself.
+func (e *Engine) Done() <-chan struct{} { return e.store.Life.Done() }
 
-// As acts for a person, who need not be registered, with the role user. Their
-// groups are those given and those that they are in now, so call it for each request.
+// Err says why the engine has stopped by itself, or gives nil.
+func (e *Engine) Err() error { return e.store.Guard.Stopped() }
+
+// Admin gives all rights in a tenant.
+func (e *Engine) Admin(tenant string) api.Service { return e.sessionOf(e.authenticator.Root(tenant)) }
+
+// As acts for a person.
 func (e *Engine) As(tenant, user string, groups ...string) api.Service {
-	return e.core.Trusted(tenant, &user, groups)
+	return e.sessionOf(e.authenticator.Person(e.store.Life, tenant, user, groups))
 }
 
-// Handler serves the HTTP API and the console. It expects to be mounted at the root.
+// Handler serves the HTTP API and the console.
 func (e *Engine) Handler() http.Handler { return e.handler() }
 
 // Ready says why the engine cannot serve everything at the moment, or gives nil.
-func (e *Engine) Ready(ctx context.Context) error { return e.core.Ready(ctx) }
+func (e *Engine) Ready(ctx context.Context) error { return health.Ready(ctx, e.store, e.views) }
 
-// Settle returns once everything that follows from the commands so far has
-// happened: cascades, children, sent messages and timers that are due. It is
-// for tests and scripts, and does not wait for workers.
+// Settle returns once everything that follows from the commands so far has happened.
 func (e *Engine) Settle(ctx context.Context) error { return e.subscribers.Settle(ctx) }
-
-// Gate admits callers by their credentials.
-func (e *Engine) Gate() gate.Console { return e.core }

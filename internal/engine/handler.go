@@ -22,19 +22,11 @@ func (e *Engine) newHandler() http.Handler {
 		Buckets: prometheus.ExponentialBuckets(0.0005, 2, 16),
 	}, []string{"operation", "code"})
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(requests, collectors.NewGoCollector(),
-		collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
-	for _, follower := range e.core.Followers {
-		progress := follower.Progress()
-		labels := prometheus.Labels{"kind": progress.Kind, "name": progress.Name}
-		registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{
-			Name: "flowledger_follower_lag_seconds",
-			Help: "How long a projector or subscriber has been stuck or behind the log.", ConstLabels: labels,
-		}, func() float64 { return progress.Lag().Seconds() }))
-	}
-	return httpapi.New(e.core, httpapi.Options{
-		Logger: e.core.Logger, Metrics: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), Version: release.Version(),
-		Fallback: console.New(e.core, console.Options{Logger: e.core.Logger, Now: e.core.Clock.Now}),
+	registry.MustRegister(requests, metrics{e},
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	return httpapi.New(e.Gate(), httpapi.Options{
+		Logger: e.store.Logger, Metrics: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), Version: release.Version(),
+		Fallback: console.New(e.Gate(), console.Options{Logger: e.store.Logger, Now: e.store.Clock.Now}),
 		Observe: func(operation string, code api.Code, took time.Duration) {
 			requests.WithLabelValues(operation, string(cmp.Or(code, "ok"))).Observe(took.Seconds())
 		},

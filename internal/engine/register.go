@@ -39,9 +39,10 @@ func (e *Engine) Register(ctx context.Context, tenant string, definitions ...flo
 // A job may come again after a crash, and the handler may run for several at once.
 func (e *Engine) Work(tenant, jobType string, handler api.JobHandler) {
 	e.running.Go(func() {
-		options := worker.Options{Name: "in-process", Concurrency: 16, Logger: e.core.Logger}
-		if err := worker.Run(e.life, e.Admin(tenant), jobType, handler, options); err != nil && e.life.Err() == nil {
-			e.core.Logger.Error("a job handler has stopped", "type", jobType, "error", err)
+		options := worker.Options{Name: "in-process", Concurrency: 16, Logger: e.store.Logger}
+		if err := worker.Run(e.store.Life, e.Admin(tenant), jobType, handler, options); err != nil &&
+			e.store.Life.Err() == nil {
+			e.store.Logger.Error("a job handler has stopped", "type", jobType, "error", err)
 		}
 	})
 }

@@ -4,7 +4,6 @@ package signal
 import (
 	"context"
 	"sync"
-	"time"
 )
 
 // Signal wakes everyone who waits. Take the channel before looking at the
@@ -49,22 +48,3 @@ func (s *Signal) Until(ctx context.Context, holds func() bool) error {
 	}
 	return nil
 }
-
-// Backoff spaces out attempts at something that keeps failing. The zero Backoff is ready to use.
-type Backoff struct{ last time.Duration }
-
-// Wait pauses for twice as long as last time, from 10 ms up to a limit. It reports false if the context ended.
-func (b *Backoff) Wait(ctx context.Context, limit time.Duration) bool {
-	b.last = min(max(2*b.last, 10*time.Millisecond), limit)
-	timer := time.NewTimer(b.last)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return true
-	case <-ctx.Done():
-		return false
-	}
-}
-
-// Reset starts again from the shortest pause.
-func (b *Backoff) Reset() { b.last = 0 }

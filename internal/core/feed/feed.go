@@ -1,10 +1,8 @@
-// Package feed follows the log once for a whole node, decodes each event once,
-// and offers the result to Watermill handlers as a Subscriber.
+// Package feed follows the log once for a whole node, decodes each event once, and offers the result to Watermill.
 package feed
 
 import (
 	"context"
-	"iter"
 	"log/slog"
 	"slices"
 	"sync"
@@ -12,7 +10,9 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/base/retry"
 	"github.com/flowledger/flowledger/internal/base/signal"
+	"github.com/flowledger/flowledger/internal/core/format"
 )
 
 const (
@@ -26,9 +26,10 @@ const (
 
 // Feed holds the latest events for as long as a cursor still needs them, within a bound.
 type Feed struct {
-	log     events.Log
-	logger  *slog.Logger
-	observe func([]events.Event)
+	log       events.Log
+	guard     *format.Guard
+	logger    *slog.Logger
+	observers []func([]events.Event)
 
 	head    atomic.Uint64
 	failure atomic.Pointer[error]
@@ -36,89 +37,109 @@ type Feed struct {
 
 	mu sync.Mutex
 	// recent holds all events after oldest.
-	recent       []run
+	recent       []chunk
 	oldest       events.Position
 	count, bytes int
 	cursors      map[*Cursor]struct{}
+	followers    []*Progress
 }
 
-// run is whole appends, as the log handed them over.
-type run struct {
+// chunk is whole appends, as the log handed them over.
+type chunk struct {
 	events []events.Event
 	bytes  int
 }
 
-func (r run) end() events.Position { return r.events[len(r.events)-1].Position }
+func (c chunk) end() events.Position { return c.events[len(c.events)-1].Position }
 
-// New makes a feed that begins at the head. Observe sees each event before anyone waiting on the feed does; it must
-// be quick.
-func New(log events.Log, head events.Position, logger *slog.Logger, observe func([]events.Event)) *Feed {
-	f := &Feed{log: log, logger: logger, observe: observe, oldest: head, cursors: map[*Cursor]struct{}{}}
+// New makes a feed that begins at the head.
+func New(log events.Log, head events.Position, guard *format.Guard, logger *slog.Logger) *Feed {
+	f := &Feed{log: log, guard: guard, logger: logger, oldest: head, cursors: map[*Cursor]struct{}{}}
 	f.head.Store(uint64(head))
 	return f
 }
 
+// Observe adds a function that sees each event before anyone waiting on the feed does. It must be quick, and be
+// added before Run.
+func (f *Feed) Observe(observer func([]events.Event)) { f.observers = append(f.observers, observer) }
+
 // Run follows the log until the context ends, through every failure.
 func (f *Feed) Run(ctx context.Context) {
-	var backoff signal.Backoff
-	for {
+	pauses := retry.Pauses(time.Second)
+	_ = retry.Until(ctx, pauses, func() error {
 		err := f.catchUp(ctx)
 		if err == nil {
 			if f.failure.Swap(nil) != nil {
 				f.logger.Info("following the log again")
 			}
-			backoff.Reset()
-			err = f.log.Follow(ctx, f.Head(), f.push)
+			pauses.Reset()
+			err = f.log.Follow(ctx, f.Head(), func(batch []events.Event) error { return f.push(ctx, batch) })
 		}
-		if ctx.Err() != nil {
-			return
-		}
-		if f.failure.Swap(&err) == nil {
+		if ctx.Err() == nil && f.failure.Swap(&err) == nil {
 			f.logger.Error("cannot follow the log", "error", err)
 		}
-		if !backoff.Wait(ctx, time.Second) {
-			return
-		}
-	}
+		return err
+	})
 }
 
 func (f *Feed) catchUp(ctx context.Context) error {
 	for {
 		page, err := f.log.ReadAll(ctx, f.Head(), pageEvents)
-		if err != nil || len(page) == 0 {
+		if err != nil {
 			return err
 		}
-		if err := f.push(page); err != nil || len(page) < pageEvents/2 {
+		if err := f.push(ctx, page); err != nil || len(page) < pageEvents/2 {
 			return err
 		}
 	}
 }
 
-func (f *Feed) push(batch []events.Event) error {
-	batch = events.DecodeAll(batch)
-	if len(batch) == 0 {
-		return nil
+// decode passes on an event that cannot be read as an [events.Unreadable], so that it stops no other stream. If a
+// later release wrote it, though, nobody here may go past it.
+func (f *Feed) decode(ctx context.Context, page []events.Event) ([]events.Event, error) {
+	page = events.DecodeAll(page)
+	for i := range page {
+		if _, unreadable := page[i].Fact.(*events.Unreadable); unreadable {
+			return page, f.guard.Check(ctx)
+		}
 	}
-	f.observe(batch)
-	added := run{batch, events.Size(batch)}
+	return page, nil
+}
 
+func (f *Feed) push(ctx context.Context, page []events.Event) error {
+	page, err := f.decode(ctx, page)
+	if err != nil || len(page) == 0 {
+		return err
+	}
+	for _, observe := range f.observers {
+		observe(page)
+	}
+	f.keep(chunk{page, events.Size(page)})
+	f.moved.Notify()
+	return nil
+}
+
+// keep adds a chunk, and lets go of those that no cursor needs or that pass the bound.
+func (f *Feed) keep(added chunk) {
 	f.mu.Lock()
-	f.recent, f.count, f.bytes = append(f.recent, added), f.count+len(batch), f.bytes+added.bytes
+	defer f.mu.Unlock()
+	f.recent, f.count, f.bytes = append(f.recent, added), f.count+len(added.events), f.bytes+added.bytes
 	needed := added.end()
 	for cursor := range f.cursors {
 		if cursor.after >= f.oldest {
 			needed = min(needed, cursor.after)
 		}
 	}
-	for len(f.recent) > 1 && (f.recent[0].end() <= needed || f.count > keptBatches*batchEvents || f.bytes > keptBatches*batchBytes) {
+	for len(f.recent) > 1 {
 		first := f.recent[0]
-		f.recent[0] = run{}
-		f.recent, f.oldest, f.count, f.bytes = f.recent[1:], first.end(), f.count-len(first.events), f.bytes-first.bytes
+		if first.end() > needed && f.count <= keptBatches*batchEvents && f.bytes <= keptBatches*batchBytes {
+			break
+		}
+		f.recent[0] = chunk{}
+		f.recent, f.oldest = f.recent[1:], first.end()
+		f.count, f.bytes = f.count-len(first.events), f.bytes-first.bytes
 	}
 	f.head.Store(uint64(added.end()))
-	f.mu.Unlock()
-	f.moved.Notify()
-	return nil
 }
 
 // Head is the position of the last event seen.
@@ -137,105 +158,9 @@ func (f *Feed) Await(ctx context.Context, position events.Position) error {
 	return f.moved.Until(ctx, func() bool { return f.Head() >= position })
 }
 
-// Batch is consecutive decoded events, ending with the end of an append.
-type Batch struct {
-	// The batch holds all events later than After, up to Through.
-	After, Through events.Position
-	// More means that further events were already waiting.
-	More bool
-	runs [][]events.Event
-}
-
-// Since yields the events later than a position.
-func (b Batch) Since(after events.Position) iter.Seq[*events.Event] {
-	return func(yield func(*events.Event) bool) {
-		for _, run := range b.runs {
-			for i := range run {
-				if run[i].Position > after && !yield(&run[i]) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// All yields the events.
-func (b Batch) All() iter.Seq[*events.Event] { return b.Since(b.After) }
-
-// Cursor is one reader's place in the log.
-type Cursor struct {
-	feed *Feed
-	// after is guarded by the feed's lock against all but its own reader.
-	after events.Position
-}
-
-// Open makes a cursor, which must be closed.
-func (f *Feed) Open(after events.Position) *Cursor {
-	cursor := &Cursor{feed: f, after: after}
+// Followers gives the progress of every projector and subscriber that reads the feed.
+func (f *Feed) Followers() []*Progress {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	f.cursors[cursor] = struct{}{}
-	return cursor
-}
-
-// Close lets go of the events kept for the cursor.
-func (c *Cursor) Close() {
-	c.feed.mu.Lock()
-	defer c.feed.mu.Unlock()
-	delete(c.feed.cursors, c)
-}
-
-// Await waits until there is something to read.
-func (c *Cursor) Await(ctx context.Context) error { return c.feed.Await(ctx, c.after+1) }
-
-// Read gives the next batch, which is empty at the head, and moves past it.
-func (c *Cursor) Read(ctx context.Context) (Batch, error) {
-	batch, kept := c.readKept()
-	if kept {
-		return batch, nil
-	}
-	for count, bytes := 0, 0; count < batchEvents && bytes < batchBytes; {
-		page, err := c.feed.log.ReadAll(ctx, batch.Through, pageEvents)
-		if err == nil {
-			page = events.DecodeAll(page)
-		}
-		if err != nil {
-			return Batch{}, err
-		} else if len(page) == 0 {
-			break
-		}
-		batch.runs, batch.Through = append(batch.runs, page), page[len(page)-1].Position
-		count, bytes = count+len(page), bytes+events.Size(page)
-	}
-	batch.More = batch.Through < c.feed.Head()
-	c.feed.mu.Lock()
-	defer c.feed.mu.Unlock()
-	c.after = batch.Through
-	return batch, nil
-}
-
-func (c *Cursor) readKept() (Batch, bool) {
-	f := c.feed
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	batch := Batch{After: c.after, Through: c.after}
-	if c.after < f.oldest {
-		return batch, false
-	}
-	first, _ := slices.BinarySearchFunc(f.recent, c.after, func(r run, after events.Position) int {
-		if r.end() <= after {
-			return -1
-		}
-		return 1
-	})
-	count, bytes := 0, 0
-	for _, r := range f.recent[first:] {
-		batch.More = count >= batchEvents || bytes >= batchBytes
-		if batch.More {
-			break
-		}
-		batch.runs, batch.Through, count, bytes = append(batch.runs, r.events), r.end(), count+len(r.events), bytes+r.bytes
-	}
-	c.after = batch.Through
-	return batch, true
+	return slices.Clone(f.followers)
 }

@@ -9,15 +9,24 @@ import (
 	"github.com/flowledger/flowledger/internal/base/signal"
 )
 
+// The kinds of follower.
+const (
+	Projector  = "projector"
+	Subscriber = "subscriber"
+)
+
 // Progress is how far a follower is, and how it likes its batches.
 type Progress struct {
 	Name, Kind string
+	// Tenant is set for a follower that only one tenant may know of.
+	Tenant string
 	// Pace is how long events gather between two batches while nobody waits.
 	Pace time.Duration
 	// Heartbeat, if set, is how often an idle follower gets an empty batch.
 	Heartbeat time.Duration
 
-	hurry, poke chan struct{}
+	// These cut a pause short: once there are events, and at once.
+	hurry, wake chan struct{}
 	changed     signal.Signal
 
 	mu       sync.Mutex
@@ -33,7 +42,7 @@ type Progress struct {
 func NewProgress(kind, name string, pace time.Duration) *Progress {
 	return &Progress{
 		Name: name, Kind: kind, Pace: pace, hurry: make(chan struct{}, 1),
-		poke: make(chan struct{}, 1), behindSince: time.Now(),
+		wake: make(chan struct{}, 1), behindSince: time.Now(),
 	}
 }
 
@@ -78,7 +87,7 @@ func (p *Progress) Await(ctx context.Context, position events.Position) error {
 		}
 		if position > p.want {
 			p.want = position
-			nudge(p.hurry)
+			notify(p.hurry)
 		}
 		return false
 	})
@@ -92,19 +101,16 @@ func (p *Progress) AwaitRound(ctx context.Context) error {
 		return p.rounds
 	}
 	before := rounds()
-	p.Poke()
+	notify(p.wake)
 	return p.changed.Until(ctx, func() bool { return rounds() > before })
 }
 
-// AwaitRelief waits while a follower that is otherwise well has been falling behind for longer than a limit.
-func (p *Progress) AwaitRelief(ctx context.Context, limit time.Duration) error {
+// AwaitLagBelow waits while a follower that is otherwise well has been falling behind for longer than a limit.
+func (p *Progress) AwaitLagBelow(ctx context.Context, limit time.Duration) error {
 	return p.changed.Until(ctx, func() bool { return p.Lag() <= limit || !p.CaughtUp() })
 }
 
-// Poke asks for a batch at once, even an empty one.
-func (p *Progress) Poke() { nudge(p.poke) }
-
-func nudge(channel chan struct{}) {
+func notify(channel chan struct{}) {
 	select {
 	case channel <- struct{}{}:
 	default:
@@ -126,17 +132,25 @@ func (p *Progress) update(change func()) {
 
 func (p *Progress) restart(at events.Position) { p.update(func() { p.at, p.caughtUp = at, false }) }
 
-// advance reports whether it ends a failure.
-func (p *Progress) advance(batch Batch) (recovered bool) {
+func (p *Progress) advance(batch Batch) {
 	p.update(func() {
-		recovered = p.failure != nil
-		p.at, p.rounds, p.failure, p.caughtUp = batch.Through, p.rounds+1, nil, p.caughtUp || !batch.More
+		p.at, p.rounds, p.caughtUp = batch.Through, p.rounds+1, p.caughtUp || !batch.More
 		if !batch.More {
 			p.behindSince = time.Time{}
 		} else if p.behindSince.IsZero() {
 			p.behindSince = time.Now()
 		}
 	})
+}
+
+// succeed reports whether it ends a failure.
+func (p *Progress) succeed() (recovered bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	recovered, p.failure = p.failure != nil, nil
+	if recovered {
+		notify(p.wake) // The next batch tells whether it has caught up.
+	}
 	return recovered
 }
 

@@ -2,7 +2,6 @@ package native
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -236,11 +235,8 @@ func (v *value) data(key string) (any, error) {
 		return whole, nil
 	}
 	data, err := values.NormalizeValue(v.raw())
-	if errors.Is(err, api.TooLarge) {
-		return nil, api.TooLarge.Errorf("line %d: %.60s: %v", v.line, key, err)
-	}
 	if err != nil {
-		return nil, syntaxError(v.line, "%.60s: %v", key, err)
+		return nil, api.CodeOf(err).Errorf("line %d: %.60s: %v", v.line, key, err)
 	}
 	return data, nil
 }

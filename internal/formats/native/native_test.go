@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/formats/native"
 	"github.com/flowledger/flowledger/model"
 )
@@ -100,7 +101,6 @@ func TestASyntaxErrorNamesItsLine(t *testing.T) {
 		"id: a\n---\nid: b":                    "line 2: a second document",
 		"lines:\n  - condition: !approved":     "line 2: YAML reads !approved as a tag",
 		"nodes:\n  - attempts: 1.5":            "line 2: attempts must be a whole number",
-		"id: a\nvariables: {x: .inf}":          "line 2: variables.x",
 	} {
 		reader := native.YAML
 		if source[0] == '{' {
@@ -122,5 +122,16 @@ func TestTheSchemaInTheManualIsCurrent(t *testing.T) {
 	}
 	if kept, err := os.ReadFile(path); err != nil || !bytes.Equal(kept, native.Schema()) {
 		t.Fatalf("%s is out of date (%v); run this test with -update", path, err)
+	}
+}
+
+func TestANumberThatCannotBeKeptIsRefusedWithItsLine(t *testing.T) {
+	for _, number := range []string{
+		"9223372036854775808", "+99999999999999999999", "99_999_999_999_999_999_999", "0xFFFFFFFFFFFFFFFF", ".inf",
+	} {
+		_, err := native.YAML.Materialize([]byte("id: a\nvariables: {x: " + number + "}"))
+		if !errors.Is(err, api.InvalidInput) || !strings.Contains(err.Error(), "line 2: variables.x") {
+			t.Errorf("%s: got %v", number, err)
+		}
 	}
 }

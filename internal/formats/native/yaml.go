@@ -93,12 +93,17 @@ func (p *yamlParser) value(node *yaml.Node, depth int) (*value, error) {
 	case tag != "!!int" && tag != "!!float":
 	case leadingZero.MatchString(node.Value):
 		// Nobody who writes 0123 means 83.
-	case json.Valid([]byte(node.Value)):
-		v.kind, v.scalar = number, json.Number(node.Value)
+	case json.Valid([]byte(plainDigits(node.Value))):
+		v.kind, v.scalar = number, json.Number(plainDigits(node.Value))
 	case node.Decode(&v.scalar) == nil:
 		v.kind = number
 	}
 	return v, nil
+}
+
+// plainDigits leaves out the plus sign and the underscores that YAML allows in a number.
+func plainDigits(written string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(written, "+"), "_", "")
 }
 
 func (p *yamlParser) object(v *value, node *yaml.Node, depth int) error {

@@ -2,6 +2,7 @@ package story
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/flowledger/flowledger/events"
 )
@@ -44,6 +45,12 @@ func (t *teller) lifecycle(fact events.Fact) Line {
 		return t.say("%s deleted it.", t.actor())
 	case *events.VariablesPatched:
 		return t.say("%s set %s.", t.actor(), t.values(f.Variables))
+	case *events.VariablesRemoved:
+		return t.say("%s removed %s.", t.actor(), strings.Join(f.Names, ", "))
+	case *events.RunPaused:
+		return t.say("It paused, with more to do than one command may.").minor()
+	case *events.RunContinued:
+		return t.say("It went on.").minor()
 	case *events.DirectoryConsulted:
 		return t.say("Managers and members of groups were looked up.").minor()
 	}

@@ -37,6 +37,12 @@ func (t *teller) work(fact events.Fact) Line {
 			return t.say("Expired: %s.", t.openItems(f.Items)).minor()
 		}
 		return t.say("No longer needed: %s.", t.openItems(f.Items))
+	case *events.WorkItemsReassigned:
+		people := f.Candidates
+		if f.Assignee != "" {
+			people = events.People{UserIDs: []string{f.Assignee}}
+		}
+		return t.say("%s passed to %s.", t.openItems(f.Items), t.anyOf(people))
 	case *events.WorkItemsOverdue:
 		if to := t.anyOf(f.To); to != "" {
 			return t.say("%s was escalated to %s.", t.openItems(f.Items), to)

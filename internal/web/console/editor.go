@@ -101,7 +101,7 @@ func (v *visit) preview(id string) (p preview, err error) {
 		return p, err
 	}
 	for _, m := range models {
-		p.Diagrams, p.Problems = append(p.Diagrams, draw(m.Model, m.Problems)), append(p.Problems, m.Problems...)
+		p.Diagrams, p.Problems = append(p.Diagrams, draw(&m.Model, m.Problems)), append(p.Problems, m.Problems...)
 	}
 	return p, nil
 }

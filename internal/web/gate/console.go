@@ -20,7 +20,7 @@ type Visitor interface {
 	// Colleague reads a registered user's name, even if they are disabled.
 	Colleague(ctx context.Context, id string) (api.Colleague, error)
 	// Preview reads a file as SaveDraft would, and stores nothing.
-	Preview(ctx context.Context, definitionID string, file api.File) ([]Preview, error)
+	Preview(ctx context.Context, definitionID string, file api.File) ([]model.Draft, error)
 	// PublishReviewed is Publish, refused as Stale unless the latest version still has the ETag.
 	PublishReviewed(ctx context.Context, definitionID, etag string) (api.Version, error)
 	// LatestEvents is Events with the newest first. It ignores query.After.
@@ -28,10 +28,4 @@ type Visitor interface {
 	// WorkChanged is closed when an instance of the tenant next changes, and at
 	// times when none has. Take it before reading, and no change is missed.
 	WorkChanged() <-chan struct{}
-}
-
-// Preview is one model of a file that has not been saved.
-type Preview struct {
-	Model    *model.Model
-	Problems []model.Problem
 }

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flowledger/flowledger/model"
+
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
 )
@@ -63,6 +65,11 @@ var rights = map[string]right{
 	"POST /v1/definitions/{id}/what-if":        {path: "DEF", allowed: admins},
 	"GET /v1/activities":                       {allowed: signedIn},
 	"GET /v1/startable":                        {allowed: signedIn},
+
+	"GET /v1/parked":             {allowed: admins},
+	"POST /v1/parked/{id}/retry": {path: "PARKED", allowed: admins},
+	"POST /v1/bulk/parked/retry": {allowed: admins},
+	"DELETE /v1/parked/{id}":     {path: "PARKED", allowed: admins},
 
 	"PUT /v1/packages/{id}":    {path: "DEF", body: `{"start":"x"}`, allowed: design},
 	"DELETE /v1/packages/{id}": {path: "PACKAGE", allowed: design},
@@ -247,6 +254,8 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 			must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id, Start: new(false)}))(t).ID)
 	case strings.Contains(text, "PACKAGE"):
 		ids = append(ids, "PACKAGE", must(o.admin.PutPackage(ctx, api.Package{ID: id, Start: id}))(t).ID)
+	case strings.Contains(text, "PARKED"):
+		ids = append(ids, "PARKED", o.park(t, id+"-sender"))
 	case strings.Contains(text, "TOKEN"):
 		ids = append(ids, "TOKEN", must(o.admin.CreateToken(ctx, api.CreateToken{User: "bo"}))(t).ID)
 	case strings.Contains(text, "JOB"):
@@ -254,6 +263,22 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 		ids = append(ids, "JOB", job.ID, "LEASE", job.Lease)
 	}
 	return strings.NewReplacer(ids...)
+}
+
+// park sends a message to a trigger that refuses it, and gives the id of the work that this parks.
+func (o *office) park(t *testing.T, id string) string {
+	source := `{"triggers":[{"message":"again"}],"inputs":[{"name":"x","required":true}],
+		"nodes":[{"id":"start","type":"start"},{"id":"send","type":"send","message":"again"},{"id":"end","type":"end"}],
+		"lines":[{"from":"start","to":"send"},{"from":"send","to":"end"}]}`
+	draft := api.SaveDraft{File: api.File{Source: []byte(source)}, DefinitionID: id, Publish: true}
+	must(o.admin.SaveDraft(t.Context(), draft))(t)
+	start := api.StartInstance{DefinitionID: id, Variables: model.Variables{"x": 1}}
+	must(o.admin.StartInstance(t.Context(), start))(t)
+	if err := o.engine.Settle(t.Context()); err != nil {
+		t.Fatal(err)
+	}
+	parked := must(o.admin.Parked(t.Context(), api.Paging{}))(t).Items
+	return parked[len(parked)-1].ID
 }
 
 func (o *office) send(caller, request, body string) *httptest.ResponseRecorder {

@@ -1,0 +1,16 @@
+package calls
+
+import (
+	"context"
+
+	"github.com/flowledger/flowledger/aggregates/instance"
+)
+
+// ReportChild tells a parent that still waits how its child has ended.
+func (h Handler) ReportChild(ctx context.Context, parentID, childID string) error {
+	child, err := h.read(ctx, childID)
+	if err != nil {
+		return err
+	}
+	return h.Executor.ExecuteIfExists(ctx, parentID, instance.HearChild{Child: child})
+}

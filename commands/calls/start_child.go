@@ -1,0 +1,81 @@
+package calls
+
+import (
+	"context"
+	"time"
+
+	"github.com/flowledger/flowledger/aggregates/definition"
+	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/core/repository"
+)
+
+// StartChild starts the child of a call that still waits. The child's id is fixed, so it starts once.
+func (h Handler) StartChild(ctx context.Context, parentID string, call *events.ChildCalled) error {
+	parent, err := h.read(ctx, parentID)
+	if err != nil || parent.Waiting(call.Visit, call.ChildID) == nil {
+		return err
+	}
+	abandoned, err := h.isAbandoned(ctx, parent)
+	if err != nil || abandoned {
+		return err
+	}
+	decide := func(child *instance.State, now time.Time) ([]events.Fact, *instance.State, error) {
+		if child.Phase != "" {
+			return nil, nil, nil
+		}
+		version, err := h.callee(ctx, call)
+		if err != nil {
+			return nil, nil, err
+		}
+		if err := h.Budget.Spend(ctx, h.Store, h.Caller, parent); err != nil {
+			return nil, nil, err
+		}
+		return h.Executor.DecideCreate(ctx, child, version, instance.Create{Origin: parent.ChildOrigin(call)}, now)
+	}
+	_, err = h.Executor.Change(ctx, repository.Change[*instance.State]{ID: call.ChildID, Decide: decide})
+	switch {
+	case repository.IsRefusal(err):
+		fail := instance.FailCall{Visit: call.Visit, ChildID: call.ChildID, Message: "the call cannot start: " + err.Error()}
+		return h.Executor.ExecuteIfExists(ctx, parentID, fail)
+	case err == nil && call.Detached:
+		return h.Executor.ExecuteIfExists(ctx, parentID, instance.ConfirmDelivery{Visit: call.Visit})
+	}
+	return err
+}
+
+// isAbandoned reports whether one of an instance's callers no longer waits. A cancel is then on its way down, which
+// children that multiply would outrun.
+func (h Handler) isAbandoned(ctx context.Context, child *instance.State) (bool, error) {
+	for child.Parent != nil && !child.Parent.Detached {
+		parent, err := h.read(ctx, child.Parent.InstanceID)
+		if err != nil {
+			return false, err
+		}
+		if parent.Waiting(child.Parent.Visit, child.ID) == nil {
+			return true, nil
+		}
+		child = parent
+	}
+	return false, nil
+}
+
+// callee is the version that a call runs. A pinned one keeps running after it is retracted.
+func (h Handler) callee(ctx context.Context, call *events.ChildCalled) (*definition.Version, error) {
+	state, err := h.Store.Definitions.State(ctx, h.Caller, call.DefinitionID)
+	if err != nil {
+		return nil, err
+	}
+	if call.Version == 0 {
+		return state.Startable(nil)
+	}
+	version := state.Numbered(call.Version)
+	switch {
+	case version == nil || version.Draft:
+		return nil, api.NotFound.Errorf("version %d of %q is gone", call.Version, call.DefinitionID)
+	case state.Suspended:
+		return nil, api.Suspended.Errorf("%q is suspended; activate it, then retry", call.DefinitionID)
+	}
+	return version, nil
+}

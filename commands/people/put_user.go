@@ -1,0 +1,48 @@
+package people
+
+import (
+	"context"
+
+	"github.com/flowledger/flowledger/aggregates/directory"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/core/input"
+)
+
+// PutUser creates or replaces a user.
+func (h Handler) PutUser(ctx context.Context, id string, put api.PutUser) (api.User, error) {
+	if err := h.Caller.Require(api.RoleAdmin, "change users"); err != nil {
+		return api.User{}, err
+	}
+	if err := input.CheckName("the name", put.Name); err != nil {
+		return api.User{}, err
+	}
+	if err := input.CheckName("the password", put.Password); err != nil {
+		return api.User{}, err
+	}
+	done, err := h.Store.Users.Record(ctx, h.Caller, id, func(user *directory.User) ([]events.Fact, error) {
+		hash, err := h.hashAfter(ctx, user.PasswordHash, put.Password)
+		if err != nil {
+			return nil, err
+		}
+		return user.Save(put, hash)
+	})
+	if err != nil {
+		return api.User{}, err
+	}
+	return directory.Present(id, done.State.UserSaved), nil
+}
+
+// hashAfter is a user's hash once a password is set. Setting the one that they have must not sign them out.
+func (h Handler) hashAfter(ctx context.Context, hash, password string) (string, error) {
+	if password == "" {
+		return hash, nil
+	}
+	err := h.SignIns.onHashingCore(ctx, func() error {
+		if hash == "" || !passwordMatches(hash, password) {
+			hash = hashPassword(password)
+		}
+		return nil
+	})
+	return hash, err
+}

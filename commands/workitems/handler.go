@@ -1,0 +1,31 @@
+// Package workitems holds what people do to their work items. Whether they may is for the instance to decide.
+package workitems
+
+import (
+	"context"
+
+	"github.com/flowledger/flowledger/aggregates/directory"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/commands/executor"
+	"github.com/flowledger/flowledger/internal/core/access"
+	"github.com/flowledger/flowledger/internal/core/repository"
+)
+
+// Handler acts as one caller.
+type Handler struct {
+	Caller   *access.Caller
+	Store    *repository.Store
+	Executor executor.Executor
+}
+
+// checkCanAct refuses someone who could never act on an item. They need not be registered.
+func (h Handler) checkCanAct(ctx context.Context, what, id string) error {
+	if err := directory.CheckPerson(what, id); err != nil {
+		return err
+	}
+	user, err := h.Store.Users.Recall(ctx, h.Caller, id)
+	if err == nil && user.Disabled {
+		return api.InvalidRequest.Errorf("%s is disabled, and could not act on the item", id)
+	}
+	return err
+}

@@ -1,0 +1,127 @@
+// Package repository loads aggregates from the log, caches them, and appends what they decide.
+package repository
+
+import (
+	"context"
+	"hash/maphash"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"github.com/google/uuid"
+
+	"github.com/flowledger/flowledger/aggregates/definition"
+	"github.com/flowledger/flowledger/aggregates/delivery"
+	"github.com/flowledger/flowledger/aggregates/directory"
+	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/packages"
+	"github.com/flowledger/flowledger/aggregates/parked"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/core/access"
+	"github.com/flowledger/flowledger/internal/core/feed"
+	"github.com/flowledger/flowledger/internal/core/format"
+)
+
+// Config is what a store is made from.
+type Config struct {
+	Log events.Log
+	// SharedLog means that other nodes may write there too.
+	SharedLog  bool
+	Clock      Clock
+	Logger     *slog.Logger
+	CacheBytes int
+}
+
+// Clock tells the time of events and timers.
+type Clock interface {
+	Now() time.Time
+	// WakeAt calls wake, which is quick, once the time has come, unless stop is called first.
+	WakeAt(at time.Time, wake func()) (stop func())
+}
+
+// Store is one node's hold on the log. Everything in it can be made anew from there.
+type Store struct {
+	Config
+	// Life ends when the node closes, or when the guard stops it.
+	Life  context.Context
+	Guard *format.Guard
+	// Feed is the caller's to run.
+	Feed *feed.Feed
+
+	Definitions *Repository[*definition.State]
+	Instances   *Repository[*instance.State]
+	Packages    *Repository[*packages.State]
+	Users       *Repository[*directory.User]
+	Tokens      *Repository[*directory.Token]
+	Parked      *Repository[*parked.State]
+	Deliveries  *Repository[*delivery.State]
+	models      cache[events.Stream, *Model]
+
+	// written and heard are the furthest positions that this node has written, and been told of by its feed.
+	written, heard access.HighWater
+	// changes counts the appends to streams that can be recalled. Streams that hash alike share a count, which costs
+	// only a needless read.
+	changes [256]atomic.Uint64
+	seed    maphash.Seed
+}
+
+// New makes a store that lives until the context ends.
+func New(ctx context.Context, config Config) (*Store, error) {
+	head, err := config.Log.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	life, stop := context.WithCancelCause(ctx)
+	s := &Store{Config: config, Life: life, seed: maphash.MakeSeed()}
+	s.Guard = format.NewGuard(config.Log, func(cause error) {
+		config.Logger.Error(cause.Error())
+		stop(cause)
+	})
+	s.written.Raise(head)
+	s.Feed = feed.New(config.Log, head, s.Guard, config.Logger)
+	s.Feed.Observe(s.observe)
+
+	share := config.CacheBytes / 64
+	s.Instances = newRepository(s, events.KindInstance, instance.New, 31*share)
+	s.Instances.isOver = (*instance.State).Ended
+	s.Definitions = newRepository(s, events.KindDefinition, definition.New, 8*share)
+	s.Packages = newRepository(s, events.KindPackage, packages.New, 2*share)
+	s.Users = newRepository(s, events.KindUser, directory.NewUser, 4*share)
+	s.Tokens = newRepository(s, events.KindToken, directory.NewToken, 2*share)
+	s.Parked = newRepository(s, events.KindParked, parked.New, share/2)
+	s.Deliveries = newRepository(s, events.KindDelivery, delivery.New, share/2)
+	s.models = newCache(16*share, func(m *Model) int { return m.weight })
+	return s, nil
+}
+
+// canRecall reports whether changes to a kind of aggregate are counted, as [Repository.Recall] needs.
+func canRecall(kind events.Kind) bool {
+	return kind == events.KindUser || kind == events.KindToken || kind == events.KindDefinition
+}
+
+func (s *Store) changesOf(stream events.Stream) *atomic.Uint64 {
+	return &s.changes[maphash.String(s.seed, string(stream))%uint64(len(s.changes))]
+}
+
+func (s *Store) observe(batch []events.Event) {
+	s.heard.Raise(batch[len(batch)-1].Position)
+	for i := range batch {
+		if e := &batch[i]; e.Last {
+			if _, kind, _ := e.Stream.Parts(); canRecall(kind) {
+				s.changesOf(e.Stream).Add(1)
+			}
+		}
+	}
+}
+
+// Now is the time as the log keeps it.
+func (s *Store) Now() time.Time { return s.Clock.Now().UTC().Truncate(time.Microsecond) }
+
+// Written is the furthest position that this node has written.
+func (s *Store) Written() events.Position { return s.written.Get() }
+
+// Seen is the furthest position that this node has written or heard of.
+func (s *Store) Seen() events.Position { return max(s.written.Get(), s.heard.Get()) }
+
+// NewID is unique, and sorts by time, which keeps a store's writes close together.
+func NewID() string { return uuid.Must(uuid.NewV7()).String() }

@@ -1,0 +1,104 @@
+package engine
+
+import (
+	definitionswrite "github.com/flowledger/flowledger/commands/definitions"
+	instanceswrite "github.com/flowledger/flowledger/commands/instances"
+	"github.com/flowledger/flowledger/commands/jobs"
+	"github.com/flowledger/flowledger/commands/messages"
+	"github.com/flowledger/flowledger/commands/operations"
+	packageswrite "github.com/flowledger/flowledger/commands/packages"
+	peoplewrite "github.com/flowledger/flowledger/commands/people"
+	workitemswrite "github.com/flowledger/flowledger/commands/workitems"
+	"github.com/flowledger/flowledger/internal/base/sealed"
+	"github.com/flowledger/flowledger/internal/core/access"
+	"github.com/flowledger/flowledger/internal/core/paging"
+	"github.com/flowledger/flowledger/internal/web/gate"
+	"github.com/flowledger/flowledger/queries/audit"
+	"github.com/flowledger/flowledger/queries/definitions"
+	"github.com/flowledger/flowledger/queries/health"
+	"github.com/flowledger/flowledger/queries/instances"
+	"github.com/flowledger/flowledger/queries/packages"
+	"github.com/flowledger/flowledger/queries/people"
+	"github.com/flowledger/flowledger/queries/workitems"
+)
+
+// session is everything that one caller can ask. Each method is that of an area's handler, so a new use case needs
+// no line here, and a new area needs one.
+type session struct {
+	sealed.Mark
+	engine *Engine
+	caller *access.Caller
+
+	definitionCommands
+	packageCommands
+	instanceCommands
+	workItemCommands
+	jobCommands
+	messageCommands
+	peopleCommands
+	operationCommands
+
+	definitionQueries
+	packageQueries
+	instanceQueries
+	workItemQueries
+	peopleQueries
+	auditQueries
+	healthQueries
+}
+
+// Embedded types need names of their own.
+type (
+	definitionCommands = definitionswrite.Handler
+	packageCommands    = packageswrite.Handler
+	instanceCommands   = instanceswrite.Handler
+	workItemCommands   = workitemswrite.Handler
+	jobCommands        = jobs.Handler
+	messageCommands    = messages.Handler
+	peopleCommands     = peoplewrite.Handler
+	operationCommands  = operations.Handler
+
+	definitionQueries = definitions.Handler
+	packageQueries    = packages.Handler
+	instanceQueries   = instances.Handler
+	workItemQueries   = workitems.Handler
+	peopleQueries     = people.Handler
+	auditQueries      = audit.Handler
+	healthQueries     = health.Handler
+)
+
+var _ gate.Visitor = (*session)(nil)
+
+func (e *Engine) sessionOf(caller *access.Caller) *session {
+	c, q := e.commands, e.queries
+	return &session{
+		engine: e, caller: caller,
+
+		definitionCommands: c.Definitions(caller),
+		packageCommands:    c.Packages(caller),
+		instanceCommands:   c.Instances(caller),
+		workItemCommands:   c.WorkItems(caller),
+		jobCommands:        c.Jobs(caller),
+		messageCommands:    c.Messages(caller),
+		peopleCommands:     c.People(caller),
+		operationCommands:  c.Operations(caller),
+
+		definitionQueries: q.Definitions(caller),
+		packageQueries:    q.Packages(caller),
+		instanceQueries:   q.Instances(caller),
+		workItemQueries:   q.WorkItems(caller),
+		peopleQueries:     q.People(caller),
+		auditQueries:      q.Audit(caller),
+		healthQueries:     q.Health(caller),
+	}
+}
+
+func (s *session) IsRoot() bool { return s.caller.Root }
+
+func (s *session) Position() string {
+	return paging.FormatPosition(max(s.caller.Seen.Get(), s.engine.store.Written()))
+}
+
+func (s *session) WorkChanged() <-chan struct{} {
+	return s.engine.commands.Signals.Instances(s.caller.Tenant).Next()
+}

@@ -1,0 +1,114 @@
+// Package readmodels lists the read models, and gives each caller a view of them that holds what the caller has seen.
+package readmodels
+
+import (
+	"context"
+	"time"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/core/access"
+	"github.com/flowledger/flowledger/internal/core/repository"
+	"github.com/flowledger/flowledger/projections"
+	"github.com/flowledger/flowledger/projections/catalog"
+	"github.com/flowledger/flowledger/projections/journal"
+	"github.com/flowledger/flowledger/projections/parked"
+	"github.com/flowledger/flowledger/projections/people"
+	"github.com/flowledger/flowledger/projections/work"
+)
+
+var all = []projections.Projection{
+	catalog.Projection, people.Projection, work.Projection, journal.Projection, parked.Projection,
+}
+
+// Catalog reads definitions and packages.
+func (t Tenant) Catalog() catalog.View { return catalog.View{Source: t.source(catalog.Projection)} }
+
+// People reads users and tokens.
+func (t Tenant) People() people.View { return people.View{Source: t.source(people.Projection)} }
+
+// Work reads instances, their items, and what they wait for.
+func (t Tenant) Work() work.View { return work.View{Source: t.source(work.Projection)} }
+
+// Journal finds events.
+func (t Tenant) Journal() journal.View { return journal.View{Source: t.source(journal.Projection)} }
+
+// Parked reads parked work.
+func (t Tenant) Parked() parked.View { return parked.View{Source: t.source(parked.Projection)} }
+
+// ReadModels are all of one node's.
+type ReadModels struct {
+	// Projectors do nothing until a router runs them.
+	Projectors []*projections.Projector
+	Rebuilder  projections.Rebuilder
+
+	store  *repository.Store
+	views  projections.Views
+	byName map[string]*projections.Projector
+}
+
+// New makes the read models. Shared means that other nodes use the views too.
+func New(store *repository.Store, views projections.Views, shared bool) *ReadModels {
+	config := projections.Config{Log: store.Log, Views: views, Shared: shared, Graphs: store.Graph, Logger: store.Logger}
+	m := &ReadModels{store: store, views: views, byName: map[string]*projections.Projector{}}
+	for _, projection := range all {
+		projector := projections.NewProjector(projection, config)
+		m.Projectors, m.byName[projection.Name] = append(m.Projectors, projector), projector
+	}
+	return m
+}
+
+// Tenant is one tenant's read models. Each answers once it has reached a position.
+type Tenant struct {
+	models   *ReadModels
+	name     string
+	position events.Position
+}
+
+func (t Tenant) source(projection projections.Projection) projections.Source {
+	return projections.Source{Projector: t.models.byName[projection.Name], Tenant: t.name, Position: t.position}
+}
+
+// At gives read models that hold the log up to a position.
+func (m *ReadModels) At(tenant string, position events.Position) Tenant {
+	return Tenant{m, tenant, position}
+}
+
+// For gives read models that hold what this node has written and what the caller has seen.
+func (m *ReadModels) For(caller *access.Caller) Tenant {
+	caller.Seen.Raise(m.store.Seen())
+	return m.At(caller.Tenant, caller.Seen.Get())
+}
+
+// Current gives read models that hold what any node has acknowledged, for a command that decides by them.
+func (m *ReadModels) Current(ctx context.Context, caller *access.Caller) (Tenant, error) {
+	if m.store.SharedLog {
+		head, err := m.store.Head(ctx)
+		if err != nil {
+			return Tenant{}, err
+		}
+		caller.Seen.Raise(head)
+	}
+	return m.For(caller), nil
+}
+
+// Reachable says why the store of the read models does not answer, or gives nil.
+func (m *ReadModels) Reachable(ctx context.Context) error {
+	if _, _, err := m.views.Get(ctx, work.Projection.Space(), nil); err != nil {
+		return api.Unavailable.Errorf("the read models cannot be reached: %v", err)
+	}
+	return nil
+}
+
+// ApplyBackPressure holds new work back while the read models fall behind, and fails if they stay behind. Views that
+// are away or being made anew hold nothing back.
+func (m *ReadModels) ApplyBackPressure(ctx context.Context) error {
+	const tolerated = time.Second
+	progress := m.byName[work.Projection.Name].Progress()
+	if progress.Lag() <= tolerated {
+		return nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, projections.Patience)
+	defer cancel()
+	return progress.AwaitLagBelow(ctx, tolerated)
+}

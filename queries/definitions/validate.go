@@ -1,0 +1,42 @@
+package definitions
+
+import (
+	"context"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
+	"github.com/flowledger/flowledger/queries/validation"
+)
+
+// Validate checks a file and stores nothing.
+func (h Handler) Validate(ctx context.Context, file api.File) (api.Validation, error) {
+	drafts, err := h.Preview(ctx, "", file)
+	if err != nil {
+		return api.Validation{}, err
+	}
+	all := []model.Problem{}
+	for _, draft := range drafts {
+		all = append(all, draft.Problems...)
+	}
+	return api.Validation{Valid: len(validation.ErrorsAmong(all)) == 0, Problems: all}, nil
+}
+
+// Preview reads a file as saving it would, and gives its models with all their problems.
+func (h Handler) Preview(ctx context.Context, definitionID string, file api.File) ([]model.Draft, error) {
+	if err := h.Caller.Require(api.RoleDesigner, "validate definitions"); err != nil {
+		return nil, err
+	}
+	drafts, err := h.Checker.ReadDrafts(file, definitionID)
+	if err != nil {
+		return nil, err
+	}
+	previews := make([]model.Draft, len(drafts))
+	for i, draft := range drafts {
+		problems, err := h.Checker.Problems(ctx, draft.Model, draft.Notes)
+		if err != nil {
+			return nil, err
+		}
+		previews[i] = model.Draft{Model: *draft.Model, Problems: problems, Places: draft.Notes.Places}
+	}
+	return previews, nil
+}

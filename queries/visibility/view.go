@@ -1,0 +1,106 @@
+package visibility
+
+import (
+	"context"
+
+	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+	"github.com/flowledger/flowledger/queries/environment"
+)
+
+// View is an instance as one caller may see it.
+type View struct {
+	gate     Gate
+	found    *Snapshot
+	graph    *graph.Graph
+	readable bool
+}
+
+// Draw draws a model as SVG, with a path and problems marked.
+type Draw func(*model.Model, instance.Path, []model.Problem) []byte
+
+// Instance is the whole instance. Someone who may not read it, and has come here by a command, learns only its id.
+func (v View) Instance() api.Instance {
+	if !v.readable {
+		return api.Instance{ID: v.found.State.ID}
+	}
+	return v.found.State.Present(v.graph, v.found.Revision())
+}
+
+// Trail is some of the visits to nodes, and whether more follow.
+func (v View) Trail(from, limit int) (visits []api.Visit, more bool) {
+	if !v.readable {
+		return nil, false
+	}
+	return v.found.State.TrailPage(v.graph, from, limit)
+}
+
+// Diagram is the model with the instance's path.
+func (v View) Diagram(draw Draw) []byte {
+	if !v.readable {
+		return nil
+	}
+	return draw(v.graph.Model, v.found.State.Path(), nil)
+}
+
+// At gives the instance as it was. Whether the caller may read it is judged by how it is now.
+func (v View) At(ctx context.Context, moment api.Moment) (View, error) {
+	id, revision := v.found.State.ID, moment.Revision
+	isPast := func(e *events.Event) bool { return e.At.After(moment.At) }
+	switch {
+	case revision == nil && moment.At.IsZero():
+		return v, nil
+	case revision == nil:
+	case !moment.At.IsZero():
+		return View{}, api.InvalidRequest.Errorf("give a revision or a time, not both")
+	case *revision < 0 || *revision > v.found.Revision():
+		return View{}, api.NotFound.Errorf("instance %q has the revisions 0 to %d, and no %d",
+			id, v.found.Revision(), *revision)
+	default:
+		isPast = func(e *events.Event) bool { return e.Revision > *revision }
+	}
+	then, err := v.gate.Store.Instances.ReadUntil(ctx, v.gate.Caller, id, isPast)
+	if err != nil {
+		return View{}, err
+	}
+	if then.Revision() < 0 {
+		return View{}, api.NotFound.Errorf("instance %q did not exist yet at that time", id)
+	}
+	past, err := v.gate.Open(ctx, then)
+	past.readable = v.readable
+	return past, err
+}
+
+// Item is one work item, with what the caller can do to it. A candidate may see it without reading the instance.
+func (v View) Item(ctx context.Context, number events.ItemNumber, source environment.Source) (api.WorkItem, error) {
+	state := v.found.State
+	item := state.Item(number)
+	if item == nil || !v.gate.Caller.MaySee(state, item) {
+		return api.WorkItem{}, instance.ItemNotFound(instance.PartID(state.ID, number))
+	}
+	return state.PresentItem(item, source.Env(ctx, v.graph, v.gate.Store.Now())), nil
+}
+
+// Needs are the choices that a finish would have to make. It is refused as the finish would be.
+func (v View) Needs(ctx context.Context, finish instance.Finish, source environment.Source) ([]api.Need, error) {
+	return instance.Needs(v.found.State, finish, source.Env(ctx, v.graph, v.gate.Store.Now()))
+}
+
+// Job is what a worker learns of the job that it has leased: its inputs, and nothing else of the instance.
+func (v View) Job(visit events.VisitID) api.Job {
+	state := v.found.State
+	at := state.Visit(visit)
+	return api.Job{
+		ID: instance.PartID(state.ID, visit), InstanceID: state.ID, Node: at.Node, LeaseEnds: at.Job.FreeAt,
+		Inputs: values.Clone(at.Job.Inputs), Attempt: at.Job.Failures + 1,
+	}
+}
+
+// JobReceipt is what a worker learns after reporting on a job.
+func (v View) JobReceipt() api.JobReceipt {
+	return api.JobReceipt{InstanceID: v.found.State.ID, Status: v.found.State.Status()}
+}
