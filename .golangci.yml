@@ -30,30 +30,38 @@ linters:
           msg: aggregates take the time from their env
         - pattern: ^(uuid\.New.*|fmt\.Print.*)$
           msg: aggregates use no randomness or I/O
-    # Imports run one way: cmd, root, adapters, commands, projections, aggregates, events, api, model.
+        - pattern: ^instance\.(State\.(Present|PresentItem|Trail|TrailPage|Path)|Needs)$
+          msg: answers about an instance are made in queries/visibility
+    # Imports run one way: cmd, the root, internal/engine, adapters, subscribers, commands, queries, projections,
+    # internal/core, aggregates, then events and api, and last model.
     depguard:
       rules:
         vocabulary:
-          files: ["**/model/*.go", "**/api/*.go", "**/events/*.go", "!$test"]
+          files: ["${base-path}/model/**", "${base-path}/api/**", "!$test"]
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/flowledger/flowledger/model
+            - github.com/flowledger/flowledger/internal/base/sealed
+        events:
+          files: ["${base-path}/events/**", "!$test"]
           list-mode: strict
           allow:
             - $gostd
             - github.com/google/uuid
-            - github.com/flowledger/flowledger/api
+            - github.com/flowledger/flowledger/events
             - github.com/flowledger/flowledger/model
-            - github.com/flowledger/flowledger/internal/base/sealed
         aggregates:
-          files: ["**/aggregates/**", "!$test"]
+          files: ["${base-path}/aggregates/**", "!$test"]
           list-mode: strict
           allow:
             - $gostd
             - github.com/expr-lang/expr
             - github.com/netresearch/go-cron
-            - github.com/sosodev/duration
-            - github.com/flowledger/flowledger/api
-            - github.com/flowledger/flowledger/model
             - github.com/flowledger/flowledger/aggregates
+            - github.com/flowledger/flowledger/api
             - github.com/flowledger/flowledger/events
+            - github.com/flowledger/flowledger/model
         purity:
           files: ["**/aggregates/**", "!$test"]
           deny:
@@ -63,34 +71,54 @@ linters:
             - { pkg: context, desc: aggregates do not wait }
             - { pkg: math/rand, desc: aggregates take ids from their env }
             - { pkg: crypto/rand, desc: aggregates take ids from their env }
-        projections:
-          files: ["**/projections/**", "!$test"]
-          deny:
-            - { pkg: github.com/flowledger/flowledger/commands, desc: commands import projections }
         core:
-          files: ["**/projections/**", "**/commands/**", "**/internal/core/feed/**", "!$test"]
+          files: ["${base-path}/internal/core/**", "!$test"]
           deny:
-            - { pkg: github.com/flowledger/flowledger$, desc: the root wires the core }
-            - { pkg: github.com/flowledger/flowledger/client, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/stores/log, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/stores/views, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/formats, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/web/httpapi, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/web/console, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/formats/diagram, desc: the core knows no adapter }
-            - { pkg: github.com/flowledger/flowledger/internal/formats/audit, desc: the core knows no adapter }
+            - { pkg: github.com/flowledger/flowledger/projections, desc: it imports internal/core }
+        projections:
+          files: ["${base-path}/internal/core/**", "${base-path}/projections/**", "!$test"]
+          deny:
+            - { pkg: github.com/flowledger/flowledger/queries, desc: queries import projections }
+        queries:
+          files: ["${base-path}/internal/core/**", "${base-path}/projections/**", "${base-path}/queries/**", "!$test"]
+          deny:
+            - { pkg: github.com/flowledger/flowledger/commands, desc: commands import queries }
+        commands:
+          files: ["${base-path}/internal/core/**", "${base-path}/projections/**", "${base-path}/queries/**", "${base-path}/commands/**", "!$test"]
+          deny:
+            - { pkg: github.com/flowledger/flowledger/subscribers, desc: subscribers import commands }
+        insides:
+          files: ["${base-path}/internal/core/**", "${base-path}/projections/**", "${base-path}/queries/**", "${base-path}/commands/**", "${base-path}/subscribers/**", "!$test"]
+          deny:
+            - { pkg: github.com/flowledger/flowledger$, desc: it wires the insides }
+            - { pkg: github.com/flowledger/flowledger/internal/engine, desc: it wires the insides }
+            - { pkg: github.com/flowledger/flowledger/client, desc: the insides know no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/cli, desc: the insides know no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/formats, desc: the insides know no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/outside, desc: the insides know no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/stores, desc: the insides know no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/text, desc: the insides know no adapter }
+            - { pkg: github.com/flowledger/flowledger/internal/web, desc: the insides know no adapter }
         adapters:
-          files: ["**/internal/web/httpapi/**", "**/internal/web/console/**", "**/client/*.go", "!$test"]
+          files: ["${base-path}/internal/web/**", "${base-path}/client/**", "!$test"]
           deny:
-            - { pkg: github.com/flowledger/flowledger$, desc: the root wires the adapters }
+            - { pkg: github.com/flowledger/flowledger$, desc: it wires the adapters }
+            - { pkg: github.com/flowledger/flowledger/internal/engine, desc: it wires the adapters }
             - { pkg: github.com/flowledger/flowledger/commands, desc: adapters go through the gate }
+            - { pkg: github.com/flowledger/flowledger/queries, desc: adapters go through the gate }
             - { pkg: github.com/flowledger/flowledger/projections, desc: adapters go through the gate }
+            - { pkg: github.com/flowledger/flowledger/subscribers, desc: adapters go through the gate }
+            - { pkg: github.com/flowledger/flowledger/internal/core, desc: adapters go through the gate }
   exclusions:
     presets:
       - std-error-handling
     rules:
       - linters: [forbidigo]
-        path-except: aggregates/
+        text: aggregates (take|use)
+        path-except: ^aggregates/
+      - linters: [forbidigo]
+        text: are made in queries/visibility
+        path: ^(aggregates|queries/visibility)/
       - linters: [forbidigo]
         path: _test\.go
 

@@ -122,7 +122,8 @@ func (r *Repository[S]) decideAndAppend(
 		return unchanged, err
 	}
 	position, err := r.store.append(ctx, batch)
-	if errors.Is(err, api.Unavailable) {
+	if errors.Is(err, api.Unavailable) && !r.store.SharedLog {
+		// It may have been written, and only on a shared log is the cache checked before it is believed.
 		r.cache.Invalidate(stream)
 	}
 	if err != nil {

@@ -1,0 +1,82 @@
+package enginetest
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/engine"
+	"github.com/flowledger/flowledger/internal/stores"
+	"github.com/flowledger/flowledger/projections"
+)
+
+// Cluster is several nodes on one log and one store of views, both real and in memory, with faults in between.
+type Cluster struct {
+	T     testing.TB
+	Log   events.Log
+	Views projections.Views
+	Nodes []Node
+	// Reads counts the reads of streams.
+	Reads atomic.Int64
+
+	// faults, if set, is asked before each call to a store, and appends before each append.
+	faults  atomic.Pointer[func(call string) Fault]
+	appends atomic.Pointer[func(context.Context, []events.Event) error]
+	logged  lockedBuffer
+}
+
+// NewCluster starts some nodes.
+func NewCluster(t testing.TB, size int) *Cluster {
+	c := &Cluster{
+		T: t, Nodes: make([]Node, size),
+		Log:   Must(stores.OpenLog(t.Context(), stores.Memory, "", Quiet)),
+		Views: Must(stores.OpenViews(t.Context(), stores.Memory, "", Quiet)),
+	}
+	t.Cleanup(func() { OK(t, errors.Join(c.Log.Close(), c.Views.Close())) })
+	for i := range size {
+		c.Restart(i)
+	}
+	return c
+}
+
+// Restart replaces a node by one that remembers nothing.
+func (c *Cluster) Restart(i int) {
+	if c.Nodes[i].Engine != nil {
+		OK(c.T, c.Nodes[i].Close())
+	}
+	config := engine.Config{
+		Log: "shared:", Views: "shared:", AdminToken: RootToken, Logger: slog.New(slog.NewTextHandler(&c.logged, nil)),
+	}
+	c.Nodes[i] = nodeOf(c.T, Must(engine.Start(config, faultyLog{c.Log, c}, faultyViews{c.Views, c})))
+}
+
+// Logged is all that the nodes have logged.
+func (c *Cluster) Logged() string {
+	c.logged.mu.Lock()
+	defer c.logged.mu.Unlock()
+	return c.logged.text.String()
+}
+
+type lockedBuffer struct {
+	mu   sync.Mutex
+	text strings.Builder
+}
+
+func (b *lockedBuffer) Write(line []byte) (int, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.text.Write(line)
+}
+
+// Pass lets time pass in a synctest bubble, and waits until everything has come to rest.
+func Pass(d time.Duration) {
+	time.Sleep(d)
+	synctest.Wait()
+}
