@@ -70,6 +70,12 @@ type Log interface {
 	// Writable says why an append would fail now, or gives nil. It is cheap, and writes nothing.
 	Writable(ctx context.Context) error
 
+	// Lock waits for a lock that excludes its other holders on every node. It is
+	// no event. A holder that dies or stalls loses it within half a minute; held
+	// ends before that, and with ctx. An append with held's values is not made once
+	// the lock may have passed on. The holder must call unlock, and take no second lock.
+	Lock(ctx context.Context, name string) (held context.Context, unlock func(), err error)
+
 	Checkpoints
 
 	// Close waits for appends under way. Later calls of any method fail.

@@ -4,11 +4,13 @@ package definitions
 import (
 	"context"
 	"crypto/rand"
+	"errors"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates/definition"
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/base/locks"
 	"github.com/flowledger/flowledger/internal/core/access"
@@ -43,13 +45,18 @@ func (h Handler) execute(ctx context.Context, id string, decide rule) (result, e
 
 // executeAlone is execute for a rule that decides by what other definitions call. Such rules take turns within a
 // tenant, on all nodes, so that two cannot close a cycle between them, or one delete what another begins to call.
+// The rule must read those as the log has them now, by State or Views.Current.
 func (h Handler) executeAlone(ctx context.Context, id string, decide rule) (result, error) {
-	name := h.Caller.Tenant + "/references"
-	if err := h.Locks.Lock(ctx, name); err != nil {
-		return result{}, err
+	held, unlock, err := h.Store.Log.Lock(ctx, h.Caller.Tenant+"/references")
+	if err != nil {
+		return result{}, repository.LogFailure(ctx, err)
 	}
-	defer h.Locks.Unlock(name)
-	return h.execute(ctx, id, decide)
+	defer unlock()
+	done, err := h.execute(held, id, decide)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		return done, api.Unavailable.Errorf("checking the calls of %q took too long; try again", id)
+	}
+	return done, err
 }
 
 // factsOf runs commands on a definition, all or nothing.

@@ -33,7 +33,7 @@ func (l *Log) Append(ctx context.Context, batch []events.Event) (events.Position
 	if batch[0].Revision > 0 {
 		expected = esdb.Revision(uint64(batch[0].Revision - 1))
 	}
-	result, err := l.write(ctx, l.names.stream(batch[0].Stream), expected, proposed...)
+	result, err := l.writeInTime(ctx, l.names.stream(batch[0].Stream), expected, proposed)
 	switch {
 	case err == nil && result.CommitPosition != 0 && result.CommitPosition != noPosition:
 		return events.Position(result.CommitPosition), nil

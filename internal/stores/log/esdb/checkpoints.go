@@ -36,9 +36,7 @@ func (s *storedCheckpoints) SaveCheckpoint(ctx context.Context, name string, pos
 		return err
 	}
 	if !s.bounded[stream] {
-		// This only lets a scavenge free old checkpoints, so a user without the right to do it can go without.
-		_, err := s.log.write(ctx, "$$"+stream, esdb.NoStream{}, note("$metadata", map[string]int{"$maxCount": 10}))
-		s.bounded[stream] = err == nil || hasCode(err, esdb.ErrorCodeWrongExpectedVersion, esdb.ErrorCodeAccessDenied)
+		s.bounded[stream] = s.log.keepShort(ctx, stream)
 	}
 	return nil
 }

@@ -19,6 +19,7 @@ import (
 //	PREFIX/TENANT/KIND/ID      events, percent-encoded, with the envelope as JSON metadata
 //	PREFIX:log                 the log's id and format
 //	PREFIX:checkpoint:NAME     a subscriber's place
+//	PREFIX:lock:NAME           whether a lock is taken
 //	PREFIX:restore             each restore's start and end
 //	PREFIX:N/TENANT/KIND/ID    events, if N restores were given up before: the server cannot take theirs back
 type names struct {
@@ -44,6 +45,8 @@ func (n names) about() string { return n.prefix + ":log" }
 func (n names) checkpoint(name string) string {
 	return n.prefix + ":checkpoint:" + url.PathEscape(name)
 }
+
+func (n names) lock(name string) string { return n.prefix + ":lock:" + url.PathEscape(name) }
 
 // owns tells the log's events from the server's own, other applications' and checkpoints.
 func (n names) owns(stored *esdb.RecordedEvent) bool {

@@ -17,6 +17,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/base/locks"
 	"github.com/flowledger/flowledger/internal/stores/log/checkpoints"
 	"github.com/flowledger/flowledger/internal/stores/log/record"
 )
@@ -41,9 +42,13 @@ type Log struct {
 	unfinished      bool // a restore was, when the log was opened
 	lastRestoreNote esdb.ExpectedRevision
 
-	mu      sync.Mutex
-	seen    stretch
-	rewound bool
+	locks locks.Table // has one caller at a time ask the server for a name
+	lease record.Lease
+
+	mu        sync.Mutex
+	sightings map[string]sighting // by a lock's stream
+	seen      stretch
+	rewound   bool
 }
 
 // Open connects to an esdb:// or esdb+discover:// URL. Its parameter "prefix" keeps several logs apart on one server.
@@ -52,7 +57,10 @@ func Open(ctx context.Context, url string, logger *slog.Logger) (*Log, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the URL is wrong: %w", err)
 	}
-	l := &Log{names: names, clients: newClients(config), lastRestoreNote: esdb.NoStream{}}
+	l := &Log{
+		names: names, clients: newClients(config), lastRestoreNote: esdb.NoStream{},
+		lease: record.DefaultLease, sightings: map[string]sighting{},
+	}
 	if err := l.load(ctx); err != nil {
 		l.clients.close()
 		return nil, err
@@ -85,6 +93,13 @@ func (l *Log) write(
 	return call(ctx, l.clients, func(ctx context.Context, client *esdb.Client) (*esdb.WriteResult, error) {
 		return client.AppendToStream(ctx, stream, esdb.AppendToStreamOptions{ExpectedRevision: expected}, proposed...)
 	})
+}
+
+// keepShort lets a scavenge free a stream's old events, and reports whether that is settled. A user without the right
+// to ask for it can go without.
+func (l *Log) keepShort(ctx context.Context, stream string) bool {
+	_, err := l.write(ctx, "$$"+stream, esdb.NoStream{}, note("$metadata", map[string]int{"$maxCount": 10}))
+	return err == nil || hasCode(err, esdb.ErrorCodeWrongExpectedVersion, esdb.ErrorCodeAccessDenied)
 }
 
 // usable says why no call can succeed any more, or gives nil.

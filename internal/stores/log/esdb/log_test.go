@@ -61,6 +61,27 @@ func TestKillingTheServerLosesNothing(t *testing.T) {
 	logtest.Outage(t, open(t, server.URL), server.Kill, server.Start)
 }
 
+func TestAStalledHolderLosesItsLock(t *testing.T) {
+	server := esdbtest.Start(t)
+	stalled, waiter := open(t, server.URL), open(t, server.URL)
+	stalled.lease, waiter.lease = logtest.ShortLease, logtest.ShortLease
+	logtest.StalledHolder(t, stalled, waiter)
+}
+
+func TestALockIsNotGivenBackWhileAnAppendMayStillLand(t *testing.T) {
+	server := esdbtest.Start(t)
+	log := open(t, server.URL)
+	held, unlock := logtest.Lock(t, log, "a")
+	server.LoseReplies(2)
+	if _, err := log.Append(held, logtest.Batch("t/definition/a", 0, 1)); err == nil {
+		t.Fatal("the append was confirmed")
+	}
+	unlock()
+	if _, err := log.take(t.Context(), log.names.lock("a")); !errors.Is(err, errTaken) {
+		t.Fatal(err)
+	}
+}
+
 func TestALostReplyIsSettledByResending(t *testing.T) {
 	server := esdbtest.Start(t)
 	log, first, second := open(t, server.URL), logtest.Batch("t/instance/a", 0, 2), logtest.Batch("t/instance/a", 2, 2)

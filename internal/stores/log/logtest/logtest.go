@@ -54,6 +54,8 @@ func Run(t *testing.T, store Store) {
 		"of racing writers one wins":                      onNodes(racing),
 		"followers miss nothing under load":               onNodes(underLoad),
 		"of racing formats the highest stays":             onNodes(racingFormats),
+		"holders of a lock take turns":                    onNodes(holdersTakeTurns),
+		"locks are by name, and no events":                onNodes(locksAreByName),
 	} {
 		t.Run(name, func(t *testing.T) { rule(t, store.New(t)) })
 	}

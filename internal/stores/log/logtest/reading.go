@@ -175,8 +175,9 @@ func closing(t *testing.T, open Opener) {
 	_, head := log.Head(ctx)
 	_, checkpoint := log.Checkpoint(ctx, "c")
 	_, format := log.Format(ctx)
+	_, _, locking := log.Lock(ctx, "l")
 	for i, err := range []error{
-		appending, stream, all, head, checkpoint, format,
+		appending, stream, all, head, checkpoint, format, locking,
 		log.SaveCheckpoint(ctx, "c", 1), log.Follow(ctx, 0, nil), log.RaiseFormat(ctx, 1), log.Writable(ctx),
 	} {
 		if err == nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/base/locks"
 	"github.com/flowledger/flowledger/internal/stores/disk"
 	"github.com/flowledger/flowledger/internal/stores/log/record"
 	"github.com/flowledger/flowledger/internal/stores/log/tail"
@@ -32,6 +33,7 @@ type Log struct {
 	folder *disk.Folder
 	db     *disk.DB
 	tail   tail.Tail
+	locks  locks.Table
 
 	unfinished    bool // a restore was, when the log was opened
 	restoreFormat int

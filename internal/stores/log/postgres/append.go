@@ -19,6 +19,8 @@ type request struct {
 	stored []byte
 	// follows means that it continues an earlier append of its group, so the table cannot judge it.
 	follows bool
+	// fence is that of the lock under which it is made, or 0.
+	fence int64
 
 	done     chan struct{}
 	position events.Position // 0 if its stream was elsewhere
@@ -30,7 +32,7 @@ func newRequest(ctx context.Context, batch []events.Event) (*request, error) {
 		return nil, err
 	}
 	stored := record.Encode(make([]byte, 0, events.Size(batch)-len(batch)*events.EnvelopeBytes/2), batch)
-	return &request{ctx: ctx, batch: batch, stored: stored, done: make(chan struct{})}, nil
+	return &request{ctx: ctx, batch: batch, stored: stored, fence: fenceOf(ctx), done: make(chan struct{})}, nil
 }
 
 // Append implements [events.Log].
@@ -94,7 +96,8 @@ func (l *Log) commitGroups() {
 	}
 }
 
-// nextGroup takes at most one append for each stream, and drops those whose caller has gone.
+// nextGroup takes at most one append for each stream, and drops those whose caller has gone. A group has one
+// fence, since it fails as a whole.
 func (l *Log) nextGroup() (group []*request) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
@@ -103,7 +106,7 @@ func (l *Log) nextGroup() (group []*request) {
 	for _, r := range l.queue {
 		switch stream := r.batch[0].Stream; {
 		case r.ctx.Err() != nil:
-		case streams[stream] || size > groupBytes:
+		case streams[stream] || size > groupBytes || len(group) > 0 && r.fence != group[0].fence:
 			later = append(later, r)
 		default:
 			group, streams[stream], size = append(group, r), true, size+len(r.stored)
@@ -120,7 +123,7 @@ func (l *Log) commit(group []*request) error {
 		return err
 	})
 	if err != nil {
-		return named(err)
+		return named(explainFence(err))
 	}
 	wrote := false
 	for _, r := range group {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/flowledger/flowledger/internal/base/locks"
 	"github.com/flowledger/flowledger/internal/stores/log/checkpoints"
 	"github.com/flowledger/flowledger/internal/stores/log/record"
 	"github.com/flowledger/flowledger/internal/stores/log/tail"
@@ -30,6 +31,10 @@ type Log struct {
 	pool   *pgxpool.Pool
 	logger *slog.Logger
 	tail   tail.Tail
+
+	locks    locks.Table // has one caller at a time ask the server for a name
+	lockPool *pgxpool.Pool
+	lease    record.Lease
 
 	unfinished bool // a restore was, when the log was opened
 	restore    restore
@@ -51,12 +56,19 @@ func Open(ctx context.Context, url string, logger *slog.Logger) (*Log, error) {
 	if err != nil {
 		return nil, withCure(concise(err))
 	}
+	lockPool, err := newLockPool(pool)
+	if err != nil {
+		pool.Close()
+		return nil, err
+	}
 	l := &Log{
 		node: rand.Text(), pool: pool, logger: logger, wake: make(chan struct{}, 1), confirming: make(chan struct{}, 1),
+		lockPool: lockPool, lease: record.DefaultLease,
 	}
 	l.open, l.stop = context.WithCancel(context.Background())
 	if err := l.load(ctx); err != nil {
 		l.stop()
+		lockPool.Close()
 		pool.Close()
 		return nil, withCure(concise(err))
 	}
@@ -103,6 +115,7 @@ func (l *Log) Close() error {
 	l.mu.Unlock()
 	l.workers.Wait()
 	l.Buffer.Close()
+	l.lockPool.Close()
 	l.pool.Close()
 	return nil
 }

@@ -59,6 +59,9 @@ func TestOnOneServer(t *testing.T) {
 		"a lost reply is settled by resending":          lostReply,
 		"an append that nobody announces is followed":   unannounced,
 		"a log that has gone back takes no more events": rewound,
+		"a stalled holder loses its lock":               stalledHolder,
+		"a holder that is cut off writes nothing":       cutOffHolder,
+		"a closed log gives its locks back":             closedHolder,
 	} {
 		t.Run(name, func(t *testing.T) { rule(t, server.NewDatabase(t)) })
 	}
@@ -77,6 +80,32 @@ func startTogether(t *testing.T, url string) {
 	if ids != [...]string{ids[0], ids[0], ids[0], ids[0]} {
 		t.Fatal(ids)
 	}
+}
+
+func stalledHolder(t *testing.T, url string) {
+	stalled := open(t, url)
+	stalled.lease = logtest.ShortLease
+	logtest.StalledHolder(t, stalled, open(t, url))
+}
+
+func cutOffHolder(t *testing.T, url string) {
+	holder, next := open(t, url), open(t, url)
+	held, _ := logtest.Lock(t, holder, "a")
+	exec(t, next, `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+		WHERE datname = current_database() AND state = 'idle in transaction'`)
+	logtest.Lock(t, next, "a")
+	if _, err := holder.Append(held, logtest.Batch("t/definition/a", 0, 1)); !errors.Is(err, record.ErrLockLost) {
+		t.Fatal(err)
+	}
+	logtest.Append(t, holder, logtest.Batch("t/definition/a", 0, 1))
+}
+
+func closedHolder(t *testing.T, url string) {
+	holder := open(t, url)
+	held, _ := logtest.Lock(t, holder, "a")
+	must(t, holder.Close())
+	<-held.Done()
+	logtest.Lock(t, open(t, url), "a")
 }
 
 func synchronous(t *testing.T, url string) {

@@ -45,6 +45,9 @@ func (l *Log) write(ctx context.Context, to sender, group []*request) (head even
 	known := l.tail.Head()
 	var statements pgx.Batch
 	statements.Queue(lockSQL)
+	if len(group) > 0 && group[0].fence != 0 {
+		statements.Queue(fenceSQL, group[0].fence)
+	}
 	statements.Queue(insertSQL, insertArguments(group, known)...).Query(func(rows pgx.Rows) error {
 		var number, position int64
 		_, err := pgx.ForEachRow(rows, []any{&number, &position}, func() error {
