@@ -22,6 +22,9 @@ type instances interface {
 	RetryInstance(ctx context.Context, id string) (Instance, error)
 	// SetVariables replaces the variables given, and returns them all.
 	SetVariables(ctx context.Context, id string, variables model.Variables) (model.Variables, error)
+	// RemoveVariables takes variables out, where setting one to nil would keep it, and returns those that remain.
+	// A name that is not set is passed over.
+	RemoveVariables(ctx context.Context, id string, names []string) (model.Variables, error)
 	// MigrateInstance moves an instance to another version of its definition.
 	MigrateInstance(ctx context.Context, id string, migration Migration) (Instance, error)
 	// DeleteInstance removes an instance and its children from every query. Its history stays.

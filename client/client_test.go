@@ -86,7 +86,7 @@ func same[T any](t *testing.T, got, want T) {
 func TestEveryRouteWorksThroughTheClient(t *testing.T) {
 	s := open(t)
 	for _, part := range []func(*testing.T, *site){
-		definitions, instances, workItems, jobs, people, queries, removals, operation,
+		definitions, instances, workItems, jobs, people, queries, removals, parked, operation,
 	} {
 		part(t, s)
 	}
@@ -140,6 +140,8 @@ func instances(t *testing.T, s *site) {
 	same(t, must(c.SuspendInstance(ctx, "i"))(t).Status, api.StatusSuspended)
 	same(t, must(c.ResumeInstance(ctx, "i"))(t).Status, api.StatusRunning)
 	same(t, must(c.SetVariables(ctx, "i", model.Variables{"n": 1<<63 - 1}))(t), model.Variables{"n": 1<<63 - 1})
+	same(t, must(c.SetVariables(ctx, "i", model.Variables{"a/b": nil}))(t), model.Variables{"n": 1<<63 - 1, "a/b": nil})
+	same(t, must(c.RemoveVariables(ctx, "i", []string{"a/b", "unset"}))(t), model.Variables{"n": 1<<63 - 1})
 	same(t, must(c.MigrateInstance(ctx, "i", api.Migration{Version: 2}))(t).Version, 2)
 	same(t, must(c.SendMessage(ctx, api.Message{Name: "nobody-waits"}))(t),
 		api.Delivery{Delivered: []string{}, Started: []string{}})
@@ -248,6 +250,21 @@ func removals(t *testing.T, s *site) {
 	must(0, errors.Join(c.DeleteInstance(ctx, "i"), c.DeletePackage(ctx, "p"),
 		c.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "d", Version: 3, Force: true})))(t)
 	same(t, must(c.Definition(ctx, "d", ""))(t).Version, 2)
+}
+
+func parked(t *testing.T, s *site) {
+	ctx, c := t.Context(), s.root
+	const strict = `{"id":"strict","triggers":[{"message":"go"}],"inputs":[{"name":"x","required":true}],
+		"nodes":[{"id":"start","type":"start"}]}`
+	must(c.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: []byte(strict)}, Publish: true}))(t)
+	s.deploy(t, "sender", `{"id":"tell","type":"send","message":"go"}`)
+	must(c.StartInstance(ctx, api.StartInstance{DefinitionID: "sender"}))(t)
+	must(0, s.engine.Settle(ctx))(t)
+	id := must(c.Parked(ctx, api.Paging{}))(t).Items[0].ID
+	same(t, must(c.RetryParked(ctx, id))(t).Failed, 1)
+	same(t, must(c.RetryAllParked(ctx))(t).Failed, 1)
+	must(0, c.DismissParked(ctx, id))(t)
+	same(t, must(c.Health(ctx))(t).Parked, 0)
 }
 
 func operation(t *testing.T, s *site) {

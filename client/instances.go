@@ -44,6 +44,11 @@ func (c *Client) SetVariables(ctx context.Context, id string, variables model.Va
 	return get[model.Variables](ctx, c, withJSON(at("/v1/instances/%s/variables", id), http.MethodPatch, variables))
 }
 
+// RemoveVariables implements [api.Service].
+func (c *Client) RemoveVariables(ctx context.Context, id string, names []string) (model.Variables, error) {
+	return post[model.Variables](ctx, c, at("/v1/instances/%s/variables/remove", id), wire.RemoveVariables{Names: names})
+}
+
 // MigrateInstance implements [api.Service].
 func (c *Client) MigrateInstance(ctx context.Context, id string, migration api.Migration) (api.Instance, error) {
 	return post[api.Instance](ctx, c, at("/v1/instances/%s/migrate", id), migration)

@@ -15,12 +15,18 @@ var followerColumns = columns[api.Follower]{"NAME KIND PROGRESS LAG ERROR", func
 }}
 
 func (c *cli) health() *cobra.Command {
-	return c.online("health", "Show how far the read models and subscribers are",
+	return c.online("health", "Show how far the read models and subscribers are, and how much work is parked",
 		func(ctx context.Context, server *client.Client, _ []string) error {
 			health, err := server.Health(ctx)
 			if err != nil {
 				return err
 			}
-			return show(c, health, func(health api.Health) { followerColumns.print(c, health.Followers) })
+			return show(c, health, c.printHealth)
 		})
+}
+
+func (c *cli) printHealth(health api.Health) {
+	followerColumns.print(c, health.Followers)
+	c.say("")
+	c.say("Parked work: %d%s", health.Parked, when(health.Parked > 0, "; 'flowledger parked' lists it"))
 }

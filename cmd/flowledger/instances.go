@@ -23,7 +23,8 @@ var instanceColumns = columns[api.Instance]{
 
 func (c *cli) instances() *cobra.Command {
 	command := commandGroup("instances", "List, start, inspect and manage instances", c.listInstances,
-		c.showInstance(), c.startInstance(), c.startPending(), c.cancelInstance(), c.setVariables(), c.migrate(),
+		c.showInstance(), c.startInstance(), c.startPending(), c.cancelInstance(), c.setVariables(), c.unsetVariables(),
+		c.migrate(),
 		c.instanceCommand("suspend ID", "Hide an instance's items and hold its timers and jobs",
 			(*client.Client).SuspendInstance),
 		c.instanceCommand("resume ID", "Undo a suspension", (*client.Client).ResumeInstance),
@@ -197,6 +198,17 @@ func (c *cli) setVariables() *cobra.Command {
 	command.MarkFlagsOneRequired("var", "vars")
 	command.Example = "  flowledger instances set ID --var amount=120\n  flowledger instances retry ID"
 	return command
+}
+
+func (c *cli) unsetVariables() *cobra.Command {
+	return c.online("unset ID NAME...", "Remove some of an instance's variables",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			left, err := server.RemoveVariables(ctx, args[0], args[1:])
+			if err != nil {
+				return err
+			}
+			return show(c, left, func(left model.Variables) { c.say("%s", compactJSON(left)) })
+		})
 }
 
 func (c *cli) deleteInstance() *cobra.Command {

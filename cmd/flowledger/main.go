@@ -93,7 +93,7 @@ on wrong usage.`,
 		title    string
 		commands []*cobra.Command
 	}{
-		{"Run a server:", []*cobra.Command{c.serve(), c.demo(), c.ready(), c.health()}},
+		{"Run a server:", []*cobra.Command{c.serve(), c.demo(), c.ready(), c.health(), c.parked()}},
 		{"Design workflows:", []*cobra.Command{
 			c.validate(), c.diagram(), c.schema(), c.whatIf(), c.deploy(), c.definitions(), c.packages(),
 		}},

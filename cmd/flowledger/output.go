@@ -24,21 +24,6 @@ func show[T any](c *cli, result T, forPeople func(T)) error {
 	return encoder.Encode(result)
 }
 
-// shown makes a function that shows what a call has returned, unless it failed.
-func shown[T any](c *cli, forPeople func(T)) func(T, error) error {
-	return func(result T, err error) error {
-		if err != nil {
-			return err
-		}
-		return show(c, result, forPeople)
-	}
-}
-
-// done reports a command that returns nothing.
-func (c *cli) done(err error, format string, args ...any) error {
-	return shown(c, func(struct{}) { c.say(format, args...) })(struct{}{}, err)
-}
-
 // confirm reports a command that has no result.
 func (c *cli) confirm(format string, args ...any) error {
 	return show(c, struct{}{}, func(struct{}) { c.say(format, args...) })

@@ -61,6 +61,9 @@ type (
 	SetVariables struct {
 		Variables model.Variables `json:"Variables"`
 	}
+	RemoveVariables struct {
+		Names []string `json:"names"`
+	}
 	Migrate struct {
 		To    events.Binding    `json:"To"`
 		Nodes map[string]string `json:"Nodes"`
@@ -109,21 +112,22 @@ type (
 	}
 )
 
-func (Start) storedName() string        { return "start" }
-func (Message) storedName() string      { return "message" }
-func (StartPending) storedName() string { return "Start" }
-func (Cancel) storedName() string       { return "Cancel" }
-func (Suspend) storedName() string      { return "Suspend" }
-func (Resume) storedName() string       { return "Resume" }
-func (Retry) storedName() string        { return "Retry" }
-func (Delete) storedName() string       { return "Delete" }
-func (SetVariables) storedName() string { return "Patch" }
-func (Migrate) storedName() string      { return "Migrate" }
-func (Finish) storedName() string       { return "Finish" }
-func (Claim) storedName() string        { return "Claim" }
-func (Release) storedName() string      { return "Release" }
-func (Forward) storedName() string      { return "Forward" }
-func (Return) storedName() string       { return "Return" }
-func (AddSigner) storedName() string    { return "AddSigner" }
-func (CompleteJob) storedName() string  { return "CompleteJob" }
-func (FailJob) storedName() string      { return "FailJob" }
+func (Start) storedName() string           { return "start" }
+func (Message) storedName() string         { return "message" }
+func (StartPending) storedName() string    { return "Start" }
+func (Cancel) storedName() string          { return "Cancel" }
+func (Suspend) storedName() string         { return "Suspend" }
+func (Resume) storedName() string          { return "Resume" }
+func (Retry) storedName() string           { return "Retry" }
+func (Delete) storedName() string          { return "Delete" }
+func (SetVariables) storedName() string    { return "Patch" }
+func (RemoveVariables) storedName() string { return "RemoveVariables" }
+func (Migrate) storedName() string         { return "Migrate" }
+func (Finish) storedName() string          { return "Finish" }
+func (Claim) storedName() string           { return "Claim" }
+func (Release) storedName() string         { return "Release" }
+func (Forward) storedName() string         { return "Forward" }
+func (Return) storedName() string          { return "Return" }
+func (AddSigner) storedName() string       { return "AddSigner" }
+func (CompleteJob) storedName() string     { return "CompleteJob" }
+func (FailJob) storedName() string         { return "FailJob" }

@@ -117,4 +117,7 @@ var routes = map[string]func(*visit) error{
 	"POST /tokens":                 (*visit).createToken,
 	"POST /tokens/{id}/revoke":     (*visit).revokeToken,
 	"GET /health":                  (*visit).showHealth,
+	"POST /health":                 (*visit).retryParked,
+	"GET /parked/{id}/dismiss":     (*visit).showDismiss,
+	"POST /parked/{id}/dismiss":    (*visit).dismissParked,
 }

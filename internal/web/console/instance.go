@@ -16,6 +16,8 @@ type instancePage struct {
 	Ended     bool
 	Diagram   drawing
 	Variables []datum
+	// Removable are the variables that are set now.
+	Removable []option
 	Timeline  []story.Line
 	// Moment is the last line of the timeline that had happened then.
 	Moment story.Line
@@ -70,6 +72,9 @@ func (v *visit) showInstance() (err error) {
 	for _, name := range slices.Sorted(maps.Keys(then.Variables)) {
 		p.Variables = append(p.Variables, datum{Label: name, Text: jsonText(then.Variables[name]), Code: true})
 	}
+	for _, name := range slices.Sorted(maps.Keys(p.Now.Variables)) {
+		p.Removable = append(p.Removable, option{name, name})
+	}
 	for i, incident := range p.Now.Incidents {
 		p.Now.Incidents[i].Node = nodeName(m, incident.Node)
 	}
@@ -112,6 +117,14 @@ func (v *visit) actOnInstance() (err error) {
 		notice, err = phrase("Saved."), v.checkFaults()
 		if err == nil {
 			_, err = v.session.SetVariables(ctx, id, model.Variables{v.text("variable"): value})
+		}
+	case "remove":
+		if !v.form.Has("remove") {
+			v.faults["remove"] = v.t("Tick the variables to remove.")
+		}
+		notice, err = phrase("The variables were removed."), v.checkFaults()
+		if err == nil {
+			_, err = v.session.RemoveVariables(ctx, id, v.form["remove"])
 		}
 	default:
 		return unknownAction(action)

@@ -32,7 +32,7 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 	byKey := func(key string) api.Instance {
 		return o.instance(must(o.admin.Instances(t.Context(), api.InstanceQuery{BusinessKey: key})).Items[0].ID)
 	}
-	server := byKey("P-2")
+	server, parked := byKey("P-2"), o.park(2)[0]
 	return o, seeded.Password, map[string]string{
 		"inbox": "/inbox", "done": "/inbox?view=done", "copied": "/inbox?view=cc",
 		"startable": "/start", "start": "/start/purchase", "requests": "/requests",
@@ -51,7 +51,7 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 		"instance-faulted": "/instances/" + byKey("E-2").ID, "migrate": "/instances/" + server.ID + "/migrate",
 		"audit": "/audit", "users": "/users", "user": "/users/omar",
 		"new-user": "/new-user", "tokens": "/tokens", "health": "/health",
-		"sign-in": "/sign-in",
+		"dismiss": "/parked/" + parked.ID + "/dismiss", "sign-in": "/sign-in",
 	}
 }
 

@@ -23,6 +23,8 @@ func instanceRoutes() []*route {
 			api.Service.RetryInstance).repeatable(),
 		command("PATCH /v1/instances/{id}/variables", "setVariables", "Replace the variables given",
 			setVariables).repeatable(),
+		command("POST /v1/instances/{id}/variables/remove", "removeVariables", "Remove the variables named",
+			removeVariables).repeatable(),
 		withIDAndBody("POST /v1/instances/{id}/migrate", "migrateInstance", "Move an instance to another version",
 			api.Service.MigrateInstance).repeatable(),
 		removal("DELETE /v1/instances/{id}", "deleteInstance", "Delete an instance; its history stays",
@@ -52,6 +54,11 @@ func cancelInstance(c *call, cancel wire.Cancel) (api.Instance, error) {
 func setVariables(c *call, variables model.Variables) (model.Variables, error) {
 	all, err := c.session.SetVariables(c.ctx, c.id(), variables)
 	return orNoVariables(all), err
+}
+
+func removeVariables(c *call, remove wire.RemoveVariables) (model.Variables, error) {
+	left, err := c.session.RemoveVariables(c.ctx, c.id(), remove.Names)
+	return orNoVariables(left), err
 }
 
 func bulkInstances(action api.BulkAction) func(*call, wire.BulkInstances) (api.Page[api.BulkResult], error) {

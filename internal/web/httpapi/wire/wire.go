@@ -73,6 +73,11 @@ type Cancel struct {
 	Comment string `json:"comment,omitempty"`
 }
 
+// RemoveVariables names variables.
+type RemoveVariables struct {
+	Names []string `json:"names"`
+}
+
 // BulkInstances names instances.
 type BulkInstances struct {
 	IDs []string `json:"ids"`
