@@ -126,9 +126,10 @@ func (s *script) command(text string) definition.Command {
 	switch words[0] {
 	case "save":
 		save := definition.Save{Content: events.Version{ID: s.newID(), Model: content(words[1])}}
-		if words[2] == "if-match" {
+		switch words[2] {
+		case "if-match":
 			save.IfMatch = words[3]
-		} else if words[2] == "because" {
+		case "because":
 			save.Cause = &events.Release{DefinitionID: words[3], Version: 1}
 		}
 		return save

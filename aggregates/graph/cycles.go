@@ -1,6 +1,8 @@
 package graph
 
 import (
+	"slices"
+
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -18,10 +20,8 @@ func (g *Graph) markCycles() {
 				return true
 			}
 		}
-		for _, attached := range n.Attached {
-			if leadsBack(attached) {
-				return true
-			}
+		if slices.ContainsFunc(n.Attached, leadsBack) {
+			return true
 		}
 		closed.add(n)
 		return false

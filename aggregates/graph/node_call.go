@@ -4,7 +4,6 @@ import "github.com/flowledger/flowledger/model"
 
 // Call runs another definition as a child instance.
 type Call struct {
-	defaults
 	DefinitionID                      string
 	Version                           model.Pin
 	Inputs, Outputs                   map[string]model.Expression

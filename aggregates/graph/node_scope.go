@@ -4,7 +4,6 @@ import "github.com/flowledger/flowledger/model"
 
 // Scope runs the sub-graph in its node's Body.
 type Scope struct {
-	defaults
 	Locals map[string]model.Expression
 }
 

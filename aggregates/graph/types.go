@@ -56,7 +56,8 @@ type Spec interface {
 	gives(n *Node, outcome model.Outcome) bool
 }
 
-// defaults is embedded in each Spec: no expressions, nothing to check, and only the normal outcome.
+// defaults is embedded in a Spec that leaves something as it is: no expressions, nothing to check, and only the
+// normal outcome.
 type defaults struct{}
 
 func (defaults) expressions(visitor)             {}

@@ -20,6 +20,12 @@ func (h Handler) OfferUp(ctx context.Context, id string, visit events.VisitID) e
 	if !open {
 		return nil
 	}
+	if offer.Escalation {
+		// The thrower goes on afterwards, and so may come round again without ever waiting.
+		if err := h.Budget.Spend(ctx, h.Store, h.Caller, thrower); err != nil {
+			return err
+		}
+	}
 	// A catcher that does not interrupt remembers the escalation by this key.
 	key := repository.Idempotency{Key: "throw " + instance.PartID(id, visit)}
 	for child := thrower; child.Parent != nil && !child.Parent.Detached; {

@@ -21,7 +21,8 @@ func (h Handler) Relay(ctx context.Context, id string, sent *events.MessageSent,
 	}
 	visit := sender.Visit(sent.Visit)
 	waits := visit != nil && visit.Delivery != nil
-	if !waits && !(again && sender.Exists() && sender.Phase != api.StatusCancelled) {
+	withdrawn := !sender.Exists() || sender.Phase == api.StatusCancelled
+	if withdrawn || !waits && !again {
 		return nil
 	}
 	if err := h.Budget.Spend(ctx, h.Store, h.Caller, sender); err != nil {
@@ -40,6 +41,10 @@ func (h Handler) Relay(ctx context.Context, id string, sent *events.MessageSent,
 	}
 	if err := s.send(ctx); err != nil {
 		return err
+	}
+	// A message that starts several definitions counts once for each. It has gone out, so only later ones are refused.
+	for range len(s.started) - 1 {
+		_ = h.Budget.Spend(ctx, h.Store, h.Caller, sender)
 	}
 	if err := h.Executor.ExecuteIfExists(ctx, id, instance.ConfirmDelivery{Visit: sent.Visit}); err != nil {
 		return err

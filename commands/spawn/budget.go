@@ -16,7 +16,8 @@ import (
 )
 
 const (
-	// Limit is how many calls and sent messages one request, with all that it has set going, may make in a Period.
+	// Limit is how many calls, sent messages and escalations one request, with all that it has set going, may make
+	// in a Period.
 	Limit  = 10_000
 	Period = time.Hour
 
@@ -52,8 +53,10 @@ func (b *Budget) Spend(ctx context.Context, store *repository.Store, caller *acc
 	}
 	if b.spent[of] >= Limit {
 		_, _, id := of.Parts()
-		return api.TooLarge.Errorf("request %q and all that it set going have made %d calls and sent messages within "+
-			"an hour, which is the limit; end the recursion or the loop, or retry in an hour", id, Limit)
+		return api.TooLarge.Errorf(
+			"request %q and all that it set going have made %d calls, messages and escalations within "+
+				"an hour, which is the limit; end the recursion or the loop, or retry in an hour",
+			id, Limit)
 	}
 	b.spent[of]++
 	return nil

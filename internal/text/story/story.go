@@ -58,7 +58,7 @@ func Tell(history []api.Event, options Options) []Line {
 		fact, err := events.Decode(&events.Event{Type: event.Type, Schema: max(event.Schema, 1), Data: event.Data})
 		if err == nil {
 			lines[i] = t.tell(fact)
-			t.state.Apply(fact, event.At, event.Actor)
+			_ = t.state.Apply(fact, event.At, event.Actor) // Only an instance's story needs its state.
 		}
 		if lines[i].Text == "" {
 			lines[i] = t.say("%s recorded %s.", t.actor(), event.Type)
