@@ -44,8 +44,10 @@ type definitions interface {
 	Diagram(ctx context.Context, definitionID string, which Selector) ([]byte, error)
 	// Diff compares two versions. By default to is the latest and from the one before it.
 	Diff(ctx context.Context, definitionID string, from, to Selector) (Diff, error)
-	// Consumers lists the definitions whose latest version calls this one.
+	// Consumers lists the definitions whose latest version pins this one.
 	Consumers(ctx context.Context, definitionID string, paging Paging) (Page[Consumer], error)
+	// AllConsumers lists those whose latest or published version calls this one, pinned or late-bound.
+	AllConsumers(ctx context.Context, definitionID string, paging Paging) (Page[Consumer], error)
 	// Activities lists the definitions that others may call.
 	Activities(ctx context.Context, paging Paging) (Page[Activity], error)
 }
@@ -177,10 +179,12 @@ type Change struct {
 	Now string `json:"now,omitempty"`
 }
 
-// Consumer is a definition whose latest version calls another.
+// Consumer is a definition that calls another, or belongs to a package.
 type Consumer struct {
 	DefinitionID string `json:"definitionId"`
 	Version      int    `json:"version"`
+	// LateBound is true if it calls whichever version is published, and so stops when none is.
+	LateBound bool `json:"lateBound,omitempty"`
 }
 
 // Activity is an entry of the activity registry.

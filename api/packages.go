@@ -13,8 +13,10 @@ type packages interface {
 	DeletePackage(ctx context.Context, id string) error
 	// Package reads one package.
 	Package(ctx context.Context, id string) (Package, error)
-	// Packages lists the packages by id.
+	// Packages lists the packages by id, without problems.
 	Packages(ctx context.Context, paging Paging) (Page[Package], error)
+	// PackageConsumers lists the definitions whose latest or published version belongs to a package.
+	PackageConsumers(ctx context.Context, id string, paging Paging) (Page[Consumer], error)
 }
 
 // Package groups definitions into one application.
@@ -27,4 +29,11 @@ type Package struct {
 	Data model.Variables `json:"data,omitempty"`
 	// Participants are rules that tasks refer to by name.
 	Participants map[string]model.Rules `json:"participants,omitempty"`
+
+	// ETag changes whenever the package does. Saving ignores it.
+	ETag string `json:"etag,omitempty"`
+	// Problems are warnings, such as a Start that names no definition of the package. Saving ignores them.
+	Problems []model.Problem `json:"problems,omitempty"`
+	// IfMatch refuses the save as Stale unless it is the package's ETag. Answers leave it empty.
+	IfMatch string `json:"-"`
 }

@@ -60,6 +60,9 @@ type WorkItem struct {
 	Overdue    bool        `json:"overdue"`
 	Form       *model.Form `json:"form"`
 	CreatedAt  time.Time   `json:"createdAt"`
+	// Abridged is true if, to keep a large answer small, Form was left out, or Candidates or a text were cut short.
+	// Read the item by itself before relying on those.
+	Abridged bool `json:"abridged,omitempty"`
 
 	// ClosedAt, and for a finished item By, Outcome and Comment, say how it
 	// ended. An item that sent its request back has the outcome "return".

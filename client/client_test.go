@@ -130,6 +130,11 @@ func definitions(t *testing.T, s *site) {
 	s.deploy(t, "caller", `{"id":"call","type":"call","definitionId":"d"}`)
 	same(t, must(c.PutPackage(ctx, api.Package{ID: "p", Start: "x", Data: model.Variables{"n": 1 << 62}}))(t).Data,
 		model.Variables{"n": 1 << 62})
+	_, err = c.PutPackage(ctx, api.Package{ID: "p", IfMatch: "another"})
+	same(t, api.CodeOf(err), api.Stale)
+	member := api.File{Source: []byte("id: member\npackage: p\nnodes: [{id: s, type: start}]")}
+	must(c.SaveDraft(ctx, api.SaveDraft{File: member}))(t)
+	s.deploy(t, "late", `{"id":"call","type":"call","definitionId":"d","version":"published"}`)
 }
 
 func instances(t *testing.T, s *site) {
@@ -205,6 +210,8 @@ func queries(t *testing.T, s *site) {
 		func(c api.Service) string { return text(c.Diagram(ctx, "d", "1")) },
 		func(c api.Service) string { return text(c.Diff(ctx, "d", "1", api.Latest)) },
 		func(c api.Service) string { return text(c.Consumers(ctx, "d", one)) },
+		func(c api.Service) string { return text(c.AllConsumers(ctx, "d", api.Paging{})) },
+		func(c api.Service) string { return text(c.PackageConsumers(ctx, "p", one)) },
 		func(c api.Service) string { return text(c.Activities(ctx, one)) },
 		func(c api.Service) string { return text(c.Package(ctx, "p")) },
 		func(c api.Service) string { return text(c.Packages(ctx, one)) },

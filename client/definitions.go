@@ -129,6 +129,14 @@ func (c *Client) Consumers(
 	return list[api.Consumer](ctx, c, at("/v1/definitions/%s/consumers", definitionID), paging)
 }
 
+// AllConsumers implements [api.Service].
+func (c *Client) AllConsumers(
+	ctx context.Context, definitionID string, paging api.Paging,
+) (api.Page[api.Consumer], error) {
+	query := wire.ConsumerQuery{Paging: paging, LateBound: true}
+	return list[api.Consumer](ctx, c, at("/v1/definitions/%s/consumers", definitionID), query)
+}
+
 // Activities implements [api.Service].
 func (c *Client) Activities(ctx context.Context, paging api.Paging) (api.Page[api.Activity], error) {
 	return list[api.Activity](ctx, c, at("/v1/activities"), paging)

@@ -24,6 +24,18 @@ func Calls(m *model.Model) []events.Release {
 	return calls
 }
 
+// LateCalls lists the definitions whose published version a model calls, each once.
+func LateCalls(m *model.Model) []string {
+	var callees []string
+	for node := range m.AllNodes() {
+		if node.Type == model.Call && node.Version.Published && node.DefinitionID != "" {
+			callees = append(callees, node.DefinitionID)
+		}
+	}
+	slices.Sort(callees)
+	return slices.Compact(callees)
+}
+
 // Repinned is a copy of a model whose calls have the versions that pin gives, or the model itself if none changes.
 func Repinned(m *model.Model, pin func(events.Release) int) *model.Model {
 	if !slices.ContainsFunc(Calls(m), func(call events.Release) bool { return pin(call) != call.Version }) {

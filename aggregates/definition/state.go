@@ -25,6 +25,8 @@ type State struct {
 	Cascading []int
 
 	published int
+	// wasPublished is true once any version has been.
+	wasPublished bool
 	// publisher is the last person to have published a version.
 	publisher string
 	// highest is the highest number ever used.
@@ -75,7 +77,7 @@ func (s *State) Apply(fact events.Fact, _ time.Time, actor string) error {
 	case *events.CallsPinned:
 		s.changeLatest(func(v *Version) { v.Model = f.Model })
 	case *events.Published:
-		s.published = f.Version
+		s.published, s.wasPublished = f.Version, true
 		if actor != instance.SystemActor {
 			s.publisher = actor
 		}
@@ -131,6 +133,12 @@ func (s *State) Numbered(number int) *Version {
 
 // WasDeleted reports whether a version existed and is gone. Numbers are never used again, so the answer stays.
 func (s *State) WasDeleted(number int) bool { return number <= s.highest && s.Numbered(number) == nil }
+
+// IsDeleted reports whether the definition existed and is gone.
+func (s *State) IsDeleted() bool { return s.highest > 0 && s.Latest() == nil }
+
+// IsOffline reports whether the definition had a published version and has none now.
+func (s *State) IsOffline() bool { return s.wasPublished && s.Published() == nil }
 
 // Obeyed gives what a cascade has already made of this definition.
 func (s *State) Obeyed(cause events.Release) (api.Affected, bool) {

@@ -23,13 +23,18 @@ const (
 // texts are cut short. An item that is read by itself is always whole. The zero Allowance is an unspent one.
 type Allowance struct {
 	forms, people, texts int
+	// cuts counts the parts that were left out or cut short.
+	cuts int
 	// unlimited is for an item that is read by itself.
 	unlimited bool
 }
 
 // Present is [Item.Present] for one of the answer's items.
 func (a *Allowance) Present(item *Item, of *api.Instance, g *graph.Graph) api.WorkItem {
-	return item.present(of, g, a)
+	before := a.cuts
+	shown := item.present(of, g, a)
+	shown.Abridged = a.cuts > before
+	return shown
 }
 
 // take pays for a part from what its kind has spent, and reports whether it may be given whole.
@@ -54,6 +59,7 @@ func (a *Allowance) text(text string) string {
 	if mayFit && a.take(&a.texts, textPerAnswer, values.Size(text)) {
 		return text
 	}
+	a.cuts++
 	short := text[:min(len(text), smallPart)]
 	for values.Size(short) > smallPart {
 		short = short[:len(short)*3/4]
@@ -63,6 +69,7 @@ func (a *Allowance) text(text string) string {
 
 func (a *Allowance) candidates(people events.People) api.People {
 	if !a.take(&a.people, peoplePerAnswer, listBytes(people.UserIDs)+listBytes(people.GroupIDs)) {
+		a.cuts++
 		people = events.People{UserIDs: firstFew(people.UserIDs), GroupIDs: firstFew(people.GroupIDs)}
 	}
 	return api.People{UserIDs: append([]string{}, people.UserIDs...), GroupIDs: append([]string{}, people.GroupIDs...)}
@@ -84,10 +91,13 @@ func firstFew(ids []string) []string {
 	return ids[:count]
 }
 
-func (a *Allowance) handovers(all []api.Forwarding) (shown []api.Forwarding) {
-	for _, handover := range all {
+func (a *Allowance) presentWithHandovers(item *Item, of *api.Instance, g *graph.Graph) api.WorkItem {
+	before := a.cuts
+	shown := item.present(of, g, a)
+	for _, handover := range item.Handovers {
 		handover.Comment = a.text(handover.Comment)
-		shown = append(shown, handover)
+		shown.Handovers = append(shown.Handovers, handover)
 	}
+	shown.Abridged = a.cuts > before
 	return shown
 }

@@ -80,13 +80,17 @@ func (i *Item) present(of *api.Instance, g *graph.Graph, a *Allowance) api.WorkI
 		ClosedAt: Optional(i.ClosedAt), By: i.By, Outcome: i.Outcome, Comment: a.text(i.Comment),
 	}
 	form, size := g.Form(g.Node(i.Node))
-	if form == nil || !a.take(&a.forms, formsPerAnswer, size) {
+	if form == nil {
 		return shown
 	}
-	address := fillIn(form.URL, of, shown.ID)
-	if a.take(&a.forms, formsPerAnswer, len(address)-len(form.URL)) {
-		shown.Form = &model.Form{URL: address, Fields: slices.Clone(form.Fields)}
+	if a.take(&a.forms, formsPerAnswer, size) {
+		address := fillIn(form.URL, of, shown.ID)
+		if a.take(&a.forms, formsPerAnswer, len(address)-len(form.URL)) {
+			shown.Form = &model.Form{URL: address, Fields: slices.Clone(form.Fields)}
+			return shown
+		}
 	}
+	a.cuts++
 	return shown
 }
 

@@ -43,9 +43,7 @@ func (s *State) trail(g *graph.Graph, from, limit, itemsLeft int) (page []api.Vi
 			shown.Outcome = v.Outcome
 		}
 		for _, item := range items[v.Visit] {
-			shownItem := allowance.Present(item, &of, g)
-			shownItem.Handovers = allowance.handovers(item.Handovers)
-			shown.WorkItems = append(shown.WorkItems, shownItem)
+			shown.WorkItems = append(shown.WorkItems, allowance.presentWithHandovers(item, &of, g))
 			if item.Outcome == returned {
 				shown.Outcome = returned
 			}

@@ -20,13 +20,15 @@ type State struct {
 	ID string
 	// Saved is nil unless the package exists.
 	Saved *events.PackageSaved
+	// Deleted is true if it existed and is gone.
+	Deleted bool
 }
 
 // New is a package before its first event.
 func New(id string) *State { return &State{ID: id} }
 
 // Clone is a copy to which facts can be applied.
-func (s *State) Clone() *State { return &State{ID: s.ID, Saved: s.Saved} }
+func (s *State) Clone() *State { return new(*s) }
 
 // Weight is roughly the memory that the state takes, in bytes.
 func (s *State) Weight() int { return 256 }
@@ -35,17 +37,20 @@ func (s *State) Weight() int { return 256 }
 func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
 	switch f := fact.(type) {
 	case *events.PackageSaved:
-		s.Saved = f
+		s.Saved, s.Deleted = f, false
 	case *events.PackageDeleted:
-		s.Saved = nil
+		s.Saved, s.Deleted = nil, true
 	default:
 		return &aggregates.UnknownFactError{Kind: events.KindPackage, ID: s.ID, Fact: fact}
 	}
 	return nil
 }
 
-// Save creates or replaces the package. An equal one changes nothing.
-func (s *State) Save(saved *events.PackageSaved) ([]events.Fact, error) {
+// Save creates or replaces the package. An equal one changes nothing. Unless ifMatch is empty, it must be the ETag.
+func (s *State) Save(saved *events.PackageSaved, ifMatch string) ([]events.Fact, error) {
+	if err := s.checkUnchanged(ifMatch); err != nil {
+		return nil, err
+	}
 	if saved.Start != "" {
 		if err := values.CheckID("start", saved.Start); err != nil {
 			return nil, err
@@ -60,6 +65,18 @@ func (s *State) Save(saved *events.PackageSaved) ([]events.Fact, error) {
 		return nil, nil
 	}
 	return []events.Fact{saved}, nil
+}
+
+func (s *State) checkUnchanged(etag string) error {
+	switch {
+	case etag == "":
+		return nil
+	case s.Saved == nil:
+		return api.Stale.Errorf("there is no package %q any more; save without If-Match to make it anew", s.ID)
+	case etag != "*" && etag != etagOf(s.Saved):
+		return api.Stale.Errorf("package %q has changed since it was read; read it again, and make the change to that", s.ID)
+	}
+	return nil
 }
 
 func checkParticipant(name string, rules model.Rules) error {

@@ -1,6 +1,8 @@
 package packages
 
 import (
+	"crypto/sha256"
+	"encoding/hex"
 	"encoding/json"
 
 	"github.com/flowledger/flowledger/api"
@@ -14,8 +16,16 @@ func AsStored(saved *events.PackageSaved) (copied *events.PackageSaved, size int
 	return copied, len(data)
 }
 
-// Present is a package that exists, as callers see it. They may change it freely.
-func (s *State) Present() api.Package {
-	saved, _ := AsStored(s.Saved)
-	return api.Package{ID: s.ID, Name: saved.Name, Start: saved.Start, Data: saved.Data, Participants: saved.Participants}
+// Present is a package as callers see it. They may change it freely.
+func Present(id string, saved *events.PackageSaved) api.Package {
+	own, _ := AsStored(saved)
+	return api.Package{
+		ID: id, Name: own.Name, Start: own.Start, Data: own.Data, Participants: own.Participants, ETag: etagOf(saved),
+	}
+}
+
+func etagOf(saved *events.PackageSaved) string {
+	data, _ := json.Marshal(saved) // It has been JSON before.
+	digest := sha256.Sum256(data)
+	return hex.EncodeToString(digest[:8])
 }

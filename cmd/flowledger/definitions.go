@@ -27,8 +27,7 @@ func (c *cli) definitions() *cobra.Command {
 	command := commandGroup("definitions", "List, save, publish and delete definitions", c.listDefinitions,
 		c.showDefinition(), c.listVersions(), c.saveDefinition(), c.revertDefinition(), c.deleteDefinition(),
 		c.definitionCommand("publish ID", "Publish the latest version", (*client.Client).Publish),
-		c.definitionCommand("retract ID", "Take the published version offline; running instances go on",
-			(*client.Client).Retract),
+		c.retractDefinition(),
 		c.definitionCommand("suspend ID", "Refuse new starts", (*client.Client).SuspendDefinition),
 		c.definitionCommand("activate ID", "Allow starts again", (*client.Client).ActivateDefinition),
 		c.definitionSource(), c.definitionDiagram(), c.diffDefinition(), c.listConsumers(), c.listActivities(),
@@ -66,16 +65,6 @@ func (c *cli) listStartable() *cobra.Command {
 		})
 	c.remote.addActingFlags(command.Flags())
 	return command
-}
-
-func (c *cli) listConsumers() *cobra.Command {
-	cols := columns[api.Consumer]{"ID VERSION", func(consumer api.Consumer) []string {
-		return []string{consumer.DefinitionID, strconv.Itoa(consumer.Version)}
-	}}
-	return listCommand(c, "consumers ID", "List the definitions that call this one", cols,
-		func(ctx context.Context, server *client.Client, args []string, paging api.Paging) (api.Page[api.Consumer], error) {
-			return server.Consumers(ctx, args[0], paging)
-		})
 }
 
 func (c *cli) listActivities() *cobra.Command {
@@ -182,17 +171,50 @@ func (c *cli) revertDefinition() *cobra.Command {
 		})
 }
 
+func (c *cli) retractDefinition() *cobra.Command {
+	var yes bool
+	command := c.online("retract ID", "Take the published version offline; running instances go on",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return c.despite(ctx, lateCallersWarning(ctx, server, args[0]), yes, func() error {
+				version, err := server.Retract(ctx, args[0])
+				if err != nil {
+					return err
+				}
+				return show(c, version, c.printVersion)
+			})
+		})
+	yesFlag(command, &yes)
+	return command
+}
+
+// deleteWarning is empty for a version other than the published one, which no late-bound call reaches.
+func deleteWarning(ctx context.Context, server *client.Client, target api.DeleteDefinition) string {
+	if target.Version != 0 {
+		version, err := server.Definition(ctx, target.DefinitionID, api.Selector(strconv.Itoa(target.Version)))
+		if err != nil {
+			return failedLookUp(target.DefinitionID, err)
+		}
+		if !version.IsPublished {
+			return ""
+		}
+	}
+	return lateCallersWarning(ctx, server, target.DefinitionID)
+}
+
 func (c *cli) deleteDefinition() *cobra.Command {
 	var target api.DeleteDefinition
+	var yes bool
 	command := c.online("delete ID", "Delete a definition or one version, with its instances; the history stays",
 		func(ctx context.Context, server *client.Client, args []string) error {
 			target.DefinitionID = args[0]
-			if err := server.DeleteDefinition(ctx, target); err != nil {
-				return err
-			}
-			return c.confirm("%s%s: deleted", args[0],
-				when(target.Version > 0, " version "+strconv.Itoa(target.Version)))
+			return c.despite(ctx, deleteWarning(ctx, server, target), yes || target.Force, func() error {
+				if err := server.DeleteDefinition(ctx, target); err != nil {
+					return err
+				}
+				return c.confirm("%s%s: deleted", args[0], when(target.Version > 0, " version "+strconv.Itoa(target.Version)))
+			})
 		})
+	yesFlag(command, &yes)
 	command.Flags().Func("version", "delete only the version with this `NUMBER`", func(text string) (err error) {
 		target.Version, err = parseVersion(text)
 		return err

@@ -50,6 +50,7 @@ Every file is checked before anything is saved. Running it again changes nothing
 func (c *cli) printDeployed(result deploy.Result) {
 	if result.Version == nil {
 		c.say("package %s: %s", result.Package, pick(result.Changed, "saved", "unchanged"))
+		printProblems(c.out, result.File, result.Problems)
 		return
 	}
 	c.say("%s version %d: %s", result.DefinitionID, result.Version.Version, pick(result.Changed, "published", "unchanged"))

@@ -28,7 +28,7 @@ func peopleOf(item api.WorkItem) string {
 	for _, group := range item.Candidates.GroupIDs {
 		people = append(people, "group "+group)
 	}
-	return cmp.Or(item.Assignee, commas(people), "admins")
+	return cmp.Or(item.Assignee, commas(people), "admins") + when(item.Abridged && item.Assignee == "", " (abridged)")
 }
 
 func dueOf(item api.WorkItem) string {

@@ -17,13 +17,22 @@ var packageColumns = columns[api.Package]{"ID NAME START PARTICIPANTS", func(p a
 
 func (c *cli) packages() *cobra.Command {
 	return commandGroup("packages", "List, show and delete packages; 'deploy' saves them", c.listPackages, c.showPackage(),
-		c.online("delete ID", "Delete a package; its definitions and runs stay",
-			func(ctx context.Context, server *client.Client, args []string) error {
+		c.listPackageConsumers(), c.deletePackage())
+}
+
+func (c *cli) deletePackage() *cobra.Command {
+	var yes bool
+	command := c.online("delete ID", "Delete a package; its definitions and runs stay",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			return c.despite(ctx, membersWarning(ctx, server, args[0]), yes, func() error {
 				if err := server.DeletePackage(ctx, args[0]); err != nil {
 					return err
 				}
 				return c.confirm("%s: deleted", args[0])
-			}))
+			})
+		})
+	yesFlag(command, &yes)
+	return command
 }
 
 func (c *cli) listPackages() *cobra.Command {
@@ -43,6 +52,7 @@ func (c *cli) showPackage() *cobra.Command {
 			return show(c, pkg, func(p api.Package) {
 				c.facts("Package", p.ID, "Name", p.Name, "Start", p.Start, "Data", when(len(p.Data) > 0, compactJSON(p.Data)),
 					"Participants", when(len(p.Participants) > 0, compactJSON(p.Participants)))
+				printProblems(c.out, "", p.Problems)
 			})
 		})
 	command.Aliases = []string{"get"}

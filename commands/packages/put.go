@@ -11,6 +11,7 @@ import (
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/input"
 	"github.com/flowledger/flowledger/internal/core/repository"
+	"github.com/flowledger/flowledger/queries/validation"
 )
 
 // Handler acts as one caller.
@@ -40,10 +41,10 @@ func (h Handler) PutPackage(ctx context.Context, pkg api.Package) (api.Package, 
 	if size > maxBytes {
 		return api.Package{}, api.TooLarge.Errorf("the package takes %d KiB, and may take %d KiB", size>>10, maxBytes>>10)
 	}
-	save := func(state *packages.State) ([]events.Fact, error) { return state.Save(saved) }
+	save := func(state *packages.State) ([]events.Fact, error) { return state.Save(saved, pkg.IfMatch) }
 	done, err := h.Store.Packages.Record(ctx, h.Caller, pkg.ID, save)
 	if err != nil {
 		return api.Package{}, err
 	}
-	return done.State.Present(), nil
+	return validation.PresentPackage(ctx, h.Store, h.Caller, done.State)
 }

@@ -86,5 +86,6 @@ func (d *definitionRow) setLatest(tx *projections.Transaction, version definitio
 	}
 	m := g.Model
 	d.Latest.Calls, d.Latest.Activity, d.Latest.Triggers = definition.Calls(m), m.Options.UsableAsActivity, m.Triggers
+	d.Latest.LateCalls, d.Latest.Package = definition.LateCalls(m), m.Package
 	return nil
 }

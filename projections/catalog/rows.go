@@ -20,6 +20,8 @@ const (
 	activities           sorted.List = 'a' // tenant: id
 	latestCallers        sorted.List = 'c' // tenant, callee: id
 	publishedCallers     sorted.List = 'C' // tenant, callee: id
+	allCallers           sorted.List = 'A' // tenant, callee: id
+	packageMembers       sorted.List = 'K' // tenant, package: id
 	messageTriggers      sorted.List = 'm' // tenant, message: id
 	timedTriggers        sorted.List = 't' // tenant: time, id
 	allPackages          sorted.List = 'k' // tenant: id
@@ -47,15 +49,28 @@ type definitionRow struct {
 
 type versionRow struct {
 	definition.Version
-	Calls    []events.Release `json:",omitempty"`
-	Activity bool             `json:",omitempty"`
-	Triggers []model.Trigger  `json:",omitempty"`
+	Calls     []events.Release `json:",omitempty"`
+	LateCalls []string         `json:",omitempty"`
+	Package   string           `json:",omitempty"`
+	Activity  bool             `json:",omitempty"`
+	Triggers  []model.Trigger  `json:",omitempty"`
 }
 
 func (d *definitionRow) Entries(add func(string)) {
 	add(allDefinitions.Entry(d.ID, d.Tenant))
 	for _, call := range d.Latest.Calls {
 		add(latestCallers.Entry(d.ID, d.Tenant, call.DefinitionID))
+	}
+	for _, version := range d.versions() {
+		for _, call := range version.Calls {
+			add(allCallers.Entry(d.ID, d.Tenant, call.DefinitionID))
+		}
+		for _, callee := range version.LateCalls {
+			add(allCallers.Entry(d.ID, d.Tenant, callee))
+		}
+		if version.Package != "" {
+			add(packageMembers.Entry(d.ID, d.Tenant, version.Package))
+		}
 	}
 	if d.Published == nil {
 		return
@@ -80,6 +95,14 @@ func (d *definitionRow) Entries(add func(string)) {
 			add(timedTriggers.Entry(sorted.Time(t.Due)+d.ID, d.Tenant))
 		}
 	}
+}
+
+// versions are the latest and, if that is another, the published one.
+func (d *definitionRow) versions() []*versionRow {
+	if d.Published == nil || d.Published.Number == d.Latest.Number {
+		return []*versionRow{&d.Latest}
+	}
+	return []*versionRow{&d.Latest, d.Published}
 }
 
 func (d *definitionRow) present(v *versionRow) *api.Version {

@@ -4,11 +4,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/flowledger/flowledger/projections"
-
+	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
+	"github.com/flowledger/flowledger/projections"
 )
 
 // View reads one tenant's catalog.
@@ -77,11 +77,43 @@ func (v View) Activities(ctx context.Context, part api.Paging) (api.Page[api.Act
 	})
 }
 
-// Consumers lists the definitions whose latest version calls one.
+// Consumers lists the definitions whose latest version pins one.
 func (v View) Consumers(ctx context.Context, callee string, part api.Paging) (api.Page[api.Consumer], error) {
 	return listDefinitions(ctx, v, latestCallers.Prefix(v.Tenant, callee), part,
 		func(row *definitionRow) (*api.Consumer, error) {
 			return &api.Consumer{DefinitionID: row.ID, Version: row.Latest.Number}, nil
+		})
+}
+
+// AllConsumers lists the definitions whose latest or published version calls one. A version that binds late is named
+// before one that pins.
+func (v View) AllConsumers(ctx context.Context, callee string, part api.Paging) (api.Page[api.Consumer], error) {
+	pins := func(call events.Release) bool { return call.DefinitionID == callee }
+	return listDefinitions(ctx, v, allCallers.Prefix(v.Tenant, callee), part,
+		func(row *definitionRow) (*api.Consumer, error) {
+			var pinning *api.Consumer
+			for _, version := range row.versions() {
+				if slices.Contains(version.LateCalls, callee) {
+					return &api.Consumer{DefinitionID: row.ID, Version: version.Number, LateBound: true}, nil
+				}
+				if pinning == nil && slices.ContainsFunc(version.Calls, pins) {
+					pinning = &api.Consumer{DefinitionID: row.ID, Version: version.Number}
+				}
+			}
+			return pinning, nil
+		})
+}
+
+// PackageConsumers lists the definitions whose latest or published version belongs to a package.
+func (v View) PackageConsumers(ctx context.Context, id string, part api.Paging) (api.Page[api.Consumer], error) {
+	return listDefinitions(ctx, v, packageMembers.Prefix(v.Tenant, id), part,
+		func(row *definitionRow) (*api.Consumer, error) {
+			for _, version := range row.versions() {
+				if version.Package == id {
+					return &api.Consumer{DefinitionID: row.ID, Version: version.Number}, nil
+				}
+			}
+			return nil, nil
 		})
 }
 
@@ -109,9 +141,7 @@ func (v View) Triggered(ctx context.Context, message string, part api.Paging) (a
 func (v View) Packages(ctx context.Context, part api.Paging) (api.Page[api.Package], error) {
 	keyOf := func(id string) string { return packageKey(v.Tenant, id) }
 	show := projections.Documents(keyOf, func(row *packageRow) (*api.Package, error) {
-		return &api.Package{
-			ID: row.ID, Name: row.Name, Start: row.Start, Data: row.Data, Participants: row.Participants,
-		}, nil
+		return new(packages.Present(row.ID, &row.PackageSaved)), nil
 	})
 	return projections.List(ctx, v.Source, projections.Under(allPackages.Prefix(v.Tenant)), part, show)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
+	"github.com/flowledger/flowledger/queries/validation"
 )
 
 // Handler answers one caller.
@@ -20,17 +21,25 @@ type Handler struct {
 
 // Package reads one package.
 func (h Handler) Package(ctx context.Context, id string) (api.Package, error) {
-	if err := h.Caller.Require(api.RoleDesigner, "read packages"); err != nil {
-		return api.Package{}, err
-	}
-	state, err := h.Store.Packages.State(ctx, h.Caller, id)
+	state, err := h.read(ctx, id)
 	if err != nil {
 		return api.Package{}, err
 	}
-	if state.Saved == nil {
-		return api.Package{}, packages.NotFound(id)
+	return validation.PresentPackage(ctx, h.Store, h.Caller, state)
+}
+
+func (h Handler) read(ctx context.Context, id string) (*packages.State, error) {
+	if err := h.Caller.Require(api.RoleDesigner, "read packages"); err != nil {
+		return nil, err
 	}
-	return state.Present(), nil
+	state, err := h.Store.Packages.State(ctx, h.Caller, id)
+	if err != nil {
+		return nil, err
+	}
+	if state.Saved == nil {
+		return nil, packages.NotFound(id)
+	}
+	return state, nil
 }
 
 // Packages lists the packages.

@@ -38,6 +38,11 @@ func (c Checker) Problems(ctx context.Context, m *model.Model, notes events.Note
 	if err != nil {
 		return nil, err
 	}
+	gone, err := c.goneProblems(ctx, m)
+	if err != nil {
+		return nil, err
+	}
+	further = append(further, gone...)
 	for _, validator := range c.Rules.Validators {
 		further = append(further, validator(m)...)
 	}

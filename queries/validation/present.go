@@ -9,7 +9,7 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// Present gives a version with its problems, and a model of the caller's own. A draft's problems include its
+// Present gives a version with its problems, and a model of the caller's own. The problems include its
 // references as they are now.
 func (c Checker) Present(ctx context.Context, of *definition.State, version *definition.Version) (api.Version, error) {
 	stored, err := c.Store.Model(ctx, c.Caller.Tenant, version.Model)
@@ -25,10 +25,20 @@ func (c Checker) Present(ctx context.Context, of *definition.State, version *def
 	if err != nil {
 		return api.Version{}, err
 	}
-	problems := slices.Concat(notes.Problems, WithLines(stored.Problems(), notes.Places))
 	if version.Draft {
-		problems, err = c.Problems(ctx, stored.Graph.Model, notes)
+		problems, err := c.Problems(ctx, stored.Graph.Model, notes)
+		shown.Problems = append([]model.Problem{}, problems...)
+		return shown, err
 	}
-	shown.Problems = append([]model.Problem{}, problems...)
-	return shown, err
+	pins, err := c.checkCalls(ctx, stored.Graph.Model, pinProblems)
+	if err != nil {
+		return api.Version{}, err
+	}
+	gone, err := c.goneProblems(ctx, stored.Graph.Model)
+	if err != nil {
+		return api.Version{}, err
+	}
+	found := WithLines(slices.Concat(stored.Problems(), pins, gone), notes.Places)
+	shown.Problems = append([]model.Problem{}, slices.Concat(notes.Problems, found)...)
+	return shown, nil
 }

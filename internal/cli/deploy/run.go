@@ -1,11 +1,11 @@
 package deploy
 
 import (
-	"bytes"
 	"context"
-	"encoding/json"
 	"errors"
 	"path/filepath"
+	"reflect"
+	"slices"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
@@ -17,6 +17,8 @@ type Result struct {
 	Package string `json:"package,omitempty"`
 	// Changed is false if it was there already.
 	Changed bool `json:"changed"`
+	// Problems are the warnings about the package or the version.
+	Problems []model.Problem `json:"problems,omitzero"`
 	*api.Version
 }
 
@@ -39,11 +41,11 @@ func Run(ctx context.Context, service api.Service, files []File, format string, 
 		return err
 	}
 	for _, pkg := range p.packages {
-		changed, err := putPackage(ctx, service, pkg.content)
+		result, err := p.putPackage(ctx, service, pkg)
 		if err != nil {
 			return &FileError{pkg.Path, err}
 		}
-		report(Result{File: pkg.Path, Package: pkg.content.ID, Changed: changed})
+		report(result)
 	}
 	for _, definition := range calleesFirst(p.definitions) {
 		result, err := publish(ctx, service, definition, format)
@@ -141,15 +143,35 @@ func sortByCalls(
 	return ordered
 }
 
-func putPackage(ctx context.Context, service api.Service, pkg api.Package) (changed bool, err error) {
-	before, err := service.Package(ctx, pkg.ID)
+func (p *plan) putPackage(ctx context.Context, service api.Service, pkg planned[api.Package]) (Result, error) {
+	before, err := service.Package(ctx, pkg.content.ID)
 	if err != nil && !errors.Is(err, api.NotFound) {
-		return false, err
+		return Result{}, err
 	}
-	after, err := service.PutPackage(ctx, pkg)
-	was, _ := json.Marshal(before) // Both came from JSON.
-	now, _ := json.Marshal(after)
-	return !bytes.Equal(was, now), err
+	after, err := service.PutPackage(ctx, pkg.content)
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{File: pkg.Path, Package: after.ID, Changed: !samePackage(before, after)}
+	for _, problem := range after.Problems {
+		if problem.Code != "unknown_reference" || !p.holdsStartOf(after) {
+			result.Problems = append(result.Problems, problem)
+		}
+	}
+	return result, nil
+}
+
+// samePackage does not go by the ETag, which an older server does not send.
+func samePackage(a, b api.Package) bool {
+	a.Problems, b.Problems = nil, nil
+	return reflect.DeepEqual(a, b)
+}
+
+// holdsStartOf reports whether a package's start is about to be published.
+func (p *plan) holdsStartOf(pkg api.Package) bool {
+	return slices.ContainsFunc(p.definitions, func(definition planned[*model.Model]) bool {
+		return definition.content.ID == pkg.Start && definition.content.Package == pkg.ID
+	})
 }
 
 func publish(
@@ -167,5 +189,6 @@ func publish(
 	}
 	version := saved[0]
 	version.Model = nil
-	return Result{File: definition.Path, Changed: version.VersionID != before.VersionID, Version: &version}, nil
+	changed := version.VersionID != before.VersionID
+	return Result{File: definition.Path, Changed: changed, Problems: version.Problems, Version: &version}, nil
 }

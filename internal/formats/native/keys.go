@@ -39,10 +39,7 @@ func (b *binder) unknownKey(m member, fields map[string]int) error {
 	if len(b.draft.Problems) == maxWarnings {
 		return nil
 	}
-	cure := "remove it"
-	if key := nearest(m.key, slices.Sorted(maps.Keys(fields))); key != "" {
-		cure = fmt.Sprintf("did you mean %q?", key)
-	}
+	cure := cureFor(m.key, slices.Sorted(maps.Keys(fields)))
 	if b.strict {
 		return syntaxError(m.line, "the key %.60q is unknown here; %s", m.key, cure)
 	}
@@ -51,6 +48,13 @@ func (b *binder) unknownKey(m member, fields map[string]int) error {
 		Message: fmt.Sprintf("the key %.60q is unknown here, and ignored; %s", m.key, cure),
 	})
 	return nil
+}
+
+func cureFor(unknown string, known []string) string {
+	if key := nearest(unknown, known); key != "" {
+		return fmt.Sprintf("did you mean %q?", key)
+	}
+	return "remove it"
 }
 
 // nearest gives the known key that is fewest edits away, if it shares at least half its letters.

@@ -92,6 +92,8 @@ var routes = map[string]func(*visit) error{
 	"GET /definitions/{id}/publish":  (*visit).showPublish,
 	"POST /definitions/{id}/publish": (*visit).publish,
 	"GET /definitions/{id}/what-if":  (*visit).showWhatIf,
+	"GET /definitions/{id}/retract":  (*visit).showRetract,
+	"POST /definitions/{id}/retract": (*visit).retract,
 	"GET /definitions/{id}/delete":   (*visit).showDelete,
 	"POST /definitions/{id}/delete":  (*visit).deleteDefinition,
 	"GET /registry":                  (*visit).showRegistry,

@@ -31,7 +31,7 @@ func (v *visit) showDefinition() (err error) {
 	if err != nil {
 		return err
 	}
-	consumers, err := v.allConsumers(id)
+	consumers, err := v.readConsumers(v.session.AllConsumers, id)
 	if err != nil {
 		return err
 	}
@@ -64,8 +64,7 @@ func (v *visit) actOnDefinition() error {
 	var notice phrase
 	switch action := v.form.Get("action"); action {
 	case "retract":
-		_, err = v.session.Retract(v.ctx, v.id())
-		notice = phrase("Retracted. Running instances go on.")
+		return v.retractOrAsk()
 	case "revert":
 		_, err = v.session.Revert(v.ctx, v.id(), version)
 		notice = phrase("A copy of that version is now the latest draft.")

@@ -1,7 +1,9 @@
 package console
 
 import (
+	"context"
 	"errors"
+	"slices"
 
 	"github.com/flowledger/flowledger/api"
 )
@@ -55,11 +57,18 @@ func (v *visit) allVersions(id string) ([]api.Version, error) {
 	return all.Items, err
 }
 
-func (v *visit) allConsumers(id string) ([]api.Consumer, error) {
-	all, err := readAll(func(paging api.Paging) (api.Page[api.Consumer], error) {
-		return v.session.Consumers(v.ctx, id, paging)
-	})
+// readConsumers reads the whole of one of the lists of consumers.
+func (v *visit) readConsumers(
+	list func(context.Context, string, api.Paging) (api.Page[api.Consumer], error), id string,
+) ([]api.Consumer, error) {
+	all, err := readAll(func(paging api.Paging) (api.Page[api.Consumer], error) { return list(v.ctx, id, paging) })
 	return all.Items, err
+}
+
+// lateCallers are the other definitions that stop once this one has no published version.
+func (v *visit) lateCallers(id string) ([]api.Consumer, error) {
+	all, err := v.readConsumers(v.session.AllConsumers, id)
+	return slices.DeleteFunc(all, func(c api.Consumer) bool { return !c.LateBound || c.DefinitionID == id }), err
 }
 
 type registryPage struct {

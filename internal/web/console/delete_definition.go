@@ -13,6 +13,8 @@ type deletePage struct {
 	Whole bool
 	// InUse offers to force the delete, once it has been refused.
 	InUse bool
+	// LateCallers are those that the delete would stop.
+	LateCallers []api.Consumer
 }
 
 func (v *visit) showDelete() error { return v.askToDelete(false) }
@@ -22,7 +24,16 @@ func (v *visit) askToDelete(inUse bool) error {
 	if err != nil {
 		return err
 	}
-	p := deletePage{frame{template: "delete_definition", Section: "/definitions"}, version, v.text("version") == "", inUse}
+	p := deletePage{
+		frame:   frame{template: "delete_definition", Section: "/definitions"},
+		Version: version, Whole: v.text("version") == "", InUse: inUse,
+	}
+	if p.Whole || version.IsPublished {
+		p.LateCallers, err = v.lateCallers(v.id())
+		if err != nil {
+			return err
+		}
+	}
 	p.Title = v.t("Delete version %d of “%s”?", version.Version, titleOf(version))
 	if p.Whole {
 		p.Title = v.t("Delete “%s”?", titleOf(version))

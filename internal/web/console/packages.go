@@ -6,6 +6,8 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/formats/native"
+	"github.com/flowledger/flowledger/model"
 )
 
 type packagesPage struct {
@@ -25,10 +27,15 @@ type packagePage struct {
 	frame
 	// ID is empty for a new package.
 	ID string
+	// Saved is the package as it is now.
+	Saved     api.Package
+	Consumers []api.Consumer
+	// Theirs is what someone else has saved in the meantime, if they have.
+	Theirs []datum
 }
 
 func (v *visit) showPackage() error {
-	p := packagePage{frame{template: "package", Title: v.t("New package"), Section: "/packages"}, v.id()}
+	p := packagePage{frame: frame{template: "package", Title: v.t("New package"), Section: "/packages"}, ID: v.id()}
 	if p.ID == "" {
 		return v.show(p)
 	}
@@ -36,8 +43,18 @@ func (v *visit) showPackage() error {
 	if err != nil {
 		return err
 	}
-	p.Title = cmp.Or(pkg.Name, pkg.ID)
+	p.Consumers, err = v.readConsumers(v.session.PackageConsumers, p.ID)
+	if err != nil {
+		return err
+	}
+	p.Title, p.Saved = cmp.Or(pkg.Name, pkg.ID), pkg
+	if v.status == api.Stale.Status() {
+		v.alert.Detail = v.t("Nothing was saved. Theirs is shown below; saving again replaces it.")
+		v.form.Set("etag", pkg.ETag)
+		p.Theirs = v.describePackage(pkg)
+	}
 	if !v.posted() {
+		v.form.Set("etag", pkg.ETag)
 		v.form.Set("name", pkg.Name)
 		v.form.Set("start", pkg.Start)
 		if len(pkg.Data) > 0 {
@@ -50,6 +67,17 @@ func (v *visit) showPackage() error {
 	return v.show(p)
 }
 
+func (v *visit) describePackage(pkg api.Package) []datum {
+	data := []datum{{Label: v.t("Name"), Text: pkg.Name}, {Label: v.t("Start"), Text: pkg.Start}}
+	if len(pkg.Data) > 0 {
+		data = append(data, datum{Label: v.t("Data"), Text: jsonText(pkg.Data), Code: true})
+	}
+	if len(pkg.Participants) > 0 {
+		data = append(data, datum{Label: v.t("Participants"), Text: jsonText(pkg.Participants), Code: true})
+	}
+	return data
+}
+
 func (v *visit) savePackage() error {
 	pkg := api.Package{ID: v.id(), Name: v.text("name"), Start: v.text("start")}
 	if pkg.ID == "" {
@@ -57,18 +85,37 @@ func (v *visit) savePackage() error {
 			_, err := v.session.Package(v.ctx, id)
 			return err
 		})
+	} else {
+		pkg.IfMatch = cmp.Or(v.form.Get("etag"), "none") // A form without one must not pass for unconditional.
 	}
 	readObject(v, "data", &pkg.Data)
-	readObject(v, "participants", &pkg.Participants)
+	pkg.Participants = v.readParticipants()
 	err := v.checkFaults()
 	if err == nil {
-		_, err = v.session.PutPackage(v.ctx, pkg)
+		pkg, err = v.session.PutPackage(v.ctx, pkg)
 	}
 	if err != nil {
 		v.refuse(err)
 		return v.showPackage()
 	}
+	if len(pkg.Problems) > 0 {
+		return v.redirect(path("packages", pkg.ID), phrase("Saved, with the warnings below."))
+	}
 	return v.redirect("/packages", phrase("Saved."))
+}
+
+func (v *visit) readParticipants() map[string]model.Rules {
+	var participants map[string]model.Rules
+	var written map[string]json.RawMessage
+	readObject(v, "participants", &participants)
+	readObject(v, "participants", &written)
+	if v.faults["participants"] != "" {
+		return nil
+	}
+	if err := native.CheckParticipantKeys(written); err != nil {
+		v.faults["participants"] = err.Error()
+	}
+	return participants
 }
 
 // newID reads the id of something new. Saving replaces, so one that read finds is a fault.

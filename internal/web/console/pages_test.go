@@ -32,6 +32,7 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 	byKey := func(key string) api.Instance {
 		return o.instance(must(o.admin.Instances(t.Context(), api.InstanceQuery{BusinessKey: key})).Items[0].ID)
 	}
+	o.callLate("expense")
 	server, parked := byKey("P-2"), o.park(2)[0]
 	return o, seeded.Password, map[string]string{
 		"inbox": "/inbox", "done": "/inbox?view=done", "copied": "/inbox?view=cc",
@@ -43,8 +44,8 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 		"definitions": "/definitions", "definition": "/definitions/expense",
 		"diff": "/definitions/expense/diff", "editor": "/definitions/contract/edit",
 		"new-definition": "/new-definition", "publish": "/definitions/expense/publish",
-		"what-if": "/definitions/expense/what-if",
-		"delete":  "/definitions/expense/delete", "registry": "/registry", "packages": "/packages",
+		"what-if": "/definitions/expense/what-if", "retract": "/definitions/expense/retract",
+		"delete": "/definitions/expense/delete", "registry": "/registry", "packages": "/packages",
 		"package": "/packages/onboarding", "new-package": "/new-package",
 		"instances": "/instances", "instance": "/instances/" + server.ID,
 		"instance-past":    "/instances/" + seeded.Leave + "?revision=4",

@@ -45,6 +45,9 @@ func (v *visit) holders(item api.WorkItem) string {
 	if item.Assignee != "" {
 		return v.name(item.Assignee)
 	}
+	if item.Abridged {
+		return v.t("%s (abridged)", v.nameAll(item.Candidates))
+	}
 	return v.nameAll(item.Candidates)
 }
 

@@ -28,7 +28,7 @@ func (v *visit) showPublish() error {
 	if err != nil {
 		return err
 	}
-	consumers, err := v.allConsumers(v.id())
+	consumers, err := v.readConsumers(v.session.Consumers, v.id())
 	if err != nil {
 		return err
 	}

@@ -113,10 +113,14 @@ func (v *visit) showRequest() error {
 		p.Section, p.CanWithdraw = "/requests", !hasEnded(r.Status) && r.ParentID == ""
 	}
 	for _, item := range r.WorkItems {
-		if v.holds(item) {
-			if item, err := v.session.WorkItem(v.ctx, item.ID); err == nil && len(item.Actions) > 0 {
-				p.Mine = append(p.Mine, item)
-			}
+		// The visitor may be among the candidates that an abridged item leaves out.
+		mayHold := v.holds(item) || item.Abridged && item.Assignee == ""
+		if !mayHold {
+			continue
+		}
+		whole, err := v.session.WorkItem(v.ctx, item.ID)
+		if err == nil && v.holds(whole) && len(whole.Actions) > 0 {
+			p.Mine = append(p.Mine, whole)
 		}
 	}
 	return v.show(p)

@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"cmp"
-	"context"
 	"mime"
 	"strconv"
 	"strings"
@@ -43,19 +42,10 @@ func definitionRoutes() []*route {
 			getSource).gives(wire.Bytes),
 		query("GET /v1/definitions/{id}/diagram.svg", "getDiagram", "Draw a version", getDiagram).gives(wire.SVG),
 		query("GET /v1/definitions/{id}/diff", "getDiff", "Compare two versions", getDiff),
-		listWithID("GET /v1/definitions/{id}/consumers", "listConsumers", "List the definitions that call this one",
-			api.Service.Consumers),
+		query("GET /v1/definitions/{id}/consumers", "listConsumers", "List the definitions that call this one",
+			listConsumers),
 		list("GET /v1/activities", "listActivities", "List the definitions that others may call", api.Service.Activities),
 		list("GET /v1/startable", "listStartable", "List what the caller may start", api.Service.Startable),
-	)
-}
-
-func packageRoutes() []*route {
-	return tagged("Packages",
-		withIDAndBody("PUT /v1/packages/{id}", "putPackage", "Create or replace a package", putPackage),
-		removal("DELETE /v1/packages/{id}", "deletePackage", "Delete a package", api.Service.DeletePackage),
-		withID("GET /v1/packages/{id}", "getPackage", "Read a package", api.Service.Package),
-		list("GET /v1/packages", "listPackages", "List the packages", api.Service.Packages),
 	)
 }
 
@@ -67,18 +57,18 @@ func saveDraft(c *call, query wire.SaveQuery, source upload) (api.Version, error
 	if err != nil {
 		return api.Version{}, err
 	}
-	c.setETag(saved[0])
+	c.setETag(saved[0].ETag)
 	return saved[0], nil
 }
 
-// ifMatch is the ETag that the caller expects the latest version to have.
+// ifMatch is the ETag that the caller expects to replace.
 func (c *call) ifMatch() string {
 	etag := c.request.Header.Get("If-Match")
 	// A proxy that compresses an answer weakens its ETag.
 	return cmp.Or(strings.Trim(strings.TrimPrefix(etag, "W/"), `"`), etag)
 }
 
-func (c *call) setETag(version api.Version) { c.writer.Header().Set("ETag", `"`+version.ETag+`"`) }
+func (c *call) setETag(etag string) { c.writer.Header().Set("ETag", `"`+etag+`"`) }
 
 func saveDefinitions(c *call, query wire.SaveQuery, source upload) (api.Page[api.Version], error) {
 	saved, err := c.session.SaveDraft(c.ctx, api.SaveDraft{
@@ -98,7 +88,7 @@ func publish(c *call, _ wire.None) (api.Version, error) {
 	if err != nil {
 		return api.Version{}, err
 	}
-	c.setETag(version)
+	c.setETag(version.ETag)
 	version.Affected = orEmpty(version.Affected)
 	return version, nil
 }
@@ -108,7 +98,7 @@ func revert(c *call, to wire.Revert) (api.Version, error) {
 	if err != nil {
 		return api.Version{}, err
 	}
-	c.setETag(version)
+	c.setETag(version.ETag)
 	return version, nil
 }
 
@@ -141,7 +131,7 @@ func getDefinition(c *call, query wire.VersionQuery) (api.Version, error) {
 	if err != nil {
 		return api.Version{}, err
 	}
-	c.setETag(version)
+	c.setETag(version.ETag)
 	return version, nil
 }
 
@@ -150,7 +140,7 @@ func getVersion(c *call, _ wire.None) (api.Version, error) {
 	if err != nil {
 		return api.Version{}, err
 	}
-	c.setETag(version)
+	c.setETag(version.ETag)
 	return version, nil
 }
 
@@ -179,7 +169,12 @@ func getDiff(c *call, query wire.DiffQuery) (api.Diff, error) {
 	return diff, err
 }
 
-func putPackage(service api.Service, ctx context.Context, id string, pkg api.Package) (api.Package, error) {
-	pkg.ID = id
-	return service.PutPackage(ctx, pkg)
+func listConsumers(c *call, query wire.ConsumerQuery) (api.Page[api.Consumer], error) {
+	list := c.session.Consumers
+	if query.LateBound {
+		list = c.session.AllConsumers
+	}
+	page, err := list(c.ctx, c.id(), query.Paging)
+	page.Items = orEmpty(page.Items)
+	return page, err
 }

@@ -22,7 +22,7 @@ var headerMeanings = map[string]string{
 	wire.Position:       "The position of an earlier answer, which this request must see.",
 	wire.IdempotencyKey: "Makes a repeat by the same actor succeed without writing.",
 	wire.LastEventID:    "The position after which a stream resumes.",
-	"If-Match":          "The ETag that the latest version must still have.",
+	"If-Match":          "The ETag that what is replaced must still have.",
 }
 
 // describe writes the OpenAPI document of a route table.

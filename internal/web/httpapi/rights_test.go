@@ -71,10 +71,11 @@ var rights = map[string]right{
 	"POST /v1/bulk/parked/retry": {allowed: admins},
 	"DELETE /v1/parked/{id}":     {path: "PARKED", allowed: admins},
 
-	"PUT /v1/packages/{id}":    {path: "DEF", body: `{"start":"x"}`, allowed: design},
-	"DELETE /v1/packages/{id}": {path: "PACKAGE", allowed: design},
-	"GET /v1/packages/{id}":    {path: "PACKAGE", allowed: design},
-	"GET /v1/packages":         {allowed: design},
+	"PUT /v1/packages/{id}":           {path: "DEF", body: `{"start":"x"}`, allowed: design},
+	"DELETE /v1/packages/{id}":        {path: "PACKAGE", allowed: design},
+	"GET /v1/packages/{id}":           {path: "PACKAGE", allowed: design},
+	"GET /v1/packages/{id}/consumers": {path: "PACKAGE", allowed: design},
+	"GET /v1/packages":                {allowed: design},
 
 	"POST /v1/instances":              {body: `{"definitionId":"DEF"}`, allowed: signedIn},
 	"POST /v1/instances/{id}/start":   {path: "PENDING", allowed: involved},

@@ -53,6 +53,12 @@ type DiffQuery struct {
 	To   api.Selector `query:"to"`
 }
 
+// ConsumerQuery says which callers to list.
+type ConsumerQuery struct {
+	api.Paging
+	LateBound bool `query:"lateBound"`
+}
+
 // ForceQuery deletes even what is in use.
 type ForceQuery struct {
 	Force bool `query:"force"`
