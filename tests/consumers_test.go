@@ -65,8 +65,8 @@ func TestACallerShowsThatItsCalleeHasGone(t *testing.T) {
 	ok(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "pay", Force: true}))
 	shows(warning, fault)
 	must(n.Publish(ctx, "draft"))
-	n.deploy("pay", activity(task("a")))
-	shows(nil, fault)
+	n.deploy("pay", activity(task("a"))) // Its cascade moves the pin.
+	shows(nil, nil)
 }
 
 func TestADefinitionShowsThatItsPackageHasGone(t *testing.T) {

@@ -42,6 +42,9 @@ func (n node) states() (s states) {
 	s.Items = all.Items
 	s.Users = must(n.Users(ctx, api.UserQuery{})).Items
 	s.Packages = must(n.Packages(ctx, api.Paging{})).Items
+	for i := range s.Packages {
+		s.Packages[i].ETag = "" // It follows from the rest, and the first release gave none.
+	}
 	s.Events, s.LastHash = len(all.Events), all.Events[len(all.Events)-1].Hash
 	return s
 }

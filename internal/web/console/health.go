@@ -22,6 +22,7 @@ func (v *visit) showHealth() error {
 		return err
 	}
 	p := healthPage{frame: frame{template: "health", Title: v.t("Health"), Section: "/health"}, Health: health}
+	v.reportFailedRetries()
 	p.Cursor = v.paging().Cursor
 	// This page tells why the read models are behind, so it must not wait for them.
 	ctx, cancel := context.WithTimeout(v.ctx, 2*time.Second)

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net/http"
 	"slices"
+	"strconv"
 
 	"github.com/flowledger/flowledger/api"
 )
@@ -79,13 +79,28 @@ func (v *visit) retryParked() error {
 	case retries.Failed == 0:
 		return v.redirect("/health", phrase("The retry worked."))
 	}
-	v.status, v.alert = http.StatusConflict, &alert{
-		Headline: v.t("It failed again, and stays parked."), Detail: retries.Error,
+	// The list shows the causes. The counts go in the address, so that a reload or Back does not retry again.
+	query := v.request.URL.Query()
+	query.Set("done", strconv.Itoa(retries.Done))
+	query.Set("failed", strconv.Itoa(retries.Failed))
+	return v.redirect("/health?"+query.Encode(), "")
+}
+
+// reportFailedRetries tells what retryParked has put in the address, and keeps that out of the pager's links.
+func (v *visit) reportFailedRetries() {
+	done, _ := v.number("done")
+	failed, _ := v.number("failed")
+	if failed == 0 {
+		return
 	}
-	if retries.Done+retries.Failed > 1 {
-		v.alert.Headline = v.t("%d worked. %d failed again, and stay parked.", retries.Done, retries.Failed)
+	v.alert = &alert{Headline: v.t("It failed again, and stays parked.")}
+	if done+failed > 1 {
+		v.alert.Headline = v.t("%d worked. %d failed again, and stay parked.", done, failed)
 	}
-	return v.showHealth()
+	query := v.request.URL.Query()
+	query.Del("done")
+	query.Del("failed")
+	v.request.URL.RawQuery = query.Encode()
 }
 
 type dismissPage struct {

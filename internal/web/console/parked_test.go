@@ -36,14 +36,20 @@ func TestParkedWorkIsListedRetriedAndDismissed(t *testing.T) {
 
 	retry := form{"action": "retry", "id": first.ID}
 	o.as("omar").post("/health", retry).is(http.StatusForbidden)
-	ada.post("/health", retry).is(http.StatusConflict, "It failed again", "Failed retries: 1")
+	ada.get(ada.post("/health", retry).leadsTo("/health")).
+		is(http.StatusOK, "It failed again", "Failed retries: 1").lacks("failed=")
 
 	dismiss := ada.get("/health" + page.find(`rel="next" href="([^"]*)"`)).find(`href="(/parked/[^"]*)"`)
 	ada.get(dismiss).is(http.StatusOK, "Dismiss this work?", "A message was not delivered")
 	equal(t, "what is parked once it has asked", must(o.admin.Health(t.Context())).Parked, 52)
 	ada.post(dismiss, nil).leadsTo("/health")
 	ada.get(dismiss).leadsTo("/health")
-	ada.post("/health", form{"action": "retry-all"}).is(http.StatusConflict, "0 worked. 51 failed again")
+	ada.get(
+		ada.post("/health", form{"action": "retry-all"}).leadsTo("/health"),
+	).is(
+		http.StatusOK,
+		"0 worked. 51 failed again",
+	)
 
 	o.deploy(strings.Replace(strictReceiver, "required: true", "required: false", 1))
 	ada.post("/health", retry).leadsTo("/health")
