@@ -43,11 +43,16 @@ func TestSuspendingARequestHoldsTheChildrenThatItWaitsFor(t *testing.T) {
 func TestADeletedDefinitionsInstancesRefuseCommandsAtOnce(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, ctx := NewCluster(t, 2), t.Context()
+		c.Nodes[0].Deploy("leaf", Activity(Task("a")))
+		c.Nodes[0].Deploy("d", Chain(Call("leaf")))
+		c.Nodes[0].Settled(c.Nodes[0].Begin("d").ID)
+		ofChild := Must(c.Nodes[0].WorkItems(ctx, api.WorkItemQuery{})).Items[0].ID
 		c.Nodes[0].Deploy("d", Chain(Task("a"), Task("b")))
 		item := c.Nodes[1].Begin("d").WorkItems[0].ID
 		Must(c.Nodes[1].Claim(ctx, item))
 		OK(t, c.Nodes[0].DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "d"}))
 		Refused(t, Failure(c.Nodes[0].Finish(ctx, item, api.Finish{})), api.NotFound)
+		Refused(t, Failure(c.Nodes[0].Finish(ctx, ofChild, api.Finish{})), api.NotFound)
 		synctest.Wait() // The other node hears of it, and no subscriber's pace has passed.
 		Refused(t, Failure(c.Nodes[1].Finish(ctx, item, api.Finish{})), api.NotFound)
 		Equal(t, c.Nodes[0].Feed(api.EventQuery{Type: "WorkItemFinished"}), nil)

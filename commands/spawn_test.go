@@ -70,3 +70,16 @@ func TestACancelStopsNewChildrenBeforeItHasReachedThem(t *testing.T) {
 		Equal(t, len(n.List(api.InstanceQuery{})), started)
 	})
 }
+
+func TestACancelStopsARecursionThatNobodyWaitsFor(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n, again := Open(t, engine.Config{}), callsItself("2").Nodes[1]
+		again.Wait = new(false)
+		n.Deploy("r", Activity(model.Node{ID: "pause", Type: model.Timer, After: "1s"}, again, Task("a")))
+		root := n.Begin("r")
+		Pass(2500 * time.Millisecond)
+		Must(n.CancelInstance(t.Context(), root.ID, ""))
+		Pass(5 * time.Second)
+		Equal(t, len(n.List(api.InstanceQuery{})), 7)
+	})
+}

@@ -1,19 +1,19 @@
 package events
 
-var deliveryFacts = []factType{of[MessageDelivered]().since(2)}
+var deliveryFacts = []factType{of[MessageAddressed]().since(2)}
 
-// MessageDelivered ends the sending of a message that came with an idempotency key and was for no one instance.
-type MessageDelivered struct {
+// MessageAddressed fixes whom a message is for, so that sending it again reaches nobody else.
+type MessageAddressed struct {
 	Name string `json:"name"`
-	// Receivers is a stored file of [Receivers], since one append may not hold them all.
-	Receivers ContentID `json:"receivers"`
+	// Addressees is a stored file of [Addressees], since one append may not hold them all.
+	Addressees ContentID `json:"addressees"`
 }
 
-// Receivers are the instances that a message reached and started.
-type Receivers struct {
-	Delivered []string `json:"delivered"`
-	Started   []string `json:"started"`
+// Addressees are the instances that a message is offered to, and the definitions that it triggers.
+type Addressees struct {
+	Instances   []string `json:"instances,omitempty"`
+	Definitions []string `json:"definitions,omitempty"`
 }
 
 // EventType is the stored name.
-func (*MessageDelivered) EventType() string { return "MessageDelivered" }
+func (*MessageAddressed) EventType() string { return "MessageAddressed" }

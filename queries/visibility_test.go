@@ -69,3 +69,11 @@ func TestAPageOfItemsDoesNotRepeatALargeForm(t *testing.T) {
 	Equal(t, []any{len(page.Items), len(Must(json.Marshal(page))) < 8<<20}, []any{300, true})
 	Equal(t, Must(n.WorkItem(t.Context(), page.Items[299].ID)).Form, wide.Form)
 }
+
+func TestSomeoneWhoLetsGoOfTheirOnlyItemSeesWhatThatDid(t *testing.T) {
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	n.Deploy("d", Chain(Task("a")))
+	item := n.Begin("d").WorkItems[0].ID
+	Must(n.As("", "ana").Forward(ctx, item, api.Handover{To: "cy"}))
+	Equal(t, Must(n.As("", "cy").Release(ctx, item)).Status, api.StatusRunning)
+}

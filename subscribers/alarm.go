@@ -29,10 +29,15 @@ type alarm struct {
 	look     chan struct{}
 	settling chan settling
 
-	// sent holds the UUIDs of the unacknowledged messages, and whether the views have shown each again since.
+	// sent holds the unacknowledged messages by UUID.
 	sentMu sync.Mutex
-	sent   map[string]bool
+	sent   map[string]*sentMessage
 	acked  signal.Signal
+}
+
+type sentMessage struct {
+	// shownAgain means that the views have listed it since it was sent.
+	shownAgain bool
 }
 
 type settling struct {
@@ -43,7 +48,7 @@ type settling struct {
 func newAlarm(s *scheduler, tenant string) *alarm {
 	a := &alarm{
 		scheduler: s, tenant: tenant, look: make(chan struct{}, 1), settling: make(chan settling),
-		sent: map[string]bool{},
+		sent: map[string]*sentMessage{},
 	}
 	a.until.Store(math.MaxInt64)
 	return a
@@ -170,15 +175,15 @@ func (a *alarm) send(due events.Due) error {
 	}
 	a.sentMu.Lock()
 	defer a.sentMu.Unlock()
-	_, onItsWay := a.sent[msg.UUID]
-	a.sent[msg.UUID] = onItsWay
-	if onItsWay {
+	if onItsWay := a.sent[msg.UUID]; onItsWay != nil {
+		onItsWay.shownAgain = true
 		return nil
 	}
+	a.sent[msg.UUID] = &sentMessage{}
 	a.running.Go(func() {
 		acked := feed.Deliver(a.life, a.out, msg)
 		a.sentMu.Lock()
-		shownAgain := a.sent[msg.UUID]
+		shownAgain := a.sent[msg.UUID].shownAgain
 		delete(a.sent, msg.UUID)
 		a.sentMu.Unlock()
 		a.acked.Notify()

@@ -41,9 +41,7 @@ func calls(fact events.Fact) effect {
 	case *events.EscalationRaised:
 		return offerUp(f.Visit)
 	case *events.MessageSent:
-		return func(ctx context.Context, c cause) error {
-			return c.areas.Messages(c.system).Relay(ctx, c.aggregateID, f, c.redo)
-		}
+		return relay(f)
 	}
 	return nil
 }
@@ -68,5 +66,15 @@ func reportToParent(ending events.Ending) effect {
 func offerUp(visit events.VisitID) effect {
 	return func(ctx context.Context, c cause) error {
 		return c.areas.Calls(c.system).OfferUp(ctx, c.aggregateID, visit)
+	}
+}
+
+func relay(sent *events.MessageSent) effect {
+	return func(ctx context.Context, c cause) error {
+		if c.redo {
+			return c.areas.Messages(c.system).RelayAgain(ctx, c.aggregateID, sent, c.vouched)
+		}
+		park := func(reason string) error { return c.park(ctx, reason) }
+		return c.areas.Messages(c.system).Relay(ctx, c.aggregateID, sent, park)
 	}
 }

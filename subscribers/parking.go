@@ -47,6 +47,10 @@ func workOf(msg *message.Message) (work events.Work, causation string, err error
 	}
 	var event api.Event
 	err = json.Unmarshal(msg.Payload, &event)
-	work.Event = &events.Reference{Stream: events.Stream(event.Stream), Revision: event.Revision, Type: event.Type}
-	return work, event.ID, err
+	return workOn(work.Subscriber, event), event.ID, err
+}
+
+func workOn(subscriber string, event api.Event) events.Work {
+	reference := events.Reference{Stream: events.Stream(event.Stream), Revision: event.Revision, Type: event.Type}
+	return events.Work{Subscriber: subscriber, Event: &reference}
 }

@@ -128,3 +128,23 @@ func TestAnOutageParksNothing(t *testing.T) {
 		Equal(t, n.Feed(api.EventQuery{Type: "WorkParked"}), nil)
 	})
 }
+
+func TestARefusalIsParkedBeforeItsSenderGoesOnAndItsRetryReachesNobodyNew(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, strict := NewCluster(t, 1), Chain()
+		n := c.Nodes[0]
+		strict.Inputs, strict.Triggers = []model.Field{{Name: "x", Required: true}}, []model.Trigger{{Message: "go"}}
+		n.Deploy("strict", strict)
+		n.Deploy("sender", Chain(model.Node{ID: "send", Type: model.Send, Message: "go"}))
+		n.Deploy("waiter", Chain(model.Node{ID: "await", Type: model.Message, Message: "go"}))
+		failAppendsOf(c, "WorkParked", "default")
+		sender := n.Begin("sender")
+		Equal(t, sender.Active, []string{"send"})
+		c.Heal()
+		Equal(t, n.Settled(sender.ID).Status, api.StatusCompleted)
+
+		newcomer := n.Begin("waiter")
+		Equal(t, Must(n.RetryAllParked(t.Context())).Failed, 1)
+		Equal(t, n.Settled(newcomer.ID).Status, api.StatusRunning)
+	})
+}

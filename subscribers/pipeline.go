@@ -20,9 +20,10 @@ import (
 )
 
 const (
-	// window is how many of one subscriber's messages may be unacknowledged, those that wait for a retry included.
-	window = 10_000
-	// Of those, so many are worked on at once, and so many for any one tenant.
+	// window is how many of one tenant's messages a subscriber has under way, those that wait for a retry included.
+	// Further events wait in the backlog, which all tenants share, at about 200 bytes each.
+	window, backlog = 2000, 1_000_000
+	// Of the messages under way, so many are worked on at once, and so many for any one tenant.
 	atOnce, atOncePerTenant = 128, 32
 
 	// A failure is tried again this often, within half a second, before the work is parked.

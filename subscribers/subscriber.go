@@ -37,19 +37,27 @@ type cause struct {
 	// system is the caller to send commands as, and areas are their handlers.
 	system *access.Caller
 	areas  *commands.Areas
-	// redo means that an admin has asked for it again.
-	redo bool
+	// subscriber is the name of the one that follows it up.
+	subscriber string
+	// redo means that an admin has asked for it again, and vouched that they asked for this one by itself.
+	redo, vouched bool
 }
 
-// redoKey marks, in a message's metadata, work that an admin has asked for again.
-const redoKey = "redo"
+// These mark, in a message's metadata, work that an admin has asked for again.
+const redoKey, vouchedKey = "redo", "vouched"
+
+// park sets the event aside, for an effect that must go on after a refusal.
+func (c cause) park(ctx context.Context, reason string) error {
+	return c.areas.Operations(c.system).Park(ctx, workOn(c.subscriber, c.Event), reason)
+}
 
 func (s subscriber) wants(ctx context.Context, e *events.Event) bool {
 	return (s.skip == nil || !s.skip(ctx, e)) && s.rule(e.Fact) != nil
 }
 
 func (s subscriber) handle(areas *commands.Areas, msg *message.Message) error {
-	c := cause{areas: areas, redo: msg.Metadata.Get(redoKey) != ""}
+	c := cause{areas: areas, subscriber: s.name}
+	c.redo, c.vouched = msg.Metadata.Get(redoKey) == "true", msg.Metadata.Get(vouchedKey) == "true"
 	if err := json.Unmarshal(msg.Payload, &c.Event); err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
@@ -23,10 +24,13 @@ import (
 // Someone waits for a child or a message, and nobody for the rest.
 const brisk, calm = 2 * time.Millisecond, 50 * time.Millisecond
 
+// callsName is that of a subscriber which every release has had.
+const callsName = "calls"
+
 // list gives the subscribers to events. A name is that of a checkpoint, and stands in parked work, so it never changes.
 func list(areas *commands.Areas) []subscriber {
 	return []subscriber{
-		{name: "calls", pace: brisk, rule: calls},
+		{name: callsName, pace: brisk, rule: calls},
 		{name: "deletes", pace: calm, rule: deletes, skip: newLiveVersions(areas.Store).skip},
 		{name: "repins", pace: calm, rule: repins},
 		{name: "runs", pace: brisk, rule: runs, isNewer: true},
@@ -57,7 +61,8 @@ func AddTo(
 			return nil, err
 		}
 		subscription := areas.Store.Feed.Subscribe(feed.Terms{
-			Progress: feed.NewProgress(feed.Subscriber, s.name, s.pace), Wants: s.wants, Window: window, Begin: begin,
+			Progress: feed.NewProgress(feed.Subscriber, s.name, s.pace), Wants: s.wants,
+			Window: window, Backlog: backlog, Begin: begin,
 		})
 		all.subscriptions = append(all.subscriptions, subscription)
 		handle := func(msg *message.Message) error { return s.handle(areas, msg) }
@@ -78,10 +83,13 @@ func (a *All) beginOf(ctx context.Context, s subscriber) (events.Position, error
 	// It is saved plus one, which tells the beginning from nothing.
 	log, name := a.areas.Store.Log, s.name+"/begin"
 	saved, err := log.Checkpoint(ctx, name)
-	if err != nil || saved > 0 {
-		return saved - 1, err
+	if err != nil {
+		return 0, err
 	}
-	stopped, err := log.Checkpoint(ctx, a.subscribers[0].name)
+	if saved > 0 {
+		return saved - 1, nil
+	}
+	stopped, err := log.Checkpoint(ctx, callsName)
 	if err != nil {
 		return 0, err
 	}
@@ -89,12 +97,13 @@ func (a *All) beginOf(ctx context.Context, s subscriber) (events.Position, error
 }
 
 // Redo tries parked work once more, now, through the handler that failed at it.
-func (a *All) Redo(ctx context.Context, tenant string, work events.Work) error {
+func (a *All) Redo(ctx context.Context, tenant string, work events.Work, vouched bool) error {
 	msg, handle, err := a.messageOf(ctx, tenant, work)
 	if err != nil {
 		return err
 	}
 	msg.Metadata.Set(redoKey, "true")
+	msg.Metadata.Set(vouchedKey, strconv.FormatBool(vouched))
 	msg.SetContext(ctx)
 	_, err = middleware.Recoverer(func(msg *message.Message) ([]*message.Message, error) { return nil, handle(msg) })(msg)
 	return err

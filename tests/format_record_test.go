@@ -187,6 +187,8 @@ func (n node) recordLongRunAndReassignment() {
 	}
 	n.deploy("moved", chain(long, task("a", "ana")))
 	id := n.begin("moved").ID
+	must(n.SetVariables(ctx, id, model.Variables{"typo": 1}))
+	must(n.RemoveVariables(ctx, id, []string{"typo"}))
 	n.deploy("moved", chain(task("b", "bo")))
 	must(n.MigrateInstance(ctx, id, api.Migration{Version: 2, Nodes: map[string]string{"a": "b"}}))
 }

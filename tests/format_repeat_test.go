@@ -47,20 +47,16 @@ func TestARepeatAfterAnUpgradeSucceedsAndWritesNothing(t *testing.T) {
 			for _, want := range instances {
 				equal(t, n.settled(want.ID), want)
 			}
-			held := sealed.Events
 			for _, command := range commands {
 				if answer := n.repeat(command); answer.Code != command.Status {
 					t.Errorf("%s: status %d, want %d: %s", command.Key, answer.Code, command.Status, answer.Body)
 				}
 				ok(t, n.Settle(t.Context()))
-				if command.Key == "broadcast" {
-					// That release kept no record of a broadcast whose receivers have moved on, so one is made now:
-					// a MessageDelivered and its file. No instance hears anything.
-					held += 2
-				}
-				if now := must(n.Verify(t.Context(), nil)).Events; now != held {
-					t.Errorf("%s wrote %d events", command.Key, now-held)
-					held = now
+			}
+			for _, e := range n.feed(api.EventQuery{})[sealed.Events:] {
+				// That release kept no record of whom a message was for, so the first repeat makes one.
+				if e.Type != "MessageAddressed" && e.Type != "ContentStored" {
+					t.Errorf("a repeat wrote %s to %s", e.Type, e.Stream)
 				}
 			}
 

@@ -28,7 +28,7 @@ type State struct {
 	// wasPublished is true once any version has been.
 	wasPublished bool
 	// publisher is the last person to have published a version.
-	publisher string
+	publisher Publisher
 	// highest is the highest number ever used.
 	highest int
 	obeyed  []obedience
@@ -39,8 +39,14 @@ type Version struct {
 	events.Version
 	// Draft is true until it is first published. From then on it never changes.
 	Draft bool
-	// PublishedBy is who last published it, or the version that a cascade made it from.
-	PublishedBy string `json:"-"`
+	// Publisher is who last published it, or the version that a cascade made it from.
+	Publisher Publisher `json:"-"`
+}
+
+// Publisher is a person who published a version, and when.
+type Publisher struct {
+	ID string
+	At time.Time
 }
 
 // obedience remembers what a cascade made of this definition.
@@ -64,7 +70,7 @@ func (s *State) Clone() *State {
 func (s *State) Weight() int { return 256 + 512*len(s.Versions) + 128*len(s.obeyed) }
 
 // Apply folds one fact into the state. It fails only for a fact that is not a definition's.
-func (s *State) Apply(fact events.Fact, _ time.Time, actor string) error {
+func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
 	switch f := fact.(type) {
 	case *events.DraftSaved:
 		if f.Number <= s.highest {
@@ -79,9 +85,9 @@ func (s *State) Apply(fact events.Fact, _ time.Time, actor string) error {
 	case *events.Published:
 		s.published, s.wasPublished = f.Version, true
 		if actor != instance.SystemActor {
-			s.publisher = actor
+			s.publisher = Publisher{actor, at}
 		}
-		s.changeLatest(func(v *Version) { v.Draft, v.PublishedBy = false, s.publisher })
+		s.changeLatest(func(v *Version) { v.Draft, v.Publisher = false, s.publisher })
 		if f.Cascades {
 			s.Cascading = append(s.Cascading, f.Version)
 		}

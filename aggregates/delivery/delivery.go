@@ -1,20 +1,18 @@
-// Package delivery remembers whom a message with an idempotency key has reached, so that its repeat reaches nobody
-// who has begun to wait since.
+// Package delivery remembers whom a message was for, so that its repeat reaches nobody who has begun to wait since.
 package delivery
 
 import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates"
-
 	"github.com/flowledger/flowledger/events"
 )
 
 // State is one message.
 type State struct {
 	ID string
-	// Delivered is nil until the message has reached all that it was for.
-	Delivered *events.MessageDelivered
+	// Addressed is nil before the first event.
+	Addressed *events.MessageAddressed
 }
 
 // New is a message before its first event.
@@ -28,10 +26,10 @@ func (s *State) Weight() int { return 256 }
 
 // Apply folds one fact into the state.
 func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
-	delivered, ok := fact.(*events.MessageDelivered)
+	addressed, ok := fact.(*events.MessageAddressed)
 	if !ok {
 		return &aggregates.UnknownFactError{Kind: events.KindDelivery, ID: s.ID, Fact: fact}
 	}
-	s.Delivered = delivered
+	s.Addressed = addressed
 	return nil
 }

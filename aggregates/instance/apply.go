@@ -57,6 +57,7 @@ func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
 		s.Deleted = true
 	case *events.VariablesPatched:
 		s.Values = merged(s.Values, f.Variables)
+		s.noteEntered(f.Variables)
 	case *events.VariablesRemoved:
 		s.Values = maps.Clone(s.Values)
 		for _, name := range f.Names {

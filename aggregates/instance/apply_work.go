@@ -51,6 +51,7 @@ func (s *State) countFinish(f *events.WorkItemFinished, actor string) {
 		return
 	}
 	s.assign(item.Visit, f.Variables)
+	s.noteEntered(f.Variables)
 	s.changeTask(item.Visit, func(t *task) {
 		t.signed = append(slices.Clip(t.signed), item.Voice(actor))
 		if f.Outcome == model.Approve {

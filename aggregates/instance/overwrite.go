@@ -7,18 +7,11 @@ import (
 	"strings"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
 )
 
-// RootID is the first of the instance's chain of callers, or its own id.
-func (s *State) RootID() string {
-	if s.Parent != nil {
-		return s.Parent.RootID
-	}
-	return s.ID
-}
-
 // DeliverGuarded is Deliver for a send node whose publisher may not send messages. Outside the sender's own request,
-// it may not change what people entered: what an instance was started with, its inputs and its forms' fields.
+// it may not change what people enter.
 type DeliverGuarded struct {
 	Deliver
 	// SenderRootID is the request of the instance that sends.
@@ -33,32 +26,43 @@ func (c DeliverGuarded) decide(d *decision) error {
 	if err := c.Deliver.decide(d); err != nil || len(d.facts) == 0 || len(changed) == 0 {
 		return err
 	}
-	return api.Forbidden.Errorf("the message %q would change %.200s in instance %q, which people entered; only a "+
-		"version that an admin or a worker has published may send that", c.Name, strings.Join(changed, ", "), d.ID)
+	return api.Forbidden.Errorf("the message %q would change %.200s in instance %q, which is for people to enter; "+
+		"an admin who agrees can retry this one message, and have an admin or a worker publish the sender",
+		c.Name, strings.Join(changed, ", "), d.ID)
 }
 
-// enteredAmong names the variables of a message that would change what people have entered. A message that is kept
-// takes effect later, so it may also not name what they have yet to enter.
+// enteredAmong names the variables of a message that are not a send node's to change.
 func (d *decision) enteredAmong(message Deliver) (names []string) {
-	entered := map[string]bool{}
-	for name := range d.Variables {
-		entered[name] = true
-	}
-	fields := slices.Clone(d.Graph.Model.Inputs)
-	for node := range d.Graph.Model.AllNodes() {
-		if node.Form != nil {
-			fields = append(fields, node.Form.Fields...)
+	entered := setOf(d.entered)
+	// A message may update the values that one of its name has started the instance with.
+	if d.Trigger == nil || d.Trigger.Message != message.Name {
+		for name := range d.Variables {
+			entered[name] = true
+		}
+		for _, input := range d.Graph.Model.Inputs {
+			entered[input.Name] = true
 		}
 	}
-	for _, field := range fields {
-		entered[field.Name] = true
-	}
+	// One that is kept takes effect later, when people may have entered other values, and more.
 	kept := d.Suspended || len(d.listening(message)) == 0
+	for node := range d.Graph.Model.AllNodes() {
+		if kept && node.Form != nil {
+			for _, field := range node.Form.Fields {
+				entered[field.Name] = true
+			}
+		}
+	}
 	for _, name := range slices.Sorted(maps.Keys(message.Variables)) {
-		value, set := d.Values[name]
-		if entered[name] && (set && !reflect.DeepEqual(value, message.Variables[name]) || !set && kept) {
+		if entered[name] && (kept || !reflect.DeepEqual(d.Values[name], message.Variables[name])) {
 			names = append(names, name)
 		}
 	}
 	return names
+}
+
+// noteEntered remembers the variables that someone has set since the start.
+func (s *State) noteEntered(variables model.Variables) {
+	if len(variables) > 0 {
+		s.entered = Union(slices.Clip(s.entered), slices.Sorted(maps.Keys(variables)))
+	}
 }

@@ -44,6 +44,8 @@ type State struct {
 	closed  []Item
 	undone  []events.VisitID
 	readers events.People
+	// entered names the variables that people have set since the start.
+	entered []string
 
 	lastVisit events.VisitID
 	lastItem  events.ItemNumber
@@ -105,6 +107,14 @@ type each struct {
 
 // New is an instance before its first event.
 func New(id string) *State { return &State{ID: id} }
+
+// RootID is the first of the instance's chain of callers, or its own id.
+func (s *State) RootID() string {
+	if s.Parent != nil {
+		return s.Parent.RootID
+	}
+	return s.ID
+}
 
 // Clone is a copy to which facts can be applied. Of the clones of one state, only the last may be kept.
 func (s *State) Clone() *State {

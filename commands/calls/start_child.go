@@ -2,6 +2,7 @@ package calls
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates/definition"
@@ -17,8 +18,8 @@ func (h Handler) StartChild(ctx context.Context, parentID string, call *events.C
 	if err != nil || parent.Waiting(call.Visit, call.ChildID) == nil {
 		return err
 	}
-	abandoned, err := h.isAbandoned(ctx, parent)
-	if err != nil || abandoned {
+	chain, err := h.callersOf(ctx, parent)
+	if err != nil || isAbandoned(chain) {
 		return err
 	}
 	decide := func(child *instance.State, now time.Time) ([]events.Fact, *instance.State, error) {
@@ -27,6 +28,9 @@ func (h Handler) StartChild(ctx context.Context, parentID string, call *events.C
 		}
 		version, err := h.callee(ctx, call)
 		if err != nil {
+			return nil, nil, err
+		}
+		if err := checkRecursion(chain, call.DefinitionID); err != nil {
 			return nil, nil, err
 		}
 		if err := h.Budget.Spend(ctx, h.Store, h.Caller, parent); err != nil {
@@ -45,20 +49,43 @@ func (h Handler) StartChild(ctx context.Context, parentID string, call *events.C
 	return err
 }
 
-// isAbandoned reports whether one of an instance's callers no longer waits. A cancel is then on its way down, which
-// children that multiply would outrun.
-func (h Handler) isAbandoned(ctx context.Context, child *instance.State) (bool, error) {
-	for child.Parent != nil && !child.Parent.Detached {
+// callersOf gives an instance and all above it, nearest first.
+func (h Handler) callersOf(ctx context.Context, from *instance.State) ([]*instance.State, error) {
+	chain := []*instance.State{from}
+	for child := from; child.Parent != nil; child = chain[len(chain)-1] {
 		parent, err := h.read(ctx, child.Parent.InstanceID)
 		if err != nil {
-			return false, err
+			return nil, err
 		}
-		if parent.Waiting(child.Parent.Visit, child.ID) == nil {
-			return true, nil
-		}
-		child = parent
+		chain = append(chain, parent)
 	}
-	return false, nil
+	return chain, nil
+}
+
+// isAbandoned reports whether a caller in a chain no longer waits. A cancel is then on its way down, which children
+// that multiply would outrun.
+func isAbandoned(chain []*instance.State) bool {
+	for i, child := range chain {
+		if child.Parent == nil || child.Parent.Detached {
+			return false
+		}
+		if chain[i+1].Waiting(child.Parent.Visit, child.ID) == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// checkRecursion stops a recursion below a cancelled instance. The cancel does not travel to children that nobody
+// waits for, and they may go on with any other work.
+func checkRecursion(chain []*instance.State, calleeID string) error {
+	recurs := slices.ContainsFunc(chain, func(s *instance.State) bool { return s.DefinitionID == calleeID })
+	i := slices.IndexFunc(chain, func(s *instance.State) bool { return s.Phase == api.StatusCancelled || s.Deleted })
+	if recurs && i >= 0 {
+		return api.WrongState.Errorf("%q would call itself again, and instance %q above it is cancelled", calleeID,
+			chain[i].ID)
+	}
+	return nil
 }
 
 // callee is the version that a call runs. A pinned one keeps running after it is retracted.

@@ -12,8 +12,7 @@ import (
 	"github.com/flowledger/flowledger/queries/visibility"
 )
 
-// Answer gives the instance at its next wait, as the gate lets the caller see it now. A repeated command is no
-// exception: what its first answer showed is not shown again to someone who may no longer read it.
+// Answer gives the instance at its next wait. A repeated command gets it only if the caller may still read it.
 func (e Executor) Answer(ctx context.Context, result Result) (api.Instance, error) {
 	found := result.Snapshot
 	if found.State.Paused() {
@@ -22,7 +21,11 @@ func (e Executor) Answer(ctx context.Context, result Result) (api.Instance, erro
 	if isUnderWay(found.State) {
 		found = e.awaitNextWait(ctx, found)
 	}
-	view, err := e.Gate.Open(ctx, found)
+	open := e.Gate.OpenToActor
+	if result.Repeated {
+		open = e.Gate.Open
+	}
+	view, err := open(ctx, found)
 	if err != nil {
 		return api.Instance{}, err
 	}

@@ -89,8 +89,8 @@ func (e Executor) Decide(
 	return instance.Decide(state, command, e.Environment.Env(ctx, g, now))
 }
 
-// checkExists refuses an instance that does not exist, or whose version has been deleted. Until a subscriber has
-// deleted such a one, only subscribers may change it.
+// checkExists refuses an instance that does not exist, or that a delete has yet to reach: that of its version, or
+// of one of its callers or their versions. Until then only subscribers may change it.
 func (e Executor) checkExists(ctx context.Context, state *instance.State) error {
 	if !state.Exists() {
 		return instance.NotFound(state.ID)
@@ -98,11 +98,22 @@ func (e Executor) checkExists(ctx context.Context, state *instance.State) error 
 	if e.Caller.ID == instance.SystemActor {
 		return nil
 	}
-	of, err := e.Store.Definitions.Recall(ctx, e.Caller, state.DefinitionID)
-	if err == nil && of.WasDeleted(state.Version) {
-		return instance.NotFound(state.ID)
+	for link := state; ; {
+		of, err := e.Store.Definitions.Recall(ctx, e.Caller, link.DefinitionID)
+		if err != nil {
+			return err
+		}
+		if link.Deleted || of.WasDeleted(link.Version) {
+			return instance.NotFound(state.ID)
+		}
+		if link.Parent == nil {
+			return nil
+		}
+		link, err = e.Store.Instances.State(ctx, e.Caller, link.Parent.InstanceID)
+		if err != nil {
+			return err
+		}
 	}
-	return err
 }
 
 // Change appends what a decision gives. Every write to an instance comes through here.

@@ -60,9 +60,5 @@ func (h Handler) report(
 	if err != nil {
 		return api.JobReceipt{}, err
 	}
-	view, err := h.Executor.Gate.Open(ctx, result.Snapshot)
-	if err != nil {
-		return api.JobReceipt{}, err
-	}
-	return view.JobReceipt(), nil
+	return h.Executor.Gate.JobReceipt(result.Snapshot), nil
 }

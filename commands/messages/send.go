@@ -48,9 +48,7 @@ func (h Handler) SendMessage(ctx context.Context, msg api.Message) (api.Delivery
 		return api.Delivery{}, err
 	}
 	s := &sending{Handler: h, Message: msg, idempotency: idempotency, starter: h.Caller.ID}
-	if idempotency.Key != "" && msg.InstanceID == "" {
-		return s.sendOnce(ctx)
-	}
+	s.remembered = idempotency.Key != ""
 	return s.sendAndAnswer(ctx)
 }
 

@@ -9,9 +9,8 @@ import (
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/commands/executor"
-	"github.com/flowledger/flowledger/internal/core/paging"
+	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/repository"
-	"github.com/flowledger/flowledger/projections/readmodels"
 )
 
 // sending is one message on its way. An instance that refuses it does not keep it from the others.
@@ -23,18 +22,19 @@ type sending struct {
 	starter string
 	// guardedFrom, if set, is the request of a send node whose message may not change what people entered in others.
 	guardedFrom string
+	// remembered means that whom it is for is put on record, or taken from there, and to is whom it was for.
+	remembered bool
+	to         events.Addressees
 
 	mu        sync.Mutex
 	delivered []string
 	// started holds the new instances by their definition.
 	started map[string]string
-	// wrote means that it has reached someone who had not heard it before.
-	wrote   bool
 	refusal error
 }
 
 func (s *sending) send(ctx context.Context) error {
-	s.delivered, s.started, s.refusal = nil, map[string]string{}, nil
+	s.started = map[string]string{}
 	if s.InstanceID != "" {
 		return s.deliver(ctx, s.InstanceID)
 	}
@@ -46,43 +46,31 @@ func (s *sending) send(ctx context.Context) error {
 		}
 		defer s.Locks.Unlock(name)
 	}
-	views, err := s.Views.Current(ctx, s.Caller)
+	to, err := s.address(ctx)
+	if err == nil && s.remembered {
+		to, err = s.remember(ctx, to)
+	}
 	if err != nil {
 		return err
 	}
-	receivers, err := s.receivers(ctx, views)
-	if err != nil {
-		return err
-	}
+	s.to = to
 	var group errgroup.Group
 	group.SetLimit(executor.AtOnce)
-	for _, id := range receivers {
+	for _, id := range to.Instances {
 		group.Go(func() error { return s.keepingRefusal(ctx, id, s.deliverIfRunning) })
 	}
 	if err := group.Wait(); err != nil {
 		return err
 	}
-	if s.BusinessKey != "" && (len(s.delivered) > 0 || s.refusal != nil) {
+	if s.BusinessKey != "" && (len(s.delivered)+len(s.started) > 0 || s.refusal != nil) {
 		return nil
 	}
-	triggered := func(part api.Paging) (api.Page[string], error) { return views.Catalog().Triggered(ctx, s.Name, part) }
-	return paging.Each(triggered, func(id string) error { return s.keepingRefusal(ctx, id, s.trigger) })
-}
-
-// receivers are fixed before the first delivery, so that an instance which waits again does not get the message twice.
-func (s *sending) receivers(ctx context.Context, views readmodels.Tenant) ([]string, error) {
-	if s.BusinessKey == "" {
-		return paging.All(func(part api.Paging) (api.Page[string], error) { return views.Work().Awaiting(ctx, s.Name, part) })
-	}
-	var ids []string
-	err := views.Work().EachInstance(ctx, api.InstanceQuery{BusinessKey: s.BusinessKey}, func(found api.Instance) error {
-		// One that has ended may hold the receipt for an earlier try.
-		if found.EndedAt == nil || s.idempotency.Key != "" {
-			ids = append(ids, found.ID)
+	for _, id := range to.Definitions {
+		if err := s.keepingRefusal(ctx, id, s.trigger); err != nil {
+			return err
 		}
-		return nil
-	})
-	return ids, err
+	}
+	return nil
 }
 
 // keepingRefusal acts on one receiver. It keeps a refusal for the answer, and passes on a failure.
@@ -117,7 +105,6 @@ func (s *sending) deliver(ctx context.Context, id string) error {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.wrote = s.wrote || len(result.Facts) > 0
 	switch {
 	case result.RepeatedFirst:
 		s.started[result.State.DefinitionID] = id

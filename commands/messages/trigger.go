@@ -79,7 +79,6 @@ func (s *sending) start(ctx context.Context, definitionID, id string) error {
 	})
 	if result.TookEffect() {
 		s.started[definitionID] = id
-		s.wrote = s.wrote || !result.Repeated
 	}
 	return err
 }

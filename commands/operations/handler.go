@@ -18,5 +18,6 @@ type Handler struct {
 	Redo   Redo
 }
 
-// Redo has a subscriber try a tenant's work once more.
-type Redo func(ctx context.Context, tenant string, work events.Work) error
+// Redo has a subscriber try a tenant's work once more. Vouched means that an admin has picked this one, and so
+// agrees with what it does.
+type Redo func(ctx context.Context, tenant string, work events.Work, vouched bool) error

@@ -20,6 +20,10 @@ func (h Handler) RetryParked(ctx context.Context, id string) (api.ParkedRetries,
 	if err := h.Caller.Require(api.RoleAdmin, "retry parked work"); err != nil {
 		return api.ParkedRetries{}, err
 	}
+	return h.retry(ctx, id, true)
+}
+
+func (h Handler) retry(ctx context.Context, id string, vouched bool) (api.ParkedRetries, error) {
 	state, err := h.Store.Parked.State(ctx, h.Caller, id)
 	if err != nil {
 		return api.ParkedRetries{}, err
@@ -28,7 +32,7 @@ func (h Handler) RetryParked(ctx context.Context, id string) (api.ParkedRetries,
 		return api.ParkedRetries{}, parked.NotFound(id)
 	}
 	outcome, rule := api.ParkedRetries{Done: 1}, (*parked.State).Finish
-	if failure := h.Redo(ctx, h.Caller.Tenant, state.Work); failure != nil {
+	if failure := h.Redo(ctx, h.Caller.Tenant, state.Work, vouched); failure != nil {
 		outcome = api.ParkedRetries{Failed: 1, Error: failure.Error()}
 		rule = func(state *parked.State) []events.Fact { return state.FailAgain(failure.Error()) }
 	}
@@ -55,7 +59,7 @@ func (h Handler) RetryAllParked(ctx context.Context) (api.ParkedRetries, error) 
 			return nil // It may follow from a retry, and there would be no end.
 		}
 		group.Go(func() error {
-			one, err := h.RetryParked(ctx, work.ID)
+			one, err := h.retry(ctx, work.ID, false)
 			if errors.Is(err, api.NotFound) {
 				return nil
 			}

@@ -27,8 +27,8 @@ const (
 	longestTrace = 64
 )
 
-// Budget counts in a node's memory, from its start: a request that runs away uses up its budget within seconds, and
-// the refusal that then stops it is in the log. The zero Budget is ready to use.
+// Budget counts what one node does, in its memory and from its start: a request that runs away uses up its budget
+// within seconds, and the refusal that then stops it is in the log. The zero Budget is ready to use.
 type Budget struct {
 	mu     sync.Mutex
 	period time.Time

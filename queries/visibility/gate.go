@@ -34,6 +34,19 @@ func (g Gate) Open(ctx context.Context, found *Snapshot) (View, error) {
 	return View{gate: g, found: found, graph: compiled, readable: g.Caller.MayRead(found.State)}, nil
 }
 
+// OpenToActor is Open for a caller whose command the instance has just accepted. They may see what it led to, even
+// if it was their last right there, as when they let go of an item.
+func (g Gate) OpenToActor(ctx context.Context, found *Snapshot) (View, error) {
+	view, err := g.Open(ctx, found)
+	view.readable = err == nil
+	return view, err
+}
+
+// JobReceipt is all that a worker learns of an instance after reporting on a job.
+func (g Gate) JobReceipt(found *Snapshot) api.JobReceipt {
+	return api.JobReceipt{InstanceID: found.State.ID, Status: found.State.Status()}
+}
+
 // Find opens an instance by its id, for a caller who may not be able to read it, but may have an item in it.
 func (g Gate) Find(ctx context.Context, id string) (View, error) {
 	found, err := g.Store.Instances.Read(ctx, g.Caller, id)

@@ -23,7 +23,8 @@ type View struct {
 // Draw draws a model as SVG, with a path and problems marked.
 type Draw func(*model.Model, instance.Path, []model.Problem) []byte
 
-// Instance is the whole instance. Someone who may not read it, and has come here by a command, learns only its id.
+// Instance is the whole instance. Someone who may not read it, and has come here by a repeated command, learns only
+// its id.
 func (v View) Instance() api.Instance {
 	if !v.readable {
 		return api.Instance{ID: v.found.State.ID}
@@ -98,9 +99,4 @@ func (v View) Job(visit events.VisitID) api.Job {
 		ID: instance.PartID(state.ID, visit), InstanceID: state.ID, Node: at.Node, LeaseEnds: at.Job.FreeAt,
 		Inputs: values.Clone(at.Job.Inputs), Attempt: at.Job.Failures + 1,
 	}
-}
-
-// JobReceipt is what a worker learns after reporting on a job.
-func (v View) JobReceipt() api.JobReceipt {
-	return api.JobReceipt{InstanceID: v.found.State.ID, Status: v.found.State.Status()}
 }

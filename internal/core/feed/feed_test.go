@@ -22,10 +22,10 @@ import (
 
 // bench is a running feed on a real log in memory.
 type bench struct {
-	t    *testing.T
-	log  events.Log
-	feed *Feed
-	tail events.Tail
+	t     *testing.T
+	log   events.Log
+	feed  *Feed
+	tails map[string]events.Tail
 }
 
 func newBench(t *testing.T) *bench {
@@ -35,7 +35,10 @@ func newBench(t *testing.T) *bench {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { log.Close() })
-	b := &bench{t: t, log: log, feed: New(log, 0, format.NewGuard(log, func(error) {}), logger)}
+	b := &bench{
+		t: t, log: log, tails: map[string]events.Tail{},
+		feed: New(log, 0, format.NewGuard(log, func(error) {}), logger),
+	}
 	b.run(b.feed.Run)
 	return b
 }
@@ -54,8 +57,8 @@ func (b *bench) run(work func(context.Context)) (stop func()) {
 }
 
 // append writes so many events at once. Their positions count from 1.
-func (b *bench) append(count int) {
-	batch, err := events.Chain("t/instance/i", b.tail, events.Stamp{},
+func (b *bench) append(tenant string, count int) {
+	batch, err := events.Chain(events.KindInstance.Stream(tenant, "i"), b.tails[tenant], events.Stamp{},
 		slices.Repeat([]events.Fact{&events.Logged{}}, count))
 	if err == nil {
 		_, err = b.log.Append(b.t.Context(), batch)
@@ -63,7 +66,7 @@ func (b *bench) append(count int) {
 	if err != nil {
 		b.t.Fatal(err)
 	}
-	b.tail = events.Tail{Length: b.tail.Length + count, Hash: batch[count-1].Hash}
+	b.tails[tenant] = events.Tail{Length: b.tails[tenant].Length + count, Hash: batch[count-1].Hash}
 }
 
 func TestACursorThatFallsOutOfMemoryMissesNothing(t *testing.T) {
@@ -72,7 +75,7 @@ func TestACursorThatFallsOutOfMemoryMissesNothing(t *testing.T) {
 	defer cursor.Close()
 	const appends, each = 40, 1000
 	for range appends {
-		b.append(each)
+		b.append("t", each)
 	}
 	if err := b.feed.Await(t.Context(), appends*each); err != nil {
 		t.Fatal(err)
@@ -135,7 +138,7 @@ func TestAProjectorIsRetriedFromItsCheckpointUntilItGetsThrough(t *testing.T) {
 		}
 		b.feed.AddProjector(router, projector)
 		b.run(func(ctx context.Context) { _ = router.Run(ctx) })
-		b.append(3)
+		b.append("t", 3)
 		synctest.Wait()
 		if failure := projector.progress.Failure(); !strings.Contains(fmt.Sprint(failure), "a fault in the projector") {
 			t.Errorf("after a panic its failure is %v", failure)

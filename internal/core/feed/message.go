@@ -1,6 +1,7 @@
 package feed
 
 import (
+	"bytes"
 	"encoding/json"
 	"slices"
 
@@ -40,11 +41,13 @@ func NewMessage(e *events.Event) (*message.Message, error) {
 	if err != nil {
 		return nil, err
 	}
-	payload, err := json.Marshal(shown)
-	if err != nil {
+	var payload bytes.Buffer
+	encoder := json.NewEncoder(&payload)
+	encoder.SetEscapeHTML(false)
+	if err := encoder.Encode(shown); err != nil {
 		return nil, err
 	}
-	msg := message.NewMessage(shown.ID, payload)
+	msg := message.NewMessage(shown.ID, bytes.TrimSpace(payload.Bytes()))
 	msg.Metadata = message.Metadata{"type": shown.Type, "stream": shown.Stream, "position": shown.Position}
 	return msg, nil
 }

@@ -143,6 +143,15 @@ func (p *Progress) advance(batch Batch) {
 	})
 }
 
+// fallBehind starts the lag, for a follower that is held up within a batch.
+func (p *Progress) fallBehind() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.behindSince.IsZero() {
+		p.behindSince = time.Now()
+	}
+}
+
 // succeed reports whether it ends a failure.
 func (p *Progress) succeed() (recovered bool) {
 	p.mu.Lock()

@@ -1,7 +1,6 @@
 package feed
 
 import (
-	"container/list"
 	"context"
 	"fmt"
 	"sync"
@@ -20,18 +19,17 @@ type Terms struct {
 	Progress *Progress
 	// Wants picks the events. It is called in the order of the log.
 	Wants func(context.Context, *events.Event) bool
-	// Window is how many messages may be unacknowledged at once. With 1 they come in order.
+	// Window is how many of one tenant's messages may be under way. With 1 they come in order.
 	Window int
+	// Backlog is how many events may wait for room in their tenants' windows, while the subscription reads on for
+	// other tenants. With none it stops at a full window.
+	Backlog int
 	// Begin is the position after which to begin, unless the checkpoint is further.
 	Begin events.Position
 }
 
-const (
-	// windowBytes bounds the payloads of the unacknowledged messages.
-	windowBytes = 64 << 20
-	// saveEvery is how often a checkpoint is saved while events flow.
-	saveEvery = time.Second
-)
+// saveEvery is how often a checkpoint is saved while events flow.
+const saveEvery = time.Second
 
 // Subscription delivers events as messages, at least once: one that is nacked comes again, and the checkpoint stays
 // before the oldest that has not been acknowledged.
@@ -42,11 +40,9 @@ type Subscription struct {
 	delivering sync.WaitGroup
 	acked      signal.Signal
 
-	mu sync.Mutex
-	// open holds, oldest first, the position before each unacknowledged event.
-	open  list.List
-	bytes int
-	// passed is the position up to which events have been delivered or passed over.
+	mu      sync.Mutex
+	windows windows
+	// passed is the position up to which events have been taken or passed over.
 	passed  events.Position
 	resumed bool
 
@@ -57,7 +53,7 @@ type Subscription struct {
 
 // Subscribe makes a subscription, which delivers nothing until it is run.
 func (f *Feed) Subscribe(terms Terms) *Subscription {
-	s := &Subscription{terms: terms}
+	s := &Subscription{terms: terms, windows: windows{size: terms.Window, byTenant: map[string]*window{}}}
 	s.reader = f.newReader(s)
 	return s
 }
@@ -95,12 +91,12 @@ func (s *Subscription) pass(position events.Position) {
 	s.passed = position
 }
 
-// Handle implements [Follower]. It waits while the window is full.
+// Handle implements [Follower].
 func (s *Subscription) Handle(ctx context.Context, batch Batch) error {
 	before := batch.After
 	for e := range batch.All() {
 		if s.terms.Wants(ctx, e) {
-			if err := s.send(ctx, before, e); err != nil {
+			if err := s.take(ctx, before, e); err != nil {
 				return err
 			}
 		}
@@ -108,7 +104,7 @@ func (s *Subscription) Handle(ctx context.Context, batch Batch) error {
 	}
 	if s.terms.Window == 1 {
 		// The subscription is only as far, and as well, as its one message.
-		if err := s.awaitOpen(ctx, 0); err != nil {
+		if err := s.await(ctx, s.windows.areEmpty); err != nil {
 			return err
 		}
 	}
@@ -117,64 +113,88 @@ func (s *Subscription) Handle(ctx context.Context, batch Batch) error {
 	return nil
 }
 
-// awaitOpen waits until at most so many messages are unacknowledged, and they leave room for another.
-func (s *Subscription) awaitOpen(ctx context.Context, most int) error {
+// await waits for something to hold of the windows.
+func (s *Subscription) await(ctx context.Context, holds func() bool) error {
 	return s.acked.Until(ctx, func() bool {
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		return s.open.Len() <= most && s.bytes < windowBytes
+		return holds()
 	})
 }
 
-func (s *Subscription) send(ctx context.Context, before events.Position, e *events.Event) error {
+// take delivers an event, or leaves it in the backlog. It waits while there is room in neither.
+func (s *Subscription) take(ctx context.Context, before events.Position, e *events.Event) error {
+	tenant := e.Stream.Tenant()
+	err := s.await(ctx, func() bool {
+		room := s.windows.hasRoom(tenant) || s.windows.waiting < s.terms.Backlog
+		if !room {
+			s.Progress().fallBehind()
+		}
+		return room
+	})
+	if err != nil {
+		return err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.passed = e.Position
+	if taken, admitted := s.windows.add(before, e); admitted {
+		s.delivering.Go(func() { s.deliver(ctx, taken, e) })
+	}
+	return nil
+}
+
+// deliver sends an event until it is acknowledged, and then those that have waited for its room. Their events are
+// read again, so e may be nil.
+func (s *Subscription) deliver(ctx context.Context, taken *pending, e *events.Event) {
+	err := retry.Until(ctx, retry.Pauses(time.Second), func() error {
+		err := s.deliverOnce(ctx, taken, e)
+		if err != nil {
+			s.reader.fail(ctx, err)
+		}
+		return err
+	})
+	if err != nil {
+		return
+	}
+	s.reader.succeed()
+	s.mu.Lock()
+	for _, next := range s.windows.remove(taken) {
+		s.delivering.Go(func() { s.deliver(ctx, next, nil) })
+	}
+	s.mu.Unlock()
+	if s.terms.Window == 1 {
+		s.save(ctx, 0)
+	}
+	s.acked.Notify()
+}
+
+func (s *Subscription) deliverOnce(ctx context.Context, taken *pending, e *events.Event) error {
+	if e == nil {
+		read, err := s.reader.feed.log.ReadStream(ctx, taken.stream, taken.revision, 1)
+		if err != nil {
+			return err
+		}
+		if len(read) == 0 {
+			return fmt.Errorf("stream %q has lost its event %d", taken.stream, taken.revision)
+		}
+		e = &read[0]
+	}
 	msg, err := NewMessage(e)
 	if err != nil {
 		return err
 	}
-	if err := s.awaitOpen(ctx, s.terms.Window-1); err != nil {
-		return err
+	if !Deliver(ctx, s.out, msg) {
+		return fmt.Errorf("the %s event %s was not acknowledged", e.Type, e.ID)
 	}
-	s.mu.Lock()
-	place := s.open.PushBack(before)
-	s.bytes, s.passed = s.bytes+len(msg.Payload), e.Position
-	s.mu.Unlock()
-
-	s.delivering.Go(func() {
-		if s.deliverUntilAcked(ctx, msg) != nil {
-			return
-		}
-		s.mu.Lock()
-		s.open.Remove(place)
-		s.bytes -= len(msg.Payload)
-		s.mu.Unlock()
-		if s.terms.Window == 1 {
-			s.save(ctx, 0)
-		}
-		s.acked.Notify()
-	})
 	return nil
-}
-
-func (s *Subscription) deliverUntilAcked(ctx context.Context, msg *message.Message) error {
-	return retry.Until(ctx, retry.Pauses(time.Second), func() error {
-		if Deliver(ctx, s.out, msg.Copy()) {
-			s.reader.succeed()
-			return nil
-		}
-		err := fmt.Errorf("the %s event %s was not acknowledged", msg.Metadata["type"], msg.UUID)
-		s.reader.fail(ctx, err)
-		return err
-	})
 }
 
 // save keeps the position before which every message is acknowledged, unless it did so within a while. A failure
 // costs only repeated work.
 func (s *Subscription) save(ctx context.Context, within time.Duration) {
 	s.mu.Lock()
-	safe := s.passed
-	if oldest := s.open.Front(); oldest != nil {
-		safe = oldest.Value.(events.Position)
-	}
+	safe := min(s.passed, s.windows.beforeOldest())
 	s.mu.Unlock()
 
 	s.saving.Lock()
@@ -195,5 +215,5 @@ func (s *Subscription) Settle(ctx context.Context, position events.Position) err
 	if err := s.Progress().Await(ctx, position); err != nil {
 		return err
 	}
-	return s.awaitOpen(ctx, 0)
+	return s.await(ctx, s.windows.areEmpty)
 }

@@ -16,9 +16,9 @@ import (
 )
 
 // subscribe delivers the events at odd positions.
-func (b *bench) subscribe(window int) (messages chan *message.Message, stop func()) {
+func (b *bench) subscribe(window, backlog int) (messages chan *message.Message, stop func()) {
 	subscription := b.feed.Subscribe(Terms{
-		Progress: NewProgress(Subscriber, "odd", 0), Window: window,
+		Progress: NewProgress(Subscriber, "odd", 0), Window: window, Backlog: backlog,
 		Wants: func(_ context.Context, e *events.Event) bool { return e.Position%2 == 1 },
 	})
 	messages = make(chan *message.Message)
@@ -48,8 +48,8 @@ func wantPositions(t *testing.T, taken map[string]*message.Message, want ...stri
 func TestASubscriptionGoesOnBeforeItsOldestUnacknowledgedMessage(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		b := newBench(t)
-		b.append(9)
-		messages, stop := b.subscribe(3)
+		b.append("t", 9)
+		messages, stop := b.subscribe(3, 0)
 		first := waiting(messages)
 		wantPositions(t, first, "1", "3", "5")
 
@@ -61,8 +61,32 @@ func TestASubscriptionGoesOnBeforeItsOldestUnacknowledgedMessage(t *testing.T) {
 		second["7"].Ack()
 		stop()
 
-		messages, _ = b.subscribe(10)
+		messages, _ = b.subscribe(10, 0)
 		wantPositions(t, waiting(messages), "3", "5", "7", "9")
+	})
+}
+
+func TestATenantWithAFullWindowHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b := newBench(t)
+		b.append("busy", 6)
+		b.append("calm", 2)
+		messages, stop := b.subscribe(2, 1)
+		first := waiting(messages)
+		wantPositions(t, first, "1", "3", "7")
+
+		first["7"].Ack()
+		first["1"].Ack()
+		wantPositions(t, waiting(messages), "5")
+		b.append("busy", 4)
+		wantPositions(t, waiting(messages))
+		if b.feed.Followers()[0].Lag() == 0 {
+			t.Error("with its backlog full too, the subscription shows no lag")
+		}
+		stop()
+
+		messages, _ = b.subscribe(10, 0)
+		wantPositions(t, waiting(messages), "11", "3", "5", "7", "9")
 	})
 }
 
