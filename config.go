@@ -2,6 +2,7 @@ package flowledger
 
 import (
 	"log/slog"
+	"net/netip"
 	"time"
 
 	"github.com/flowledger/flowledger/flow"
@@ -19,6 +20,9 @@ type Config struct {
 	Views string
 	// AdminToken is the root token of [Engine.Handler]. If it is empty, there is none.
 	AdminToken string
+	// TrustedProxies are the networks of the reverse proxies before [Engine.Handler]. Only their
+	// X-Forwarded-For says who a caller is, for the log and for the limits on wrong passwords.
+	TrustedProxies []netip.Prefix
 	// CacheMiB is about the most memory that cached aggregates and models take. Zero means 128.
 	CacheMiB int
 	// Logger defaults to [slog.Default].

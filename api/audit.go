@@ -55,14 +55,16 @@ type Event struct {
 	Hash string          `json:"hash"`
 }
 
-// EventQuery filters the feed. Empty fields match all; From and To are inclusive.
+// EventQuery filters the feed. Empty fields match all; From and To are inclusive. An unknown Type is refused.
 type EventQuery struct {
 	Paging
-	After string    `query:"after"`
-	Type  string    `query:"type"`
-	Actor string    `query:"actor"`
-	From  time.Time `query:"from"`
-	To    time.Time `query:"to"`
+	After string `query:"after"`
+	Type  string `query:"type"`
+	Actor string `query:"actor"`
+	// Via is the admin or application that acted in someone's name.
+	Via  string    `query:"via"`
+	From time.Time `query:"from"`
+	To   time.Time `query:"to"`
 }
 
 // WhatIf says what to try.

@@ -52,6 +52,8 @@ type User struct {
 	Groups   []string `json:"groups"`
 	Manager  string   `json:"manager,omitempty"`
 	Disabled bool     `json:"disabled"`
+	// ETag changes whenever the user does. See PutUser.IfMatch. Me leaves it out.
+	ETag string `json:"etag,omitempty"`
 }
 
 // Colleague is what any person may know of another.
@@ -68,7 +70,12 @@ type PutUser struct {
 	Roles    []Role   `json:"roles,omitempty"`
 	Groups   []string `json:"groups,omitempty"`
 	Manager  string   `json:"manager,omitempty"`
-	Disabled bool     `json:"disabled,omitempty"`
+	// Disabled ends the user's sign-ins for good, and stops their API tokens until they are enabled again.
+	Disabled bool `json:"disabled,omitempty"`
+	// RevokeTokens also revokes all the API tokens that the user has now.
+	RevokeTokens bool `json:"revokeTokens,omitempty"`
+	// IfMatch refuses the change as Stale unless it is the user's ETag. That of one who does not exist is "0".
+	IfMatch string `json:"-"`
 }
 
 // UserQuery filters a list of users.

@@ -3,6 +3,7 @@ package client
 import (
 	"context"
 	"net/http"
+	"strconv"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
@@ -10,7 +11,11 @@ import (
 
 // PutUser implements [api.Service].
 func (c *Client) PutUser(ctx context.Context, id string, user api.PutUser) (api.User, error) {
-	return get[api.User](ctx, c, withJSON(at("/v1/users/%s", id), http.MethodPut, user))
+	r := withJSON(at("/v1/users/%s", id), http.MethodPut, user)
+	if user.IfMatch != "" {
+		r.header.Set("If-Match", strconv.Quote(user.IfMatch))
+	}
+	return get[api.User](ctx, c, r)
 }
 
 // CreateToken implements [api.Service].

@@ -106,7 +106,7 @@ func (a *Areas) Timers(caller *access.Caller) timers.Handler {
 
 // People changes users and tokens.
 func (a *Areas) People(caller *access.Caller) people.Handler {
-	return people.Handler{Caller: caller, Store: a.Store, SignIns: a.SignIns}
+	return people.Handler{Caller: caller, Store: a.Store, Views: a.Views, SignIns: a.SignIns}
 }
 
 // Operations rebuilds the read models, and looks after parked work.

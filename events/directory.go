@@ -4,7 +4,9 @@ import (
 	"time"
 )
 
-var directoryFacts = []factType{of[UserSaved](), of[PasswordSet](), of[TokenIssued](), of[TokenRevoked]()}
+var directoryFacts = []factType{
+	of[UserSaved](), of[PasswordSet](), of[SignInsEnded]().since(2), of[TokenIssued](), of[TokenRevoked](),
+}
 
 // Role is a set of rights, such as "admin".
 type Role string
@@ -26,13 +28,16 @@ type PasswordSet struct {
 // Redacted leaves out the hash.
 func (PasswordSet) Redacted() Fact { return &PasswordSet{} }
 
+// SignInsEnded ends the user's sign-ins so far. It comes before a disabled user is enabled again.
+type SignInsEnded struct{}
+
 // TokenIssued makes an API token, or a sign-in if it expires.
 type TokenIssued struct {
 	User      string    `json:"user"`
 	Name      string    `json:"name,omitempty"`
 	Hash      string    `json:"hash,omitempty"`
 	ExpiresAt time.Time `json:"expiresAt,omitzero"`
-	// Generation counts which of the user's passwords a sign-in was made with.
+	// Generation is how many PasswordSet and SignInsEnded the user had when they signed in.
 	Generation int `json:"generation,omitempty"`
 }
 
@@ -46,5 +51,6 @@ type TokenRevoked struct{}
 
 func (*UserSaved) EventType() string    { return "UserSaved" }
 func (*PasswordSet) EventType() string  { return "PasswordSet" }
+func (*SignInsEnded) EventType() string { return "SignInsEnded" }
 func (*TokenIssued) EventType() string  { return "TokenIssued" }
 func (*TokenRevoked) EventType() string { return "TokenRevoked" }

@@ -46,7 +46,7 @@ func (t *Token) Opens(hash string, now time.Time) bool {
 		(!t.IsSignIn() || now.Before(t.Issued.ExpiresAt))
 }
 
-// Serves reports whether the token's user may still use it: they are enabled, and a sign-in's password still stands.
+// Serves reports whether the token's user may still use it: they are enabled, and a sign-in has not been ended.
 func (t *Token) Serves(user *User) bool {
 	return user.Registered && !user.Disabled && (!t.IsSignIn() || t.Issued.Generation == user.Generation)
 }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -18,14 +19,25 @@ import (
 // MaxGroups is how many groups one person may be in.
 const MaxGroups = 500
 
+// ShortestPassword is how many characters the console asks for.
+const ShortestPassword = 8
+
+// What the console refuses, and the API allows.
+var (
+	ErrShortPassword = api.InvalidRequest.Errorf("the password is too short; use at least %d characters", ShortestPassword)
+	ErrLastAdmin     = api.InvalidRequest.Errorf("no other admin can sign in; make someone else an admin first")
+)
+
 // User is a person or a program.
 type User struct {
 	ID string
 	events.UserSaved
 	Registered   bool
 	PasswordHash string
-	// Generation counts the passwords so far.
+	// Generation counts the times that all sign-ins have been ended, as a new password does too.
 	Generation int
+	// changes counts the events.
+	changes int
 }
 
 // NewUser is a user before their first event.
@@ -44,11 +56,32 @@ func (u *User) Apply(fact events.Fact, _ time.Time, _ string) error {
 		u.UserSaved, u.Registered = *f, true
 	case *events.PasswordSet:
 		u.PasswordHash, u.Generation = f.Hash, u.Generation+1
+	case *events.SignInsEnded:
+		u.Generation++
 	default:
 		return &aggregates.UnknownFactError{Kind: events.KindUser, ID: u.ID, Fact: fact}
 	}
+	u.changes++
 	return nil
 }
+
+// ETag is that of a user with so many events. With none, it stands for one who does not exist.
+func ETag(changes int) string { return strconv.Itoa(changes) }
+
+// ETag changes whenever the user does.
+func (u *User) ETag() string { return ETag(u.changes) }
+
+// CheckETag refuses a change that was made to the user as they no longer are. An empty ETag expects nothing.
+func (u *User) CheckETag(expected string) error {
+	if expected == "" || expected == u.ETag() || expected == "*" && u.Registered {
+		return nil
+	}
+	return api.Stale.Errorf("user %q is not as the ETag %.40q expects; read them again, then repeat the change",
+		u.ID, expected)
+}
+
+// IsAdmin reports whether the user is an enabled admin.
+func (u *User) IsAdmin() bool { return !u.Disabled && slices.Contains(u.Rights(), api.RoleAdmin) }
 
 // UserNotFound is the refusal for a user who is not registered.
 func UserNotFound(id string) error { return api.NotFound.Errorf("there is no user %q", id) }
@@ -78,7 +111,13 @@ var roles = []api.Role{api.RoleAdmin, api.RoleDesigner, api.RoleApp, api.RoleWor
 
 // Save creates or replaces the user, and their password if a hash is given. Saving the same changes nothing.
 func (u *User) Save(put api.PutUser, passwordHash string) (facts []events.Fact, err error) {
-	if err := cmp.Or(CheckPerson("a user's id", u.ID), CheckGroups(put.Groups)); err != nil {
+	if err := CheckPerson("a user's id", u.ID); err != nil {
+		return nil, err
+	}
+	if err := u.CheckETag(put.IfMatch); err != nil {
+		return nil, err
+	}
+	if err := CheckGroups(put.Groups); err != nil {
 		return nil, err
 	}
 	if put.Manager != "" {
@@ -94,6 +133,10 @@ func (u *User) Save(put api.PutUser, passwordHash string) (facts []events.Fact, 
 	saved := events.UserSaved{
 		Name: strings.ToValidUTF8(put.Name, "\uFFFD"), Roles: convert[events.Role](distinct(put.Roles)),
 		Groups: distinct(put.Groups), Manager: put.Manager, Disabled: put.Disabled,
+	}
+	// Ending them now, and not at the disabling, also covers those whom the first release disabled.
+	if u.Disabled && !saved.Disabled && u.PasswordHash != "" {
+		facts = append(facts, &events.SignInsEnded{})
 	}
 	if !u.Registered || !reflect.DeepEqual(saved, u.UserSaved) {
 		facts = append(facts, &saved)
@@ -124,9 +167,9 @@ func distinct[T comparable](list []T) (once []T) {
 }
 
 // Present is a user as callers see them.
-func Present(id string, saved events.UserSaved) api.User {
+func Present(id string, saved events.UserSaved, etag string) api.User {
 	return api.User{
-		ID: id, Name: cmp.Or(saved.Name, id), Manager: saved.Manager, Disabled: saved.Disabled,
+		ID: id, Name: cmp.Or(saved.Name, id), Manager: saved.Manager, Disabled: saved.Disabled, ETag: etag,
 		Roles: append([]api.Role{}, convert[api.Role](saved.Roles)...), Groups: append([]string{}, saved.Groups...),
 	}
 }

@@ -43,6 +43,7 @@ func (c *cli) events() *cobra.Command {
 	flags.StringVar(&query.After, "after", "", "begin after this `POSITION`")
 	flags.StringVar(&query.Type, "type", "", "only events of this `TYPE`")
 	flags.StringVar(&query.Actor, "actor", "", "only events by this `USER`")
+	flags.StringVar(&query.Via, "via", "", "only what this `USER` did in someone else's name")
 	timeFlag(flags, &query.From, "from", "only events from this `TIME` on")
 	timeFlag(flags, &query.To, "to", "only events up to this `TIME`")
 	command.Example = "  flowledger events --type WorkItemFinished --actor mia\n  flowledger events --follow --json"

@@ -7,21 +7,29 @@ import (
 	"log/slog"
 	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flowledger/flowledger"
+
+	"github.com/flowledger/flowledger/internal/web/proxies"
 )
 
 func (c *cli) serve() *cobra.Command {
 	var (
-		config flowledger.Config
-		s      server
-		level  slog.Level
+		config  flowledger.Config
+		s       server
+		level   slog.Level
+		trusted []string
 	)
 	command := c.offline("serve", "Run the server: the API and the console", func(ctx context.Context, _ []string) error {
+		networks, err := proxies.Parse(strings.Join(trusted, ","))
+		if err != nil {
+			return usagef("--trusted-proxies: %v", err)
+		}
 		s.logger = c.logger(level)
-		config.Logger = s.logger
+		config.Logger, config.TrustedProxies = s.logger, networks
 		return s.run(ctx, config, nil)
 	})
 	flags := command.Flags()
@@ -33,10 +41,13 @@ func (c *cli) serve() *cobra.Command {
 	flags.IntVar(&config.CacheMiB, "cache-mib", 128, "keep about this many `MIB` of instances and models in memory")
 	flags.StringVar(&s.certFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
 	flags.StringVar(&s.keyFile, "tls-key", "", "the PEM `FILE` of that certificate's key")
+	flags.StringSliceVar(&trusted, "trusted-proxies", nil,
+		"believe X-Forwarded-For from these addresses or `NETWORKS`, with commas between")
 	flags.TextVar(&level, "log-level", slog.LevelInfo,
 		"the `LEVEL` of messages: debug (a line for each request), info, warn or error")
 	flags.StringVar(&s.pprof, "pprof", "", "serve Go profiles on this `ADDRESS`, to anyone who can reach it")
-	alsoVariables(flags, "listen", "data", "log", "views", "cache-mib", "tls-cert", "tls-key", "log-level", "pprof")
+	alsoVariables(flags, "listen", "data", "log", "views", "cache-mib", "tls-cert", "tls-key", "trusted-proxies",
+		"log-level", "pprof")
 	command.Long = command.Short + `.
 
 ` + tokenVariable + ` sets the root token. Without it one is made on the first

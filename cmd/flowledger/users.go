@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
 )
@@ -23,7 +25,7 @@ func (c *cli) users() *cobra.Command {
 	command := commandGroup("users", "List, add and change users", c.listUsers, c.showUser(), c.putUser())
 	command.Example = `  flowledger users put ana --name "Ana Ruiz" --roles admin --password-stdin
   flowledger users put lin --groups staff --manager ana
-  flowledger users put lin --disabled`
+  flowledger users put lin --disabled --revoke-tokens`
 	return command
 }
 
@@ -69,28 +71,17 @@ func (c *cli) putUser() *cobra.Command {
 	)
 	command = c.online("put ID", "Add a user, or change what the flags name and keep the rest",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			known, err := server.User(ctx, args[0])
-			if err != nil && !errors.Is(err, api.NotFound) {
-				return err
-			}
 			for _, role := range roles {
 				given.Roles = append(given.Roles, api.Role(role))
 			}
-			changed := command.Flags().Changed
-			user := api.PutUser{
-				Name:     pick(changed("name"), given.Name, known.Name),
-				Roles:    pick(changed("roles"), given.Roles, known.Roles),
-				Groups:   pick(changed("groups"), given.Groups, known.Groups),
-				Manager:  pick(changed("manager"), given.Manager, known.Manager),
-				Disabled: pick(changed("disabled"), given.Disabled, known.Disabled),
-			}
 			if hasPassword {
-				user.Password, err = c.readPassword()
+				password, err := c.readPassword()
 				if err != nil {
 					return err
 				}
+				given.Password = password
 			}
-			saved, err := server.PutUser(ctx, args[0], user)
+			saved, err := changeUser(ctx, server, args[0], given, command.Flags().Changed)
 			if err != nil {
 				return err
 			}
@@ -103,9 +94,38 @@ func (c *cli) putUser() *cobra.Command {
 		"all their `ROLES`, with commas between: admin, designer, app, worker, user")
 	flags.StringSliceVar(&given.Groups, "groups", nil, "all their `GROUPS`, with commas between")
 	flags.StringVar(&given.Manager, "manager", "", "their manager's `ID`")
-	flags.BoolVar(&given.Disabled, "disabled", false, "stop their tokens and sign-ins; --disabled=false undoes it")
+	flags.BoolVar(&given.Disabled, "disabled", false,
+		"end their sign-ins, and stop their API tokens until --disabled=false")
+	flags.BoolVar(&given.RevokeTokens, "revoke-tokens", false, "revoke all their API tokens for good")
+	requiredText(flags, &given.IfMatch, "if-match", "refuse unless they still have this `ETAG`, which --json shows")
 	flags.BoolVar(&hasPassword, "password-stdin", false, "set a password, typed unseen or piped in")
 	return command
+}
+
+// changeUser keeps what was not given, also if someone else changes that meanwhile.
+func changeUser(
+	ctx context.Context, server *client.Client, id string, given api.PutUser, isGiven func(flag string) bool,
+) (api.User, error) {
+	for {
+		known, err := server.User(ctx, id)
+		if errors.Is(err, api.NotFound) {
+			known.ETag = directory.ETag(0)
+		} else if err != nil {
+			return api.User{}, err
+		}
+		saved, err := server.PutUser(ctx, id, api.PutUser{
+			Name:     pick(isGiven("name"), given.Name, known.Name),
+			Roles:    pick(isGiven("roles"), given.Roles, known.Roles),
+			Groups:   pick(isGiven("groups"), given.Groups, known.Groups),
+			Manager:  pick(isGiven("manager"), given.Manager, known.Manager),
+			Disabled: pick(isGiven("disabled"), given.Disabled, known.Disabled),
+			IfMatch:  cmp.Or(given.IfMatch, known.ETag),
+			Password: given.Password, RevokeTokens: given.RevokeTokens,
+		})
+		if !errors.Is(err, api.Stale) || given.IfMatch != "" {
+			return saved, err
+		}
+	}
 }
 
 func pick[T any](first bool, a, b T) T {

@@ -26,7 +26,7 @@ func (h Handler) Login(ctx context.Context, login api.Login, source string) (api
 		return api.Token{}, err
 	}
 	limits := limitsOf(h.Caller.Tenant, login.User, source)
-	if err := h.SignIns.check(limits, h.Store.Now()); err != nil {
+	if err := h.SignIns.check(ctx, limits, h.Store.Now()); err != nil {
 		return api.Token{}, err
 	}
 	user, err := h.Store.Users.State(ctx, h.Caller, login.User)
@@ -35,11 +35,11 @@ func (h Handler) Login(ctx context.Context, login api.Login, source string) (api
 	}
 	err = h.SignIns.onHashingCore(ctx, func() error {
 		// Guesses sent all at once are counted one by one, as their turns come.
-		if err := h.SignIns.check(limits, h.Store.Now()); err != nil {
+		if err := h.SignIns.check(ctx, limits, h.Store.Now()); err != nil {
 			return err
 		}
 		if !passwordMatches(user.PasswordHash, login.Password) || user.Disabled {
-			h.SignIns.fail(limits, h.Store.Now())
+			h.SignIns.fail(ctx, limits, h.Store.Now())
 			return api.Unauthenticated.Errorf("the name or the password is wrong")
 		}
 		return nil
@@ -47,7 +47,7 @@ func (h Handler) Login(ctx context.Context, login api.Login, source string) (api
 	if err != nil {
 		return api.Token{}, err
 	}
-	h.SignIns.failures.Invalidate(limits[0].who)
+	h.SignIns.succeed(ctx, limits, h.Store.Now())
 	h.Caller.ID = user.ID
 	expiresAt := h.Store.Now().Add(signInLife)
 	return h.issue(ctx, events.TokenIssued{User: user.ID, ExpiresAt: expiresAt, Generation: user.Generation})

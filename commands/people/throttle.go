@@ -2,13 +2,16 @@ package people
 
 import (
 	"context"
+	"log/slog"
 	"net"
+	"net/netip"
 	"sync"
 	"time"
 
 	"github.com/maypok86/otter/v2"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/projections"
 )
 
 // Within a window, this many wrong passwords are allowed for one name from one address, for one name, and from one
@@ -18,10 +21,15 @@ const (
 	perPair, perName, perAddress int = 5, 50, 200
 )
 
-// SignIns throttles guessing, and keeps password hashing from using up the node. Each node counts for itself.
+// maxCounts bounds the counts that a node keeps, and those that the nodes share.
+const maxCounts = 50_000
+
+// SignIns throttles guessing, and keeps password hashing from using up the node. A wrong password is counted by its
+// node and among the nodes, and either count can reach a limit.
 type SignIns struct {
 	mu       sync.Mutex
 	failures failureCache
+	shared   *sharedFailures
 	// queue bounds those who wait to hash, and cores those who do.
 	queue, cores chan struct{}
 }
@@ -45,19 +53,26 @@ type failures struct {
 	until time.Time
 }
 
-// NewSignIns makes a throttle that has counted nothing yet.
-func NewSignIns() *SignIns {
+func (f failures) andOneMore(now time.Time) failures {
+	if !now.Before(f.until) {
+		f = failures{until: now.Add(throttleWindow)}
+	}
+	f.count++
+	return f
+}
+
+// NewSignIns makes a throttle that counts with the other nodes that use some views, or alone if those are nil.
+func NewSignIns(shared projections.Views, logger *slog.Logger) *SignIns {
 	return &SignIns{
-		failures: otter.Must(&otter.Options[attempter, failures]{MaximumSize: 50_000}),
+		shared:   &sharedFailures{views: shared, logger: logger, most: maxCounts},
+		failures: otter.Must(&otter.Options[attempter, failures]{MaximumSize: maxCounts}),
 		queue:    make(chan struct{}, 128), cores: make(chan struct{}, hashingCores()),
 	}
 }
 
 // limitsOf gives the limit for the name from that address first.
 func limitsOf(tenant, user, source string) []limit {
-	if host, _, err := net.SplitHostPort(source); err == nil {
-		source = host
-	}
+	source = networkOf(source)
 	return []limit{
 		{attempter{tenant, user, source}, perPair},
 		{attempter{tenant, user, ""}, perName},
@@ -65,26 +80,49 @@ func limitsOf(tenant, user, source string) []limit {
 	}
 }
 
-func (t *SignIns) check(limits []limit, now time.Time) error {
-	for _, l := range limits {
-		if f, _ := t.failures.GetIfPresent(l.who); f.count >= l.most && now.Before(f.until) {
-			return api.TooManyRequests.Errorf("too many wrong passwords; try again in %s", f.until.Sub(now).Round(time.Second))
+// networkOf leaves out of an address what one caller can change at will: the port, and half of an IPv6 address.
+func networkOf(source string) string {
+	if host, _, err := net.SplitHostPort(source); err == nil {
+		source = host
+	}
+	address, err := netip.ParseAddr(source)
+	switch {
+	case err != nil:
+		return source
+	case address.Unmap().Is4():
+		return address.Unmap().String()
+	}
+	return netip.PrefixFrom(address, 64).Masked().String()
+}
+
+func (t *SignIns) check(ctx context.Context, limits []limit, now time.Time) error {
+	shared := t.shared.counts(ctx, limits)
+	for i, l := range limits {
+		own, _ := t.failures.GetIfPresent(l.who)
+		for _, f := range []failures{own, shared[i]} {
+			if f.count >= l.most && now.Before(f.until) {
+				wait := f.until.Sub(now).Round(time.Second)
+				return api.TooManyRequests.Errorf("too many wrong passwords; try again in %s", wait)
+			}
 		}
 	}
 	return nil
 }
 
-func (t *SignIns) fail(limits []limit, now time.Time) {
+func (t *SignIns) fail(ctx context.Context, limits []limit, now time.Time) {
+	t.shared.add(ctx, limits, now)
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, l := range limits {
 		f, _ := t.failures.GetIfPresent(l.who)
-		if !now.Before(f.until) {
-			f = failures{until: now.Add(throttleWindow)}
-		}
-		f.count++
-		t.failures.Set(l.who, f)
+		t.failures.Set(l.who, f.andOneMore(now))
 	}
+}
+
+// succeed forgives the wrong passwords for the name from that address.
+func (t *SignIns) succeed(ctx context.Context, limits []limit, now time.Time) {
+	t.failures.Invalidate(limits[0].who)
+	t.shared.forget(ctx, limits[0], now)
 }
 
 // onHashingCore runs work on one of the cores set aside for it, or refuses if too many wait.

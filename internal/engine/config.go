@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/commands/people"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/flow"
 	"github.com/flowledger/flowledger/internal/core/repository"
@@ -17,7 +18,9 @@ import (
 	"github.com/flowledger/flowledger/internal/formats/audit"
 	"github.com/flowledger/flowledger/internal/formats/diagram"
 	"github.com/flowledger/flowledger/internal/stores"
+	"github.com/flowledger/flowledger/internal/web/proxies"
 	"github.com/flowledger/flowledger/model"
+	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/queries/validation"
 )
 
@@ -25,6 +28,7 @@ import (
 type Config struct {
 	Data, Log, Views string
 	AdminToken       string
+	TrustedProxies   proxies.Trusted
 	CacheMiB         int
 	Logger           *slog.Logger
 	Clock            repository.Clock
@@ -47,6 +51,13 @@ func (c Config) store(log events.Log) repository.Config {
 		Log: log, SharedLog: isShared(c.Log), Clock: clock, Logger: c.Logger,
 		CacheBytes: cmp.Or(max(c.CacheMiB, 0), defaultCacheMiB) << 20,
 	}
+}
+
+func (c Config) signIns(views projections.Views) *people.SignIns {
+	if !isShared(c.Views) {
+		views = nil
+	}
+	return people.NewSignIns(views, c.Logger)
 }
 
 func (c Config) rules() validation.Rules {

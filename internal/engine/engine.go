@@ -16,7 +16,6 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/commands"
-	"github.com/flowledger/flowledger/commands/people"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/changes"
 	"github.com/flowledger/flowledger/internal/core/repository"
@@ -86,11 +85,11 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	e.store, e.views = store, readmodels.New(store, views, isShared(config.Views))
 	e.queries = &queries.Areas{Store: store, Views: e.views, Rules: config.rules(), Draw: draw, Auditor: auditor{}}
 	e.commands = &commands.Areas{
-		Store: store, Views: e.views, Queries: e.queries, Signals: changes.NewSignals(), SignIns: people.NewSignIns(),
+		Store: store, Views: e.views, Queries: e.queries, Signals: changes.NewSignals(), SignIns: config.signIns(views),
 	}
 	store.Feed.Observe(e.commands.Signals.Observe)
 	e.authenticator = identity.NewAuthenticator(store, config.AdminToken)
-	e.handler = sync.OnceValue(e.newHandler)
+	e.handler = sync.OnceValue(func() http.Handler { return config.TrustedProxies.Reveal(e.newHandler()) })
 
 	router, err := e.newRouter()
 	if err != nil {

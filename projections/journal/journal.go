@@ -17,6 +17,7 @@ const (
 	tenantStretches sorted.List = 'n' // tenant
 	typeStretches   sorted.List = 't' // tenant, type
 	actorStretches  sorted.List = 'a' // tenant, actor
+	viaStretches    sorted.List = 'v' // tenant, who acted for the actor
 )
 
 type stretch struct {
@@ -36,7 +37,7 @@ func stretchAt(suffix string) stretch {
 	}
 }
 
-// stretches holds one tenant's, by type or by actor.
+// stretches holds one tenant's, by type, by actor or by who acted for them.
 type stretches map[string]*stretch
 
 func (all stretches) extend(name string, after events.Position, e *events.Event) {
@@ -54,10 +55,10 @@ func (all stretches) extend(name string, after events.Position, e *events.Event)
 }
 
 // Projection is the read model's rule.
-var Projection = projections.Projection{Name: "journal", Version: 1, Project: project}
+var Projection = projections.Projection{Name: "journal", Version: 2, Project: project}
 
 func project(tx *projections.Transaction, after events.Position, batch iter.Seq[*events.Event]) error {
-	type facets struct{ types, actors stretches }
+	type facets struct{ types, actors, vias stretches }
 	tenants, byTenant := stretches{}, map[string]facets{}
 	var tenant string
 	var of facets
@@ -68,7 +69,7 @@ func project(tx *projections.Transaction, after events.Position, batch iter.Seq[
 			tenant = e.Stream.Tenant()
 			of = byTenant[tenant]
 			if of.types == nil {
-				of = facets{stretches{}, stretches{}}
+				of = facets{stretches{}, stretches{}, stretches{}}
 				byTenant[tenant] = of
 			}
 		}
@@ -77,6 +78,9 @@ func project(tx *projections.Transaction, after events.Position, batch iter.Seq[
 		if e.Last {
 			tenants.extend(tenant, appendAfter, e)
 			of.actors.extend(e.Actor, appendAfter, e)
+			if e.Via != "" {
+				of.vias.extend(e.Via, appendAfter, e)
+			}
 			appendAfter = after
 		}
 	}
@@ -87,6 +91,9 @@ func project(tx *projections.Transaction, after events.Position, batch iter.Seq[
 		}
 		for name, s := range byTenant[tenant].actors {
 			tx.Add(actorStretches.Entry(s.suffix(), tenant, name))
+		}
+		for name, s := range byTenant[tenant].vias {
+			tx.Add(viaStretches.Entry(s.suffix(), tenant, name))
 		}
 	}
 	return nil

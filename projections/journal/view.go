@@ -18,7 +18,7 @@ type View struct{ projections.Source }
 // Selects reports whether an event is one of a tenant's that a query asks for.
 func Selects(tenant string, query api.EventQuery, e *events.Event) bool {
 	return e.Stream.Tenant() == tenant && projections.Fits(query.Type, e.Type) && projections.Fits(query.Actor, e.Actor) &&
-		overlaps(query, e.At, e.At)
+		projections.Fits(query.Via, e.Via) && overlaps(query, e.At, e.At)
 }
 
 func overlaps(query api.EventQuery, earliest, latest time.Time) bool {
@@ -36,9 +36,12 @@ func (v View) Events(ctx context.Context, query api.EventQuery) (api.Page[events
 		return api.Page[events.Event]{}, err
 	}
 	prefix := tenantStretches.Prefix(v.Tenant)
-	if query.Actor != "" {
+	switch {
+	case query.Actor != "":
 		prefix = actorStretches.Prefix(v.Tenant, query.Actor)
-	} else if query.Type != "" {
+	case query.Via != "":
+		prefix = viaStretches.Prefix(v.Tenant, query.Via)
+	case query.Type != "":
 		prefix = typeStretches.Prefix(v.Tenant, query.Type)
 	}
 	return projections.Read(ctx, v.Source, func(r projections.Reader) (api.Page[events.Event], error) {

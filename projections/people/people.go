@@ -10,7 +10,7 @@ import (
 )
 
 // Projection is the read model's rule.
-var Projection = projections.Projection{Name: "people", Version: 1, Project: projections.EachEvent(project)}
+var Projection = projections.Projection{Name: "people", Version: 2, Project: projections.EachEvent(project)}
 
 const (
 	allUsers     sorted.List = 'u' // tenant: id
@@ -24,6 +24,8 @@ func tokenKey(tenant, id string) string { return projections.Key("t", tenant, id
 type userRow struct {
 	Tenant, ID string
 	events.UserSaved
+	// Changes counts the user's events.
+	Changes int
 }
 
 func (u *userRow) Entries(add func(string)) {
@@ -47,7 +49,14 @@ func project(tx *projections.Transaction, e *events.Event) error {
 	switch f := e.Fact.(type) {
 	case *events.UserSaved:
 		tenant, _, id := e.Stream.Parts()
-		return projections.Replace(tx, userKey(tenant, id), &userRow{tenant, id, *f})
+		return projections.Replace(tx, userKey(tenant, id), &userRow{tenant, id, *f, e.Revision + 1})
+	case *events.PasswordSet, *events.SignInsEnded:
+		tenant, _, id := e.Stream.Parts()
+		row, err := projections.Edit[userRow](tx, userKey(tenant, id))
+		if err != nil || row == nil {
+			return err
+		}
+		row.Changes = e.Revision + 1
 	case *events.TokenIssued:
 		if isSignIn := !f.ExpiresAt.IsZero(); !isSignIn {
 			tenant, _, id := e.Stream.Parts()

@@ -18,7 +18,7 @@ func (v View) Users(ctx context.Context, query api.UserQuery, enabledOnly bool) 
 		if enabledOnly && row.Disabled || !projections.Matches(query.Search, row.ID, row.Name) {
 			return nil, nil
 		}
-		return new(directory.Present(row.ID, row.UserSaved)), nil
+		return new(directory.Present(row.ID, row.UserSaved, directory.ETag(row.Changes))), nil
 	})
 	return projections.List(ctx, v.Source, projections.Under(allUsers.Prefix(v.Tenant)), query.Paging, show)
 }

@@ -17,7 +17,7 @@ import (
 // FollowEvents hands over the tenant's events, past and to come. A slow follower reads the log at its own pace;
 // nothing piles up for it.
 func (h Handler) FollowEvents(ctx context.Context, query api.EventQuery, handle func(api.Event) error) error {
-	if err := h.requireAdmin(); err != nil {
+	if err := h.checkQuery(query); err != nil {
 		return err
 	}
 	after, err := paging.ParsePosition(cmp.Or(query.Cursor, query.After))

@@ -21,7 +21,7 @@ type Handler struct {
 
 // Me is the caller, with the roles and groups that count for this request.
 func (h Handler) Me(context.Context) (api.User, error) {
-	me := directory.Present(h.Caller.ID, events.UserSaved{Name: h.Caller.Name, Groups: h.Caller.Groups})
+	me := directory.Present(h.Caller.ID, events.UserSaved{Name: h.Caller.Name, Groups: h.Caller.Groups}, "")
 	me.Roles = append(me.Roles, h.Caller.Roles...)
 	return me, h.Caller.Refusal
 }
@@ -42,7 +42,7 @@ func (h Handler) User(ctx context.Context, id string) (api.User, error) {
 	if !user.Registered {
 		return api.User{}, directory.UserNotFound(id)
 	}
-	return directory.Present(id, user.UserSaved), nil
+	return directory.Present(id, user.UserSaved, user.ETag()), nil
 }
 
 // Users lists the users.

@@ -23,6 +23,7 @@ func history(script string) (all []api.Event) {
 
 func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
 	elsewhere := strings.Fields(`ContentStored PackageSaved PackageDeleted UserSaved PasswordSet TokenIssued TokenRevoked
+		SignInsEnded
 		WorkParked ParkedWorkDone ParkedWorkDismissed MessageAddressed`)
 	for _, eventType := range events.Types() {
 		for _, language := range []translate.Language{translate.English, translate.Chinese} {

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"errors"
 	"fmt"
 	"time"
 
@@ -29,13 +30,16 @@ var pagesOfStreams = map[events.Kind]string{
 
 func (v *visit) showAudit() error {
 	query := api.EventQuery{
-		Paging: v.paging(), Type: v.text("type"), Actor: v.text("actor"), From: v.day("from"), To: v.day("to"),
+		Paging: v.paging(), Type: v.text("type"), Actor: v.text("actor"), Via: v.text("via"),
+		From: v.day("from"), To: v.day("to"),
 	}
 	if !query.To.IsZero() {
 		query.To = query.To.AddDate(0, 0, 1).Add(-time.Microsecond)
 	}
 	found, err := v.session.LatestEvents(v.ctx, query)
-	if err != nil {
+	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Field == "type" {
+		v.status, v.faults["type"] = refusal.Code.Status(), v.t("There is no such event.")
+	} else if err != nil {
 		return err
 	}
 	p := auditPage{

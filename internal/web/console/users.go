@@ -1,9 +1,12 @@
 package console
 
 import (
+	"errors"
+	"net/url"
 	"slices"
 	"strings"
 
+	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
 )
 
@@ -31,12 +34,17 @@ type userPage struct {
 	// ID is empty for a new user.
 	ID               string
 	Roles, Disabling []option
+	// Theirs is what someone else has saved since the form was filled in.
+	Theirs    *api.User
+	RoleNames map[api.Role]phrase
 }
 
-func (v *visit) showUser() error {
+func (v *visit) showUser() error { return v.showUserForm(false) }
+
+func (v *visit) showUserForm(stale bool) error {
 	p := userPage{
 		frame: frame{template: "user", Title: v.t("New user"), Section: "/users"}, ID: v.id(),
-		Disabling: []option{{"yes", v.t("Disabled")}},
+		Disabling: []option{{"yes", v.t("Disabled")}}, RoleNames: roleNames,
 	}
 	for _, role := range []api.Role{api.RoleAdmin, api.RoleDesigner, api.RoleWorker, api.RoleApp} {
 		p.Roles = append(p.Roles, option{string(role), v.t(roleNames[role])})
@@ -49,17 +57,22 @@ func (v *visit) showUser() error {
 		return err
 	}
 	p.Title = user.Name
+	if stale {
+		p.Theirs = &user
+		v.form.Set("etag", user.ETag)
+	}
 	if !v.posted() {
-		v.form = map[string][]string{"name": {user.Name}, "groups": {strings.Join(user.Groups, "\n")}}
+		v.form = url.Values{"name": {user.Name}, "groups": {strings.Join(user.Groups, "\n")}, "etag": {user.ETag}}
 		for _, role := range user.Roles {
 			v.form.Add("roles", string(role))
 		}
 		if user.Manager != "" {
 			v.form.Set("manager", user.Manager)
 		}
-		if user.Disabled {
-			v.form.Set("disabled", "yes")
-		}
+	}
+	// Saving a stale form again must not be enough to let a leaver back in.
+	if user.Disabled && (stale || !v.posted()) {
+		v.form.Set("disabled", "yes")
 	}
 	return v.show(p)
 }
@@ -67,9 +80,10 @@ func (v *visit) showUser() error {
 func (v *visit) saveUser() error {
 	id, user := v.id(), api.PutUser{
 		Name: v.text("name"), Password: v.form.Get("password"), Manager: v.pickedOne("manager"),
-		Disabled: v.form.Has("disabled"),
+		Disabled: v.form.Has("disabled"), IfMatch: v.form.Get("etag"),
 	}
 	if id == "" {
+		user.IfMatch = directory.ETag(0)
 		id = v.newID(func(id string) error {
 			_, err := v.session.User(v.ctx, id)
 			return err
@@ -84,11 +98,32 @@ func (v *visit) saveUser() error {
 	user.Groups = slices.DeleteFunc(user.Groups, func(group string) bool { return group == "" })
 	err := v.checkFaults()
 	if err == nil {
-		_, err = v.session.PutUser(v.ctx, id, user)
+		_, err = v.session.PutUserGuarded(v.ctx, id, user)
 	}
 	if err != nil {
-		v.refuse(err)
-		return v.showUser()
+		return v.refuseUser(err, user)
 	}
 	return v.redirect("/users", phrase("Saved."))
+}
+
+func (v *visit) refuseUser(cause error, user api.PutUser) error {
+	stale := v.refuse(cause).Code == api.Stale
+	field, fault := "", ""
+	switch {
+	case stale && v.id() == "":
+		field, fault = "id", v.t("That exists already.")
+	case stale:
+		v.alert.Detail = v.t("Nothing was saved. Compare your form with what they saved: saving again replaces that.")
+	case errors.Is(cause, directory.ErrShortPassword):
+		field, fault = "password", v.t("Use at least %d characters.", directory.ShortestPassword)
+	case errors.Is(cause, directory.ErrLastAdmin):
+		field, fault = "roles", v.t("No other admin can sign in. Make someone else an admin first, with a password.")
+		if user.Disabled {
+			field = "disabled"
+		}
+	}
+	if field != "" {
+		v.faults[field], v.alert.Detail = fault, ""
+	}
+	return v.showUserForm(stale)
 }

@@ -6,9 +6,9 @@ import (
 	"maps"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
@@ -80,28 +80,37 @@ var decimal = regexp.MustCompile(`^[+-]?(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?$`)
 
 // readValue gives what was typed as a value, with whole numbers exact, or says what is wrong with it.
 func readValue(of model.FieldType, text string) (any, phrase) {
-	trimmed := strings.TrimSpace(text)
 	switch of {
 	case model.TypeString:
 		return text, ""
 	case model.TypeInteger, model.TypeNumber:
-		if whole, err := strconv.Atoi(trimmed); err == nil {
-			return whole, ""
-		} else if of == model.TypeInteger {
-			return nil, phrase("Enter a whole number, such as 3.")
-		} else if number, err := strconv.ParseFloat(trimmed, 64); err == nil && decimal.MatchString(trimmed) {
-			return number, ""
-		}
-		return nil, phrase("Enter a number, such as 12.5.")
+		return readNumber(of, strings.TrimSpace(text))
 	}
-	var holder model.Variables
 	switch {
-	case json.Valid([]byte(text)) && json.Unmarshal([]byte(`{"value":`+text+`}`), &holder) == nil:
+	case json.Valid([]byte(text)):
+		var holder model.Variables
+		if json.Unmarshal([]byte(`{"value":`+text+`}`), &holder) != nil {
+			return nil, phrase("This cannot be kept exactly. Put very long numbers in quotes.")
+		}
 		return holder["value"], ""
 	case of == "" || of == model.TypeAny:
 		return text, ""
 	}
 	return nil, phrase("This is not valid JSON.")
+}
+
+func readNumber(of model.FieldType, text string) (any, phrase) {
+	number, err := values.ParseNumber(text)
+	_, isWhole := number.(int)
+	switch {
+	case err != nil && decimal.MatchString(text):
+		return nil, phrase("This number is too large or has too many digits to be kept exactly.")
+	case of == model.TypeInteger && (!isWhole || strings.ContainsAny(text, ".eE")): // To many, 1.000 is a thousand.
+		return nil, phrase("Enter a whole number, such as 3.")
+	case err != nil:
+		return nil, phrase("Enter a number, such as 12.5.")
+	}
+	return number, ""
 }
 
 // writeValue undoes readValue.

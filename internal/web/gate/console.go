@@ -19,6 +19,9 @@ type Visitor interface {
 	Session
 	// Colleague reads a registered user's name, even if they are disabled.
 	Colleague(ctx context.Context, id string) (api.Colleague, error)
+	// PutUserGuarded is PutUser, but refuses a short password and the loss of the last admin, and revokes the API
+	// tokens of a user who is or was disabled.
+	PutUserGuarded(ctx context.Context, id string, user api.PutUser) (api.User, error)
 	// Preview reads a file as SaveDraft would, and stores nothing.
 	Preview(ctx context.Context, definitionID string, file api.File) ([]model.Draft, error)
 	// PublishReviewed is Publish, refused as Stale unless the latest version still has the ETag.

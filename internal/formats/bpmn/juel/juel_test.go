@@ -67,6 +67,7 @@ func TestWhatCannotRunIsToldFromWhatIsMalformed(t *testing.T) {
 		`${order.isBig()}`: false, `${fn:length(a)}`: false, `${now()}`: false, `${execution.id}`: false,
 		`${execution.getVariable(n)}`: false,
 		`${authenticatedUserId}`:      false, `${1e999}`: false,
+		`${9223372036854775808}`: false, `${1e-400}`: false,
 		"${" + strings.Repeat("(", 100_000): false, "${" + strings.Repeat("!", 100_000) + "a}": false,
 		"${" + strings.Repeat("a+", 100_000) + "a}": false,
 		`${}`: true, `${a`: true, `${a b}`: true, `${a = 1}`: true, `${'a}`: true, `${a and}`: true, `${a.}`: true,

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -131,12 +132,9 @@ func (s *Scanner) Number() (t Term, found bool) {
 	}
 	text := s.Rest[:len(s.Rest)-len(rest)]
 	s.Rest = rest
-	if whole, err := strconv.Atoi(text); err == nil {
-		return Constant(whole), true
-	}
-	number, err := strconv.ParseFloat(text, 64)
+	number, err := values.ParseNumber(text)
 	if err != nil {
-		return s.Refuse("the number %.20s is out of range", text), true
+		return s.Refuse("the number %.40s is out of range, or has too many digits to be kept", text), true
 	}
 	return Constant(number), true
 }
