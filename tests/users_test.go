@@ -22,6 +22,9 @@ func (n node) signIn(user, password, from string) (api.Token, error) {
 }
 
 func TestDisablingEndsSignInsForGoodAndTokensIfAsked(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashes passwords")
+	}
 	n, ctx := open(t, engine.Config{}), t.Context()
 	must(n.PutUser(ctx, "ana", api.PutUser{Password: "right"}))
 	must(n.PutUser(ctx, "bo", api.PutUser{}))
@@ -118,6 +121,9 @@ func TestAMistypedEventTypeIsRefusedWithTheNearest(t *testing.T) {
 }
 
 func TestBehindATrustedProxyAGuesserLocksOutOnlyThemselves(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashes passwords")
+	}
 	n := open(t, engine.Config{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}})
 	must(n.PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
 	send := func(path, password, forwardedFor string) int {
@@ -142,6 +148,9 @@ func TestBehindATrustedProxyAGuesserLocksOutOnlyThemselves(t *testing.T) {
 }
 
 func TestWrongPasswordsAreCountedAcrossNodesAndWriteNoEvent(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashes passwords")
+	}
 	c := newCluster(t, 3)
 	must(c.nodes[0].PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
 	refused(t, failure(c.nodes[0].signIn("ana", "wrong", "192.0.2.1")), api.Unauthenticated)

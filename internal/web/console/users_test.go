@@ -14,6 +14,9 @@ import (
 )
 
 func TestTheLastAdminStaysOne(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashes passwords")
+	}
 	t.Parallel()
 	o, admin := newOffice(t), []api.Role{api.RoleAdmin}
 	must(o.admin.PutUser(t.Context(), "script", api.PutUser{Roles: admin}))
@@ -29,6 +32,9 @@ func TestTheLastAdminStaysOne(t *testing.T) {
 }
 
 func TestOfTwoAdminsWhoStepDownAtOnceOneStays(t *testing.T) {
+	if testing.Short() {
+		t.Skip("hashes passwords")
+	}
 	t.Parallel()
 	o := newOffice(t)
 	visitors := map[string]visitor{}
