@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"context"
@@ -7,28 +7,30 @@ import (
 	"testing"
 	"time"
 
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+
 	"github.com/flowledger/flowledger/internal/engine"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
 
-func onDisk(b *testing.B) node { return open(b, engine.Config{Data: b.TempDir()}) }
+func onDisk(b *testing.B) Node { return Open(b, engine.Config{Data: b.TempDir()}) }
 
-func (n node) fill(definitionID string, count int) {
-	inParallel(n.t, count, func(int) error {
-		return failure(n.StartInstance(context.Background(), api.StartInstance{DefinitionID: definitionID}))
+func fill(n Node, definitionID string, count int) {
+	InParallel(n.T, count, func(int) error {
+		return Failure(n.StartInstance(context.Background(), api.StartInstance{DefinitionID: definitionID}))
 	})
-	n.catchUp()
+	catchUp(n)
 }
 
-func (n node) catchUp() {
-	must(n.Instances(n.t.Context(), api.InstanceQuery{Paging: api.Paging{Limit: 1}}))
+func catchUp(n Node) {
+	Must(n.Instances(n.T.Context(), api.InstanceQuery{Paging: api.Paging{Limit: 1}}))
 }
 
-func (n node) requestLeave(count int) {
+func requestLeave(n Node, count int) {
 	ctx, lin, ana := context.Background(), n.As("", "lin"), n.As("", "ana")
-	inParallel(n.t, count, func(int) error {
+	InParallel(n.T, count, func(int) error {
 		run, err := lin.StartInstance(ctx,
 			api.StartInstance{DefinitionID: "leave", Variables: model.Variables{"days": 3, "reason": "a family visit"}})
 		for err == nil && len(run.WorkItems) > 0 {
@@ -36,15 +38,15 @@ func (n node) requestLeave(count int) {
 		}
 		return err
 	})
-	n.catchUp()
+	catchUp(n)
 }
 
 func BenchmarkLeaveRequest(b *testing.B) {
 	n := onDisk(b)
-	n.deploy("leave", chain(task("manager"), task("hr")))
+	n.Deploy("leave", Chain(Task("manager"), Task("hr")))
 	b.ReportAllocs()
 	b.ResetTimer()
-	n.requestLeave(b.N)
+	requestLeave(n, b.N)
 }
 
 func BenchmarkInboxPage(b *testing.B) {
@@ -53,19 +55,19 @@ func BenchmarkInboxPage(b *testing.B) {
 		for i := range groups {
 			groups[i] = fmt.Sprint("g", i)
 		}
-		n.deploy("d",
-			chain(
+		n.Deploy("d",
+			Chain(
 				model.Node{ID: "a", Type: model.Task, Candidate: model.Rules{{UserIDs: []string{"ana"}, GroupExpression: "group"}}},
 			))
-		inParallel(b, items, func(i int) error {
-			return failure(n.StartInstance(b.Context(),
+		InParallel(b, items, func(i int) error {
+			return Failure(n.StartInstance(b.Context(),
 				api.StartInstance{DefinitionID: "d", Variables: model.Variables{"group": groups[i%50]}}))
 		})
-		n.catchUp()
+		catchUp(n)
 		for name, person := range map[string]api.Service{"user": n.As("", "ana"), "50 groups": n.As("", "bo", groups...)} {
 			b.Run(fmt.Sprintf("%s/%d", name, items), func(b *testing.B) {
 				for b.Loop() {
-					equal(b, len(must(person.Inbox(b.Context(), api.InboxQuery{})).Items), 50)
+					Equal(b, len(Must(person.Inbox(b.Context(), api.InboxQuery{})).Items), 50)
 				}
 			})
 		}
@@ -73,15 +75,15 @@ func BenchmarkInboxPage(b *testing.B) {
 }
 
 func BenchmarkCountersignOf500(b *testing.B) {
-	n, signers := onDisk(b), task("a")
+	n, signers := onDisk(b), Task("a")
 	signers.Mode, signers.Candidate = model.All, model.Rules{{Expression: `map(1..500, "u" + text(#))`}}
-	n.deploy("d", chain(signers))
+	n.Deploy("d", Chain(signers))
 	for b.Loop() {
-		run := n.begin("d")
-		inParallel(b, len(run.WorkItems), func(i int) error {
-			return failure(n.As("", run.WorkItems[i].Assignee).Finish(b.Context(), run.WorkItems[i].ID, api.Finish{}))
+		run := n.Begin("d")
+		InParallel(b, len(run.WorkItems), func(i int) error {
+			return Failure(n.As("", run.WorkItems[i].Assignee).Finish(b.Context(), run.WorkItems[i].ID, api.Finish{}))
 		})
-		equal(b, n.settled(run.ID).Status, api.StatusCompleted)
+		Equal(b, n.Settled(run.ID).Status, api.StatusCompleted)
 	}
 }
 
@@ -89,16 +91,16 @@ func BenchmarkCascade(b *testing.B) {
 	for _, consumers := range []int{100, 1000} {
 		b.Run(fmt.Sprint(consumers), func(b *testing.B) {
 			n, round := onDisk(b), 0
-			n.deploy("leaf", activity(task("a")))
+			n.Deploy("leaf", Activity(Task("a")))
 			for i := range consumers {
-				n.deploy(fmt.Sprint("c", i), chain(call("leaf")))
+				n.Deploy(fmt.Sprint("c", i), Chain(Call("leaf")))
 			}
 			for b.Loop() {
 				round++
-				n.deploy("leaf", activity(task(fmt.Sprint("a", round))))
-				ok(b, n.Settle(b.Context()))
+				n.Deploy("leaf", Activity(Task(fmt.Sprint("a", round))))
+				OK(b, n.Settle(b.Context()))
 			}
-			equal(b, must(n.Definition(b.Context(), fmt.Sprint("c", consumers-1), api.Published)).Version, round+1)
+			Equal(b, Must(n.Definition(b.Context(), fmt.Sprint("c", consumers-1), api.Published)).Version, round+1)
 		})
 	}
 }
@@ -114,19 +116,19 @@ func heapMiB() float64 {
 func BenchmarkDeleteDefinition(b *testing.B) {
 	for b.Loop() {
 		b.StopTimer()
-		n := open(b, engine.Config{Data: b.TempDir(), CacheMiB: 8})
-		other := node{n.Engine, n.Admin("other"), b}
-		other.deploy("wait", chain(model.Node{ID: "t", Type: model.Timer, After: "500ms"}))
-		n.deploy("d", chain(task("a")))
-		n.fill("d", 100_000)
+		n := Open(b, engine.Config{Data: b.TempDir(), CacheMiB: 8})
+		other := n.In("other")
+		other.Deploy("wait", Chain(model.Node{ID: "t", Type: model.Timer, After: "500ms"}))
+		n.Deploy("d", Chain(Task("a")))
+		fill(n, "d", 100_000)
 		b.StartTimer()
-		waiting := other.begin("wait")
-		ok(b, n.DeleteDefinition(b.Context(), api.DeleteDefinition{DefinitionID: "d"}))
+		waiting := other.Begin("wait")
+		OK(b, n.DeleteDefinition(b.Context(), api.DeleteDefinition{DefinitionID: "d"}))
 		time.Sleep(time.Second)
 		b.ReportMetric(heapMiB(), "heap-MiB")
-		ended := other.settled(waiting.ID)
+		ended := other.Settled(waiting.ID)
 		b.ReportMetric(float64((ended.EndedAt.Sub(*ended.StartedAt) - 500*time.Millisecond).Milliseconds()), "timer-late-ms")
-		equal(b, n.list(api.InstanceQuery{}), nil)
+		Equal(b, n.List(api.InstanceQuery{}), nil)
 	}
 }
 
@@ -135,14 +137,14 @@ func BenchmarkDeleteDefinition(b *testing.B) {
 func BenchmarkWaitingTimers(b *testing.B) {
 	for _, timers := range []int{1, 100_000} {
 		b.Run(fmt.Sprint(timers), func(b *testing.B) {
-			config := engine.Config{Data: b.TempDir(), Logger: quiet}
+			config := engine.Config{Data: b.TempDir(), Logger: Quiet}
 			// Not through open, whose cleanup would keep this engine's cache on the heap.
-			filling := must(engine.Open(config))
-			n := node{filling, filling.Admin(""), b}
-			n.deploy("d", chain(model.Node{ID: "t", Type: model.Timer, After: "24h"}))
-			n.fill("d", timers)
-			ok(b, n.Close())
-			ok(b, open(b, config).Settle(b.Context()))
+			filling := Must(engine.Open(config))
+			n := Node{filling, filling.Admin(""), b}
+			n.Deploy("d", Chain(model.Node{ID: "t", Type: model.Timer, After: "24h"}))
+			fill(n, "d", timers)
+			OK(b, n.Close())
+			OK(b, Open(b, config).Settle(b.Context()))
 			b.ReportAllocs()
 			for b.Loop() {
 				time.Sleep(time.Second)
@@ -154,10 +156,10 @@ func BenchmarkWaitingTimers(b *testing.B) {
 
 func BenchmarkLongPollWakes(b *testing.B) {
 	n, done := onDisk(b), make(chan struct{})
-	n.deploy("d", chain(model.Node{ID: "s", Type: model.Service, Job: "j"}))
+	n.Deploy("d", Chain(model.Node{ID: "s", Type: model.Service, Job: "j"}))
 	n.Work("", "j", func(context.Context, api.Job) (model.Variables, error) { done <- struct{}{}; return nil, nil })
 	for b.Loop() {
-		n.begin("d")
+		n.Begin("d")
 		<-done
 	}
 }
@@ -168,12 +170,12 @@ func BenchmarkRebuild(b *testing.B) {
 	for _, count := range []int{100_000, 1_000_000} {
 		b.Run(fmt.Sprint(count), func(b *testing.B) {
 			n := onDisk(b)
-			n.deploy("leave", chain(task("manager"), task("hr")))
+			n.Deploy("leave", Chain(Task("manager"), Task("hr")))
 			began := time.Now()
-			n.requestLeave(count / eventsEach)
+			requestLeave(n, count/eventsEach)
 			writing := time.Since(began)
 			for b.Loop() {
-				must(n.Rebuild(b.Context()))
+				Must(n.Rebuild(b.Context()))
 			}
 			b.ReportMetric(float64(writing)*float64(b.N)/float64(b.Elapsed()), "times-writing")
 			b.ReportMetric(heapMiB(), "heap-MiB")
@@ -182,20 +184,20 @@ func BenchmarkRebuild(b *testing.B) {
 }
 
 func BenchmarkCommandOnALongHistory(b *testing.B) {
-	loop := chain(task("a"))
+	loop := Chain(Task("a"))
 	loop.Lines = append(loop.Lines, model.Line{From: "a", To: "a", On: model.Reject})
 	for _, count := range []int{10, 1000, 10_000} {
 		config := engine.Config{Data: b.TempDir()}
-		n := open(b, config)
-		n.deploy("d", loop)
-		run := n.begin("d")
-		again := func() { run = must(n.Finish(b.Context(), run.WorkItems[0].ID, api.Finish{Outcome: model.Reject})) }
+		n := Open(b, config)
+		n.Deploy("d", loop)
+		run := n.Begin("d")
+		again := func() { run = Must(n.Finish(b.Context(), run.WorkItems[0].ID, api.Finish{Outcome: model.Reject})) }
 		for run.Revision < count {
 			again()
 		}
 		b.Run(fmt.Sprint("load/", count), func(b *testing.B) {
 			for b.Loop() {
-				must(n.InstanceAt(b.Context(), run.ID, api.Moment{Revision: &run.Revision}))
+				Must(n.InstanceAt(b.Context(), run.ID, api.Moment{Revision: &run.Revision}))
 			}
 		})
 		b.Run(fmt.Sprint("command/", count), func(b *testing.B) {
@@ -211,11 +213,11 @@ func BenchmarkCommandOnManyVersions(b *testing.B) {
 		b.Run(fmt.Sprint(versions), func(b *testing.B) {
 			n := onDisk(b)
 			for i := range versions {
-				n.deploy("d", chain(task(fmt.Sprint("a", i))))
+				n.Deploy("d", Chain(Task(fmt.Sprint("a", i))))
 			}
 			for b.Loop() {
-				must(n.SuspendDefinition(b.Context(), "d"))
-				must(n.ActivateDefinition(b.Context(), "d"))
+				Must(n.SuspendDefinition(b.Context(), "d"))
+				Must(n.ActivateDefinition(b.Context(), "d"))
 			}
 		})
 	}

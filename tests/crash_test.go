@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"context"
@@ -15,6 +15,8 @@ import (
 	"sync/atomic"
 	"testing"
 	"time"
+
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 
 	"github.com/cenkalti/backoff/v5"
 
@@ -38,7 +40,7 @@ const serverVariable, rootToken = "FLOWLEDGER_TEST_SERVE", "root-token"
 func TestMain(m *testing.M) {
 	if settings := strings.Split(os.Getenv(serverVariable), "|"); len(settings) == 3 {
 		serveUntilOrphaned(
-			engine.Config{Data: settings[0], Log: settings[1], Views: settings[2], AdminToken: rootToken, Logger: quiet},
+			engine.Config{Data: settings[0], Log: settings[1], Views: settings[2], AdminToken: rootToken, Logger: Quiet},
 		)
 	}
 	goleak.VerifyTestMain(m)
@@ -46,7 +48,7 @@ func TestMain(m *testing.M) {
 
 // serveUntilOrphaned makes this test binary a server, which prints its address.
 func serveUntilOrphaned(config engine.Config) {
-	opened, listener := must(engine.Open(config)), must(net.Listen("tcp", "127.0.0.1:0"))
+	opened, listener := Must(engine.Open(config)), Must(net.Listen("tcp", "127.0.0.1:0"))
 	go func() { panic(http.Serve(listener, opened.Handler())) }()
 	fmt.Println(listener.Addr())
 	_, _ = io.Copy(io.Discard, os.Stdin)
@@ -69,15 +71,15 @@ func spawn(t *testing.T, config engine.Config) *process {
 }
 
 func (p *process) start() {
-	p.command = exec.Command(must(os.Executable()))
+	p.command = exec.Command(Must(os.Executable()))
 	p.command.Env, p.command.Stderr = append(os.Environ(),
 		serverVariable+"="+p.config.Data+"|"+p.config.Log+"|"+p.config.Views), os.Stderr
-	must(p.command.StdinPipe())
-	output := must(p.command.StdoutPipe())
-	ok(p.t, p.command.Start())
+	Must(p.command.StdinPipe())
+	output := Must(p.command.StdoutPipe())
+	OK(p.t, p.command.Start())
 	var address string
-	must(fmt.Fscanln(output, &address))
-	p.client.Store(must(client.New(client.Config{Server: "http://" + address, Token: rootToken})))
+	Must(fmt.Fscanln(output, &address))
+	p.client.Store(Must(client.New(client.Config{Server: "http://" + address, Token: rootToken})))
 }
 
 func (p *process) kill() {
@@ -104,8 +106,8 @@ type load struct {
 
 func startLoad(t *testing.T, servers ...*process) *load {
 	l := &load{t: t, servers: servers}
-	must(l.any().SaveDraft(t.Context(), draftOf("child", activity(), true)))
-	must(l.any().SaveDraft(t.Context(), draftOf("d", chain(task("a"), task("b"), call("child")), true)))
+	Must(l.any().SaveDraft(t.Context(), DraftOf("child", Activity(), true)))
+	Must(l.any().SaveDraft(t.Context(), DraftOf("d", Chain(Task("a"), Task("b"), Call("child")), true)))
 	for c := range 8 {
 		l.clients.Go(func() {
 			for i := 0; !l.stopping.Load(); i++ {
@@ -162,7 +164,7 @@ func (l *load) request(key string) {
 // await returns once some more requests have gone through.
 func (l *load) await(more int64) {
 	enough := l.done.Load() + more
-	ok(l.t, l.progress.Until(l.t.Context(), func() bool { return l.done.Load() >= enough || l.stopping.Load() }))
+	OK(l.t, l.progress.Until(l.t.Context(), func() bool { return l.done.Load() >= enough || l.stopping.Load() }))
 }
 
 func (l *load) stop() {
@@ -188,16 +190,19 @@ func (l *load) check() {
 		}
 		return err
 	})
-	n := node{Service: l.any(), t: l.t}
-	l.until(func() error { return failure(n.Instances(l.t.Context(), api.InstanceQuery{})) })
-	equal(l.t, len(n.feed(api.EventQuery{Type: "InstanceStarted"})), want)
-	equal(l.t, len(n.feed(api.EventQuery{Type: "WorkItemFinished"})), want)
-	equal(l.t, len(n.list(api.InstanceQuery{Status: api.StatusCompleted})), want)
-	equal(l.t, must(n.Verify(l.t.Context(), nil)).Fault, "")
+	n := Node{Service: l.any(), T: l.t}
+	l.until(func() error { return Failure(n.Instances(l.t.Context(), api.InstanceQuery{})) })
+	Equal(l.t, len(n.Feed(api.EventQuery{Type: "InstanceStarted"})), want)
+	Equal(l.t, len(n.Feed(api.EventQuery{Type: "WorkItemFinished"})), want)
+	Equal(l.t, len(n.List(api.InstanceQuery{Status: api.StatusCompleted})), want)
+	Equal(l.t, Must(n.Verify(l.t.Context(), nil)).Fault, "")
 	l.t.Logf("%d requests", want/2)
 }
 
 func TestKillingTheServerLosesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts servers")
+	}
 	server := spawn(t, engine.Config{Data: t.TempDir()})
 	l := startLoad(t, server)
 	for i := range *kills {
@@ -221,7 +226,7 @@ func TestKillingANodePostgreSQLOrRedisLosesNothing(t *testing.T) {
 
 	redis.Kill()
 	l.await(10)
-	refused(t, failure(second.client.Load().Instances(t.Context(), api.InstanceQuery{})), api.Unavailable)
+	Refused(t, Failure(second.client.Load().Instances(t.Context(), api.InstanceQuery{})), api.Unavailable)
 	redis.Start()
 	second.restart()
 	l.await(10)
@@ -229,6 +234,9 @@ func TestKillingANodePostgreSQLOrRedisLosesNothing(t *testing.T) {
 }
 
 func TestKillingANodeOrTheEventStoreStandInLosesNothing(t *testing.T) {
+	if testing.Short() {
+		t.Skip("starts servers")
+	}
 	store := esdbtest.Start(t)
 	first, second := spawn(
 		t,
@@ -256,13 +264,13 @@ func TestCloseLeavesNoFileOpen(t *testing.T) {
 	}
 	config, before := engine.Config{Data: t.TempDir()}, openFiles()
 	for range 3 {
-		n := open(t, config)
-		n.deploy("d", chain(task("a")))
-		n.settled(n.begin("d").ID)
+		n := Open(t, config)
+		n.Deploy("d", Chain(Task("a")))
+		n.Settled(n.Begin("d").ID)
 		if _, err := engine.Open(config); err == nil {
 			t.Fatal("a second engine opened the same folder")
 		}
-		ok(t, n.Close())
+		OK(t, n.Close())
 	}
 	if after := openFiles(); after > before {
 		t.Errorf("%d files were open before, and %d after", before, after)

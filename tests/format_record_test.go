@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"bytes"
@@ -11,6 +11,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 
 	"github.com/flowledger/flowledger/internal/engine"
 
@@ -45,10 +47,10 @@ func (c stoppedClock) advance(by time.Duration) time.Time {
 
 func TestTheSampleOfAFormatHoldsEveryTypeOfEvent(t *testing.T) {
 	dir, clock := t.TempDir(), clockAt(sampleTime)
-	n := open(t, engine.Config{Data: filepath.Join(dir, "data"), Clock: clock})
-	n.recordEverything(clock)
+	n := Open(t, engine.Config{Data: filepath.Join(dir, "data"), Clock: clock})
+	recordEverything(n, clock)
 	seen := map[string]bool{}
-	for _, e := range n.feed(api.EventQuery{}) {
+	for _, e := range n.Feed(api.EventQuery{}) {
 		seen[e.Type] = true
 	}
 	for _, name := range events.Types() {
@@ -61,134 +63,136 @@ func TestTheSampleOfAFormatHoldsEveryTypeOfEvent(t *testing.T) {
 	}
 	var backup bytes.Buffer
 	packer := gzip.NewWriter(&backup)
-	ok(t, errors.Join(n.Backup(t.Context(), packer), packer.Close()))
-	seal := append(must(n.Seal(t.Context())), '\n')
-	ok(t, os.WriteFile(filepath.Join(dir, "seal.json"), seal, 0o644))
-	states := must(json.MarshalIndent(n.states(), "", " "))
-	ok(t,
+	OK(t, errors.Join(n.Backup(t.Context(), packer), packer.Close()))
+	seal := append(Must(n.Seal(t.Context())), '\n')
+	OK(t, os.WriteFile(filepath.Join(dir, "seal.json"), seal, 0o644))
+	states := Must(json.MarshalIndent(statesOf(n), "", " "))
+	OK(t,
 		errors.Join(n.Close(), os.WriteFile(filepath.Join(dir, "backup.jsonl.gz"), backup.Bytes(), 0o644),
 			os.WriteFile(filepath.Join(dir, "states.json"), states, 0o644)))
 	// A released sample is never written again: copying onto it fails.
-	ok(t, os.CopyFS(fmt.Sprint("testdata/format-", events.FormatVersion), os.DirFS(dir)))
+	OK(t, os.CopyFS(fmt.Sprint("testdata/format-", events.FormatVersion), os.DirFS(dir)))
 }
 
-func (n node) recordEverything(clock stoppedClock) {
-	ctx := n.t.Context()
-	must(n.PutUser(ctx, "ana", api.PutUser{Password: "sample password", Groups: []string{"hr"}}))
-	ok(n.t, n.RevokeToken(ctx, must(n.CreateToken(ctx, api.CreateToken{User: "ana"})).ID))
-	must(n.PutPackage(ctx, api.Package{ID: "gone"}))
-	ok(n.t, n.DeletePackage(ctx, "gone"))
-	must(n.PutPackage(ctx,
+func recordEverything(n Node, clock stoppedClock) {
+	ctx := n.T.Context()
+	Must(n.PutUser(ctx, "ana", api.PutUser{Password: "sample password", Groups: []string{"hr"}}))
+	Must(n.PutUser(ctx, "ana", api.PutUser{Disabled: true}))
+	Must(n.PutUser(ctx, "ana", api.PutUser{Groups: []string{"hr"}}))
+	OK(n.T, n.RevokeToken(ctx, Must(n.CreateToken(ctx, api.CreateToken{User: "ana"})).ID))
+	Must(n.PutPackage(ctx, api.Package{ID: "gone"}))
+	OK(n.T, n.DeletePackage(ctx, "gone"))
+	Must(n.PutPackage(ctx,
 		api.Package{
 			ID: "kit", Data: model.Variables{"budget": 1.5},
 			Participants: map[string]model.Rules{"clerk": {{UserIDs: []string{"ana"}}}},
 		}))
-	n.recordVersions()
+	recordVersions(n)
 
-	must(n.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: must(os.ReadFile("testdata/everything.yaml"))}}))
-	child := activity(model.Node{ID: "up", Type: model.Escalate}, task("a"))
+	Must(n.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: Must(os.ReadFile("testdata/everything.yaml"))}}))
+	child := Activity(model.Node{ID: "up", Type: model.Escalate}, Task("a"))
 	child.Options.AutoUpdateConsumingWorkflows = false
-	n.deploy("child", child)
-	must(n.Publish(ctx, "everything"))
+	n.Deploy("child", child)
+	Must(n.Publish(ctx, "everything"))
 	const id = "running"
-	must(n.As("", "lin").StartInstance(ctx,
+	Must(n.As("", "lin").StartInstance(ctx,
 		api.StartInstance{
 			DefinitionID: "everything", ID: id, BusinessKey: "k", Variables: model.Variables{"big": 1<<63 - 1},
 			Start: new(false),
 		}))
-	must(n.StartPending(ctx, id, api.Choices{Executors: map[string][]string{"sign": {"bo"}}}))
-	n.recordWork(id)
+	Must(n.StartPending(ctx, id, api.Choices{Executors: map[string][]string{"sign": {"bo"}}}))
+	recordWork(n, id)
 
-	must(n.SendMessage(ctx, api.Message{Name: "early", InstanceID: id}))
+	Must(n.SendMessage(ctx, api.Message{Name: "early", InstanceID: id}))
 	clock.advance(time.Second)
 	lease := func() api.Job {
-		ok(n.t, n.Settle(ctx))
-		return must(n.ActivateJobs(ctx, api.ActivateJobs{Type: "pay"}))[0]
+		OK(n.T, n.Settle(ctx))
+		return Must(n.ActivateJobs(ctx, api.ActivateJobs{Type: "pay"}))[0]
 	}
 	job := lease()
-	must(n.FailJob(ctx, job.ID, api.FailJob{Lease: job.Lease, Message: "the bank is down"}))
+	Must(n.FailJob(ctx, job.ID, api.FailJob{Lease: job.Lease, Message: "the bank is down"}))
 	job = lease()
-	must(n.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease}))
-	must(n.CancelInstance(ctx, n.childOf(id).ID, "by hand"))
-	n.settled(id)
-	must(n.RetryInstance(ctx, id))
-	must(n.SuspendInstance(ctx, id))
-	must(n.SetVariables(ctx, id, model.Variables{"patched": []any{nil, "\x00"}}))
-	must(n.ResumeInstance(ctx, id))
-	n.settled(id)
-	n.deploy("child", activity(task("b")))
-	must(n.MigrateInstance(ctx, id, api.Migration{Version: 2}))
+	Must(n.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease}))
+	Must(n.CancelInstance(ctx, childOf(n, id).ID, "by hand"))
+	n.Settled(id)
+	Must(n.RetryInstance(ctx, id))
+	Must(n.SuspendInstance(ctx, id))
+	Must(n.SetVariables(ctx, id, model.Variables{"patched": []any{nil, "\x00"}}))
+	Must(n.ResumeInstance(ctx, id))
+	n.Settled(id)
+	n.Deploy("child", Activity(Task("b")))
+	Must(n.MigrateInstance(ctx, id, api.Migration{Version: 2}))
 
-	n.deploy("caller", chain(call("child")))
-	must(n.Finish(ctx, n.childOf(n.begin("caller").ID).WorkItems[0].ID, api.Finish{Outcome: model.Reject}))
-	n.recordParked()
-	n.recordLongRunAndReassignment()
-	must(n.SendMessage(api.WithIdempotencyKey(ctx, "once"), api.Message{Name: "to nobody"}))
-	instant := chain()
+	n.Deploy("caller", Chain(Call("child")))
+	Must(n.Finish(ctx, childOf(n, n.Begin("caller").ID).WorkItems[0].ID, api.Finish{Outcome: model.Reject}))
+	recordParked(n)
+	recordLongRunAndReassignment(n)
+	Must(n.SendMessage(api.WithIdempotencyKey(ctx, "once"), api.Message{Name: "to nobody"}))
+	instant := Chain()
 	instant.Nodes[1].Outcome = "done"
-	n.deploy("instant", instant)
-	n.begin("instant")
-	ok(n.t, n.Settle(ctx))
+	n.Deploy("instant", instant)
+	n.Begin("instant")
+	OK(n.T, n.Settle(ctx))
 }
 
-func (n node) recordVersions() {
-	ctx, spinning := n.t.Context(), chain(model.Node{ID: "g", Type: model.Gateway})
+func recordVersions(n Node) {
+	ctx, spinning := n.T.Context(), Chain(model.Node{ID: "g", Type: model.Gateway})
 	spinning.Lines = []model.Line{
 		{From: "start", To: "g"}, {From: "g", To: "g", Condition: "true"}, {From: "g", To: "end", Default: true},
 	}
-	n.deploy("old", spinning)
-	n.begin("old")
-	n.deploy("old", chain())
-	must(n.SuspendDefinition(ctx, "old"))
-	must(n.ActivateDefinition(ctx, "old"))
-	ok(n.t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "old", Version: 2}))
-	ok(n.t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "old"}))
+	n.Deploy("old", spinning)
+	n.Begin("old")
+	n.Deploy("old", Chain())
+	Must(n.SuspendDefinition(ctx, "old"))
+	Must(n.ActivateDefinition(ctx, "old"))
+	OK(n.T, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "old", Version: 2}))
+	OK(n.T, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "old"}))
 }
 
-func (n node) recordWork(id string) {
-	ctx, ana := n.t.Context(), n.As("", "ana")
+func recordWork(n Node, id string) {
+	ctx, ana := n.T.Context(), n.As("", "ana")
 	item := func(node string) string {
-		for _, item := range n.settled(id).WorkItems {
+		for _, item := range n.Settled(id).WorkItems {
 			if item.Node == node {
 				return item.ID
 			}
 		}
 		panic("no item at " + node)
 	}
-	must(ana.AddSigner(ctx, item("sign"), "di"))
-	must(ana.Claim(ctx, item("pick")))
-	must(ana.Release(ctx, item("pick")))
-	must(ana.Finish(ctx, item("pick"), api.Finish{Comment: "同意"}))
-	must(ana.Return(ctx, item("check"), api.Handover{To: "pick"}))
-	must(ana.Finish(ctx, item("pick"), api.Finish{}))
-	must(ana.Forward(ctx, item("check"), api.Handover{To: "bo"}))
+	Must(ana.AddSigner(ctx, item("sign"), "di"))
+	Must(ana.Claim(ctx, item("pick")))
+	Must(ana.Release(ctx, item("pick")))
+	Must(ana.Finish(ctx, item("pick"), api.Finish{Comment: "同意"}))
+	Must(ana.Return(ctx, item("check"), api.Handover{To: "pick"}))
+	Must(ana.Finish(ctx, item("pick"), api.Finish{}))
+	Must(ana.Forward(ctx, item("check"), api.Handover{To: "bo"}))
 }
 
 // recordParked leaves one piece of work parked, one done and one dismissed.
-func (n node) recordParked() {
-	ctx, strict := n.t.Context(), chain()
+func recordParked(n Node) {
+	ctx, strict := n.T.Context(), Chain()
 	strict.Inputs, strict.Triggers = []model.Field{{Name: "x", Required: true}}, []model.Trigger{{Message: "go"}}
-	n.deploy("strict", strict)
-	n.deploy("sender", chain(model.Node{ID: "send", Type: model.Send, Message: "go"}))
+	n.Deploy("strict", strict)
+	n.Deploy("sender", Chain(model.Node{ID: "send", Type: model.Send, Message: "go"}))
 	for range 3 {
-		n.settled(n.begin("sender").ID)
+		n.Settled(n.Begin("sender").ID)
 	}
-	must(n.Retract(ctx, "strict"))
-	parked := must(n.Parked(ctx, api.Paging{})).Items
-	must(n.RetryParked(ctx, parked[0].ID))
-	ok(n.t, n.DismissParked(ctx, parked[1].ID))
+	Must(n.Retract(ctx, "strict"))
+	parked := Must(n.Parked(ctx, api.Paging{})).Items
+	Must(n.RetryParked(ctx, parked[0].ID))
+	OK(n.T, n.DismissParked(ctx, parked[1].ID))
 }
 
-func (n node) recordLongRunAndReassignment() {
-	ctx, inner := n.t.Context(), chain()
+func recordLongRunAndReassignment(n Node) {
+	ctx, inner := n.T.Context(), Chain()
 	inner.Nodes[0].ID, inner.Nodes[1].ID, inner.Lines = "in", "out", []model.Line{{From: "in", To: "out"}}
 	long := model.Node{
 		ID: "long", Type: model.Scope, Each: &model.Each{Over: "400"}, Nodes: inner.Nodes, Lines: inner.Lines,
 	}
-	n.deploy("moved", chain(long, task("a", "ana")))
-	id := n.begin("moved").ID
-	must(n.SetVariables(ctx, id, model.Variables{"typo": 1}))
-	must(n.RemoveVariables(ctx, id, []string{"typo"}))
-	n.deploy("moved", chain(task("b", "bo")))
-	must(n.MigrateInstance(ctx, id, api.Migration{Version: 2, Nodes: map[string]string{"a": "b"}}))
+	n.Deploy("moved", Chain(long, Task("a", "ana")))
+	id := n.Begin("moved").ID
+	Must(n.SetVariables(ctx, id, model.Variables{"typo": 1}))
+	Must(n.RemoveVariables(ctx, id, []string{"typo"}))
+	n.Deploy("moved", Chain(Task("b", "bo")))
+	Must(n.MigrateInstance(ctx, id, api.Migration{Version: 2, Nodes: map[string]string{"a": "b"}}))
 }

@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"bytes"
@@ -6,6 +6,8 @@ import (
 	"net/http/httptest"
 	"path/filepath"
 	"testing"
+
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/engine"
@@ -20,7 +22,7 @@ type keyedCommand struct {
 
 const keyedToken = "the root token of the upgraded server"
 
-func (n node) repeat(command keyedCommand) *httptest.ResponseRecorder {
+func repeat(n Node, command keyedCommand) *httptest.ResponseRecorder {
 	request := httptest.NewRequest(command.Method, command.Path, bytes.NewReader(command.Body))
 	request.Header.Set("Authorization", "Bearer "+keyedToken)
 	request.Header.Set("Idempotency-Key", command.Key)
@@ -43,26 +45,26 @@ func TestARepeatAfterAnUpgradeSucceedsAndWritesNothing(t *testing.T) {
 		readJSON(t, filepath.Join(dir, "seal.json"), &sealed)
 		inEachForm(t, dir, func(t *testing.T, config engine.Config) {
 			config.AdminToken, config.Clock = keyedToken, clockAt(*instances[0].StartedAt)
-			n := open(t, config)
+			n := Open(t, config)
 			for _, want := range instances {
-				equal(t, n.settled(want.ID), want)
+				Equal(t, n.Settled(want.ID), want)
 			}
 			for _, command := range commands {
-				if answer := n.repeat(command); answer.Code != command.Status {
+				if answer := repeat(n, command); answer.Code != command.Status {
 					t.Errorf("%s: status %d, want %d: %s", command.Key, answer.Code, command.Status, answer.Body)
 				}
-				ok(t, n.Settle(t.Context()))
+				OK(t, n.Settle(t.Context()))
 			}
-			for _, e := range n.feed(api.EventQuery{})[sealed.Events:] {
+			for _, e := range n.Feed(api.EventQuery{})[sealed.Events:] {
 				// That release kept no record of whom a message was for, so the first repeat makes one.
 				if e.Type != "MessageAddressed" && e.Type != "ContentStored" {
 					t.Errorf("a repeat wrote %s to %s", e.Type, e.Stream)
 				}
 			}
 
-			item := n.settled("paid").WorkItems[0]
-			equal(t, must(n.Finish(t.Context(), item.ID, api.Finish{})).Status, api.StatusCompleted)
-			n.verifyAgainst(dir)
+			item := n.Settled("paid").WorkItems[0]
+			Equal(t, Must(n.Finish(t.Context(), item.ID, api.Finish{})).Status, api.StatusCompleted)
+			verifyAgainst(n, dir)
 		})
 	}
 }

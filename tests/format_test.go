@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"bytes"
@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"testing"
 	"time"
+
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 
 	"github.com/flowledger/flowledger/internal/engine"
 
@@ -31,19 +33,22 @@ type states struct {
 	LastHash  string
 }
 
-func (n node) states() (s states) {
-	ctx, all := n.t.Context(), n.answers()
+func statesOf(n Node) (s states) {
+	ctx, all := n.T.Context(), answersOf(n)
 	for _, listed := range all.Definitions {
-		s.Versions = append(s.Versions, must(n.Versions(ctx, listed.DefinitionID, api.Paging{})).Items...)
+		s.Versions = append(s.Versions, Must(n.Versions(ctx, listed.DefinitionID, api.Paging{})).Items...)
 	}
 	for _, listed := range all.Instances {
-		s.Instances = append(s.Instances, must(n.Instance(ctx, listed.ID)))
+		s.Instances = append(s.Instances, Must(n.Instance(ctx, listed.ID)))
 	}
 	s.Items = all.Items
-	s.Users = must(n.Users(ctx, api.UserQuery{})).Items
-	s.Packages = must(n.Packages(ctx, api.Paging{})).Items
+	s.Users = Must(n.Users(ctx, api.UserQuery{})).Items
+	s.Packages = Must(n.Packages(ctx, api.Paging{})).Items
 	for i := range s.Packages {
 		s.Packages[i].ETag = "" // It follows from the rest, and the first release gave none.
+	}
+	for i := range s.Users {
+		s.Users[i].ETag = "" // The first release had none.
 	}
 	s.Events, s.LastHash = len(all.Events), all.Events[len(all.Events)-1].Hash
 	return s
@@ -57,7 +62,7 @@ type sample struct {
 }
 
 func samples(t *testing.T) (all []sample) {
-	for _, dir := range must(filepath.Glob("testdata/format-*")) {
+	for _, dir := range Must(filepath.Glob("testdata/format-*")) {
 		s := sample{dir: dir, backup: unzip(filepath.Join(dir, "backup.jsonl.gz"))}
 		readJSON(t, filepath.Join(dir, "states.json"), &s.states)
 		all = append(all, s)
@@ -69,20 +74,20 @@ func samples(t *testing.T) (all []sample) {
 }
 
 func unzip(path string) []byte {
-	packed := must(os.ReadFile(path))
-	return must(io.ReadAll(must(gzip.NewReader(bytes.NewReader(packed)))))
+	packed := Must(os.ReadFile(path))
+	return Must(io.ReadAll(Must(gzip.NewReader(bytes.NewReader(packed)))))
 }
 
 func readJSON[T any](t *testing.T, path string, into *T) {
 	t.Helper()
-	ok(t, json.Unmarshal(must(os.ReadFile(path)), into))
+	OK(t, json.Unmarshal(Must(os.ReadFile(path)), into))
 }
 
 // storedForms puts each form in which a release has left a log where an engine can open it.
 var storedForms = map[string]func(t *testing.T, path string) engine.Config{
 	"data": func(t *testing.T, path string) engine.Config {
 		config := engine.Config{Data: t.TempDir()}
-		ok(t, os.CopyFS(config.Data, os.DirFS(path)))
+		OK(t, os.CopyFS(config.Data, os.DirFS(path)))
 		return config
 	},
 	"backup.jsonl.gz": func(t *testing.T, path string) engine.Config {
@@ -97,7 +102,7 @@ var storedForms = map[string]func(t *testing.T, path string) engine.Config{
 
 // inEachForm runs a test on a copy of each stored form that a folder holds.
 func inEachForm(t *testing.T, dir string, test func(*testing.T, engine.Config)) {
-	for _, entry := range must(os.ReadDir(dir)) {
+	for _, entry := range Must(os.ReadDir(dir)) {
 		if prepare, stored := storedForms[entry.Name()]; stored {
 			path := filepath.Join(dir, entry.Name())
 			t.Run(path, func(t *testing.T) { test(t, prepare(t, path)) })
@@ -106,38 +111,38 @@ func inEachForm(t *testing.T, dir string, test func(*testing.T, engine.Config)) 
 }
 
 // verifyAgainst holds the log to the seal that its release made of it.
-func (n node) verifyAgainst(dir string) {
-	n.t.Helper()
-	seal := must(os.ReadFile(filepath.Join(dir, "seal.json")))
-	equal(n.t, must(n.Verify(n.t.Context(), seal)).Fault, "")
+func verifyAgainst(n Node, dir string) {
+	n.T.Helper()
+	seal := Must(os.ReadFile(filepath.Join(dir, "seal.json")))
+	Equal(n.T, Must(n.Verify(n.T.Context(), seal)).Fault, "")
 }
 
 // reopen finds the recorded states, and that no effect is repeated.
-func (s sample) reopen(t *testing.T, config engine.Config) (node, stoppedClock) {
+func (s sample) reopen(t *testing.T, config engine.Config) (Node, stoppedClock) {
 	clock := clockAt(sampleTime.Add(time.Second))
 	config.Clock = clock
-	n := open(t, config)
-	ok(t, n.Settle(t.Context()))
-	equal(t, n.states(), s.states)
+	n := Open(t, config)
+	OK(t, n.Settle(t.Context()))
+	Equal(t, statesOf(n), s.states)
 	return n, clock
 }
 
 // finishAll takes the sample's running instance to its end, through its child, its timer and its message.
-func (n node) finishAll(clock stoppedClock) {
-	ctx := n.t.Context()
-	must(n.Gate().Login(ctx, "", api.Login{User: "ana", Password: "sample password"}, ""))
+func finishAll(n Node, clock stoppedClock) {
+	ctx := n.T.Context()
+	Must(n.Gate().Login(ctx, "", api.Login{User: "ana", Password: "sample password"}, ""))
 	clock.advance(24 * time.Hour)
-	must(n.SendMessage(ctx, api.Message{Name: "later", BusinessKey: "k"}))
-	for _, item := range must(n.WorkItems(ctx, api.WorkItemQuery{Status: api.ItemOpen})).Items {
-		must(n.Finish(ctx, item.ID, api.Finish{}))
+	Must(n.SendMessage(ctx, api.Message{Name: "later", BusinessKey: "k"}))
+	for _, item := range Must(n.WorkItems(ctx, api.WorkItemQuery{Status: api.ItemOpen})).Items {
+		Must(n.Finish(ctx, item.ID, api.Finish{}))
 	}
-	equal(n.t, n.settled("running").Status, api.StatusCompleted)
-	equal(n.t, must(n.Verify(ctx, nil)).Fault, "")
+	Equal(n.T, n.Settled("running").Status, api.StatusCompleted)
+	Equal(n.T, Must(n.Verify(ctx, nil)).Fault, "")
 }
 
 func restore(t *testing.T, backup []byte, config engine.Config) engine.Config {
-	log := must(stores.OpenLogToRestore(t.Context(), config.Log, config.Data, quiet))
-	ok(t, errors.Join(audit.Restore(t.Context(), bytes.NewReader(backup), log, func(int) {}), log.Close()))
+	log := Must(stores.OpenLogToRestore(t.Context(), config.Log, config.Data, Quiet))
+	OK(t, errors.Join(audit.Restore(t.Context(), bytes.NewReader(backup), log, func(int) {}), log.Close()))
 	return config
 }
 
@@ -145,9 +150,9 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 	for _, s := range samples(t) {
 		inEachForm(t, s.dir, func(t *testing.T, config engine.Config) {
 			n, clock := s.reopen(t, config)
-			n.verifyAgainst(s.dir)
-			n.finishAll(clock)
-			n.verifyAgainst(s.dir)
+			verifyAgainst(n, s.dir)
+			finishAll(n, clock)
+			verifyAgainst(n, s.dir)
 		})
 	}
 }
@@ -156,9 +161,9 @@ func TestALogThatNeedsNothingNewIsBackedUpAsItsReleaseDid(t *testing.T) {
 	s := samples(t)[0]
 	n, _ := s.reopen(t, storedForms["data"](t, filepath.Join(s.dir, "data")))
 	var backup bytes.Buffer
-	ok(t, n.Backup(t.Context(), &backup))
-	equal(t, backup.String(), string(s.backup))
-	equal(t, string(must(n.Seal(t.Context())))+"\n", string(must(os.ReadFile(filepath.Join(s.dir, "seal.json")))))
+	OK(t, n.Backup(t.Context(), &backup))
+	Equal(t, backup.String(), string(s.backup))
+	Equal(t, string(Must(n.Seal(t.Context())))+"\n", string(Must(os.ReadFile(filepath.Join(s.dir, "seal.json")))))
 }
 
 func TestALogMovesThroughEveryStoreWithItsInstancesRunning(t *testing.T) {
@@ -169,13 +174,13 @@ func TestALogMovesThroughEveryStoreWithItsInstancesRunning(t *testing.T) {
 	}
 	for i, config := range stops {
 		n, clock := s.reopen(t, restore(t, s.backup, config))
-		n.verifyAgainst(s.dir)
+		verifyAgainst(n, s.dir)
 		var backup bytes.Buffer
-		ok(t, n.Backup(t.Context(), &backup))
+		OK(t, n.Backup(t.Context(), &backup))
 		s.backup = backup.Bytes()
 		if i == len(stops)-1 {
-			n.finishAll(clock)
+			finishAll(n, clock)
 		}
-		ok(t, n.Close())
+		OK(t, n.Close())
 	}
 }

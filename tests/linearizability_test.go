@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"fmt"
@@ -7,6 +7,8 @@ import (
 	"sync/atomic"
 	"testing"
 
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+
 	"github.com/anishathalye/porcupine"
 
 	"github.com/flowledger/flowledger/api"
@@ -14,14 +16,14 @@ import (
 
 // operation is a call, with how it changes a state and what it should answer in it.
 type operation[S comparable] struct {
-	send  func(n node) string
+	send  func(n Node) string
 	model func(before S) (after S, answer string)
 }
 
 // checkLinearizable sends operations from six clients to two nodes at once, and
 // looks for an order in which they would have given the same answers one by one.
 func checkLinearizable[S comparable](
-	t *testing.T, c *cluster, initial S, pick func(random *rand.Rand, client, step int) operation[S],
+	t *testing.T, c *Cluster, initial S, pick func(random *rand.Rand, client, step int) operation[S],
 ) {
 	var clock atomic.Int64
 	var clients sync.WaitGroup
@@ -32,7 +34,7 @@ func checkLinearizable[S comparable](
 			random := rand.New(rand.NewPCG(uint64(client), 0))
 			for step := range steps {
 				op, called := pick(random, client, step), clock.Add(1)
-				answer := op.send(c.nodes[client%2])
+				answer := op.send(c.Nodes[client%2])
 				history[client*steps+step] = porcupine.Operation{
 					ClientId: client, Input: op, Call: called, Output: answer, Return: clock.Add(1),
 				}
@@ -57,8 +59,8 @@ func TestDefinitionCommandsAreLinearizable(t *testing.T) {
 		latest, published int
 		draft             bool
 	}
-	c, ctx := newCluster(t, 2), t.Context()
-	c.nodes[0].save("d", chain())
+	c, ctx := NewCluster(t, 2), t.Context()
+	c.Nodes[0].Save("d", Chain())
 	number := func(version int, err error) string { return fmt.Sprint(version, api.CodeOf(err)) }
 	ifPublished := func(s versions) string {
 		if s.published == 0 {
@@ -69,8 +71,8 @@ func TestDefinitionCommandsAreLinearizable(t *testing.T) {
 	checkLinearizable(t, c, versions{latest: 1, draft: true},
 		func(random *rand.Rand, client, step int) operation[versions] {
 			return []operation[versions]{{
-				func(n node) string {
-					return number(n.save("d", chain(task(fmt.Sprint("n", client, "-", step)))).Version, nil)
+				func(n Node) string {
+					return number(n.Save("d", Chain(Task(fmt.Sprint("n", client, "-", step)))).Version, nil)
 				},
 				func(s versions) (versions, string) {
 					if !s.draft {
@@ -79,13 +81,13 @@ func TestDefinitionCommandsAreLinearizable(t *testing.T) {
 					return s, number(s.latest, nil)
 				},
 			}, {
-				func(n node) string { v, err := n.Publish(ctx, "d"); return number(v.Version, err) },
+				func(n Node) string { v, err := n.Publish(ctx, "d"); return number(v.Version, err) },
 				func(s versions) (versions, string) { return versions{s.latest, s.latest, false}, number(s.latest, nil) },
 			}, {
-				func(n node) string { v, err := n.Retract(ctx, "d"); return number(v.Version, err) },
+				func(n Node) string { v, err := n.Retract(ctx, "d"); return number(v.Version, err) },
 				func(s versions) (versions, string) { return versions{s.latest, 0, s.draft}, ifPublished(s) },
 			}, {
-				func(n node) string {
+				func(n Node) string {
 					run, err := n.StartInstance(ctx, api.StartInstance{DefinitionID: "d"})
 					return number(run.Version, err)
 				},
@@ -96,14 +98,14 @@ func TestDefinitionCommandsAreLinearizable(t *testing.T) {
 
 func TestWorkItemCommandsAreLinearizable(t *testing.T) {
 	const finished = "finished"
-	c, ctx := newCluster(t, 2), t.Context()
-	c.nodes[0].deploy("d", chain(task("a", "u0", "u1", "u2", "u3", "u4", "u5")))
-	item := c.nodes[0].begin("d").WorkItems[0].ID
+	c, ctx := NewCluster(t, 2), t.Context()
+	c.Nodes[0].Deploy("d", Chain(Task("a", "u0", "u1", "u2", "u3", "u4", "u5")))
+	item := c.Nodes[0].Begin("d").WorkItems[0].ID
 	checkLinearizable(t, c, "", func(random *rand.Rand, client, step int) operation[string] {
 		user := fmt.Sprint("u", client)
 		command := func(leaves string, send func(api.Service) error) operation[string] {
 			return operation[string]{
-				func(n node) string { return string(api.CodeOf(send(n.As("", user)))) },
+				func(n Node) string { return string(api.CodeOf(send(n.As("", user)))) },
 				func(holder string) (string, string) {
 					if holder == finished {
 						return holder, string(api.WrongState)
@@ -115,13 +117,13 @@ func TestWorkItemCommandsAreLinearizable(t *testing.T) {
 			}
 		}
 		if step > 21 {
-			return command(finished, func(s api.Service) error { return failure(s.Finish(ctx, item, api.Finish{})) })
+			return command(finished, func(s api.Service) error { return Failure(s.Finish(ctx, item, api.Finish{})) })
 		}
 		return []operation[string]{
-			command(user, func(s api.Service) error { return failure(s.Claim(ctx, item)) }),
-			command("", func(s api.Service) error { return failure(s.Release(ctx, item)) }),
-			{func(n node) string {
-				if found := must(n.WorkItem(ctx, item)); found.Status == api.ItemOpen {
+			command(user, func(s api.Service) error { return Failure(s.Claim(ctx, item)) }),
+			command("", func(s api.Service) error { return Failure(s.Release(ctx, item)) }),
+			{func(n Node) string {
+				if found := Must(n.WorkItem(ctx, item)); found.Status == api.ItemOpen {
 					return found.Assignee
 				}
 				return finished

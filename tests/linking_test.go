@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"os"
@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 )
 
 const module = "github.com/flowledger/flowledger"
@@ -19,7 +21,7 @@ func linked(t *testing.T, cgo, template string, packages ...string) []string {
 	// The tests' own flags, such as -race, are no part of the build in question.
 	list.Env = append(os.Environ(), "CGO_ENABLED="+cgo, "GOFLAGS=-buildvcs=false")
 	output, err := list.Output()
-	ok(t, err)
+	OK(t, err)
 	return slices.Compact(slices.Sorted(strings.FieldsSeq(string(output))))
 }
 
@@ -41,7 +43,7 @@ func TestAClientProgramLinksNoStoreDriver(t *testing.T) {
 // Pebble then takes C for two things that it otherwise does in Go. Nothing else may.
 func TestTheProgramNeedsNoCgo(t *testing.T) {
 	const usingCgo = "{{if .CgoFiles}}{{.ImportPath}}{{end}}"
-	equal(t, linked(t, "0", usingCgo, "./cmd/flowledger"), nil)
-	equal(t, linked(t, "1", usingCgo, "./cmd/flowledger"),
+	Equal(t, linked(t, "0", usingCgo, "./cmd/flowledger"), nil)
+	Equal(t, linked(t, "1", usingCgo, "./cmd/flowledger"),
 		[]string{"github.com/DataDog/zstd", "github.com/cockroachdb/pebble/v2/internal/manual"})
 }

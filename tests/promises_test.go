@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"fmt"
@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+
 	"github.com/flowledger/flowledger/internal/testsupport/promisetest"
 )
 
@@ -19,9 +21,9 @@ import (
 func TestExportedNamesStayAsTheyAre(t *testing.T) {
 	var now []string
 	for _, dir := range []string{".", "api", "client", "flow", "flowledgertest", "model"} {
-		for _, source := range must(filepath.Glob(filepath.Join("..", dir, "*.go"))) {
+		for _, source := range Must(filepath.Glob(filepath.Join("..", dir, "*.go"))) {
 			if !strings.HasSuffix(source, "_test.go") {
-				now = append(now, exportedIn(must(parser.ParseFile(token.NewFileSet(), source, nil, 0)))...)
+				now = append(now, exportedIn(Must(parser.ParseFile(token.NewFileSet(), source, nil, 0)))...)
 			}
 		}
 	}

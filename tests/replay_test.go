@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"context"
@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 
 	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/internal/engine"
@@ -29,44 +31,44 @@ type answers struct {
 	Events      []api.Event
 }
 
-func (n node) answers() answers {
-	ctx, all := n.t.Context(), api.Paging{Limit: 1000}
+func answersOf(n Node) answers {
+	ctx, all := n.T.Context(), api.Paging{Limit: 1000}
 	return answers{
-		must(n.Definitions(ctx, api.DefinitionQuery{Paging: all})).Items, n.list(api.InstanceQuery{}),
-		must(n.WorkItems(ctx, api.WorkItemQuery{Paging: all})).Items,
-		must(n.As("", "ana").Inbox(ctx, api.InboxQuery{Paging: all})).Items, n.feed(api.EventQuery{}),
+		Must(n.Definitions(ctx, api.DefinitionQuery{Paging: all})).Items, n.List(api.InstanceQuery{}),
+		Must(n.WorkItems(ctx, api.WorkItemQuery{Paging: all})).Items,
+		Must(n.As("", "ana").Inbox(ctx, api.InboxQuery{Paging: all})).Items, n.Feed(api.EventQuery{}),
 	}
 }
 
 func TestViewsThatAreRebuiltOrLostComeBackTheSameAndRepeatNoEffect(t *testing.T) {
 	config := engine.Config{Data: t.TempDir()}
-	n := open(t, config)
-	n.deployDiamond()
-	n.deploy("leaf", activity(task("b")))
-	n.begin("left")
-	must(n.Finish(t.Context(), n.childOf(n.childOf(n.begin("top").ID).ID).WorkItems[0].ID, api.Finish{}))
-	ok(t, n.Settle(t.Context()))
-	before := n.answers()
+	n := Open(t, config)
+	deployDiamond(n)
+	n.Deploy("leaf", Activity(Task("b")))
+	n.Begin("left")
+	Must(n.Finish(t.Context(), childOf(n, childOf(n, n.Begin("top").ID).ID).WorkItems[0].ID, api.Finish{}))
+	OK(t, n.Settle(t.Context()))
+	before := answersOf(n)
 
-	equal(t, must(n.Rebuild(t.Context())).Events, len(before.Events))
-	equal(t, n.answers(), before)
-	ok(t, n.Close())
-	ok(t, os.RemoveAll(filepath.Join(config.Data, "views")))
-	n = open(t, config)
-	ok(t, n.Settle(t.Context()))
-	equal(t, n.answers(), before)
+	Equal(t, Must(n.Rebuild(t.Context())).Events, len(before.Events))
+	Equal(t, answersOf(n), before)
+	OK(t, n.Close())
+	OK(t, os.RemoveAll(filepath.Join(config.Data, "views")))
+	n = Open(t, config)
+	OK(t, n.Settle(t.Context()))
+	Equal(t, answersOf(n), before)
 }
 
 func TestViewsThatAreEmptiedJustAfterAStartAreNoticed(t *testing.T) {
-	c := newCluster(t, 1)
-	c.nodes[0].deploy("d", chain(task("a")))
-	c.nodes[0].begin("d")
-	must(c.nodes[0].Rebuild(t.Context()))
-	ok(t, c.nodes[0].Close())
+	c := NewCluster(t, 1)
+	c.Nodes[0].Deploy("d", Chain(Task("a")))
+	c.Nodes[0].Begin("d")
+	Must(c.Nodes[0].Rebuild(t.Context()))
+	OK(t, c.Nodes[0].Close())
 	for _, projection := range []projections.Projection{catalog.Projection, work.Projection} {
-		projector := projections.NewProjector(projection, projections.Config{Log: c.log, Views: c.views, Logger: quiet})
-		at := must(projector.Resume(t.Context()))
-		ok(t, c.views.Clear(t.Context(), projection.Space()))
+		projector := projections.NewProjector(projection, projections.Config{Log: c.Log, Views: c.Views, Logger: Quiet})
+		at := Must(projector.Resume(t.Context()))
+		OK(t, c.Views.Clear(t.Context(), projection.Space()))
 		if projector.Handle(t.Context(), feed.Batch{After: at, Through: at}) == nil {
 			t.Errorf("%s goes on from %d with nothing before it", projector.Progress().Name, at)
 		}
@@ -75,44 +77,44 @@ func TestViewsThatAreEmptiedJustAfterAStartAreNoticed(t *testing.T) {
 
 func TestARepeatWritesNothingEvenAfterARestart(t *testing.T) {
 	config := engine.Config{Data: t.TempDir()}
-	n, once := open(t, config), api.WithIdempotencyKey(t.Context(), "k")
-	n.deploy("d", chain(task("a"), task("b")))
+	n, once := Open(t, config), api.WithIdempotencyKey(t.Context(), "k")
+	n.Deploy("d", Chain(Task("a"), Task("b")))
 	start := api.StartInstance{DefinitionID: "d", Variables: model.Variables{"big": 1<<63 - 1}}
-	run := must(n.StartInstance(once, start))
-	finished := must(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{}))
-	must(n.Retract(t.Context(), "d"))
-	ok(t, n.Close())
+	run := Must(n.StartInstance(once, start))
+	finished := Must(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{}))
+	Must(n.Retract(t.Context(), "d"))
+	OK(t, n.Close())
 
-	n = open(t, config)
-	equal(t, must(n.StartInstance(once, start)), finished)
-	equal(t, must(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{})), finished)
-	refused(t, failure(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{Outcome: model.Reject})),
+	n = Open(t, config)
+	Equal(t, Must(n.StartInstance(once, start)), finished)
+	Equal(t, Must(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{})), finished)
+	Refused(t, Failure(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{Outcome: model.Reject})),
 		api.InvalidRequest)
 }
 
 func TestAnInstanceCanBeReadAsItWas(t *testing.T) {
-	n, ctx := open(t, engine.Config{}), t.Context()
-	n.deploy("d", chain(task("a"), task("b")))
-	then := n.begin("d")
-	must(n.Finish(ctx, then.WorkItems[0].ID, api.Finish{Variables: model.Variables{"n": 2}}))
-	equal(t, must(n.InstanceAt(ctx, then.ID, api.Moment{Revision: &then.Revision})), then)
-	equal(t, must(n.InstanceAt(ctx, then.ID, api.Moment{At: *then.StartedAt})), then)
-	refused(t, failure(n.InstanceAt(ctx, then.ID, api.Moment{At: then.StartedAt.Add(-1)})), api.NotFound)
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	n.Deploy("d", Chain(Task("a"), Task("b")))
+	then := n.Begin("d")
+	Must(n.Finish(ctx, then.WorkItems[0].ID, api.Finish{Variables: model.Variables{"n": 2}}))
+	Equal(t, Must(n.InstanceAt(ctx, then.ID, api.Moment{Revision: &then.Revision})), then)
+	Equal(t, Must(n.InstanceAt(ctx, then.ID, api.Moment{At: *then.StartedAt})), then)
+	Refused(t, Failure(n.InstanceAt(ctx, then.ID, api.Moment{At: then.StartedAt.Add(-1)})), api.NotFound)
 }
 
 func TestTheFeedPagesAndFiltersAsTheWholeLogWould(t *testing.T) {
-	n, ctx := open(t, engine.Config{}), t.Context()
-	other := node{n.Engine, n.Admin("other"), t}
-	other.deploy("d", chain())
-	n.deploy("d", chain(task("a")))
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	other := n.In("other")
+	other.Deploy("d", Chain())
+	n.Deploy("d", Chain(Task("a")))
 	for i := range 9 {
-		other.begin("d")
-		must(n.As("", "ana").Finish(ctx, n.begin("d").WorkItems[0].ID, api.Finish{}))
+		other.Begin("d")
+		Must(n.As("", "ana").Finish(ctx, n.Begin("d").WorkItems[0].ID, api.Finish{}))
 		if i%3 == 0 {
-			n.feed(api.EventQuery{})
+			n.Feed(api.EventQuery{})
 		}
 	}
-	all := n.feed(api.EventQuery{})
+	all := n.Feed(api.EventQuery{})
 	from, to := all[20], all[50]
 	for name, test := range map[string]struct {
 		query api.EventQuery
@@ -120,8 +122,12 @@ func TestTheFeedPagesAndFiltersAsTheWholeLogWould(t *testing.T) {
 	}{
 		"after": {api.EventQuery{After: from.Position}, func(i int, _ api.Event) bool { return i > 20 }},
 		"type":  {api.EventQuery{Type: "NodeLeft"}, func(_ int, e api.Event) bool { return e.Type == "NodeLeft" }},
-		"both":  {api.EventQuery{Actor: "ana", Type: "NodePassed"}, func(_ int, e api.Event) bool { return e.Actor == "ana" && e.Type == "NodePassed" }},
-		"time":  {api.EventQuery{From: from.At, To: to.At}, func(_ int, e api.Event) bool { return !e.At.Before(from.At) && !e.At.After(to.At) }},
+		"both": {api.EventQuery{Actor: "ana", Type: "NodePassed"}, func(_ int, e api.Event) bool {
+			return e.Actor == "ana" && e.Type == "NodePassed"
+		}},
+		"time": {api.EventQuery{From: from.At, To: to.At}, func(_ int, e api.Event) bool {
+			return !e.At.Before(from.At) && !e.At.After(to.At)
+		}},
 	} {
 		var want []api.Event
 		for i, e := range all {
@@ -129,66 +135,66 @@ func TestTheFeedPagesAndFiltersAsTheWholeLogWould(t *testing.T) {
 				want = append(want, e)
 			}
 		}
-		got := must(paging.All(func(part api.Paging) (api.Page[api.Event], error) {
+		got := Must(paging.All(func(part api.Paging) (api.Page[api.Event], error) {
 			test.query.Paging = api.Paging{Limit: 4, Cursor: part.Cursor}
 			return n.Events(ctx, test.query)
 		}))
-		t.Run(name, func(t *testing.T) { equal(t, got, want) })
+		t.Run(name, func(t *testing.T) { Equal(t, got, want) })
 	}
 }
 
 func TestFollowingGoesFromThePastIntoThePresent(t *testing.T) {
-	n, enough := open(t, engine.Config{}), errors.New("enough")
-	n.deploy("d", chain())
-	n.begin("d")
+	n, enough := Open(t, engine.Config{}), errors.New("enough")
+	n.Deploy("d", Chain())
+	n.Begin("d")
 	var followed []api.Event
 	err := n.FollowEvents(t.Context(), api.EventQuery{Type: "InstanceStarted"}, func(e api.Event) error {
 		followed = append(followed, e)
 		if len(followed) == 3 {
 			return enough
 		}
-		n.begin("d")
+		n.Begin("d")
 		return nil
 	})
 	if !errors.Is(err, enough) {
 		t.Fatal(err)
 	}
-	equal(t, followed, n.feed(api.EventQuery{Type: "InstanceStarted"}))
+	Equal(t, followed, n.Feed(api.EventQuery{Type: "InstanceStarted"}))
 }
 
 func TestAWatermillSubscriberGoesOnAfterItsLastAck(t *testing.T) {
-	n := open(t, engine.Config{})
-	n.deploy("d", chain())
-	all := n.feed(api.EventQuery{})
+	n := Open(t, engine.Config{})
+	n.Deploy("d", Chain())
+	all := n.Feed(api.EventQuery{})
 	var got []api.Event
 	for _, acks := range [][]bool{{true, false, true}, slices.Repeat([]bool{true}, len(all)-2)} {
 		subscriber := n.Subscriber("")
-		messages := must(subscriber.Subscribe(context.Background(), "mail"))
+		messages := Must(subscriber.Subscribe(context.Background(), "mail"))
 		for _, ack := range acks {
 			if msg := <-messages; ack {
 				got = append(got, api.Event{})
-				ok(t, json.Unmarshal(msg.Payload, &got[len(got)-1]))
+				OK(t, json.Unmarshal(msg.Payload, &got[len(got)-1]))
 				msg.Ack()
 			} else {
 				msg.Nack()
 			}
 		}
-		ok(t, subscriber.Close())
+		OK(t, subscriber.Close())
 	}
-	equal(t, got, all)
+	Equal(t, got, all)
 }
 
 func TestWhatIfUsesTheDirectoryAsItWas(t *testing.T) {
-	n, ctx := open(t, engine.Config{}), t.Context()
-	n.deploy("d",
-		chain(model.Node{ID: "a", Type: model.Task, Mode: model.All, Candidate: model.Rules{{GroupIDs: []string{"hr"}}}}))
-	must(n.PutUser(ctx, "ana", api.PutUser{Groups: []string{"hr"}}))
-	run := n.begin("d")
-	must(n.PutUser(ctx, "bo", api.PutUser{Groups: []string{"hr"}}))
-	equal(t, must(n.WhatIf(ctx, "d", api.WhatIf{})), api.WhatIfReport{Checked: 1})
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	n.Deploy("d",
+		Chain(model.Node{ID: "a", Type: model.Task, Mode: model.All, Candidate: model.Rules{{GroupIDs: []string{"hr"}}}}))
+	Must(n.PutUser(ctx, "ana", api.PutUser{Groups: []string{"hr"}}))
+	run := n.Begin("d")
+	Must(n.PutUser(ctx, "bo", api.PutUser{Groups: []string{"hr"}}))
+	Equal(t, Must(n.WhatIf(ctx, "d", api.WhatIf{})), api.WhatIfReport{Checked: 1})
 
-	file := draftOf("d", chain(task("a", "cy")), false).File
-	diverged := must(n.WhatIf(ctx, "d", api.WhatIf{File: &file})).Diverged
-	equal(t, []string{diverged[0].InstanceID, diverged[0].Was[0].UserIDs[0], diverged[0].Now[0].UserIDs[0]},
+	file := DraftOf("d", Chain(Task("a", "cy")), false).File
+	diverged := Must(n.WhatIf(ctx, "d", api.WhatIf{File: &file})).Diverged
+	Equal(t, []string{diverged[0].InstanceID, diverged[0].Was[0].UserIDs[0], diverged[0].Now[0].UserIDs[0]},
 		[]string{run.ID, "ana", "cy"})
 }

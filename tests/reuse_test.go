@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"fmt"
@@ -6,71 +6,73 @@ import (
 	"testing"
 	"testing/synctest"
 
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+
 	"github.com/flowledger/flowledger/internal/engine"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
 
-func (n node) childOf(parent string) api.Instance {
-	ok(n.t, n.Settle(n.t.Context()))
-	return n.settled(n.list(api.InstanceQuery{ParentID: parent})[0].ID)
+func childOf(n Node, parent string) api.Instance {
+	OK(n.T, n.Settle(n.T.Context()))
+	return n.Settled(n.List(api.InstanceQuery{ParentID: parent})[0].ID)
 }
 
-func (n node) deployDiamond() {
-	n.deploy("leaf", activity(task("a")))
-	n.deploy("left", activity(call("leaf")))
-	n.deploy("right", activity(call("leaf")))
-	n.deploy("top", chain(call("left"), call("right"), call("leaf")))
-	n.save("draft", chain(call("right")))
+func deployDiamond(n Node) {
+	n.Deploy("leaf", Activity(Task("a")))
+	n.Deploy("left", Activity(Call("leaf")))
+	n.Deploy("right", Activity(Call("leaf")))
+	n.Deploy("top", Chain(Call("left"), Call("right"), Call("leaf")))
+	n.Save("draft", Chain(Call("right")))
 }
 
-func (n node) checkDiamondIsRepinnedOnce() {
-	n.t.Helper()
-	equal(n.t, pluck([]string{"left", "right", "top", "draft"}, n.flags), []string{"2LP 1", "2LP 1", "2LP 1", "1L"})
+func checkDiamondIsRepinnedOnce(n Node) {
+	n.T.Helper()
+	Equal(n.T, Pluck([]string{"left", "right", "top", "draft"}, n.Flags), []string{"2LP 1", "2LP 1", "2LP 1", "1L"})
 	for _, id := range []string{"top", "draft"} {
-		for node := range must(n.Definition(n.t.Context(), id, "")).Model.AllNodes() {
+		for node := range Must(n.Definition(n.T.Context(), id, "")).Model.AllNodes() {
 			if node.Type == model.Call {
-				equal(n.t, node.Version.Number, 2)
+				Equal(n.T, node.Version.Number, 2)
 			}
 		}
 	}
 }
 
 func TestACascadeReportsEachConsumerOnceAndInOrder(t *testing.T) {
-	n := open(t, engine.Config{})
-	n.deployDiamond()
-	affected := n.deploy("leaf", activity(task("b"))).Affected
-	equal(t, pluck(affected, func(a api.Affected) string { return fmt.Sprint(a.DefinitionID, a.Version, a.IsPublished) }),
+	n := Open(t, engine.Config{})
+	deployDiamond(n)
+	affected := n.Deploy("leaf", Activity(Task("b"))).Affected
+	Equal(t, Pluck(affected, func(a api.Affected) string { return fmt.Sprint(a.DefinitionID, a.Version, a.IsPublished) }),
 		[]string{"left2 true", "right2 true", "draft1 false", "top2 true"})
-	ok(t, n.Settle(t.Context()))
-	n.checkDiamondIsRepinnedOnce()
+	OK(t, n.Settle(t.Context()))
+	checkDiamondIsRepinnedOnce(n)
 }
 
 func TestAConsumerThatNoLongerValidatesIsLeftAlone(t *testing.T) {
-	n := open(t, engine.Config{})
-	n.deploy("leaf", activity(task("a")))
-	n.deploy("user", chain(call("leaf")))
-	demanding := activity(task("a"))
+	n := Open(t, engine.Config{})
+	n.Deploy("leaf", Activity(Task("a")))
+	n.Deploy("user", Chain(Call("leaf")))
+	demanding := Activity(Task("a"))
 	demanding.Inputs = []model.Field{{Name: "sum", Required: true}}
-	equal(t, n.deploy("leaf", demanding).Affected[0].Problems[0].Code, "missing_input")
-	equal(t, n.flags("user"), "1LP")
+	Equal(t, n.Deploy("leaf", demanding).Affected[0].Problems[0].Code, "missing_input")
+	Equal(t, n.Flags("user"), "1LP")
 }
 
 func TestABulkPublishTakesCallersAndCalleesInAnyOrder(t *testing.T) {
-	n := open(t, engine.Config{})
-	n.save("top", chain(call("leaf")))
-	n.save("leaf", activity(task("a")))
-	results := must(
+	n := Open(t, engine.Config{})
+	n.Save("top", Chain(Call("leaf")))
+	n.Save("leaf", Activity(Task("a")))
+	results := Must(
 		n.BulkDefinitions(t.Context(), api.BulkPublish, api.BulkDefinitions{DefinitionIDs: []string{"top", "leaf"}}),
 	)
-	equal(t, results, []api.BulkResult{{ID: "top", OK: true}, {ID: "leaf", OK: true}})
+	Equal(t, results, []api.BulkResult{{ID: "top", OK: true}, {ID: "leaf", OK: true}})
 }
 
 func TestACycleIsRefusedWithItsPath(t *testing.T) {
-	n := open(t, engine.Config{})
-	n.deployDiamond()
-	refusal := refusalOf(t, failure(n.SaveDraft(t.Context(), draftOf("leaf", activity(call("left")), true))),
+	n := Open(t, engine.Config{})
+	deployDiamond(n)
+	refusal := RefusalOf(t, Failure(n.SaveDraft(t.Context(), DraftOf("leaf", Activity(Call("left")), true))),
 		api.InvalidDefinition)
 	if !strings.Contains(refusal.Detail, "leaf → left → leaf") {
 		t.Error(refusal.Detail)
@@ -78,100 +80,100 @@ func TestACycleIsRefusedWithItsPath(t *testing.T) {
 }
 
 func TestWhatIsInUseIsDeletedOnlyByForce(t *testing.T) {
-	n, ctx := open(t, engine.Config{}), t.Context()
-	n.deploy("leaf", activity(task("a")))
-	n.deploy("user", chain(call("leaf")))
-	refused(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "leaf"}), api.InUse)
-	ok(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "leaf", Force: true}))
-	equal(t, n.settled(n.begin("user").ID).Incidents,
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	n.Deploy("leaf", Activity(Task("a")))
+	n.Deploy("user", Chain(Call("leaf")))
+	Refused(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "leaf"}), api.InUse)
+	OK(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "leaf", Force: true}))
+	Equal(t, n.Settled(n.Begin("user").ID).Incidents,
 		[]api.Incident{{Node: "call-leaf", Message: `the call cannot start: version 1 of "leaf" is gone`}})
 }
 
 func TestAnErrorTravelsUpAndCancellationDown(t *testing.T) {
-	n, thrower := open(t, engine.Config{}), activity(task("a"))
+	n, thrower := Open(t, engine.Config{}), Activity(Task("a"))
 	thrower.Nodes[2].Error = "NO"
-	n.deploy("leaf", thrower)
-	n.deploy("middle", activity(call("leaf")))
-	top := chain(call("middle"))
-	top.Nodes = append(top.Nodes, model.Node{ID: "caught", Type: model.Error, AttachedTo: "call-middle"}, task("mend"))
+	n.Deploy("leaf", thrower)
+	n.Deploy("middle", Activity(Call("leaf")))
+	top := Chain(Call("middle"))
+	top.Nodes = append(top.Nodes, model.Node{ID: "caught", Type: model.Error, AttachedTo: "call-middle"}, Task("mend"))
 	top.Lines = append(top.Lines, model.Line{From: "caught", To: "mend"})
-	n.deploy("top", top)
+	n.Deploy("top", top)
 
-	root := n.begin("top")
-	middle := n.childOf(root.ID)
-	leaf := n.childOf(middle.ID)
-	must(n.Finish(t.Context(), leaf.WorkItems[0].ID, api.Finish{}))
-	equal(t, n.settled(root.ID).Active, []string{"mend"})
-	equal(t, []api.Status{n.settled(middle.ID).Status, n.settled(leaf.ID).Status},
+	root := n.Begin("top")
+	middle := childOf(n, root.ID)
+	leaf := childOf(n, middle.ID)
+	Must(n.Finish(t.Context(), leaf.WorkItems[0].ID, api.Finish{}))
+	Equal(t, n.Settled(root.ID).Active, []string{"mend"})
+	Equal(t, []api.Status{n.Settled(middle.ID).Status, n.Settled(leaf.ID).Status},
 		[]api.Status{api.StatusCancelled, api.StatusCancelled})
 }
 
 func TestACallerSeesItsChildsDeclaredOutputsAsOneObject(t *testing.T) {
-	n, child, caller := open(t, engine.Config{}), activity(), call("child")
+	n, child, caller := Open(t, engine.Config{}), Activity(), Call("child")
 	child.Variables, child.Outputs = model.Variables{"shown": 1, "private": 2}, []model.Field{{Name: "shown"}}
 	caller.Outputs = map[string]model.Expression{"got": "childOutputs"}
-	n.deploy("child", child)
-	n.deploy("d", chain(caller))
-	equal(t, n.settled(n.begin("d").ID).Variables, model.Variables{"got": map[string]any{"shown": 1}})
+	n.Deploy("child", child)
+	n.Deploy("d", Chain(caller))
+	Equal(t, n.Settled(n.Begin("d").ID).Variables, model.Variables{"got": map[string]any{"shown": 1}})
 }
 
 func TestACommandAnswersFromBeyondSendsAndCallsThatDoNotWait(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		n, detached := open(t, engine.Config{}), call("child")
+		n, detached := Open(t, engine.Config{}), Call("child")
 		detached.Wait = new(false)
-		n.deploy("child", activity(task("a")))
-		n.deploy("d", chain(detached, task("a"), model.Node{ID: "tell", Type: model.Send, Message: "m"}))
-		run := n.begin("d")
-		equal(t, run.Active, []string{"a"})
-		equal(t, must(n.Finish(t.Context(), run.WorkItems[0].ID, api.Finish{})).Status, api.StatusCompleted)
+		n.Deploy("child", Activity(Task("a")))
+		n.Deploy("d", Chain(detached, Task("a"), model.Node{ID: "tell", Type: model.Send, Message: "m"}))
+		run := n.Begin("d")
+		Equal(t, run.Active, []string{"a"})
+		Equal(t, Must(n.Finish(t.Context(), run.WorkItems[0].ID, api.Finish{})).Status, api.StatusCompleted)
 	})
 }
 
 func TestCallsNestOnlySoDeep(t *testing.T) {
-	n, again := open(t, engine.Config{}), call("self")
+	n, again := Open(t, engine.Config{}), Call("self")
 	again.Version.Published = true
-	n.deploy("self", chain(again))
-	root := n.settled(n.begin("self").ID)
-	equal(t, len(n.list(api.InstanceQuery{RootID: root.ID})), 1+model.MaxDepth)
-	equal(t, len(n.list(api.InstanceQuery{Status: api.StatusFaulted})), 1)
+	n.Deploy("self", Chain(again))
+	root := n.Settled(n.Begin("self").ID)
+	Equal(t, len(n.List(api.InstanceQuery{RootID: root.ID})), 1+model.MaxDepth)
+	Equal(t, len(n.List(api.InstanceQuery{Status: api.StatusFaulted})), 1)
 }
 
 func TestAPackageRunSharesItsDataAndKeepsItsParticipants(t *testing.T) {
-	n, ctx := open(t, engine.Config{}), t.Context()
+	n, ctx := Open(t, engine.Config{}), t.Context()
 	hr := api.Package{
 		ID: "hr", Start: "hire", Data: model.Variables{"budget": 10},
 		Participants: map[string]model.Rules{"clerk": {{UserIDs: []string{"bo"}}}},
 	}
-	must(n.PutPackage(ctx, hr))
-	desk, hire := activity(
+	Must(n.PutPackage(ctx, hr))
+	desk, hire := Activity(
 		model.Node{ID: "order", Type: model.Task, Candidate: model.Rules{{Participant: "clerk"}}},
-	), chain(task("first"), call("desk"), task("welcome"))
+	), Chain(Task("first"), Call("desk"), Task("welcome"))
 	desk.Package, hire.Package = "hr", "hr"
-	n.deploy("desk", desk)
-	n.deploy("hire", hire)
-	refused(t, failure(n.StartInstance(ctx, api.StartInstance{DefinitionID: "desk"})), api.NotStartable)
+	n.Deploy("desk", desk)
+	n.Deploy("hire", hire)
+	Refused(t, Failure(n.StartInstance(ctx, api.StartInstance{DefinitionID: "desk"})), api.NotStartable)
 
-	root := n.begin("hire")
-	ok(t, n.DeletePackage(ctx, "hr"))
-	must(n.Finish(ctx, root.WorkItems[0].ID, api.Finish{}))
-	must(n.As("", "bo").Finish(ctx, n.childOf(root.ID).WorkItems[0].ID,
+	root := n.Begin("hire")
+	OK(t, n.DeletePackage(ctx, "hr"))
+	Must(n.Finish(ctx, root.WorkItems[0].ID, api.Finish{}))
+	Must(n.As("", "bo").Finish(ctx, childOf(n, root.ID).WorkItems[0].ID,
 		api.Finish{Variables: model.Variables{"budget": 7, "local": 1}}))
-	equal(t, n.settled(root.ID).Variables, model.Variables{"budget": 7})
+	Equal(t, n.Settled(root.ID).Variables, model.Variables{"budget": 7})
 }
 
 func TestAMigrationMovesTheInboxAndADryRunNothing(t *testing.T) {
-	n, ctx := open(t, engine.Config{}), t.Context()
-	n.deploy("d", chain(task("a")))
-	run := n.begin("d")
-	n.deploy("d", chain(task("renamed"), task("extra")))
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	n.Deploy("d", Chain(Task("a")))
+	run := n.Begin("d")
+	n.Deploy("d", Chain(Task("renamed"), Task("extra")))
 	migration := api.Migration{Version: 2, Nodes: map[string]string{"a": "renamed"}, DryRun: true}
-	equal(t, must(n.MigrateInstance(ctx, run.ID, migration)).Active, []string{"renamed"})
-	equal(t, n.settled(run.ID), run)
+	Equal(t, Must(n.MigrateInstance(ctx, run.ID, migration)).Active, []string{"renamed"})
+	Equal(t, n.Settled(run.ID), run)
 
 	migration.DryRun = false
-	moved := must(n.MigrateInstance(ctx, run.ID, migration))
-	ok(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "d", Version: 1}))
-	ok(t, n.Settle(ctx))
-	equal(t, must(n.As("", "ana").Inbox(ctx, api.InboxQuery{})).Items, moved.WorkItems)
-	equal(t, moved.WorkItems[0].ID, run.WorkItems[0].ID)
+	moved := Must(n.MigrateInstance(ctx, run.ID, migration))
+	OK(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "d", Version: 1}))
+	OK(t, n.Settle(ctx))
+	Equal(t, Must(n.As("", "ana").Inbox(ctx, api.InboxQuery{})).Items, moved.WorkItems)
+	Equal(t, moved.WorkItems[0].ID, run.WorkItems[0].ID)
 }

@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"context"
@@ -16,6 +16,8 @@ import (
 	"testing/synctest"
 	"time"
 
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/flowledger/flowledger/api"
@@ -30,7 +32,7 @@ var seeds = flag.Int("seeds", 200, "how many runs the simulation makes")
 // simulation runs three nodes on a fake clock, with stores that fail, stall, and write but
 // report a timeout. The seed fixes the commands and the faults; the order in which goroutines meet them is Go's.
 type simulation struct {
-	*cluster
+	*Cluster
 	mu     sync.Mutex
 	random *rand.Rand
 	// acknowledged holds the marks of the starts and finishes that were answered.
@@ -48,52 +50,52 @@ func (s *simulation) intN(n int) int {
 	return s.random.IntN(n)
 }
 
-func (s *simulation) fault(call string) fault {
+func (s *simulation) fault(call string) Fault {
 	switch roll := s.intN(100); {
 	case call == s.plant && roll < 30:
-		return lies
+		return Lies
 	case roll >= 12:
-		return healthy
+		return Healthy
 	default:
-		return []fault{fails, timesOut, stalls}[roll%3]
+		return []Fault{Fails, TimesOut, Stalls}[roll%3]
 	}
 }
 
 func simulate(t *testing.T, seed int, plant string) (violations []string) {
 	synctest.Test(t, func(t *testing.T) {
-		s := &simulation{cluster: newCluster(t, 3), random: rand.New(rand.NewPCG(uint64(seed), 0)), plant: plant}
-		s.nodes[0].deploy("leaf", activity(task("a")))
-		s.nodes[0].deploy("root", chain(call("leaf"), model.Node{ID: "t", Type: model.Timer, After: "1s"}, task("b")))
+		s := &simulation{Cluster: NewCluster(t, 3), random: rand.New(rand.NewPCG(uint64(seed), 0)), plant: plant}
+		s.Nodes[0].Deploy("leaf", Activity(Task("a")))
+		s.Nodes[0].Deploy("root", Chain(Call("leaf"), model.Node{ID: "t", Type: model.Timer, After: "1s"}, Task("b")))
 		for range 4 {
-			s.inject(s.fault)
+			s.Inject(s.fault)
 			var clients sync.WaitGroup
 			for range 4 {
 				clients.Go(func() { s.act(); s.act() })
 			}
 			clients.Wait()
-			pass(time.Duration(s.intN(1500)) * time.Millisecond)
-			s.restart(s.intN(len(s.nodes)))
+			Pass(time.Duration(s.intN(1500)) * time.Millisecond)
+			s.Restart(s.intN(len(s.Nodes)))
 			if s.intN(4) == 0 {
-				ok(t, s.views.Clear(t.Context(), []projections.Projection{work.Projection, catalog.Projection}[s.intN(2)].Space()))
+				OK(t, s.Views.Clear(t.Context(), []projections.Projection{work.Projection, catalog.Projection}[s.intN(2)].Space()))
 			}
 		}
-		s.heal()
-		pass(8 * time.Second)
+		s.Heal()
+		Pass(8 * time.Second)
 		violations = s.check()
 	})
 	return violations
 }
 
 // insist sends a command to any node until it gets an answer, as a careful client does.
-func (s *simulation) insist(send func(ctx context.Context, n node, mark string) error) (mark string, err error) {
+func (s *simulation) insist(send func(ctx context.Context, n Node, mark string) error) (mark string, err error) {
 	mark = fmt.Sprintf("mark-%d.", s.marks.Add(1))
-	ctx := api.WithIdempotencyKey(s.t.Context(), mark)
+	ctx := api.WithIdempotencyKey(s.T.Context(), mark)
 	if s.plant == "no key" {
-		ctx = s.t.Context()
+		ctx = s.T.Context()
 	}
 	for tries := 0; tries < 40 && !s.stuck.Load(); tries++ {
 		// One answer in eight is lost on its way.
-		err = send(ctx, s.nodes[s.intN(len(s.nodes))], mark)
+		err = send(ctx, s.Nodes[s.intN(len(s.Nodes))], mark)
 		if !errors.Is(err, api.Unavailable) && (err != nil || s.intN(8) > 0) {
 			return mark, err
 		}
@@ -112,7 +114,7 @@ func (s *simulation) acknowledge(mark string, err error) {
 
 func (s *simulation) act() {
 	var items api.Page[api.WorkItem]
-	_, _ = s.insist(func(ctx context.Context, n node, _ string) (err error) {
+	_, _ = s.insist(func(ctx context.Context, n Node, _ string) (err error) {
 		items, err = n.WorkItems(ctx, api.WorkItemQuery{Status: api.ItemOpen})
 		return err
 	})
@@ -123,19 +125,19 @@ func (s *simulation) act() {
 	// Refusals are part of the game: others act at the same time.
 	switch roll, version := s.intN(20), 1+s.intN(3); {
 	case roll < 7 || item.ID == "":
-		s.acknowledge(s.insist(func(ctx context.Context, n node, mark string) error {
-			return failure(n.StartInstance(ctx, api.StartInstance{DefinitionID: "root", Name: mark}))
+		s.acknowledge(s.insist(func(ctx context.Context, n Node, mark string) error {
+			return Failure(n.StartInstance(ctx, api.StartInstance{DefinitionID: "root", Name: mark}))
 		}))
 	case roll < 15:
-		s.acknowledge(s.insist(func(ctx context.Context, n node, mark string) error {
-			return failure(n.Finish(ctx, item.ID, api.Finish{Comment: mark}))
+		s.acknowledge(s.insist(func(ctx context.Context, n Node, mark string) error {
+			return Failure(n.Finish(ctx, item.ID, api.Finish{Comment: mark}))
 		}))
 	case roll < 17:
-		_, _ = s.insist(func(ctx context.Context, n node, mark string) error {
-			return failure(n.SaveDraft(ctx, draftOf("leaf", activity(task(mark)), true)))
+		_, _ = s.insist(func(ctx context.Context, n Node, mark string) error {
+			return Failure(n.SaveDraft(ctx, DraftOf("leaf", Activity(Task(mark)), true)))
 		})
 	case roll < 19:
-		_, _ = s.insist(func(ctx context.Context, n node, _ string) error {
+		_, _ = s.insist(func(ctx context.Context, n Node, _ string) error {
 			found, err := n.Instance(ctx, item.InstanceID)
 			if err == nil {
 				_, err = n.CancelInstance(ctx, found.RootID, "")
@@ -143,14 +145,14 @@ func (s *simulation) act() {
 			return err
 		})
 	default:
-		_, _ = s.insist(func(ctx context.Context, n node, _ string) error {
+		_, _ = s.insist(func(ctx context.Context, n Node, _ string) error {
 			return n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "root", Version: version})
 		})
 	}
 }
 
 func (s *simulation) check() (violations []string) {
-	n := s.nodes[0]
+	n := s.Nodes[0]
 	violated := func(format string, args ...any) { violations = append(violations, fmt.Sprintf(format, args...)) }
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -160,14 +162,14 @@ func (s *simulation) check() (violations []string) {
 	if s.stuck.Load() {
 		violated("stuck: a command got no answer, however often it was sent")
 	}
-	live := n.answers()
+	live := answersOf(n)
 	s.checkLog(live.Events, violated)
 	s.checkInstances(live, violated)
-	if verdict := must(n.Verify(s.t.Context(), nil)); !verdict.OK {
+	if verdict := Must(n.Verify(s.T.Context(), nil)); !verdict.OK {
 		violated("broken chain: %s", verdict.Fault)
 	}
-	must(n.Rebuild(s.t.Context()))
-	if rebuilt := n.answers(); !reflect.DeepEqual(live, rebuilt) {
+	Must(n.Rebuild(s.T.Context()))
+	if rebuilt := answersOf(n); !reflect.DeepEqual(live, rebuilt) {
 		violated("views differ once rebuilt:\n%s", cmp.Diff(live, rebuilt))
 	}
 	return violations
@@ -180,7 +182,7 @@ func (s *simulation) checkLog(all []api.Event, violated func(string, ...any)) {
 			Name, Comment, ChildID string
 			Cause                  json.RawMessage
 		}
-		ok(s.t, json.Unmarshal(e.Data, &data))
+		OK(s.T, json.Unmarshal(e.Data, &data))
 		switch e.Type {
 		case "InstanceStarted", "WorkItemFinished":
 			if mark := data.Name + data.Comment; strings.HasPrefix(mark, "mark-") {
@@ -214,18 +216,18 @@ func (s *simulation) checkLog(all []api.Event, violated func(string, ...any)) {
 }
 
 func (s *simulation) checkInstances(live answers, violated func(string, ...any)) {
-	n, ctx := s.nodes[1], s.t.Context()
+	n, ctx := s.Nodes[1], s.T.Context()
 	for _, version := range live.Definitions {
-		if flags := n.flags(version.DefinitionID); strings.Count(flags, "L") != 1 || strings.Count(flags, "P") > 1 {
+		if flags := n.Flags(version.DefinitionID); strings.Count(flags, "L") != 1 || strings.Count(flags, "P") > 1 {
 			violated("%s has the versions %s", version.DefinitionID, flags)
 		}
 	}
 	for _, listed := range live.Instances {
-		run := must(n.Instance(ctx, listed.ID))
+		run := Must(n.Instance(ctx, listed.ID))
 		if run.Status != listed.Status || run.Revision != listed.Revision {
 			violated("views differ from the log on %s", run.ID)
 		}
-		if failure(n.Version(ctx, run.VersionID)) != nil {
+		if Failure(n.Version(ctx, run.VersionID)) != nil {
 			violated("orphan: %s outlives its version", run.ID)
 		}
 		if parent, err := n.Instance(ctx, run.ParentID); run.ParentID != "" &&
@@ -241,7 +243,11 @@ func (s *simulation) checkInstances(live answers, violated func(string, ...any))
 }
 
 func TestNothingIsLostOrDoneTwiceWhateverFails(t *testing.T) {
-	for seed := range *seeds {
+	count := *seeds
+	if testing.Short() {
+		count = min(count, 10)
+	}
+	for seed := range count {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
 			for _, violation := range simulate(t, seed, "") {
@@ -252,7 +258,9 @@ func TestNothingIsLostOrDoneTwiceWhateverFails(t *testing.T) {
 }
 
 func TestTheSimulationFindsPlantedFaults(t *testing.T) {
-	for plant, want := range map[string]string{"append": "lost", "no key": "twice", "follow": "views differ", "put": "views differ"} {
+	for plant, want := range map[string]string{
+		"append": "lost", "no key": "twice", "follow": "views differ", "put": "views differ",
+	} {
 		t.Run(plant, func(t *testing.T) {
 			for seed := range 30 {
 				if slices.ContainsFunc(simulate(t, seed, plant),
@@ -268,24 +276,24 @@ func TestTheSimulationFindsPlantedFaults(t *testing.T) {
 func TestACascadeThatIsStoppedAtAnyStepEndsTheSame(t *testing.T) {
 	for steps, stopped := int64(0), true; stopped; steps++ {
 		synctest.Test(t, func(t *testing.T) {
-			c := newCluster(t, 1)
-			c.nodes[0].deployDiamond()
-			c.nodes[0].save("leaf", activity(task("b")))
+			c := NewCluster(t, 1)
+			deployDiamond(c.Nodes[0])
+			c.Nodes[0].Save("leaf", Activity(Task("b")))
 			var appends atomic.Int64
-			c.inject(func(call string) fault {
+			c.Inject(func(call string) Fault {
 				if call == "append" && appends.Add(1) > 1+steps {
-					return fails
+					return Fails
 				}
-				return healthy
+				return Healthy
 			})
-			must(c.nodes[0].Publish(t.Context(), "leaf"))
-			ok(t, c.nodes[0].Close())
+			Must(c.Nodes[0].Publish(t.Context(), "leaf"))
+			OK(t, c.Nodes[0].Close())
 			stopped = appends.Load() > 1+steps
 
-			c.heal()
-			c.restart(0)
-			ok(t, c.nodes[0].Settle(t.Context()))
-			c.nodes[0].checkDiamondIsRepinnedOnce()
+			c.Heal()
+			c.Restart(0)
+			OK(t, c.Nodes[0].Settle(t.Context()))
+			checkDiamondIsRepinnedOnce(c.Nodes[0])
 		})
 	}
 }

@@ -1,4 +1,4 @@
-package tests
+package tests_test
 
 import (
 	"context"
@@ -10,6 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
 	"github.com/flowledger/flowledger/internal/engine"
@@ -17,78 +19,78 @@ import (
 	"github.com/flowledger/flowledger/internal/web/gate"
 )
 
-func (n node) signIn(user, password, from string) (api.Token, error) {
-	return n.Gate().Login(n.t.Context(), "", api.Login{User: user, Password: password}, from)
+func logIn(n Node, user, password, from string) (api.Token, error) {
+	return n.Gate().Login(n.T.Context(), "", api.Login{User: user, Password: password}, from)
 }
 
 func TestDisablingEndsSignInsForGoodAndTokensIfAsked(t *testing.T) {
 	if testing.Short() {
 		t.Skip("hashes passwords")
 	}
-	n, ctx := open(t, engine.Config{}), t.Context()
-	must(n.PutUser(ctx, "ana", api.PutUser{Password: "right"}))
-	must(n.PutUser(ctx, "bo", api.PutUser{}))
-	signIn := must(n.signIn("ana", "right", "")).Token
-	token := must(n.CreateToken(ctx, api.CreateToken{User: "ana"})).Token
-	others := must(n.CreateToken(ctx, api.CreateToken{User: "bo"})).Token
-	must(n.PutUser(ctx, "ana", api.PutUser{Disabled: true}))
-	refused(t, failure(n.bearer(token)), api.Unauthenticated)
-	refused(t, failure(n.PutUser(ctx, "ana", api.PutUser{RevokeTokens: true, IfMatch: "1"})), api.Stale)
-	must(n.PutUser(ctx, "ana", api.PutUser{}))
-	refused(t, failure(n.bearer(signIn)), api.Unauthenticated)
-	must(n.bearer(must(n.signIn("ana", "right", "")).Token))
-	must(n.bearer(token))
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	Must(n.PutUser(ctx, "ana", api.PutUser{Password: "right"}))
+	Must(n.PutUser(ctx, "bo", api.PutUser{}))
+	signIn := Must(logIn(n, "ana", "right", "")).Token
+	token := Must(n.CreateToken(ctx, api.CreateToken{User: "ana"})).Token
+	others := Must(n.CreateToken(ctx, api.CreateToken{User: "bo"})).Token
+	Must(n.PutUser(ctx, "ana", api.PutUser{Disabled: true}))
+	Refused(t, Failure(bearer(n, token)), api.Unauthenticated)
+	Refused(t, Failure(n.PutUser(ctx, "ana", api.PutUser{RevokeTokens: true, IfMatch: "1"})), api.Stale)
+	Must(n.PutUser(ctx, "ana", api.PutUser{}))
+	Refused(t, Failure(bearer(n, signIn)), api.Unauthenticated)
+	Must(bearer(n, Must(logIn(n, "ana", "right", "")).Token))
+	Must(bearer(n, token))
 
-	must(n.PutUser(ctx, "ana", api.PutUser{Disabled: true, RevokeTokens: true}))
-	must(n.PutUser(ctx, "ana", api.PutUser{}))
-	refused(t, failure(n.bearer(token)), api.Unauthenticated)
-	must(n.bearer(others))
+	Must(n.PutUser(ctx, "ana", api.PutUser{Disabled: true, RevokeTokens: true}))
+	Must(n.PutUser(ctx, "ana", api.PutUser{}))
+	Refused(t, Failure(bearer(n, token)), api.Unauthenticated)
+	Must(bearer(n, others))
 }
 
-// remote is the root's client of a node.
-func (n node) remote() (*client.Client, string) {
+// remoteOf is the root's client of a node.
+func remoteOf(n Node) (*client.Client, string) {
 	server := httptest.NewServer(n.Handler())
-	n.t.Cleanup(server.Close)
-	return must(client.New(client.Config{Server: server.URL, Token: "root"})), server.URL
+	n.T.Cleanup(server.Close)
+	return Must(client.New(client.Config{Server: server.URL, Token: "root"})), server.URL
 }
 
 func TestAUsersETagGuardsEveryChange(t *testing.T) {
-	root, url := open(t, engine.Config{AdminToken: "root"}).remote()
+	root, url := remoteOf(Open(t, engine.Config{AdminToken: "root"}))
 	ctx := t.Context()
-	refused(t, failure(root.PutUser(ctx, "ana", api.PutUser{IfMatch: "*"})), api.Stale)
+	Refused(t, Failure(root.PutUser(ctx, "ana", api.PutUser{IfMatch: "*"})), api.Stale)
 	etag := "0"
 	for _, put := range []api.PutUser{{}, {Password: "right"}, {Disabled: true}, {}} {
 		put.IfMatch = etag
-		etag = must(root.PutUser(ctx, "ana", put)).ETag
-		refused(t, failure(root.PutUser(ctx, "ana", put)), api.Stale)
-		equal(t, must(root.User(ctx, "ana")).ETag, etag)
-		equal(t, must(root.Users(ctx, api.UserQuery{})).Items[0].ETag, etag)
+		etag = Must(root.PutUser(ctx, "ana", put)).ETag
+		Refused(t, Failure(root.PutUser(ctx, "ana", put)), api.Stale)
+		Equal(t, Must(root.User(ctx, "ana")).ETag, etag)
+		Equal(t, Must(root.Users(ctx, api.UserQuery{})).Items[0].ETag, etag)
 	}
 	for _, method := range []string{http.MethodGet, http.MethodPut} {
 		body := map[string]string{http.MethodPut: `{"id": "ana", "etag": "1"}`}[method]
-		request := must(http.NewRequestWithContext(ctx, method, url+"/v1/users/ana", strings.NewReader(body)))
+		request := Must(http.NewRequestWithContext(ctx, method, url+"/v1/users/ana", strings.NewReader(body)))
 		request.Header.Set("Authorization", "Bearer root")
-		answer := must(http.DefaultClient.Do(request))
-		ok(t, answer.Body.Close())
-		equal(t, answer.Header.Get("ETag"), `"`+etag+`"`)
+		answer := Must(http.DefaultClient.Do(request))
+		OK(t, answer.Body.Close())
+		Equal(t, answer.Header.Get("ETag"), `"`+etag+`"`)
 	}
 }
 
 func TestWhatWasDoneInAnothersNameIsFound(t *testing.T) {
-	n, ctx := open(t, engine.Config{AdminToken: "root"}), t.Context()
-	n.deploy("d", chain(task("a")))
-	must(n.PutUser(ctx, "ada", api.PutUser{Roles: []api.Role{api.RoleAdmin}}))
-	token := must(n.CreateToken(ctx, api.CreateToken{User: "ada"})).Token
+	n, ctx := Open(t, engine.Config{AdminToken: "root"}), t.Context()
+	n.Deploy("d", Chain(Task("a")))
+	Must(n.PutUser(ctx, "ada", api.PutUser{Roles: []api.Role{api.RoleAdmin}}))
+	token := Must(n.CreateToken(ctx, api.CreateToken{User: "ada"})).Token
 	startFor := func(user string) {
-		must(n.As("", "bo").StartInstance(ctx, api.StartInstance{DefinitionID: "d"}))
-		person := must(n.Gate().Admit(ctx, gate.Credentials{Token: token, User: user}))
-		must(person.StartInstance(ctx, api.StartInstance{DefinitionID: "d"}))
+		Must(n.As("", "bo").StartInstance(ctx, api.StartInstance{DefinitionID: "d"}))
+		person := Must(n.Gate().Admit(ctx, gate.Credentials{Token: token, User: user}))
+		Must(person.StartInstance(ctx, api.StartInstance{DefinitionID: "d"}))
 	}
 	startFor("mia")
-	root, _ := n.remote()
+	root, _ := remoteOf(n)
 	query, actorOf := api.EventQuery{Via: "ada", Type: "InstanceStarted"}, func(e api.Event) string { return e.Actor }
-	equal(t, pluck(must(root.Events(ctx, query)).Items, actorOf), []string{"mia"})
-	equal(t, n.feed(api.EventQuery{Via: "ada", Actor: "bo"}), nil)
+	Equal(t, Pluck(Must(root.Events(ctx, query)).Items, actorOf), []string{"mia"})
+	Equal(t, n.Feed(api.EventQuery{Via: "ada", Actor: "bo"}), nil)
 
 	var followed []string
 	following, stop := context.WithCancel(ctx)
@@ -102,18 +104,18 @@ func TestWhatWasDoneInAnothersNameIsFound(t *testing.T) {
 		}
 		return nil
 	})
-	equal(t, errors.Is(err, context.Canceled), true)
-	equal(t, followed, []string{"mia", "lin"})
+	Equal(t, errors.Is(err, context.Canceled), true)
+	Equal(t, followed, []string{"mia", "lin"})
 }
 
 func TestAMistypedEventTypeIsRefusedWithTheNearest(t *testing.T) {
-	n := open(t, engine.Config{})
+	n := Open(t, engine.Config{})
 	for typed, cure := range map[string]string{
 		"WorkItemFinshed": `did you mean "WorkItemFinished"?`, "usersaved": `did you mean "UserSaved"?`, "x": "the types are",
 	} {
 		query := api.EventQuery{Type: typed}
-		for _, err := range []error{failure(n.Events(t.Context(), query)), n.FollowEvents(t.Context(), query, nil)} {
-			if detail := refusalOf(t, err, api.InvalidRequest).Detail; !strings.Contains(detail, cure) {
+		for _, err := range []error{Failure(n.Events(t.Context(), query)), n.FollowEvents(t.Context(), query, nil)} {
+			if detail := RefusalOf(t, err, api.InvalidRequest).Detail; !strings.Contains(detail, cure) {
 				t.Error(detail)
 			}
 		}
@@ -124,8 +126,8 @@ func TestBehindATrustedProxyAGuesserLocksOutOnlyThemselves(t *testing.T) {
 	if testing.Short() {
 		t.Skip("hashes passwords")
 	}
-	n := open(t, engine.Config{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}})
-	must(n.PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
+	n := Open(t, engine.Config{TrustedProxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.0/8")}})
+	Must(n.PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
 	send := func(path, password, forwardedFor string) int {
 		body, media := fmt.Sprintf(`{"user": "ana", "password": %q}`, password), "application/json"
 		if path == "/sign-in" {
@@ -139,41 +141,41 @@ func TestBehindATrustedProxyAGuesserLocksOutOnlyThemselves(t *testing.T) {
 	}
 	for i := range 5 {
 		path := []string{"/v1/login", "/sign-in"}[i%2]
-		equal(t, send(path, "wrong", fmt.Sprintf("203.0.113.%d, 192.0.2.1", i)), http.StatusUnauthorized)
+		Equal(t, send(path, "wrong", fmt.Sprintf("203.0.113.%d, 192.0.2.1", i)), http.StatusUnauthorized)
 	}
-	equal(t, send("/v1/login", "right", "192.0.2.1"), http.StatusTooManyRequests)
-	equal(t, send("/sign-in", "right", "192.0.2.1"), http.StatusTooManyRequests)
-	equal(t, send("/v1/login", "right", "192.0.2.2"), http.StatusCreated)
-	equal(t, send("/sign-in", "right", "192.0.2.2"), http.StatusSeeOther)
+	Equal(t, send("/v1/login", "right", "192.0.2.1"), http.StatusTooManyRequests)
+	Equal(t, send("/sign-in", "right", "192.0.2.1"), http.StatusTooManyRequests)
+	Equal(t, send("/v1/login", "right", "192.0.2.2"), http.StatusCreated)
+	Equal(t, send("/sign-in", "right", "192.0.2.2"), http.StatusSeeOther)
 }
 
 func TestWrongPasswordsAreCountedAcrossNodesAndWriteNoEvent(t *testing.T) {
 	if testing.Short() {
 		t.Skip("hashes passwords")
 	}
-	c := newCluster(t, 3)
-	must(c.nodes[0].PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
-	refused(t, failure(c.nodes[0].signIn("ana", "wrong", "192.0.2.1")), api.Unauthenticated)
-	must(c.nodes[1].signIn("ana", "right", "192.0.2.1"))
-	head := must(c.log.Head(t.Context()))
+	c := NewCluster(t, 3)
+	Must(c.Nodes[0].PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
+	Refused(t, Failure(logIn(c.Nodes[0], "ana", "wrong", "192.0.2.1")), api.Unauthenticated)
+	Must(logIn(c.Nodes[1], "ana", "right", "192.0.2.1"))
+	head := Must(c.Log.Head(t.Context()))
 	for i := range 5 {
-		refused(t, failure(c.nodes[i%2].signIn("ana", "wrong", "192.0.2.1")), api.Unauthenticated)
+		Refused(t, Failure(logIn(c.Nodes[i%2], "ana", "wrong", "192.0.2.1")), api.Unauthenticated)
 	}
-	refused(t, failure(c.nodes[2].signIn("ana", "right", "192.0.2.1")), api.TooManyRequests)
-	equal(t, must(c.log.Head(t.Context())), head)
-	must(c.nodes[2].signIn("ana", "right", "192.0.2.2"))
+	Refused(t, Failure(logIn(c.Nodes[2], "ana", "right", "192.0.2.1")), api.TooManyRequests)
+	Equal(t, Must(c.Log.Head(t.Context())), head)
+	Must(logIn(c.Nodes[2], "ana", "right", "192.0.2.2"))
 }
 
 func TestWithoutRedisPeopleSignInAndEachNodeCounts(t *testing.T) {
 	redis := testservers.Redis(t)
-	n := open(t, engine.Config{Views: redis.URL})
-	must(n.PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
+	n := Open(t, engine.Config{Views: redis.URL})
+	Must(n.PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
 	for i := range 5 {
 		if i == 2 {
 			redis.Kill()
 		}
-		refused(t, failure(n.signIn("ana", "wrong", "192.0.2.1")), api.Unauthenticated)
+		Refused(t, Failure(logIn(n, "ana", "wrong", "192.0.2.1")), api.Unauthenticated)
 	}
-	refused(t, failure(n.signIn("ana", "right", "192.0.2.1")), api.TooManyRequests)
-	must(n.bearer(must(n.signIn("ana", "right", "192.0.2.2")).Token))
+	Refused(t, Failure(logIn(n, "ana", "right", "192.0.2.1")), api.TooManyRequests)
+	Must(bearer(n, Must(logIn(n, "ana", "right", "192.0.2.2")).Token))
 }

@@ -54,7 +54,7 @@ func (c *Cluster) Restart(i int) {
 	config := engine.Config{
 		Log: "shared:", Views: "shared:", AdminToken: RootToken, Logger: slog.New(slog.NewTextHandler(&c.logged, nil)),
 	}
-	c.Nodes[i] = nodeOf(c.T, Must(engine.Start(config, faultyLog{c.Log, c}, faultyViews{c.Views, c})))
+	c.Nodes[i] = NodeOf(c.T, Must(engine.Start(config, faultyLog{c.Log, c}, faultyViews{c.Views, c})))
 }
 
 // Logged is all that the nodes have logged.

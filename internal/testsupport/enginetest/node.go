@@ -40,10 +40,11 @@ func Open(t testing.TB, config engine.Config) Node {
 	}
 	opened, err := engine.Open(config)
 	OK(t, err)
-	return nodeOf(t, opened)
+	return NodeOf(t, opened)
 }
 
-func nodeOf(t testing.TB, opened *engine.Engine) Node {
+// NodeOf takes an engine that is closed when the test ends.
+func NodeOf(t testing.TB, opened *engine.Engine) Node {
 	t.Cleanup(func() { _ = opened.Close() })
 	return Node{opened, opened.Admin(""), t}
 }
