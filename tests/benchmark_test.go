@@ -138,9 +138,9 @@ func BenchmarkWaitingTimers(b *testing.B) {
 	for _, timers := range []int{1, 100_000} {
 		b.Run(fmt.Sprint(timers), func(b *testing.B) {
 			config := engine.Config{Data: b.TempDir(), Logger: Quiet}
-			// Not through open, whose cleanup would keep this engine's cache on the heap.
+			// Not through Open, whose cleanup would keep this engine's cache on the heap.
 			filling := Must(engine.Open(config))
-			n := Node{filling, filling.Admin(""), b}
+			n := Node{Engine: filling, Service: filling.Admin(""), T: b}
 			n.Deploy("d", Chain(model.Node{ID: "t", Type: model.Timer, After: "24h"}))
 			fill(n, "d", timers)
 			OK(b, n.Close())
