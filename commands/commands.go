@@ -34,6 +34,7 @@ type Areas struct {
 	Views   *readmodels.ReadModels
 	Queries *queries.Areas
 	Signals *changes.Signals
+	Budget  *spawn.Budget
 	SignIns *people.SignIns
 	// Redo runs a subscriber's work again. It is set once there are subscribers.
 	Redo operations.Redo
@@ -45,7 +46,6 @@ type Areas struct {
 	// locks queues work that spans aggregates.
 	locks   locks.Table
 	leasing sync.Map
-	spawned spawn.Budget
 }
 
 // Executor sends commands to instances.
@@ -90,13 +90,13 @@ func (a *Areas) Jobs(caller *access.Caller) jobs.Handler {
 func (a *Areas) Messages(caller *access.Caller) messages.Handler {
 	return messages.Handler{
 		Caller: caller, Store: a.Store, Views: a.Views, Executor: a.Executor(caller),
-		Locks: &a.locks, Budget: &a.spawned,
+		Locks: &a.locks, Budget: a.Budget,
 	}
 }
 
 // Calls carries news between parents and children. Only subscribers use it.
 func (a *Areas) Calls(caller *access.Caller) calls.Handler {
-	return calls.Handler{Caller: caller, Store: a.Store, Executor: a.Executor(caller), Budget: &a.spawned}
+	return calls.Handler{Caller: caller, Store: a.Store, Executor: a.Executor(caller), Budget: a.Budget}
 }
 
 // Timers fires what is due. Only subscribers use it.

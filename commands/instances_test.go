@@ -97,3 +97,19 @@ func TestAnIncidentIsLoggedAndCounted(t *testing.T) {
 	Contains(t, c.Logged(), fmt.Sprintf(`incident" tenant=default instance=%s definition=d node=sum`, run.ID))
 	Contains(t, n.Metrics(), "flowledger_incidents_total 1")
 }
+
+func TestAValueOfTheWrongDeclaredTypeIsRefusedByEveryWayIn(t *testing.T) {
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	m := Chain(Task("a"), awaits("m"), model.Node{ID: "job", Type: model.Service, Job: "j"})
+	m.Inputs = []model.Field{{Name: "sum", Type: model.TypeNumber}}
+	n.Deploy("d", m)
+	run, text, number := n.Begin("d"), model.Variables{"sum": "310"}, model.Variables{"sum": 310}
+
+	Refused(t, Failure(n.Finish(ctx, run.WorkItems[0].ID, api.Finish{Variables: text})), api.InvalidInput)
+	Must(n.Finish(ctx, run.WorkItems[0].ID, api.Finish{Variables: number}))
+	Refused(t, Failure(n.SendMessage(ctx, api.Message{Name: "m", InstanceID: run.ID, Variables: text})), api.InvalidInput)
+	Must(n.SendMessage(ctx, api.Message{Name: "m", InstanceID: run.ID, Variables: number}))
+	job := Must(n.ActivateJobs(ctx, api.ActivateJobs{Type: "j"}))[0]
+	Refused(t, Failure(n.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease, Variables: text})), api.InvalidInput)
+	Must(n.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease, Variables: number}))
+}

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/commands/spawn"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/engine"
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
@@ -21,15 +20,9 @@ func callsItself(over model.Expression) model.Model {
 	return Activity(again)
 }
 
-func skipUnderShort(t *testing.T) {
-	if testing.Short() {
-		t.Skip("starts 10,000 instances")
-	}
-}
-
 func TestARequestSpawnsOnlySoMuch(t *testing.T) {
-	skipUnderShort(t)
-	n := Open(t, engine.Config{})
+	const limit = 300
+	n := Open(t, engine.Config{SpawnLimit: limit})
 	// Each instance calls two more and starts one more by a message, without end.
 	runaway := callsItself("2")
 	runaway.Nodes = append(runaway.Nodes, model.Node{ID: "send", Type: model.Send, Message: "again"})
@@ -41,7 +34,7 @@ func TestARequestSpawnsOnlySoMuch(t *testing.T) {
 	n.Deploy("honest", Chain(Call("leaf")))
 	first := n.Settled(n.Begin("r").ID)
 
-	Equal(t, len(n.List(api.InstanceQuery{})), 1+spawn.Limit)
+	Equal(t, len(n.List(api.InstanceQuery{})), 1+limit)
 	Contains(t, Must(n.Parked(t.Context(), api.Paging{})).Items[0].Error, fmt.Sprintf("request %q", first.ID))
 	Equal(t, n.Settled(n.Begin("honest").ID).Status, api.StatusCompleted)
 }
@@ -82,4 +75,16 @@ func TestACancelStopsARecursionThatNobodyWaitsFor(t *testing.T) {
 		Pass(5 * time.Second)
 		Equal(t, len(n.List(api.InstanceQuery{})), 7)
 	})
+}
+
+func TestALoopThatOnlySendsOrEscalatesEndsToo(t *testing.T) {
+	for _, step := range []model.Node{{ID: "s", Type: model.Send, Message: "m"}, {ID: "s", Type: model.Escalate}} {
+		n, loop := Open(t, engine.Config{SpawnLimit: 20}), Activity(step)
+		loop.Lines = append(loop.Lines, model.Line{From: "s", To: "s", Condition: "true"})
+		loop.Lines[1].Default = true
+		n.Deploy("loop", loop)
+		n.Deploy("root", Chain(Call("loop")))
+		n.Settled(n.Begin("root").ID)
+		Contains(t, Must(n.Parked(t.Context(), api.Paging{})).Items[0].Error, "which is the limit")
+	}
 }

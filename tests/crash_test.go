@@ -43,7 +43,8 @@ func TestMain(m *testing.M) {
 			engine.Config{Data: settings[0], Log: settings[1], Views: settings[2], AdminToken: rootToken, Logger: Quiet},
 		)
 	}
-	goleak.VerifyTestMain(m)
+	// After a refused connection, go-redis sleeps for a second before it notices that its pool is closed.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/redis/go-redis/v9/internal/pool.(*ConnPool).tryDial"))
 }
 
 // serveUntilOrphaned makes this test binary a server, which prints its address.

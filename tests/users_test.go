@@ -70,7 +70,8 @@ func TestAUsersETagGuardsEveryChange(t *testing.T) {
 		body := map[string]string{http.MethodPut: `{"id": "ana", "etag": "1"}`}[method]
 		request := Must(http.NewRequestWithContext(ctx, method, url+"/v1/users/ana", strings.NewReader(body)))
 		request.Header.Set("Authorization", "Bearer root")
-		answer := Must(http.DefaultClient.Do(request))
+		answer, err := http.DefaultClient.Do(request)
+		OK(t, err)
 		OK(t, answer.Body.Close())
 		Equal(t, answer.Header.Get("ETag"), `"`+etag+`"`)
 	}

@@ -96,6 +96,9 @@ func (d *decision) fillForm(id events.VisitID, given model.Variables, complete b
 	if err := form.checkTypes(given); err != nil {
 		return nil, err
 	}
+	if err := d.checkDeclaredTypes(given); err != nil {
+		return nil, err
+	}
 	return given, d.admit(given)
 }
 

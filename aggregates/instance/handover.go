@@ -56,7 +56,7 @@ func (d *decision) checkDecider(item *Item, verb string) error {
 	}
 	// An escalation offers all the late items to the same people, and each of those has one voice.
 	voice := item.Voice(caller.ID)
-	if progress := d.Visit(item.Visit).task; voice == RootActor || progress != nil && progress.mode == model.Sequence {
+	if voice == RootActor {
 		return nil
 	}
 	if d.hasSigned(item.Visit, voice) || item.Assignee == "" && d.hasVoice(item.Visit, voice) {

@@ -81,6 +81,9 @@ func (c Deliver) decide(d *decision) error {
 	if len(woken) == 0 && !early {
 		return nil
 	}
+	if err := d.checkDeclaredTypes(c.Variables); err != nil {
+		return err
+	}
 	received := &events.MessageReceived{Name: c.Name, Variables: c.Variables, Broadcast: c.Broadcast}
 	if d.Suspended {
 		woken = nil

@@ -81,6 +81,9 @@ func (c CompleteJob) decide(d *decision) error {
 	if err := d.checkLease(c.Lease, "complete the job"); err != nil {
 		return err
 	}
+	if err := d.checkDeclaredTypes(c.Variables); err != nil {
+		return err
+	}
 	return d.completeJob(c.Lease.Visit, c.Variables)
 }
 

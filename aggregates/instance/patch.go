@@ -47,6 +47,9 @@ func (c Patch) decide(d *decision) error {
 
 // checkDeclaredTypes refuses a value that fits none of the inputs, outputs and form fields of its name.
 func (d *decision) checkDeclaredTypes(variables model.Variables) error {
+	if len(variables) == 0 {
+		return nil
+	}
 	declared := d.Graph.Declarations(func(name string) bool { return variables[name] != nil })
 	fits := map[string]bool{}
 	for _, field := range declared {

@@ -104,13 +104,23 @@ func TestADailyTimeFiresExactlyOnceEachDayInEveryZone(t *testing.T) {
 	if testing.Short() {
 		fromYear, toYear = 2026, 2028
 	}
+	// Most zones are other names for one, or change their clocks just as another does.
+	histories := map[string]bool{}
 	for _, name := range zoneNames(t) {
 		zone, err := schedule.Zone(name)
 		if err != nil {
 			t.Fatal(err)
 		}
+		changes, history := changesOf(zone, fromYear, toYear), ""
+		for _, change := range changes {
+			history += fmt.Sprint(change.Unix(), offsetOf(change.Add(-time.Second), zone), offsetOf(change, zone), ";")
+		}
+		if histories[history] {
+			continue
+		}
+		histories[history] = true
 		crons := map[string]schedule.Cron{}
-		for _, change := range changesOf(zone, fromYear, toYear) {
+		for _, change := range changes {
 			old, next := offsetOf(change.Add(-time.Second), zone), offsetOf(change, zone)
 			// These are the times at and around both edges of what is skipped or repeated, and one far from it.
 			for _, shift := range []time.Duration{old, old - time.Minute, next, next - time.Minute, old + 9*time.Hour} {

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// Limit is how many calls, sent messages and escalations one request, with all that it has set going, may make
+	// DefaultLimit is how many calls, sent messages and escalations one request, with all that it has set going, may make
 	// in a Period.
-	Limit  = 10_000
-	Period = time.Hour
+	DefaultLimit = 10_000
+	Period       = time.Hour
 
 	// remembered bounds the requests and senders that a node keeps count of.
 	remembered = 100_000
@@ -28,8 +28,10 @@ const (
 )
 
 // Budget counts what one node does, in its memory and from its start: a request that runs away uses up its budget
-// within seconds, and the refusal that then stops it is in the log. The zero Budget is ready to use.
+// within seconds, and the refusal that then stops it is in the log. It needs only its Limit.
 type Budget struct {
+	Limit int
+
 	mu     sync.Mutex
 	period time.Time
 	// spent is by the stream of the request, and requests gives that for instances which sent messages have started.
@@ -51,12 +53,12 @@ func (b *Budget) Spend(ctx context.Context, store *repository.Store, caller *acc
 	if len(b.spent) >= remembered {
 		b.forgetTheModest()
 	}
-	if b.spent[of] >= Limit {
+	if b.spent[of] >= b.Limit {
 		_, _, id := of.Parts()
 		return api.TooLarge.Errorf(
 			"request %q and all that it set going have made %d calls, messages and escalations within "+
 				"an hour, which is the limit; end the recursion or the loop, or retry in an hour",
-			id, Limit)
+			id, b.Limit)
 	}
 	b.spent[of]++
 	return nil

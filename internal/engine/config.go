@@ -36,6 +36,9 @@ type Config struct {
 	Definitions   []flow.Definition
 	Validators    []model.Validator
 	Materializers []model.Materializer
+
+	// SpawnLimit, which the root package does not offer, replaces the limit on what one request sets going.
+	SpawnLimit int
 }
 
 // isShared reports whether other nodes may use the store at a URL.

@@ -11,6 +11,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/flowledger/flowledger/commands/spawn"
+
 	"github.com/ThreeDotsLabs/watermill"
 	"github.com/ThreeDotsLabs/watermill/message"
 
@@ -85,7 +87,8 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	e.store, e.views = store, readmodels.New(store, views, isShared(config.Views))
 	e.queries = &queries.Areas{Store: store, Views: e.views, Rules: config.rules(), Draw: draw, Auditor: auditor{}}
 	e.commands = &commands.Areas{
-		Store: store, Views: e.views, Queries: e.queries, Signals: changes.NewSignals(), SignIns: config.signIns(views),
+		Store: store, Views: e.views, Queries: e.queries, Signals: changes.NewSignals(),
+		Budget: &spawn.Budget{Limit: cmp.Or(config.SpawnLimit, spawn.DefaultLimit)}, SignIns: config.signIns(views),
 	}
 	store.Feed.Observe(e.commands.Signals.Observe)
 	e.authenticator = identity.NewAuthenticator(store, config.AdminToken)

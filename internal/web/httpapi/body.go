@@ -152,7 +152,7 @@ func kindName(t reflect.Type) string {
 
 func fieldNames(body reflect.Type) (names []string) {
 	for _, field := range reflect.VisibleFields(body) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
+		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" && name != "-" {
 			names = append(names, name)
 		}
 	}

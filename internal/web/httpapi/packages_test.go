@@ -24,7 +24,7 @@ func TestAPackageIsReadStrictlyAndGuardedByItsETag(t *testing.T) {
 		return answer
 	}
 	for key, body := range map[string]string{
-		"strat":   `{"strat":"d"}`,
+		"stard":   `{"stard":"d"}`,
 		"groupId": `{"participants":{"desk":{"groupId":["it"]}}}`,
 		"wen":     `{"participants":{"desk": [{"userIds":["a"]}, {"userIds":["b"],"wen":"x"}]}}`,
 		"from":    `{"participants":{"desk":{"from":{"groupId":["it"]}}}}`,

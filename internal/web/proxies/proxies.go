@@ -15,7 +15,7 @@ type Trusted []netip.Prefix
 // Parse reads addresses and networks with commas between them.
 func Parse(list string) (Trusted, error) {
 	var trusted Trusted
-	for _, text := range strings.Fields(strings.ReplaceAll(list, ",", " ")) {
+	for text := range strings.FieldsSeq(strings.ReplaceAll(list, ",", " ")) {
 		network, err := netip.ParsePrefix(text)
 		if address, notOne := netip.ParseAddr(text); notOne == nil {
 			network = netip.PrefixFrom(address.Unmap(), address.Unmap().BitLen())
