@@ -102,7 +102,7 @@ func changesOf(zone *time.Location, fromYear, toYear int) (changes []time.Time) 
 func TestADailyTimeFiresExactlyOnceEachDayInEveryZone(t *testing.T) {
 	fromYear, toYear, checked := 2005, 2041, 0
 	if testing.Short() {
-		fromYear, toYear = 2026, 2028
+		fromYear, toYear = 2024, 2029
 	}
 	// Most zones are other names for one, or change their clocks just as another does.
 	histories := map[string]bool{}
