@@ -55,9 +55,9 @@ func (s *State) shared(from model.Variables) model.Variables {
 
 // ChildOrigin is what the child of a waiting call begins with, apart from its version.
 func (s *State) ChildOrigin(call *events.ChildCalled) events.Origin {
-	parent := &events.Parent{InstanceID: s.ID, Visit: call.Visit, RootID: s.ID, Depth: 1, Detached: call.Detached}
+	parent := &events.Parent{InstanceID: s.ID, Visit: call.Visit, RootID: s.RootID(), Depth: 1, Detached: call.Detached}
 	if s.Parent != nil {
-		parent.RootID, parent.Depth = s.Parent.RootID, s.Parent.Depth+1
+		parent.Depth = s.Parent.Depth + 1
 	}
 	return events.Origin{
 		DefinitionID: call.DefinitionID, BusinessKey: s.BusinessKey, Starter: s.Starter,

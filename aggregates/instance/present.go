@@ -39,11 +39,11 @@ func (s *State) summary() api.Instance {
 	shown := api.Instance{
 		ID: s.ID, DefinitionID: s.DefinitionID, VersionID: s.VersionID, Version: s.Version,
 		Name: s.Name, BusinessKey: s.BusinessKey,
-		Starter: s.Starter, RootID: s.ID, Status: s.Status(), StartedAt: Optional(s.StartedAt),
+		Starter: s.Starter, RootID: s.RootID(), Status: s.Status(), StartedAt: Optional(s.StartedAt),
 		EndedAt: Optional(s.EndedAt),
 	}
 	if s.Parent != nil {
-		shown.ParentID, shown.RootID = s.Parent.InstanceID, s.Parent.RootID
+		shown.ParentID = s.Parent.InstanceID
 	}
 	return shown
 }
