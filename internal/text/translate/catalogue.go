@@ -1,8 +1,9 @@
 package translate
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/json"
+	"io/fs"
 	"sync"
 
 	"golang.org/x/text/language"
@@ -10,12 +11,18 @@ import (
 	"golang.org/x/text/message/catalog"
 )
 
-//go:embed chinese.json
-var chineseFile []byte
+// chineseFiles holds a file for each area of the product.
+//
+//go:embed chinese/*.json
+var chineseFiles embed.FS
 
 var chinese = sync.OnceValue(func() (translations map[Phrase]string) {
-	if err := json.Unmarshal(chineseFile, &translations); err != nil {
-		panic(err)
+	names, _ := fs.Glob(chineseFiles, "chinese/*.json") // The pattern is well formed.
+	for _, name := range names {
+		data, _ := chineseFiles.ReadFile(name) // It has just been listed.
+		if err := json.Unmarshal(data, &translations); err != nil {
+			panic(name + ": " + err.Error())
+		}
 	}
 	return translations
 })

@@ -21,7 +21,7 @@ func TestTheCatalogueMatchesThePhrasesInUse(t *testing.T) {
 	for _, use := range usesUnder(t, "../../..") {
 		used[use.phrase] = true
 		if !use.phrase.Known() {
-			t.Errorf("%s: chinese.json lacks %q", use.file, use.phrase)
+			t.Errorf("%s: no file in chinese has %q", use.file, use.phrase)
 		}
 		if want := len(placeholders(string(use.phrase))); use.counted && use.arguments != want {
 			t.Errorf("%s: %q takes %d arguments, and is given %d", use.file, use.phrase, want, use.arguments)
