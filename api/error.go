@@ -81,8 +81,9 @@ type Error struct {
 	Code Code `json:"code"`
 	// Detail names the cause and, where there is one, the cure.
 	Detail string `json:"detail"`
-	// Field is the input or form field at fault, with InvalidInput.
-	Field string `json:"field,omitempty"`
+	// Field is the first input or form field at fault, and Errors are all the faults, with InvalidInput.
+	Field  string       `json:"field,omitempty"`
+	Errors []FieldError `json:"errors,omitempty"`
 	// Problems come with InvalidDefinition, and with Malformed for a file.
 	Problems []model.Problem `json:"problems,omitempty"`
 	// Needs come with ChoicesRequired.

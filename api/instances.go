@@ -82,6 +82,10 @@ type Instance struct {
 	Active    []string   `json:"active,omitzero"`
 	WorkItems []WorkItem `json:"workItems,omitzero"`
 	Incidents []Incident `json:"incidents,omitzero"`
+	// Fields declare the inputs and form fields that the caller may see. Lists leave them out.
+	Fields []model.Field `json:"fields,omitempty"`
+	// Withdrawable is true if the caller may cancel it now. Lists leave it out.
+	Withdrawable bool `json:"withdrawable,omitempty"`
 	// StartedAt is nil while it is pending, and EndedAt until it has ended.
 	StartedAt *time.Time `json:"startedAt"`
 	EndedAt   *time.Time `json:"endedAt"`

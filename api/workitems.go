@@ -71,6 +71,10 @@ type WorkItem struct {
 	Outcome  model.Outcome `json:"outcome,omitempty"`
 	Comment  string        `json:"comment,omitempty"`
 
+	// Editable declares the inputs that Form.Edit names. Only a single item has it.
+	Editable []model.Field `json:"editable,omitempty"`
+	// Changes are what its holder changed of the inputs. Only the trail and a single item have them.
+	Changes []FieldChange `json:"changes,omitempty"`
 	// Handovers are its forwards so far. Only the trail and a single item have them.
 	Handovers []Forwarding `json:"handovers,omitempty"`
 	// Actions are those open to the caller: "finish", "claim", "release",

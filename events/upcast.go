@@ -36,7 +36,9 @@ type modelVersion struct {
 }
 
 // modelVersions holds the steps from version 1 on.
-var modelVersions []modelVersion
+var modelVersions = []modelVersion{
+	{format: 2, neededBy: func(m *model.Model) bool { return usesFormKeys(m) }},
+}
 
 // SchemaOf is the schema in which this release writes a type.
 func SchemaOf(eventType string) int { return 1 + len(reshapings[eventType]) }

@@ -26,14 +26,22 @@ type Model struct {
 	Package  string    `json:"package,omitempty"`
 	Options  Options   `json:"options,omitzero"`
 	Triggers []Trigger `json:"triggers,omitempty"`
+	// Title gives an instance its name, unless the start gives one, and again whenever an input changes.
+	Title Expression `json:"title,omitempty"`
+	// Checks are conditions over the inputs.
+	Checks []Check `json:"checks,omitempty"`
+	// WithdrawUntil is a node: once a token has entered it, only an admin may cancel.
+	WithdrawUntil string `json:"withdrawUntil,omitempty"`
 }
 
-// Options say how other definitions may use this one.
+// Options say how other definitions and applications may use this one.
 type Options struct {
 	// UsableAsActivity lists the published version in the activity registry.
 	UsableAsActivity bool `json:"usableAsActivity,omitempty"`
 	// AutoUpdateConsumingWorkflows re-pins the callers of an activity when it is published.
 	AutoUpdateConsumingWorkflows bool `json:"autoUpdateConsumingWorkflows,omitempty"`
+	// StrictVariables lets an application that acts for a person set only what that person could.
+	StrictVariables bool `json:"strictVariables,omitempty"`
 }
 
 // Trigger starts an instance of the published version. It has exactly one of

@@ -106,6 +106,9 @@ type Form struct {
 	// URL may hold {instanceId}, {workItemId} and {businessKey}.
 	URL    string  `json:"url,omitempty"`
 	Fields []Field `json:"fields,omitempty"`
+	// Edit names the inputs that the task's holder may change as they approve.
+	Edit   []string `json:"edit,omitempty"`
+	Checks []Check  `json:"checks,omitempty"`
 }
 
 // Deadline limits how long a task stays open.

@@ -26,6 +26,8 @@ func Compile(m *model.Model) *Graph {
 	g.markLoops()
 	g.markCycles()
 	g.inputBytes = jsonBytes(m.Inputs)
+	g.listFields()
+	g.findAudiences()
 	return g
 }
 

@@ -20,6 +20,8 @@ type Graph struct {
 	lines      map[string]*Line
 	programs   map[model.Expression]compiled
 	inputBytes int
+	fields     []model.Field
+	audiences  map[string][]string
 }
 
 // Body is the inside of a model or a scope.

@@ -65,7 +65,9 @@ func (s *State) changeItems(f events.ItemChange, at time.Time, actor string) {
 	for i := range s.Items {
 		item := &s.Items[i]
 		if _, named := slices.BinarySearch(numbers, item.Number); named {
+			before := item.Assignee
 			item.Apply(f, at, actor)
+			s.noteFormerHolder(item, before, f, actor)
 		}
 		if item.Status == api.ItemOpen {
 			open = append(open, *item)

@@ -19,6 +19,8 @@ type Env struct {
 	// Graph is the compiled model of the version that the instance runs.
 	Graph     *graph.Graph
 	Directory Directory
+	// Uploads is nil where no files are kept.
+	Uploads Uploads
 }
 
 // Directory answers questions about people. If it fails, so does the command.

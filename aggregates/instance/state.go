@@ -46,6 +46,8 @@ type State struct {
 	readers events.People
 	// entered names the variables that people have set since the start.
 	entered []string
+	// formerHolders are those who let go of an item, or from whom it was taken.
+	formerHolders []holding
 
 	lastVisit events.VisitID
 	lastItem  events.ItemNumber

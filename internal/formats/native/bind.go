@@ -85,6 +85,10 @@ func (b *binder) set(target reflect.Value, v *value, key string) error {
 		if v.kind != object {
 			target = reflect.ValueOf(&special.Fixed).Elem()
 		}
+	case *model.Option:
+		if v.kind != object {
+			target = reflect.ValueOf(&special.Value).Elem()
+		}
 	case *model.Rules:
 		if v.kind == object {
 			v = &value{kind: list, items: []*value{v}}

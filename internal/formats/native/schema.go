@@ -43,10 +43,15 @@ var (
 		reflect.TypeFor[model.IfNobody]():       {Enum: []string{"skip", "admins"}},
 		reflect.TypeFor[model.DeadlineAction](): {Enum: []string{"flag", "expire", "approve", "reject", "escalate"}},
 		reflect.TypeFor[model.FieldType](): {
-			Enum: []string{"string", "integer", "number", "boolean", "object", "array", "any"},
+			Enum: []string{
+				"string", "integer", "number", "boolean", "object", "array", "any",
+				"text", "decimal", "date", "datetime", "choice", "user", "department", "table", "file",
+			},
 		},
 	}
-	requiredKeys = map[string][]string{"Node": {"id", "type"}, "Line": {"from", "to"}, "Field": {"name"}}
+	requiredKeys = map[string][]string{
+		"Node": {"id", "type"}, "Line": {"from", "to"}, "Field": {"name"}, "Option": {"value"}, "Check": {"rule"},
+	}
 )
 
 // Schema is a JSON Schema of the native format, for editors.
@@ -87,6 +92,9 @@ func (defs definitions) of(t reflect.Type) *schema {
 		ref := &schema{Ref: "#/$defs/" + t.Name()}
 		if t == reflect.TypeFor[model.Count]() {
 			return &schema{AnyOf: []*schema{ofType("integer"), ref}}
+		}
+		if t == reflect.TypeFor[model.Option]() {
+			return &schema{AnyOf: []*schema{ofType("string", "number", "boolean"), ref}}
 		}
 		return ref
 	case reflect.Slice:
