@@ -27,6 +27,8 @@ var all = map[events.Kind]func() aggregate{
 	events.KindPackage:    func() aggregate { return packages.New("p") },
 	events.KindParked:     func() aggregate { return parked.New("w") },
 	events.KindDelivery:   func() aggregate { return delivery.New("m") },
+	events.KindDepartment: func() aggregate { return directory.NewDepartment("d") },
+	events.KindGroup:      func() aggregate { return directory.NewGroup("g") },
 	events.KindToken:      func() aggregate { return directory.NewToken("t") },
 	events.KindUser:       func() aggregate { return directory.NewUser("u") },
 }

@@ -3,11 +3,19 @@ package api
 import (
 	"context"
 	"time"
+
+	"github.com/flowledger/flowledger/model"
 )
 
 type people interface {
 	// PutUser creates or replaces a user.
 	PutUser(ctx context.Context, id string, user PutUser) (User, error)
+	// PatchUser changes the fields that are given, of a user who exists.
+	PatchUser(ctx context.Context, id string, patch PatchUser) (User, error)
+	// PutDepartment creates or replaces a department. Its parent must exist, and not lie below it.
+	PutDepartment(ctx context.Context, id string, department PutDepartment) (Department, error)
+	// DeleteDepartment refuses, as InUse, one that has members or departments below it.
+	DeleteDepartment(ctx context.Context, id string) error
 	// CreateToken makes an API token for a user. Its secret is shown only this once.
 	CreateToken(ctx context.Context, request CreateToken) (Token, error)
 	// RevokeToken stops a token from working.
@@ -23,6 +31,12 @@ type people interface {
 	Users(ctx context.Context, query UserQuery) (Page[User], error)
 	// Colleagues lists the ids and names of enabled users, for picking one.
 	Colleagues(ctx context.Context, query UserQuery) (Page[Colleague], error)
+	// Groups lists the groups by id. It is for admins.
+	Groups(ctx context.Context, paging Paging) (Page[Group], error)
+	// Department reads one department.
+	Department(ctx context.Context, id string) (Department, error)
+	// Departments lists the departments by id.
+	Departments(ctx context.Context, paging Paging) (Page[Department], error)
 	// Tokens lists the API tokens that have not been revoked, without secrets. It is for admins.
 	Tokens(ctx context.Context, paging Paging) (Page[Token], error)
 }
@@ -46,12 +60,19 @@ const (
 
 // User is a person or a program known to a tenant.
 type User struct {
-	ID       string   `json:"id"`
-	Name     string   `json:"name"`
-	Roles    []Role   `json:"roles"`
-	Groups   []string `json:"groups"`
-	Manager  string   `json:"manager,omitempty"`
-	Disabled bool     `json:"disabled"`
+	ID         string   `json:"id"`
+	Name       string   `json:"name"`
+	Roles      []Role   `json:"roles"`
+	Groups     []string `json:"groups"`
+	Manager    string   `json:"manager,omitempty"`
+	Disabled   bool     `json:"disabled"`
+	Email      string   `json:"email,omitempty"`
+	Locale     string   `json:"locale,omitempty"`
+	Department string   `json:"department,omitempty"`
+	// Attributes are the company's own facts about the user, such as a grade or a cost centre.
+	Attributes model.Variables `json:"attributes"`
+	// Successor was handed the user's work, and stands for them while they are disabled.
+	Successor string `json:"successor,omitempty"`
 	// ETag changes whenever the user does. See PutUser.IfMatch. Me leaves it out.
 	ETag string `json:"etag,omitempty"`
 }
@@ -60,6 +81,8 @@ type User struct {
 type Colleague struct {
 	ID   string `json:"id"`
 	Name string `json:"name"`
+	// Department is the name of theirs, which helps to tell two of one name apart.
+	Department string `json:"department,omitempty"`
 }
 
 // PutUser is all that is known of a user.
@@ -72,10 +95,57 @@ type PutUser struct {
 	Manager  string   `json:"manager,omitempty"`
 	// Disabled ends the user's sign-ins for good, and stops their API tokens until they are enabled again.
 	Disabled bool `json:"disabled,omitempty"`
+	// Email, Locale, Department and Attributes each stay as they were if nil. A department that is new is made.
+	Email      *string         `json:"email,omitempty"`
+	Locale     *string         `json:"locale,omitempty"`
+	Department *string         `json:"department,omitempty"`
+	Attributes model.Variables `json:"attributes,omitzero"`
 	// RevokeTokens also revokes all the API tokens that the user has now.
 	RevokeTokens bool `json:"revokeTokens,omitempty"`
 	// IfMatch refuses the change as Stale unless it is the user's ETag. That of one who does not exist is "0".
 	IfMatch string `json:"-"`
+}
+
+// PatchUser is a change to a user. A field that is nil stays as it was, and any other is replaced whole.
+type PatchUser struct {
+	Name *string `json:"name,omitempty"`
+	// Password stays as it was if empty.
+	Password   string          `json:"password,omitempty"`
+	Roles      []Role          `json:"roles,omitzero"`
+	Groups     []string        `json:"groups,omitzero"`
+	Manager    *string         `json:"manager,omitempty"`
+	Disabled   *bool           `json:"disabled,omitempty"`
+	Email      *string         `json:"email,omitempty"`
+	Locale     *string         `json:"locale,omitempty"`
+	Department *string         `json:"department,omitempty"`
+	Attributes model.Variables `json:"attributes,omitzero"`
+	// RevokeTokens and IfMatch are as in PutUser.
+	RevokeTokens bool   `json:"revokeTokens,omitempty"`
+	IfMatch      string `json:"-"`
+}
+
+// Group is a name that users share.
+type Group struct {
+	ID string `json:"id"`
+	// Members counts the users in it, disabled ones too.
+	Members int `json:"members"`
+}
+
+// Department is one part of the organisation.
+type Department struct {
+	ID     string `json:"id"`
+	Name   string `json:"name"`
+	Parent string `json:"parent,omitempty"`
+	Head   string `json:"head,omitempty"`
+	// Members counts its own users, disabled ones too, and not those of the departments below.
+	Members int `json:"members"`
+}
+
+// PutDepartment is all that is known of a department.
+type PutDepartment struct {
+	Name   string `json:"name,omitempty"`
+	Parent string `json:"parent,omitempty"`
+	Head   string `json:"head,omitempty"`
 }
 
 // UserQuery filters a list of users.
@@ -83,6 +153,10 @@ type UserQuery struct {
 	Paging
 	// Search is a part of the id or the name, in any case.
 	Search string `query:"q"`
+	Group  string `query:"group"`
+	// Department gives its own members, and not those of the departments below.
+	Department string `query:"department"`
+	Manager    string `query:"manager"`
 }
 
 // Login is a request to sign in.
@@ -95,6 +169,8 @@ type Login struct {
 type CreateToken struct {
 	User string `json:"user"`
 	Name string `json:"name,omitempty"`
+	// ExpiresAt, if set, is when the token stops working.
+	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
 }
 
 // Token lets its bearer act as a user.
@@ -105,6 +181,6 @@ type Token struct {
 	User      string    `json:"user"`
 	Name      string    `json:"name,omitempty"`
 	CreatedAt time.Time `json:"createdAt"`
-	// ExpiresAt is set for a sign-in.
+	// ExpiresAt is set for a sign-in, and for an API token that was given an end.
 	ExpiresAt *time.Time `json:"expiresAt,omitempty"`
 }

@@ -58,3 +58,37 @@ func (c *Client) Colleagues(ctx context.Context, query api.UserQuery) (api.Page[
 func (c *Client) Tokens(ctx context.Context, paging api.Paging) (api.Page[api.Token], error) {
 	return list[api.Token](ctx, c, at("/v1/tokens"), paging)
 }
+
+// PatchUser implements [api.Service].
+func (c *Client) PatchUser(ctx context.Context, id string, patch api.PatchUser) (api.User, error) {
+	r := withJSON(at("/v1/users/%s", id), http.MethodPatch, patch)
+	if patch.IfMatch != "" {
+		r.header.Set("If-Match", strconv.Quote(patch.IfMatch))
+	}
+	return get[api.User](ctx, c, r)
+}
+
+// Groups implements [api.Service].
+func (c *Client) Groups(ctx context.Context, paging api.Paging) (api.Page[api.Group], error) {
+	return list[api.Group](ctx, c, at("/v1/groups"), paging)
+}
+
+// PutDepartment implements [api.Service].
+func (c *Client) PutDepartment(ctx context.Context, id string, department api.PutDepartment) (api.Department, error) {
+	return get[api.Department](ctx, c, withJSON(at("/v1/departments/%s", id), http.MethodPut, department))
+}
+
+// DeleteDepartment implements [api.Service].
+func (c *Client) DeleteDepartment(ctx context.Context, id string) error {
+	return c.remove(ctx, at("/v1/departments/%s", id))
+}
+
+// Department implements [api.Service].
+func (c *Client) Department(ctx context.Context, id string) (api.Department, error) {
+	return get[api.Department](ctx, c, at("/v1/departments/%s", id))
+}
+
+// Departments implements [api.Service].
+func (c *Client) Departments(ctx context.Context, paging api.Paging) (api.Page[api.Department], error) {
+	return list[api.Department](ctx, c, at("/v1/departments"), paging)
+}

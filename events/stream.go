@@ -16,6 +16,8 @@ const (
 	KindContent    Kind = "content"
 	KindPackage    Kind = "package"
 	KindUser       Kind = "user"
+	KindDepartment Kind = "department"
+	KindGroup      Kind = "group"
 	KindToken      Kind = "token"
 	KindParked     Kind = "parked"
 	KindDelivery   Kind = "delivery"

@@ -13,6 +13,8 @@ type Token struct {
 	ID string
 	// Issued is nil before the token is made and after it is revoked.
 	Issued *events.TokenIssued
+	// ExpiresAt is zero for a token without an end.
+	ExpiresAt time.Time
 }
 
 // NewToken is a token before its first event.
@@ -28,7 +30,9 @@ func (t *Token) Weight() int { return 384 }
 func (t *Token) Apply(fact events.Fact, _ time.Time, _ string) error {
 	switch f := fact.(type) {
 	case *events.TokenIssued:
-		t.Issued = f
+		t.Issued, t.ExpiresAt = f, f.ExpiresAt
+	case *events.TokenExpirySet:
+		t.ExpiresAt = f.ExpiresAt
 	case *events.TokenRevoked:
 		t.Issued = nil
 	default:
@@ -37,16 +41,17 @@ func (t *Token) Apply(fact events.Fact, _ time.Time, _ string) error {
 	return nil
 }
 
-// IsSignIn reports whether the token was given for a password.
+// IsSignIn reports whether the token was given for a password, or by single sign-on.
 func (t *Token) IsSignIn() bool { return t.Issued != nil && !t.Issued.ExpiresAt.IsZero() }
 
 // Opens reports whether the token is in force and has this hash.
 func (t *Token) Opens(hash string, now time.Time) bool {
 	return t.Issued != nil && subtle.ConstantTimeCompare([]byte(hash), []byte(t.Issued.Hash)) == 1 &&
-		(!t.IsSignIn() || now.Before(t.Issued.ExpiresAt))
+		(t.ExpiresAt.IsZero() || now.Before(t.ExpiresAt))
 }
 
 // Serves reports whether the token's user may still use it: they are enabled, and a sign-in has not been ended.
 func (t *Token) Serves(user *User) bool {
-	return user.Registered && !user.Disabled && (!t.IsSignIn() || t.Issued.Generation == user.Generation)
+	return user.Registered && !user.Disabled &&
+		(!t.IsSignIn() || t.Issued.Generation == user.Generation || t.ID == user.KeptSignIn)
 }

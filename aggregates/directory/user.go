@@ -1,8 +1,9 @@
-// Package directory holds the rules of users and their tokens.
+// Package directory holds the rules of users, their tokens, groups and departments.
 package directory
 
 import (
 	"cmp"
+	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
 )
 
 // MaxGroups is how many groups one person may be in.
@@ -28,26 +30,41 @@ var (
 	ErrLastAdmin     = api.InvalidRequest.Errorf("no other admin can sign in; make someone else an admin first")
 )
 
-// User is a person or a program.
-type User struct {
+// Person is all that is known of a user, but for how they sign in.
+type Person struct {
 	ID string
 	events.UserSaved
+	events.ProfileSaved
+	// Successor stands for the user while they are disabled.
+	Successor   string                 `json:",omitempty"`
+	Provisioned events.UserProvisioned `json:",omitzero"`
+}
+
+// User is a person or a program.
+type User struct {
+	Person
 	Registered   bool
 	PasswordHash string
 	// Generation counts the times that all sign-ins have been ended, as a new password does too.
 	Generation int
+	// KeptSignIn is the id of the sign-in with which the user last changed their own password.
+	KeptSignIn string
+	// Identity is the account at an identity provider that may sign in as the user.
+	Identity events.IdentityLinked
 	// changes counts the events.
 	changes int
 }
 
 // NewUser is a user before their first event.
-func NewUser(id string) *User { return &User{ID: id} }
+func NewUser(id string) *User { return &User{Person: Person{ID: id}} }
 
 // Clone is a copy to which facts can be applied.
 func (u *User) Clone() *User { clone := *u; return &clone }
 
 // Weight is roughly the memory that the state takes, in bytes.
-func (u *User) Weight() int { return 512 + 32*len(u.Groups) }
+func (u *User) Weight() int {
+	return 640 + 32*len(u.Groups) + 2*values.Size(map[string]any(u.Attributes))
+}
 
 // Apply folds one fact into the state. It fails only for a fact that is not a user's.
 func (u *User) Apply(fact events.Fact, _ time.Time, _ string) error {
@@ -55,9 +72,19 @@ func (u *User) Apply(fact events.Fact, _ time.Time, _ string) error {
 	case *events.UserSaved:
 		u.UserSaved, u.Registered = *f, true
 	case *events.PasswordSet:
-		u.PasswordHash, u.Generation = f.Hash, u.Generation+1
+		u.PasswordHash, u.Generation, u.KeptSignIn = f.Hash, u.Generation+1, ""
 	case *events.SignInsEnded:
-		u.Generation++
+		u.Generation, u.KeptSignIn = u.Generation+1, ""
+	case *events.SignInKept:
+		u.KeptSignIn = f.Token
+	case *events.ProfileSaved:
+		u.ProfileSaved = *f
+	case *events.SuccessorNamed:
+		u.Successor = f.Successor
+	case *events.IdentityLinked:
+		u.Identity = *f
+	case *events.UserProvisioned:
+		u.Provisioned = *f
 	default:
 		return &aggregates.UnknownFactError{Kind: events.KindUser, ID: u.ID, Fact: fact}
 	}
@@ -82,6 +109,9 @@ func (u *User) CheckETag(expected string) error {
 
 // IsAdmin reports whether the user is an enabled admin.
 func (u *User) IsAdmin() bool { return !u.Disabled && slices.Contains(u.Rights(), api.RoleAdmin) }
+
+// CanSignIn reports whether the user has a password, or has come by single sign-on.
+func (u *User) CanSignIn() bool { return u.PasswordHash != "" || u.Identity.Subject != "" }
 
 // UserNotFound is the refusal for a user who is not registered.
 func UserNotFound(id string) error { return api.NotFound.Errorf("there is no user %q", id) }
@@ -130,16 +160,23 @@ func (u *User) Save(put api.PutUser, passwordHash string) (facts []events.Fact, 
 			return nil, api.InvalidRequest.Errorf("there is no role %.40q; the roles are %v", role, roles)
 		}
 	}
+	profile, err := u.profileAfter(put)
+	if err != nil {
+		return nil, err
+	}
 	saved := events.UserSaved{
 		Name: strings.ToValidUTF8(put.Name, "\uFFFD"), Roles: convert[events.Role](distinct(put.Roles)),
 		Groups: distinct(put.Groups), Manager: put.Manager, Disabled: put.Disabled,
 	}
 	// Ending them now, and not at the disabling, also covers those whom the first release disabled.
-	if u.Disabled && !saved.Disabled && u.PasswordHash != "" {
+	if u.Disabled && !saved.Disabled && u.CanSignIn() {
 		facts = append(facts, &events.SignInsEnded{})
 	}
 	if !u.Registered || !reflect.DeepEqual(saved, u.UserSaved) {
 		facts = append(facts, &saved)
+	}
+	if !sameProfile(profile, u.ProfileSaved) {
+		facts = append(facts, &profile)
 	}
 	if passwordHash != "" && passwordHash != u.PasswordHash {
 		facts = append(facts, &events.PasswordSet{Hash: passwordHash})
@@ -166,10 +203,13 @@ func distinct[T comparable](list []T) (once []T) {
 	return once
 }
 
-// Present is a user as callers see them.
-func Present(id string, saved events.UserSaved, etag string) api.User {
-	return api.User{
-		ID: id, Name: cmp.Or(saved.Name, id), Manager: saved.Manager, Disabled: saved.Disabled, ETag: etag,
-		Roles: append([]api.Role{}, convert[api.Role](saved.Roles)...), Groups: append([]string{}, saved.Groups...),
+// Present is the user as callers see them.
+func (p *Person) Present(etag string) api.User {
+	user := api.User{
+		ID: p.ID, Name: cmp.Or(p.Name, p.ID), Manager: p.Manager, Disabled: p.Disabled, ETag: etag,
+		Roles: append([]api.Role{}, convert[api.Role](p.Roles)...), Groups: append([]string{}, p.Groups...),
+		Email: p.Email, Locale: p.Locale, Department: p.Department, Successor: p.Successor, Attributes: model.Variables{},
 	}
+	maps.Copy(user.Attributes, values.Clone(p.Attributes))
+	return user
 }

@@ -31,19 +31,26 @@ func (h Handler) CreateToken(ctx context.Context, asked api.CreateToken) (api.To
 	if !user.Registered {
 		return api.Token{}, directory.UserNotFound(asked.User)
 	}
-	return h.issue(ctx, events.TokenIssued{User: asked.User, Name: asked.Name})
+	issued := events.TokenIssued{User: asked.User, Name: asked.Name}
+	if asked.ExpiresAt == nil {
+		return h.issue(ctx, issued)
+	}
+	if !asked.ExpiresAt.After(h.Store.Now()) {
+		return api.Token{}, api.InvalidRequest.Errorf("expiresAt has passed; give a time to come, or leave it out")
+	}
+	return h.issue(ctx, issued, &events.TokenExpirySet{ExpiresAt: asked.ExpiresAt.UTC()})
 }
 
-func (h Handler) issue(ctx context.Context, issued events.TokenIssued) (api.Token, error) {
+func (h Handler) issue(ctx context.Context, issued events.TokenIssued, more ...events.Fact) (api.Token, error) {
 	token := access.Token{Tenant: h.Caller.Tenant, ID: repository.NewID(), Secret: rand.Text()}
 	issued.Hash = access.HashSecret(token.Secret)
-	issue := func(*directory.Token) ([]events.Fact, error) { return []events.Fact{&issued}, nil }
+	issue := func(*directory.Token) ([]events.Fact, error) { return append([]events.Fact{&issued}, more...), nil }
 	done, err := h.Store.Tokens.Record(ctx, h.Caller, token.ID, issue)
 	if err != nil {
 		return api.Token{}, err
 	}
 	return api.Token{
 		ID: token.ID, Token: token.String(), User: issued.User, Name: issued.Name,
-		CreatedAt: done.At, ExpiresAt: instance.Optional(issued.ExpiresAt),
+		CreatedAt: done.At, ExpiresAt: instance.Optional(done.State.ExpiresAt),
 	}, nil
 }

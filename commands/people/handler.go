@@ -1,7 +1,9 @@
-// Package people holds the use cases of users, tokens and signing in.
+// Package people holds the use cases of users, departments, tokens and signing in.
 package people
 
 import (
+	"context"
+
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
@@ -13,4 +15,13 @@ type Handler struct {
 	Store   *repository.Store
 	Views   *readmodels.ReadModels
 	SignIns *SignIns
+}
+
+// lock makes the changes that decide by other users or departments take turns, on all nodes.
+func (h Handler) lock(ctx context.Context) (held context.Context, unlock func(), err error) {
+	held, unlock, err = h.Store.Log.Lock(ctx, h.Caller.Tenant+"/directory")
+	if err != nil {
+		return nil, nil, repository.LogFailure(ctx, err)
+	}
+	return held, unlock, nil
 }

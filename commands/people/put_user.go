@@ -14,22 +14,68 @@ func (h Handler) PutUser(ctx context.Context, id string, put api.PutUser) (api.U
 	if err := h.Caller.Require(api.RoleAdmin, "change users"); err != nil {
 		return api.User{}, err
 	}
-	if err := input.CheckName("the name", put.Name); err != nil {
+	return h.change(ctx, id, func(*directory.User) (api.PutUser, error) { return put, nil })
+}
+
+// edit gives a user as they are to be, from how they are. It may be called several times.
+type edit func(*directory.User) (api.PutUser, error)
+
+// change saves a user. A move takes the lock, so that the department is not deleted meanwhile.
+func (h Handler) change(ctx context.Context, id string, edit edit) (api.User, error) {
+	user, err := h.Store.Users.State(ctx, h.Caller, id)
+	if err != nil {
 		return api.User{}, err
 	}
-	if err := input.CheckName("the password", put.Password); err != nil {
+	put, err := edit(user)
+	if err != nil {
 		return api.User{}, err
+	}
+	if !moves(user, put) {
+		return h.save(ctx, id, edit)
+	}
+	held, unlock, err := h.lock(ctx)
+	if err != nil {
+		return api.User{}, err
+	}
+	defer unlock()
+	return h.save(held, id, edit)
+}
+
+// moves reports whether a change puts a user into a department that they are not in.
+func moves(user *directory.User, put api.PutUser) bool {
+	return put.Department != nil && *put.Department != "" && *put.Department != user.Department
+}
+
+// save is change for a caller who holds the lock, or needs none.
+func (h Handler) save(ctx context.Context, id string, edit edit) (api.User, error) {
+	user, err := h.Store.Users.State(ctx, h.Caller, id)
+	if err != nil {
+		return api.User{}, err
+	}
+	put, err := edit(user)
+	if err != nil {
+		return api.User{}, err
+	}
+	// Whatever would be refused is refused before another stream is written to.
+	if err := checkSave(user, put); err != nil {
+		return api.User{}, err
+	}
+	if moves(user, put) {
+		if err := h.ensureDepartment(ctx, *put.Department, ""); err != nil {
+			return api.User{}, err
+		}
 	}
 	// Tokens go while they do not work: before their user is enabled, or after they are disabled.
 	if put.RevokeTokens && !put.Disabled {
-		if err := h.checkSave(ctx, id, put); err != nil {
-			return api.User{}, err
-		}
 		if err := h.revokeTokensOf(ctx, id); err != nil {
 			return api.User{}, err
 		}
 	}
 	done, err := h.Store.Users.Record(ctx, h.Caller, id, func(user *directory.User) ([]events.Fact, error) {
+		put, err := edit(user)
+		if err != nil {
+			return nil, err
+		}
 		hash, err := h.hashAfter(ctx, user.PasswordHash, put.Password)
 		if err != nil {
 			return nil, err
@@ -45,16 +91,18 @@ func (h Handler) PutUser(ctx context.Context, id string, put api.PutUser) (api.U
 				"save them again: %v", id, err)
 		}
 	}
-	return directory.Present(id, done.State.UserSaved, done.State.ETag()), nil
+	return done.State.Present(done.State.ETag()), nil
 }
 
 // checkSave gives the refusal that a change would meet now.
-func (h Handler) checkSave(ctx context.Context, id string, put api.PutUser) error {
-	user, err := h.Store.Users.State(ctx, h.Caller, id)
-	if err != nil {
+func checkSave(user *directory.User, put api.PutUser) error {
+	if err := input.CheckName("the name", put.Name); err != nil {
 		return err
 	}
-	_, err = user.Save(put, "")
+	if err := input.CheckName("the password", put.Password); err != nil {
+		return err
+	}
+	_, err := user.Save(put, "")
 	return err
 }
 

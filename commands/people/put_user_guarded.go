@@ -9,7 +9,6 @@ import (
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/paging"
-	"github.com/flowledger/flowledger/internal/core/repository"
 )
 
 // PutUserGuarded is PutUser for a person at a form. It refuses a short password and the loss of the last admin, and
@@ -22,9 +21,9 @@ func (h Handler) PutUserGuarded(ctx context.Context, id string, put api.PutUser)
 		return api.User{}, directory.ErrShortPassword
 	}
 	// Two admins who step down at once must not each count on the other.
-	held, unlock, err := h.Store.Log.Lock(ctx, h.Caller.Tenant+"/admins")
+	held, unlock, err := h.lock(ctx)
 	if err != nil {
-		return api.User{}, repository.LogFailure(ctx, err)
+		return api.User{}, err
 	}
 	defer unlock()
 	user, err := h.Store.Users.State(held, h.Caller, id)
@@ -40,7 +39,7 @@ func (h Handler) PutUserGuarded(ctx context.Context, id string, put api.PutUser)
 		}
 	}
 	put.RevokeTokens = put.Disabled || user.Disabled
-	return h.PutUser(held, id, put)
+	return h.save(held, id, func(*directory.User) (api.PutUser, error) { return put, nil })
 }
 
 // checkAnotherAdmin looks for one who can get into the console, which a program's account without a password cannot.
@@ -58,7 +57,7 @@ func (h Handler) checkAnotherAdmin(ctx context.Context, besides string) error {
 			return nil
 		}
 		other, err := h.Store.Users.State(ctx, h.Caller, listed.ID)
-		if err == nil && (other.PasswordHash != "" || other.ID == h.Caller.ID) {
+		if err == nil && (other.CanSignIn() || other.ID == h.Caller.ID) {
 			return errFound
 		}
 		return err

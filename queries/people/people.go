@@ -20,10 +20,21 @@ type Handler struct {
 }
 
 // Me is the caller, with the roles and groups that count for this request.
-func (h Handler) Me(context.Context) (api.User, error) {
-	me := directory.Present(h.Caller.ID, events.UserSaved{Name: h.Caller.Name, Groups: h.Caller.Groups}, "")
+func (h Handler) Me(ctx context.Context) (api.User, error) {
+	if h.Caller.Refusal != nil {
+		return api.User{}, h.Caller.Refusal
+	}
+	person := directory.Person{ID: h.Caller.ID, UserSaved: events.UserSaved{Name: h.Caller.Name, Groups: h.Caller.Groups}}
+	if !h.Caller.Root {
+		user, err := h.Store.Users.Recall(ctx, h.Caller, h.Caller.ID)
+		if err != nil {
+			return api.User{}, err
+		}
+		person.Manager, person.ProfileSaved = user.Manager, user.ProfileSaved
+	}
+	me := person.Present("")
 	me.Roles = append(me.Roles, h.Caller.Roles...)
-	return me, h.Caller.Refusal
+	return me, nil
 }
 
 // User reads one user.
@@ -42,7 +53,7 @@ func (h Handler) User(ctx context.Context, id string) (api.User, error) {
 	if !user.Registered {
 		return api.User{}, directory.UserNotFound(id)
 	}
-	return directory.Present(id, user.UserSaved, user.ETag()), nil
+	return user.Present(user.ETag()), nil
 }
 
 // Users lists the users.
@@ -59,4 +70,12 @@ func (h Handler) Tokens(ctx context.Context, part api.Paging) (api.Page[api.Toke
 		return api.Page[api.Token]{}, err
 	}
 	return h.Views.For(h.Caller).People().Tokens(ctx, part)
+}
+
+// Groups lists the groups.
+func (h Handler) Groups(ctx context.Context, part api.Paging) (api.Page[api.Group], error) {
+	if err := h.Caller.Require(api.RoleAdmin, "list groups"); err != nil {
+		return api.Page[api.Group]{}, err
+	}
+	return h.Views.For(h.Caller).People().Groups(ctx, part)
 }

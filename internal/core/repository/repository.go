@@ -79,7 +79,7 @@ func (r *Repository[S]) read(ctx context.Context, stream events.Stream) (*Snapsh
 	return r.refresh(ctx, stream)
 }
 
-// Recall is State without the round trip to a shared log, for users, tokens and definitions: the feed tells of every
+// Recall is State without the round trip to a shared log, for the kinds in canRecall: the feed tells of every
 // change to them. It holds what this node has written and the position that the caller carries, and may lack what
 // another node wrote a moment ago.
 func (r *Repository[S]) Recall(ctx context.Context, caller *access.Caller, id string) (S, error) {

@@ -52,6 +52,8 @@ type Store struct {
 	Instances   *Repository[*instance.State]
 	Packages    *Repository[*packages.State]
 	Users       *Repository[*directory.User]
+	Departments *Repository[*directory.Department]
+	Groups      *Repository[*directory.Group]
 	Tokens      *Repository[*directory.Token]
 	Parked      *Repository[*parked.State]
 	Deliveries  *Repository[*delivery.State]
@@ -87,6 +89,8 @@ func New(ctx context.Context, config Config) (*Store, error) {
 	s.Definitions = newRepository(s, events.KindDefinition, definition.New, 8*share)
 	s.Packages = newRepository(s, events.KindPackage, packages.New, 2*share)
 	s.Users = newRepository(s, events.KindUser, directory.NewUser, 4*share)
+	s.Departments = newRepository(s, events.KindDepartment, directory.NewDepartment, share/2)
+	s.Groups = newRepository(s, events.KindGroup, directory.NewGroup, share/8)
 	s.Tokens = newRepository(s, events.KindToken, directory.NewToken, 2*share)
 	s.Parked = newRepository(s, events.KindParked, parked.New, share/2)
 	s.Deliveries = newRepository(s, events.KindDelivery, delivery.New, share/2)
@@ -96,7 +100,8 @@ func New(ctx context.Context, config Config) (*Store, error) {
 
 // canRecall reports whether changes to a kind of aggregate are counted, as [Repository.Recall] needs.
 func canRecall(kind events.Kind) bool {
-	return kind == events.KindUser || kind == events.KindToken || kind == events.KindDefinition
+	return kind == events.KindUser || kind == events.KindToken || kind == events.KindDefinition ||
+		kind == events.KindDepartment
 }
 
 func (s *Store) changesOf(stream events.Stream) *atomic.Uint64 {

@@ -23,7 +23,8 @@ func history(script string) (all []api.Event) {
 
 func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
 	elsewhere := strings.Fields(`ContentStored PackageSaved PackageDeleted UserSaved PasswordSet TokenIssued TokenRevoked
-		SignInsEnded
+		SignInsEnded ProfileSaved SuccessorNamed IdentityLinked UserProvisioned SignInKept TokenExpirySet
+		DepartmentSaved DepartmentDeleted GroupSaved GroupDeleted
 		WorkParked ParkedWorkDone ParkedWorkDismissed MessageAddressed`)
 	for _, eventType := range events.Types() {
 		for _, language := range []translate.Language{translate.English, translate.Chinese} {

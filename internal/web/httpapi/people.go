@@ -1,12 +1,14 @@
 package httpapi
 
 import (
+	"encoding/json"
 	"net"
 	"strconv"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/web/gate"
 	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
+	"github.com/flowledger/flowledger/model"
 )
 
 func peopleRoutes() []*route {
@@ -16,8 +18,14 @@ func peopleRoutes() []*route {
 		command("POST /v1/logout", "logout", "Revoke the token of this sign-in", logout),
 		plain("GET /v1/me", "getMe", "Read the caller", api.Service.Me),
 		command("PUT /v1/users/{id}", "putUser", "Create or replace a user", putUser).reads("If-Match"),
+		command("PATCH /v1/users/{id}", "patchUser", "Change some of a user's keys", patchUser).reads("If-Match"),
 		command("GET /v1/users/{id}", "getUser", "Read a user", getUser),
 		list("GET /v1/users", "listUsers", "List the users", api.Service.Users),
+		list("GET /v1/groups", "listGroups", "List the groups, and count their members", api.Service.Groups),
+		command("PUT /v1/departments/{id}", "putDepartment", "Create or replace a department", putDepartment),
+		withID("GET /v1/departments/{id}", "getDepartment", "Read a department", api.Service.Department),
+		removal("DELETE /v1/departments/{id}", "deleteDepartment", "Delete a department", api.Service.DeleteDepartment),
+		list("GET /v1/departments", "listDepartments", "List the departments", api.Service.Departments),
 		list("GET /v1/colleagues", "listColleagues", "List the ids and names of enabled users", api.Service.Colleagues),
 		withBody("POST /v1/tokens", "createToken", "Make an API token, shown only this once",
 			api.Service.CreateToken).creates(),
@@ -47,11 +55,12 @@ func logout(c *call, none wire.None) (wire.None, error) {
 	return none, c.session.Logout(c.ctx)
 }
 
-// userChange lets a user that was read be changed and sent back. The id in the URL wins, and only If-Match sets
-// a condition.
+// userChange lets a user that was read be changed and sent back. The id in the URL wins, only If-Match sets
+// a condition, and only a handover names a successor.
 type userChange struct {
-	ID   string `json:"id,omitempty"`
-	ETag string `json:"etag,omitempty"`
+	ID        string `json:"id,omitempty"`
+	ETag      string `json:"etag,omitempty"`
+	Successor string `json:"successor,omitempty"`
 	api.PutUser
 }
 
@@ -63,6 +72,50 @@ func putUser(c *call, change userChange) (api.User, error) {
 	}
 	c.writer.Header().Set("ETag", strconv.Quote(user.ETag))
 	return user, nil
+}
+
+// patchUser takes null as "none", as a JSON merge patch does.
+func patchUser(c *call, patch api.PatchUser) (api.User, error) {
+	sent, err := decodeBody[map[string]json.RawMessage](c.body)
+	if err != nil {
+		return api.User{}, err
+	}
+	isNull := func(key string) bool { return string(sent[key]) == "null" }
+	for key, text := range map[string]**string{
+		"name": &patch.Name, "manager": &patch.Manager, "email": &patch.Email, "locale": &patch.Locale,
+		"department": &patch.Department,
+	} {
+		if isNull(key) {
+			*text = new("")
+		}
+	}
+	if isNull("roles") {
+		patch.Roles = []api.Role{}
+	}
+	if isNull("groups") {
+		patch.Groups = []string{}
+	}
+	if isNull("attributes") {
+		patch.Attributes = model.Variables{}
+	}
+	patch.IfMatch = c.ifMatch()
+	user, err := c.session.PatchUser(c.ctx, c.id(), patch)
+	if err != nil {
+		return api.User{}, err
+	}
+	c.setETag(user.ETag)
+	return user, nil
+}
+
+// departmentChange lets a department that was read be changed and sent back.
+type departmentChange struct {
+	ID      string `json:"id,omitempty"`
+	Members int    `json:"members,omitempty"`
+	api.PutDepartment
+}
+
+func putDepartment(c *call, change departmentChange) (api.Department, error) {
+	return c.session.PutDepartment(c.ctx, c.id(), change.PutDepartment)
 }
 
 func getUser(c *call, _ wire.None) (api.User, error) {

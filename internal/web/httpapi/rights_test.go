@@ -125,6 +125,13 @@ var rights = map[string]right{
 	"DELETE /v1/tokens/{id}": {path: "TOKEN", allowed: admins},
 	"GET /v1/tokens":         {allowed: admins},
 
+	"PATCH /v1/users/{id}":        {path: "ana", allowed: admins},
+	"GET /v1/groups":              {allowed: admins},
+	"GET /v1/departments":         {allowed: signedIn},
+	"PUT /v1/departments/{id}":    {path: "DEF", allowed: admins},
+	"GET /v1/departments/{id}":    {path: "DEF", allowed: signedIn, prepare: []string{"PUT /v1/departments/DEF"}},
+	"DELETE /v1/departments/{id}": {path: "DEF", allowed: admins, prepare: []string{"PUT /v1/departments/DEF"}},
+
 	"GET /v1/events":         {allowed: admins},
 	"GET /v1/health":         {allowed: admins},
 	"POST /v1/admin/rebuild": {allowed: root},
