@@ -6,11 +6,13 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// FieldError is one fault in what was filled in.
+// FieldError is one fault in what was filled in, or in a spreadsheet.
 type FieldError struct {
 	// Field is a path such as "lines[1].amount". It is empty for a check that names no field.
 	Field string    `json:"field"`
-	Code  FaultCode `json:"code"`
+	Code  FaultCode `json:"code,omitempty"`
+	// Row is set for a spreadsheet, and counts from 1 as a spreadsheet program does. Field is then the column, if any.
+	Row int `json:"row,omitempty"`
 	// Message reads well beside the field, so it does not name it.
 	Message string `json:"message"`
 }
