@@ -152,6 +152,8 @@ type Visit struct {
 	// short, and empty for the normal end of any other node.
 	Outcome   model.Outcome `json:"outcome,omitempty"`
 	WorkItems []WorkItem    `json:"workItems"`
+	// Adjustments say how the people who were asked differ from those whom the task's rule named.
+	Adjustments []Adjustment `json:"adjustments,omitempty"`
 }
 
 // Message goes to the instance named, or to the unfinished ones with the

@@ -70,6 +70,11 @@ type WorkItem struct {
 	By       string        `json:"by,omitempty"`
 	Outcome  model.Outcome `json:"outcome,omitempty"`
 	Comment  string        `json:"comment,omitempty"`
+	// OnBehalfOf is the person for whom By acted as a delegate. In the caller's inbox, and on a single item that is
+	// open, it is the person for whom the caller would act.
+	OnBehalfOf string `json:"onBehalfOf,omitempty"`
+	// Skipped is set if By was not asked, and says why the item counts as approved all the same.
+	Skipped Reason `json:"skipped,omitempty"`
 
 	// Editable declares the inputs that Form.Edit names. Only a single item has it.
 	Editable []model.Field `json:"editable,omitempty"`
@@ -90,12 +95,16 @@ type Forwarding struct {
 	To      string    `json:"to"`
 	Comment string    `json:"comment,omitempty"`
 	At      time.Time `json:"at"`
+	// From is set if it was not By's own item: By was their delegate, or handed their work over.
+	From string `json:"from,omitempty"`
 }
 
-// People are users and groups.
+// People are users, groups and departments.
 type People struct {
 	UserIDs  []string `json:"userIds,omitzero"`
 	GroupIDs []string `json:"groupIds,omitzero"`
+	// DepartmentIDs stand for the members of those departments and of those below.
+	DepartmentIDs []string `json:"departmentIds,omitempty"`
 }
 
 // Finish is a person's decision.

@@ -34,7 +34,7 @@ func Chain(stream Stream, tail Tail, stamp Stamp, facts []Fact) ([]Event, error)
 	for i, fact := range facts {
 		e := &batch[i]
 		*e = Event{
-			Stream: stream, Revision: tail.Length + i, Type: fact.EventType(), Schema: SchemaOf(fact.EventType()),
+			Stream: stream, Revision: tail.Length + i, Type: fact.EventType(), Schema: schemaFor(fact),
 			At: stamp.At, Actor: stamp.Actor, Via: stamp.Via, Causation: stamp.Causation,
 			Last: i == len(facts)-1, Data: data[i], Fact: fact,
 		}

@@ -11,16 +11,19 @@ type Kind string
 
 // The kinds of stream.
 const (
-	KindDefinition Kind = "definition"
-	KindInstance   Kind = "instance"
-	KindContent    Kind = "content"
-	KindPackage    Kind = "package"
-	KindUser       Kind = "user"
-	KindDepartment Kind = "department"
-	KindGroup      Kind = "group"
-	KindToken      Kind = "token"
-	KindParked     Kind = "parked"
-	KindDelivery   Kind = "delivery"
+	KindDefinition    Kind = "definition"
+	KindInstance      Kind = "instance"
+	KindContent       Kind = "content"
+	KindPackage       Kind = "package"
+	KindUser          Kind = "user"
+	KindDepartment    Kind = "department"
+	KindGroup         Kind = "group"
+	KindToken         Kind = "token"
+	KindParked        Kind = "parked"
+	KindCalendar      Kind = "calendar"
+	KindDecisionTable Kind = "decision"
+	KindDelegations   Kind = "delegations"
+	KindDelivery      Kind = "delivery"
 )
 
 // Stream names the stream of one aggregate of this kind.

@@ -2,6 +2,7 @@ package events
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/flowledger/flowledger/model"
 )
@@ -21,10 +22,17 @@ type reshaping struct {
 	format int
 	// upcast gives the data in the new schema. Nil means that the old data reads as it is.
 	upcast func(data []byte) ([]byte, error)
+	// neededBy, if set, reports whether a fact uses what the step added. Others are written in the schema before it.
+	neededBy func(Fact) bool
 }
 
 // reshapings holds, by type, the steps from schema 1 on.
-var reshapings = map[string][]reshaping{}
+var reshapings = map[string][]reshaping{
+	// A package's participants can name departments.
+	"PackageSaved":    {{format: 2, neededBy: namesDepartments}},
+	"InstanceCreated": {{format: 2, neededBy: namesDepartments}},
+	"InstanceStarted": {{format: 2, neededBy: namesDepartments}},
+}
 
 // modelVersion is a step in what a stored model may hold.
 type modelVersion struct {
@@ -37,11 +45,22 @@ type modelVersion struct {
 
 // modelVersions holds the steps from version 1 on.
 var modelVersions = []modelVersion{
-	{format: 2, neededBy: func(m *model.Model) bool { return usesFormKeys(m) }},
+	{format: 2, neededBy: func(m *model.Model) bool { return usesFormKeys(m) || usesOrganisation(m) }},
 }
 
-// SchemaOf is the schema in which this release writes a type.
+// SchemaOf is a type's newest schema.
 func SchemaOf(eventType string) int { return 1 + len(reshapings[eventType]) }
+
+// schemaFor is the oldest schema that holds all of a fact.
+func schemaFor(fact Fact) int {
+	steps := reshapings[fact.EventType()]
+	for i, step := range slices.Backward(steps) {
+		if step.neededBy == nil || step.neededBy(fact) {
+			return i + 2
+		}
+	}
+	return 1
+}
 
 // FormatOf is the oldest format that has an event's type and schema. For one that this release does not know it is
 // FormatVersion.
@@ -56,7 +75,7 @@ func FormatOf(e *Event) int {
 	return t.format
 }
 
-// upcast gives an event's data in the schema that this release writes.
+// upcast gives an event's data in the newest schema.
 func upcast(e *Event) ([]byte, error) {
 	data := e.Data
 	for i, step := range reshapings[e.Type][e.Schema-1:] {

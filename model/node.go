@@ -87,6 +87,10 @@ type Node struct {
 	Form           *Form      `json:"form,omitempty"`
 	CC             Rules      `json:"cc,omitempty"`
 	Deadline       *Deadline  `json:"deadline,omitempty"`
+	IfRepeated     IfRepeated `json:"ifRepeated,omitempty"`
+	IfStarter      IfStarter  `json:"ifStarter,omitempty"`
+	// DistinctFrom names tasks. Whoever decided at one of them cannot act on this one.
+	DistinctFrom []string `json:"distinctFrom,omitempty"`
 
 	// Values are what a set node assigns. All see the values from before the node.
 	Values map[string]Expression `json:"values,omitempty"`
@@ -114,6 +118,8 @@ type Node struct {
 	TimeZone string   `json:"timeZone,omitempty"`
 	// Times limits how often a timer repeats. Zero is no limit.
 	Times int `json:"times,omitempty"`
+	// Calendar makes a timer's duration count only that calendar's working time.
+	Calendar string `json:"calendar,omitempty"`
 
 	// Message is the name that a message node waits for or a send node sends.
 	Message string `json:"message,omitempty"`

@@ -9,6 +9,8 @@ import (
 type Rule struct {
 	UserIDs  []string `json:"userIds,omitempty"`
 	GroupIDs []string `json:"groupIds,omitempty"`
+	// DepartmentIDs stand for the members of those departments and of those below.
+	DepartmentIDs []string `json:"departmentIds,omitempty"`
 	// Expression gives a user id or a list of them.
 	Expression Expression `json:"expression,omitempty"`
 	// GroupExpression gives a group id or a list of them.
@@ -74,6 +76,23 @@ const (
 	Admins IfNobody = "admins"
 )
 
+// IfRepeated says what a task does with someone who has already approved the request. Empty asks them again.
+type IfRepeated string
+
+// RepeatedSkip counts their approval, unless the request was returned, looped back or edited since.
+const RepeatedSkip IfRepeated = "skip"
+
+// IfStarter says what a task does when its rule names the starter. Empty asks them like anyone else.
+type IfStarter string
+
+// The alternatives to asking the starter.
+const (
+	// StarterSkip counts their part as approved.
+	StarterSkip IfStarter = "skip"
+	// StarterManager gives their part to their manager.
+	StarterManager IfStarter = "manager"
+)
+
 // Count is how many items an "any" task opens: a fixed number, or one chosen
 // at an earlier node within optional bounds.
 type Count struct {
@@ -123,6 +142,8 @@ type Deadline struct {
 	Then     DeadlineAction `json:"then,omitempty"`
 	// To says who takes over on ThenEscalate.
 	To Rules `json:"to,omitempty"`
+	// Calendar makes the duration count only that calendar's working time.
+	Calendar string `json:"calendar,omitempty"`
 }
 
 // DeadlineAction is what happens when a deadline passes.

@@ -46,6 +46,9 @@ func findFunction(name string) (function, bool) {
 	if f, ok := functions[name]; ok {
 		return f, true
 	}
+	if f, ok := organisationFunctions[name]; ok {
+		return f, true
+	}
 	f, ok := library[name]
 	return f, ok
 }

@@ -19,6 +19,9 @@ type Task struct {
 	Quorum         model.Quorum
 	IfNobody       model.IfNobody
 	ExcludeStarter bool
+	IfRepeated     model.IfRepeated
+	IfStarter      model.IfStarter
+	DistinctFrom   []string
 	Form           *model.Form
 	Deadline       *model.Deadline
 
@@ -26,11 +29,13 @@ type Task struct {
 }
 
 var taskType = nodeType{
-	keys: "candidate assignee mode count quorum ifNobody excludeStarter form cc deadline",
+	keys: "candidate assignee mode count quorum ifNobody excludeStarter form cc deadline " +
+		"ifRepeated ifStarter distinctFrom",
 	read: func(n *model.Node) Spec {
 		return &Task{
 			Candidate: n.Candidate, Assignee: n.Assignee, Mode: n.Mode, Count: n.Count, Quorum: n.Quorum,
 			IfNobody: n.IfNobody, ExcludeStarter: n.ExcludeStarter, Form: n.Form, CC: n.CC, Deadline: n.Deadline,
+			IfRepeated: n.IfRepeated, IfStarter: n.IfStarter, DistinctFrom: n.DistinctFrom,
 			formBytes: jsonBytes(n.Form),
 		}
 	},
@@ -86,6 +91,7 @@ func (t *Task) check(s subject, n *Node) {
 	if t.Personal() && (t.Count != model.Count{} || t.Assignee != "") {
 		s.warn("unused_key", `"count" and "assignee" have no effect in mode %.60q; remove them, or use mode "any"`, t.Mode)
 	}
+	s.asking(t, n)
 	s.count(t.Count)
 	s.quorum(t)
 	if t.Deadline != nil {
@@ -142,6 +148,7 @@ func (s subject) deadline(d *model.Deadline, n *Node) {
 	s.duration("deadline.after", d.After)
 	s.duration("deadline.min", d.Min)
 	s.duration("deadline.max", d.Max)
+	s.calendar("deadline.calendar", d.Calendar, d.After, d.Min, d.Max)
 	shortest, _ := schedule.ParseDuration(d.Min)
 	if longest, err := schedule.ParseDuration(d.Max); err == nil && shortest > longest {
 		s.fail("bad_duration", "deadline.min is longer than deadline.max; swap them")

@@ -9,12 +9,16 @@ type Timer struct {
 	At             model.Expression
 	Cron, TimeZone string
 	Times          int
+	Calendar       string
 }
 
 var timerType = nodeType{
-	keys: "after at every cron timeZone times",
+	keys: "after at every cron timeZone times calendar",
 	read: func(n *model.Node) Spec {
-		return &Timer{After: n.After, At: n.At, Every: n.Every, Cron: n.Cron, TimeZone: n.TimeZone, Times: n.Times}
+		return &Timer{
+			After: n.After, At: n.At, Every: n.Every, Cron: n.Cron, TimeZone: n.TimeZone, Times: n.Times,
+			Calendar: n.Calendar,
+		}
 	},
 	watches: true,
 	setsOff: timersAndMessages,
@@ -29,4 +33,8 @@ func (t *Timer) check(s subject, _ *Node) {
 	s.exactlyOne([]string{"after", "at", "every", "cron"}, t.After != "", t.At != "", t.Every != "", t.Cron != "")
 	s.duration("after", t.After)
 	s.repetition(t.Every, t.Cron, t.TimeZone, t.Times)
+	s.calendar("calendar", t.Calendar, t.After, t.Every)
+	if t.Calendar != "" && t.Cron != "" {
+		s.warn("unused_key", `"calendar" has no effect with "cron"; remove it, or use "every"`)
+	}
 }

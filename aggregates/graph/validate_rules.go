@@ -11,6 +11,9 @@ func (s subject) rules(key string, rules model.Rules, mayBeChosen bool) {
 		for _, group := range rule.GroupIDs {
 			s.id("a group id in "+key, group)
 		}
+		for _, department := range rule.DepartmentIDs {
+			s.id("a department id in "+key, department)
+		}
 		switch {
 		case rule.ChosenAt != "" && !mayBeChosen:
 			s.fail("bad_value", `%s cannot have "chosenAt"; only a task's candidate can, so name the people here`, key)
@@ -24,6 +27,7 @@ func (s subject) rules(key string, rules model.Rules, mayBeChosen bool) {
 }
 
 func namesNobody(rule model.Rule) bool {
-	return len(rule.UserIDs)+len(rule.GroupIDs) == 0 && rule.Expression+rule.GroupExpression == "" &&
+	return len(rule.UserIDs)+len(rule.GroupIDs)+len(rule.DepartmentIDs) == 0 &&
+		rule.Expression+rule.GroupExpression == "" &&
 		rule.Participant+rule.ChosenAt == ""
 }

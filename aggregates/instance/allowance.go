@@ -72,7 +72,8 @@ func (a *Allowance) candidates(people events.People) api.People {
 		a.cuts++
 		people = events.People{UserIDs: firstFew(people.UserIDs), GroupIDs: firstFew(people.GroupIDs)}
 	}
-	return api.People{UserIDs: append([]string{}, people.UserIDs...), GroupIDs: append([]string{}, people.GroupIDs...)}
+	users, groups, departments := people.Split()
+	return api.People{UserIDs: users, GroupIDs: groups, DepartmentIDs: departments}
 }
 
 func listBytes(ids []string) (size int) {

@@ -56,14 +56,16 @@ func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
 	case *events.InstanceDeleted:
 		s.Deleted = true
 	case *events.VariablesPatched:
+		s.noteEdits(f.Variables)
 		s.Values = merged(s.Values, f.Variables)
 		s.noteEntered(f.Variables)
 	case *events.VariablesRemoved:
 		s.Values = maps.Clone(s.Values)
 		for _, name := range f.Names {
+			s.noteEdits(model.Variables{name: nil})
 			delete(s.Values, name)
 		}
-	case *events.DirectoryConsulted: // Only what-if reads it.
+	case *events.DirectoryConsulted, *events.OrganisationConsulted: // Only what-if reads them.
 	default:
 		return false
 	}
@@ -249,6 +251,7 @@ func (s *State) assign(from events.VisitID, variables model.Variables) {
 			maps.DeleteFunc(rest, func(name string, _ any) bool { _, taken := own[name]; return taken })
 		}
 	}
+	s.noteEdits(rest)
 	s.Values = merged(s.Values, rest)
 }
 

@@ -36,8 +36,22 @@ func (s *State) applyWork(fact events.Fact, at time.Time, actor string) bool {
 	case *events.WorkItemFinished:
 		s.countFinish(f, actor)
 		s.changeItems(f, at, actor)
-	case *events.WorkItemClaimed, *events.WorkItemReleased, *events.WorkItemForwarded, *events.SignerAdded,
-		*events.WorkItemReturned, *events.WorkItemsClosed, *events.WorkItemsOverdue, *events.WorkItemsReassigned:
+	case *events.WorkItemsSkipped:
+		s.changeTask(f.Visit, func(t *task) {
+			t.signed, t.approvals = slices.Clip(t.signed), t.approvals+len(f.Skips)
+			for _, skip := range f.Skips {
+				t.signed = append(t.signed, skip.User)
+			}
+		})
+		s.changeItems(f, at, actor)
+	case *events.DelegateActed:
+		s.changeItems(f, at, actor)
+		s.addReaders(events.People{UserIDs: []string{f.For}})
+	case *events.PeopleAdjusted:
+		s.adjusted = append(s.adjusted, f)
+	case *events.WorkItemsHandedOver, *events.WorkItemClaimed, *events.WorkItemReleased, *events.WorkItemForwarded,
+		*events.SignerAdded, *events.WorkItemReturned, *events.WorkItemsClosed, *events.WorkItemsOverdue,
+		*events.WorkItemsReassigned:
 		s.changeItems(f.(events.ItemChange), at, actor)
 	default:
 		return false
@@ -53,7 +67,7 @@ func (s *State) countFinish(f *events.WorkItemFinished, actor string) {
 	s.assign(item.Visit, f.Variables)
 	s.noteEntered(f.Variables)
 	s.changeTask(item.Visit, func(t *task) {
-		t.signed = append(slices.Clip(t.signed), item.Voice(actor))
+		t.signed = append(slices.Clip(t.signed), item.signers(actor)...)
 		if f.Outcome == model.Approve {
 			t.approvals++
 		}

@@ -38,7 +38,7 @@ func (s *State) Audiences(g *graph.Graph) map[string]Audience {
 	// A migration renames the nodes of past visits, and not those of closed items.
 	visits := lineage(s.allVisits())
 	for i := range s.closed {
-		add(visits.visit(s.closed[i].Visit).Node, s.closed[i].Assignee, s.closed[i].By)
+		add(visits.visit(s.closed[i].Visit).Node, s.closed[i].Assignee, s.closed[i].By, s.closed[i].OnBehalfOf)
 	}
 	for _, former := range s.formerHolders {
 		add(visits.visit(former.visit).Node, former.user)

@@ -81,9 +81,7 @@ func (d *decision) executorsNeed(later *graph.Node, chooser string, id events.Vi
 			continue
 		}
 		bounds, err := d.resolve(rule.From, id, "", true)
-		if later.Task().ExcludeStarter {
-			bounds.UserIDs = without(bounds.UserIDs, d.Starter)
-		}
+		bounds.UserIDs = d.barringOf(later.Task()).without(bounds.UserIDs)
 		if len(rule.From) > 0 && len(bounds.UserIDs) == 0 {
 			return nil, cmp.Or(err, errors.New("its rule gives nobody to choose from"))
 		}
@@ -95,6 +93,9 @@ func (d *decision) executorsNeed(later *graph.Node, chooser string, id events.Vi
 // choose checks choices against a node's needs, and records those that answer one.
 func (d *decision) choose(id events.VisitID, node *graph.Node, outcome model.Outcome, given api.Choices) error {
 	needs := d.needs(id, node, outcome, given.Route)
+	if err := d.checkFourEyes(needs, given); err != nil {
+		return err
+	}
 	made := &events.ChoicesMade{Node: node.ID}
 	var faults []string
 	for _, need := range needs {
@@ -113,6 +114,24 @@ func (d *decision) choose(id events.VisitID, node *graph.Node, outcome model.Out
 	if len(needs) > 0 {
 		d.record(made)
 		d.route = d.Graph.Line(made.Route)
+	}
+	return nil
+}
+
+// checkFourEyes refuses the choice of someone who has decided at a task that the later one is distinct from.
+func (d *decision) checkFourEyes(needs []api.Need, given api.Choices) error {
+	for _, need := range needs {
+		if need.Kind != api.NeedExecutors {
+			continue
+		}
+		later := d.Graph.Node(need.Node)
+		barred := barring{decided: d.decidedAt(later.Task().DistinctFrom)}
+		item := Item{WorkItemOpened: events.WorkItemOpened{Item: events.Item{Node: later.ID}, Name: later.Name}}
+		for _, person := range given.Executors[need.Node] {
+			if err := barred.check(Caller{ID: person}, &item, receive); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -180,6 +199,13 @@ func (d *decision) checkExecutors(need api.Need, chosen []string) error {
 		}
 		if person == d.Starter && d.Graph.Node(need.Node).Task().ExcludeStarter {
 			return fmt.Errorf("%q started this request, and may not be an executor of %q", person, need.Node)
+		}
+		account, err := d.people.Account(person)
+		if err != nil {
+			return err
+		}
+		if err := account.CheckCanWork(person, d.KnownUsers); err != nil {
+			return err
 		}
 		if need.Options != nil && !slices.Contains(need.Options, person) {
 			return fmt.Errorf("%q is not among those who may be chosen for %q", person, need.Node)

@@ -17,7 +17,7 @@ func (d *decision) deadlineDue(id events.VisitID, node string, deadline *model.D
 		return time.Time{}, nil
 	}
 	if duration := cmp.Or(d.choices.Deadlines[node], deadline.After, deadline.Max); duration != "" {
-		return d.after(duration)
+		return d.after(duration, deadline.Calendar)
 	}
 	if deadline.At == "" {
 		return time.Time{}, nil
@@ -26,7 +26,7 @@ func (d *decision) deadlineDue(id events.VisitID, node string, deadline *model.D
 	if err != nil || value == nil {
 		return time.Time{}, err
 	}
-	return d.moment(value)
+	return d.moment(value, deadline.Calendar)
 }
 
 func (d *decision) passDeadline(id events.VisitID) {
@@ -51,8 +51,7 @@ func (d *decision) passDeadline(id events.VisitID) {
 
 // escalate passes a task's items on. With nobody to take them, they stay where they are, beside an incident.
 func (d *decision) escalate(id events.VisitID) {
-	node := d.node(id)
-	task := node.Task()
+	task := d.node(id).Task()
 	if task.Deadline == nil {
 		return
 	}
@@ -60,15 +59,14 @@ func (d *decision) escalate(id events.VisitID) {
 		d.raise(id, events.StageDeadline, err)
 		return
 	}
-	to, err := d.resolve(task.Deadline.To, id, node.ID, false)
-	if task.ExcludeStarter {
-		to.UserIDs = without(to.UserIDs, d.Starter)
-	}
+	asked := d.askingAt(id, task)
+	to, err := asked.peopleOf(task.Deadline.To, false)
 	if err == nil && isNobody(to) {
 		err = errors.New("its rule gives nobody")
 	}
 	d.payload += listBytes(to.UserIDs) + listBytes(to.GroupIDs)
 	d.record(&events.WorkItemsOverdue{Items: d.openItems(id), To: to})
+	asked.explain()
 	if err != nil {
 		d.raise(id, events.StageDeadline, fmt.Errorf("the deadline has passed, and the task cannot be escalated: %w", err))
 	}

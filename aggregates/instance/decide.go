@@ -19,6 +19,8 @@ type Env struct {
 	// Graph is the compiled model of the version that the instance runs.
 	Graph     *graph.Graph
 	Directory Directory
+	// KnownUsers refuses to give work to people who are not registered.
+	KnownUsers bool
 	// Uploads is nil where no files are kept.
 	Uploads Uploads
 }
@@ -27,8 +29,9 @@ type Env struct {
 type Directory interface {
 	// Manager is empty for someone who has none.
 	Manager(user string) (string, error)
-	// Members are a group's enabled users, by id.
+	// Members are a group's enabled users, by id. The group may be an [events.DepartmentGroup].
 	Members(group string) ([]string, error)
+	Organisation
 }
 
 // Command is a request to an instance.
@@ -90,9 +93,7 @@ func (d *decision) run(command Command) error {
 	if err != nil {
 		return err
 	}
-	if len(d.facts) > 0 && d.people.answers != nil {
-		d.record(d.people.answers)
-	}
+	d.recordReadings()
 	d.recordPause()
 	return d.broken
 }

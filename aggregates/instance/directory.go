@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/flowledger/flowledger/aggregates/calendar"
+	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -18,6 +20,10 @@ var errTooManyAnswers = fmt.Errorf("it looks up more than %d KiB of managers and
 type consulted struct {
 	Directory
 	answers *events.DirectoryConsulted
+	read    events.OrganisationConsulted
+	// calendars and tables are those that read names.
+	calendars map[string]*calendar.Calendar
+	tables    map[string]*decisiontable.Table
 	// bytes is about the size of the answers.
 	bytes   int
 	failure error
@@ -85,6 +91,10 @@ type TooManyMembers struct {
 }
 
 func (e TooManyMembers) Error() string {
+	if department, isOne := events.DepartmentOf(e.Group); isOne {
+		return fmt.Sprintf(`the department %q has more than %d members, too many to list; use the mode "any"`,
+			department, e.Limit)
+	}
 	return fmt.Sprintf(
 		"the group %q has more than %d members, too many to list; name it in groupIds of a task whose mode is \"any\"",
 		e.Group, e.Limit)

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/expression"
+	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -16,13 +17,14 @@ import (
 type view struct {
 	*consulted
 	state *State
+	graph *graph.Graph
 	from  events.VisitID
 	// extra hides all other variables of the same name.
 	extra model.Variables
 }
 
 func (d *decision) viewFrom(id events.VisitID) view {
-	return view{consulted: &d.people, state: d.State, from: id}
+	return view{consulted: &d.people, state: d.State, graph: d.Graph, from: id}
 }
 
 // Variable looks from the innermost scope outwards. No variable can pose as the starter or the business key.

@@ -20,10 +20,6 @@ func (c Finish) decide(d *decision) error {
 		return err
 	}
 	if verdict == "" {
-		if progress := d.Visit(item.Visit).task; progress != nil && len(progress.queue) > 0 &&
-			len(d.openItems(item.Visit)) == 0 {
-			d.openItemFor(progress.queue[0], item.sibling())
-		}
 		return nil
 	}
 	if d.decidesNode(item.Visit, verdict) {
@@ -67,8 +63,9 @@ func (d *decision) finish(c Finish, complete bool) (Item, model.Outcome, error) 
 			return item, "", err
 		}
 	}
-	d.record(&events.WorkItemFinished{Item: item.Item, Outcome: outcome, Comment: c.Comment, Variables: variables})
-	return item, d.verdict(item.Visit, outcome), nil
+	d.recordAct(item,
+		&events.WorkItemFinished{Item: item.Item, Outcome: outcome, Comment: c.Comment, Variables: variables})
+	return item, d.afterDecision(item, outcome), nil
 }
 
 // fillForm checks what was given against the form, and adds its defaults if it has to be complete.

@@ -20,6 +20,10 @@ type Item struct {
 	Outcome   model.Outcome    `json:"outcome,omitempty"`
 	Comment   string           `json:"comment,omitempty"`
 	Handovers []api.Forwarding `json:"-"`
+	// OnBehalfOf is the person for whom a delegate closed the item, or is about to do something to it.
+	OnBehalfOf string `json:"onBehalfOf,omitempty"`
+	// Skipped is set if By was not asked.
+	Skipped events.Reason `json:"skipped,omitempty"`
 }
 
 // returned is the outcome of an item that sent its request back.
@@ -33,13 +37,22 @@ func NewItem(f *events.WorkItemOpened, at time.Time) Item {
 // Apply folds a fact that names the item into it.
 func (i *Item) Apply(fact events.ItemChange, at time.Time, actor string) {
 	switch f := fact.(type) {
+	case *events.DelegateActed:
+		i.OnBehalfOf = f.For
+		return
+	case *events.WorkItemsHandedOver:
+		i.handOver(f, at, actor)
+	case *events.WorkItemsSkipped:
+		skip := f.Skips[slices.IndexFunc(f.Skips, func(skip events.Skip) bool { return skip.Item == i.Number })]
+		i.Status, i.ClosedAt, i.By, i.Outcome, i.Skipped = api.ItemFinished, at, skip.User, model.Approve, skip.Reason
 	case *events.WorkItemClaimed:
-		i.Assignee = actor
+		i.Assignee = cmp.Or(i.OnBehalfOf, actor)
 	case *events.WorkItemReleased:
 		i.Assignee = ""
 	case *events.WorkItemForwarded:
 		i.Assignee = f.To
-		i.Handovers = append(slices.Clip(i.Handovers), api.Forwarding{By: actor, To: f.To, Comment: f.Comment, At: at})
+		i.Handovers = append(slices.Clip(i.Handovers),
+			api.Forwarding{By: actor, From: i.OnBehalfOf, To: f.To, Comment: f.Comment, At: at})
 	case *events.WorkItemFinished:
 		i.Status, i.ClosedAt, i.By, i.Outcome, i.Comment = api.ItemFinished, at, actor, f.Outcome, f.Comment
 	case *events.WorkItemReturned:
@@ -54,6 +67,9 @@ func (i *Item) Apply(fact events.ItemChange, at time.Time, actor string) {
 			i.Assignee, i.Candidates = "", f.To
 		}
 	}
+	if i.Status == api.ItemOpen {
+		i.OnBehalfOf = ""
+	}
 }
 
 // WorksOn reports whether a fact makes its actor someone who has worked on the instance, and may read it from then on.
@@ -65,8 +81,16 @@ func WorksOn(fact events.Fact) bool {
 	return false
 }
 
-// Voice is whose decision it is when the actor finishes the item: an admin may do so for the assignee.
-func (i *Item) Voice(actor string) string { return cmp.Or(i.Assignee, actor) }
+// Voice is whose decision it is when the actor finishes the item: an admin or a delegate may do so for another.
+func (i *Item) Voice(actor string) string { return cmp.Or(i.Assignee, i.OnBehalfOf, actor) }
+
+// signers are those who use up their voice in the task when the actor finishes the item.
+func (i *Item) signers(actor string) []string {
+	if i.OnBehalfOf != "" {
+		return []string{i.OnBehalfOf, actor}
+	}
+	return []string{i.Voice(actor)}
+}
 
 // Holders are the people who may act on the item while it is open, Excluded aside.
 func (i *Item) Holders() events.People {
@@ -78,8 +102,11 @@ func (i *Item) Holders() events.People {
 
 // Caller is who asks.
 type Caller struct {
-	ID     string
+	ID string
+	// Groups include an [events.DepartmentGroup] for their department, and for each above it.
 	Groups []string
+	// Delegations are those to them that are in force.
+	Delegations []Delegation
 	// Via is the admin or application that acts for them, if one does.
 	Via   string
 	Admin bool
@@ -102,7 +129,7 @@ func (c Caller) MayRead(s *State) bool {
 		return true
 	}
 	for i := range s.Items {
-		if c.Holds(&s.Items[i]) {
+		if c.Holds(&s.Items[i]) || c.Covers(s, &s.Items[i]) {
 			return true
 		}
 	}

@@ -35,6 +35,7 @@ func (m *migration) reassignTasks(old *graph.Graph, before []Visit) error {
 // samePeople reports whether two tasks ask the same people in the same way, as a task that is only renamed does.
 func samePeople(a, b *graph.Task) bool {
 	return reflect.DeepEqual(a.Candidate, b.Candidate) && a.Assignee == b.Assignee && a.Count == b.Count &&
+		a.IfRepeated == b.IfRepeated && a.IfStarter == b.IfStarter &&
 		a.ExcludeStarter == b.ExcludeStarter && a.Quorum == b.Quorum && (a.Mode == b.Mode || !a.Personal() && !b.Personal())
 }
 
@@ -47,14 +48,16 @@ func (d *decision) reassign(id events.VisitID, was *graph.Task) error {
 	}
 	node := d.node(id)
 	task := node.Task()
-	item, err := d.itemOf(id, node, task)
+	asked := d.askingAt(id, task)
+	item, err := asked.item(node)
 	if err != nil {
 		return err
 	}
 	if lacksPeople(task, item) {
 		if task.IfNobody != model.Skip {
-			return errNobody
+			return asked.nobody()
 		}
+		asked.explain()
 		d.conclude(id, model.Approve, api.ItemCancelled)
 		return nil
 	}
@@ -66,6 +69,8 @@ func (d *decision) reassign(id events.VisitID, was *graph.Task) error {
 		d.record(&events.WorkItemsReassigned{
 			Items: open, Assignee: item.Assignee, Candidates: item.Candidates, Excluded: item.Excluded,
 		})
+		asked.explain()
+		d.skipApprovals(id, task)
 		return nil
 	}
 	item.CC, err = d.resolve(task.CC, id, node.ID, false)
@@ -78,5 +83,10 @@ func (d *decision) reassign(id events.VisitID, was *graph.Task) error {
 	if personal {
 		d.record(&events.TaskBegan{Step: d.step(id), Mode: model.Any})
 	}
-	return d.openTask(task, item)
+	if err := d.openTask(task, item); err != nil {
+		return err
+	}
+	asked.explain()
+	d.skipApprovals(id, task)
+	return nil
 }

@@ -114,7 +114,7 @@ func (d *decision) failJob(id events.VisitID, message, code string) {
 	service, attempt := d.node(id).Spec.(*graph.Service), d.Visit(id).Job.Failures+1
 	failed := &events.JobFailed{Step: d.step(id), Type: d.Visit(id).Job.Type, Message: clip(message), Error: code}
 	if code == "" && attempt < cmp.Or(service.Attempts, defaultAttempts) {
-		failed.RetryAt, _ = d.after(cmp.Or(service.Backoff, "0s"))
+		failed.RetryAt, _ = d.after(cmp.Or(service.Backoff, "0s"), "")
 	}
 	d.record(failed)
 	switch {

@@ -18,14 +18,16 @@ var errNobody = errors.New("there is nobody to assign: its rule gives no user an
 	"mend the variables or the people that it reads, then retry")
 
 func (d *decision) beginTask(id events.VisitID, node *graph.Node, task *graph.Task) error {
-	item, err := d.itemOf(id, node, task)
+	asked := d.askingAt(id, task)
+	item, err := asked.item(node)
 	if err != nil {
 		return err
 	}
 	if lacksPeople(task, item) {
 		if task.IfNobody != model.Skip {
-			return errNobody
+			return asked.nobody()
 		}
+		asked.explain()
 		d.leave(id, model.Approve)
 		return nil
 	}
@@ -40,7 +42,8 @@ func (d *decision) beginTask(id events.VisitID, node *graph.Node, task *graph.Ta
 	if err := d.openTask(task, item); err != nil {
 		return err
 	}
-	if !item.DueAt.IsZero() {
+	asked.explain()
+	if ended := d.skipApprovals(id, task); !ended && !item.DueAt.IsZero() {
 		d.record(&events.TimerSet{Step: d.step(id), Due: item.DueAt})
 	}
 	return nil
@@ -60,25 +63,21 @@ func (d *decision) openTask(task *graph.Task, item events.WorkItemOpened) error 
 	return d.openSharedItems(task, item)
 }
 
-// itemOf is an item of a task with its candidates and its assignee, neither of which is the excluded person.
-func (d *decision) itemOf(id events.VisitID, node *graph.Node, task *graph.Task) (events.WorkItemOpened, error) {
-	item := events.WorkItemOpened{Item: events.Item{Node: node.ID}, Visit: id, Name: node.Name}
-	if task.ExcludeStarter {
-		item.Excluded = d.Starter
+// item is an item of the task with its candidates and its assignee, none of whom is barred from it.
+func (a *asking) item(node *graph.Node) (item events.WorkItemOpened, err error) {
+	task := a.task
+	item = events.WorkItemOpened{
+		Item: events.Item{Node: node.ID}, Visit: a.id, Name: node.Name, Excluded: a.barred.starter,
 	}
-	candidates, err := d.resolve(task.Candidate, id, node.ID, task.Personal())
+	item.Candidates, err = a.peopleOf(task.Candidate, task.Personal())
+	if err != nil || task.Assignee == "" || task.Personal() {
+		return item, err
+	}
+	named, err := a.peopleOf(model.Rules{{Expression: task.Assignee}}, false)
 	if err != nil {
 		return item, err
 	}
-	item.Candidates = events.People{UserIDs: without(candidates.UserIDs, item.Excluded), GroupIDs: candidates.GroupIDs}
-	if task.Assignee == "" || task.Personal() {
-		return item, nil
-	}
-	named, err := d.resolve(model.Rules{{Expression: task.Assignee}}, id, node.ID, false)
-	if err != nil {
-		return item, err
-	}
-	assignees := without(named.UserIDs, item.Excluded)
+	assignees := named.UserIDs
 	if len(assignees) > 1 {
 		return item, fmt.Errorf("the assignee `%.200s` gave %d people, not one", task.Assignee, len(assignees))
 	}

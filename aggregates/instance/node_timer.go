@@ -26,7 +26,7 @@ func (d *decision) timerDue(id events.VisitID, timer *graph.Timer) (time.Time, e
 		if err != nil {
 			return time.Time{}, err
 		}
-		return d.moment(value)
+		return d.moment(value, timer.Calendar)
 	case timer.Cron != "":
 		if err := d.spend(cronWork); err != nil {
 			return time.Time{}, err
@@ -37,12 +37,16 @@ func (d *decision) timerDue(id events.VisitID, timer *graph.Timer) (time.Time, e
 		}
 		return storable(cron.Next(d.Now))
 	case timer.Every != "":
-		return d.after(timer.Every)
+		return d.after(timer.Every, timer.Calendar)
 	}
-	return d.after(timer.After)
+	return d.after(timer.After, timer.Calendar)
 }
 
-func (d *decision) after(duration model.Duration) (time.Time, error) {
+// after is when a duration from now ends. With a calendar, only its working time counts.
+func (d *decision) after(duration model.Duration, calendar string) (time.Time, error) {
+	if calendar != "" {
+		return d.afterWorking(duration, calendar)
+	}
 	at, err := schedule.After(d.Now, duration)
 	if err != nil {
 		return time.Time{}, err
@@ -50,10 +54,33 @@ func (d *decision) after(duration model.Duration) (time.Time, error) {
 	return storable(at)
 }
 
-func (d *decision) moment(value any) (time.Time, error) {
+func (d *decision) afterWorking(duration model.Duration, id string) (time.Time, error) {
+	if err := d.spend(cronWork); err != nil {
+		return time.Time{}, err
+	}
+	calendar, err := d.people.Calendar(id)
+	if err != nil {
+		return time.Time{}, err
+	}
+	if calendar == nil {
+		return time.Time{}, fmt.Errorf("there is no calendar %q; make it, then retry", id)
+	}
+	at, err := calendar.After(d.Now, duration)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return storable(at)
+}
+
+func (d *decision) moment(value any, calendar string) (time.Time, error) {
 	text, isText := value.(string)
 	if !isText {
 		return time.Time{}, fmt.Errorf("its expression gave %s, not a time, a date or a duration as text", describe(value))
+	}
+	if calendar != "" {
+		if _, err := schedule.ParseDuration(model.Duration(text)); err == nil {
+			return d.afterWorking(model.Duration(text), calendar)
+		}
 	}
 	at, err := schedule.ParseMoment(text, d.Now)
 	if err != nil {

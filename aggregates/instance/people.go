@@ -22,6 +22,8 @@ type resolver struct {
 	// expand replaces each group by its members.
 	expand bool
 	found  events.People
+	// adjustments say who was disabled.
+	adjustments []events.Adjustment
 }
 
 // resolve gives the people of a rule as seen from a visit.
@@ -61,13 +63,13 @@ func (r *resolver) addRule(rule model.Rule, ofPackage bool) error {
 	if err != nil {
 		return err
 	}
-	if err := r.take(&r.found.UserIDs, rule.UserIDs); err != nil {
+	if err := r.addUsers(rule.UserIDs); err != nil {
 		return err
 	}
-	if err := r.take(&r.found.UserIDs, users); err != nil {
+	if err := r.addUsers(users); err != nil {
 		return err
 	}
-	if err := r.addGroups(slices.Concat(rule.GroupIDs, groups)); err != nil {
+	if err := r.addGroups(slices.Concat(events.GroupsOf(rule), groups)); err != nil {
 		return err
 	}
 	if rule.ChosenAt != "" {
@@ -83,6 +85,30 @@ func (r *resolver) addRule(rule model.Rule, ofPackage bool) error {
 	}
 	return r.add(r.Package.Participants[rule.Participant], true)
 }
+
+// addUsers adds people whom a rule names. One who is disabled gives their successor, or nobody.
+func (r *resolver) addUsers(named []string) error {
+	users := make([]string, 0, len(named))
+	for _, user := range named {
+		if err := r.spend(accountWork); err != nil {
+			return err
+		}
+		standIn, err := r.people.StandIn(user)
+		if err != nil {
+			return err
+		}
+		if standIn != user {
+			r.adjustments = append(r.adjustments, events.Adjustment{User: user, To: standIn, Reason: events.ReasonDisabled})
+		}
+		if standIn != "" {
+			users = append(users, standIn)
+		}
+	}
+	return r.take(&r.found.UserIDs, users)
+}
+
+// accountWork is the price of finding whether someone is disabled, which a node knows without asking a store.
+const accountWork = 4
 
 func (r *resolver) addGroups(groups []string) error {
 	if !r.expand {
@@ -107,7 +133,7 @@ func (r *resolver) addGroups(groups []string) error {
 // all who could have been chosen.
 func (r *resolver) addChosen(bounds model.Rules, ofPackage bool) error {
 	if chosen, made := r.choices.Executors[r.task]; made {
-		return r.take(&r.found.UserIDs, chosen)
+		return r.addUsers(chosen)
 	}
 	return r.add(bounds, ofPackage)
 }

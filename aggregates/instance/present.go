@@ -78,6 +78,7 @@ func (i *Item) present(of *api.Instance, g *graph.Graph, a *Allowance) api.WorkI
 		Assignee: i.Assignee, Candidates: a.candidates(i.Candidates),
 		DueAt: Optional(i.DueAt), Overdue: i.Overdue, CreatedAt: i.CreatedAt,
 		ClosedAt: Optional(i.ClosedAt), By: i.By, Outcome: i.Outcome, Comment: a.text(i.Comment),
+		OnBehalfOf: i.OnBehalfOf, Skipped: api.Reason(i.Skipped),
 	}
 	form, size := g.Form(g.Node(i.Node))
 	if form == nil {
@@ -126,8 +127,8 @@ func (s *State) PresentItem(item *Item, env Env) api.WorkItem {
 	shown.Handovers = slices.Clone(item.Handovers)
 	d := &decision{State: s, Env: env}
 	allow := func(action string, possible bool) {
-		if _, err := d.heldItem(item.Number, action); err == nil && possible {
-			shown.Actions = append(shown.Actions, action)
+		if held, err := d.heldItem(item.Number, action); err == nil && possible {
+			shown.Actions, shown.OnBehalfOf = append(shown.Actions, action), cmp.Or(shown.OnBehalfOf, held.OnBehalfOf)
 		}
 	}
 	if item.Status == api.ItemOpen {

@@ -29,7 +29,7 @@ func (c Return) decide(d *decision) error {
 			"cannot return to %q: this request did not come here through such a task; it can return to: %s",
 			c.To, cmp.Or(strings.Join(nodesOf(targets), ", "), "nowhere"))
 	}
-	d.record(&events.WorkItemReturned{Item: item.Item, To: c.To, Comment: c.Comment})
+	d.recordAct(item, &events.WorkItemReturned{Item: item.Item, To: c.To, Comment: c.Comment})
 	d.rewind(path, targets[i])
 	return nil
 }

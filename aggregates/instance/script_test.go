@@ -99,7 +99,7 @@ func (s *script) checkWhatIf() {
 	if s.world == nil || s.first != s.graph {
 		return
 	}
-	s.groups = nil
+	s.groups, s.successors = nil, map[string]string{"ana": "", "mia": "bo"}
 	if found, err := instance.WhatIf("i", s.history, s.graph, s.world); found != nil || err != nil {
 		s.t.Errorf("what-if on the same model gives %+v, %v", found, err)
 	}
@@ -137,6 +137,15 @@ func (s *script) command(row string) ([]string, error) {
 		return []string{asJSON(found)}, err
 	case "actions":
 		return []string{asJSON(s.state.PresentItem(s.state.Item(s.item(target, a)), s.env(a.By)).Actions)}, nil
+	case "disable":
+		s.successors[target] = a.To
+		return nil, nil
+	case "delegate":
+		s.delegations[a.To] = append(s.delegations[a.To], instance.Delegation{User: target})
+		return nil, nil
+	case "admin":
+		s.admin = target
+		return nil, nil
 	case "items":
 		return s.openItems(), nil
 	case "run-on":
@@ -170,6 +179,7 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 		"release":    instance.Release{Item: item},
 		"forward":    instance.Forward{Item: item, To: a.To},
 		"add-signer": instance.AddSigner{Item: item, User: a.To},
+		"hand-over":  instance.HandOver{Item: item, From: a.Of, To: a.To},
 		"return":     instance.Return{Item: item, To: a.To},
 		"complete":   instance.CompleteJob{Lease: lease, Variables: a.With},
 		"fail":       instance.FailJob{Lease: lease, Message: "the bank is down", Error: a.Error},

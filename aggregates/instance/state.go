@@ -44,6 +44,10 @@ type State struct {
 	closed  []Item
 	undone  []events.VisitID
 	readers events.People
+	// adjusted says how tasks' people differed from those whom their rules named.
+	adjusted []*events.PeopleAdjusted
+	// editedAt holds, for each variable that has changed since an item was closed, how many had been by then.
+	editedAt map[string]int
 	// entered names the variables that people have set since the start.
 	entered []string
 	// formerHolders are those who let go of an item, or from whom it was taken.
@@ -131,6 +135,7 @@ func (s *State) Fork() *State {
 	fork := *s
 	fork.past, fork.closed, fork.undone = slices.Clip(s.past), slices.Clip(s.closed), slices.Clip(s.undone)
 	fork.readers = events.People{UserIDs: slices.Clip(s.readers.UserIDs), GroupIDs: slices.Clip(s.readers.GroupIDs)}
+	fork.adjusted = slices.Clip(s.adjusted)
 	return &fork
 }
 

@@ -48,6 +48,7 @@ func (s *State) trail(g *graph.Graph, from, limit, itemsLeft int) (page []api.Vi
 				shown.Outcome = returned
 			}
 		}
+		shown.Adjustments = s.adjustmentsAt(v.Visit)
 		itemsLeft -= len(shown.WorkItems)
 		page = append(page, shown)
 	}

@@ -44,7 +44,7 @@ type rerun struct {
 // one waits.
 func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 	first := batch[0]
-	r.people.learn(batch)
+	r.people.learn(batch, r.was.pause != nil)
 	if r.was.pause == nil {
 		if found, err := r.passEarlierDeadlines(first); found != nil || err != nil {
 			return found, err
@@ -172,28 +172,23 @@ func (r *rerun) rename(node string) string {
 
 // stops gives the nodes that wait, each with the people who hold its items.
 func (r *rerun) stops(s *State, rename func(string) string) []api.Stop {
-	holders := map[string]api.People{}
+	holders := map[string]events.People{}
 	for _, node := range s.active() {
-		holders[rename(node)] = api.People{}
+		holders[rename(node)] = events.People{}
 	}
 	for i := range s.Items {
 		node, more := rename(s.Items[i].Node), s.Items[i].Holders()
-		holders[node] = api.People{
+		holders[node] = events.People{
 			UserIDs:  append(holders[node].UserIDs, more.UserIDs...),
 			GroupIDs: append(holders[node].GroupIDs, more.GroupIDs...),
 		}
 	}
+	distinct := func(ids []string) []string { return slices.Compact(slices.Sorted(slices.Values(ids))) }
 	stops := []api.Stop{}
 	for _, node := range slices.Sorted(maps.Keys(holders)) {
-		slices.Sort(holders[node].UserIDs)
-		slices.Sort(holders[node].GroupIDs)
-		stops = append(stops,
-			api.Stop{
-				Node: node,
-				People: api.People{
-					UserIDs: slices.Compact(holders[node].UserIDs), GroupIDs: slices.Compact(holders[node].GroupIDs),
-				},
-			})
+		users, groups, departments := holders[node].Split()
+		people := api.People{UserIDs: distinct(users), GroupIDs: distinct(groups), DepartmentIDs: distinct(departments)}
+		stops = append(stops, api.Stop{Node: node, People: people})
 	}
 	return stops
 }
@@ -207,34 +202,4 @@ func (r *rerun) ends(visits []Visit) (ends []api.Stop) {
 	}
 	slices.SortFunc(ends, func(a, b api.Stop) int { return cmp.Compare(a.Node, b.Node) })
 	return slices.CompactFunc(ends, func(a, b api.Stop) bool { return a.Node == b.Node })
-}
-
-// recorded answers as the directory last did for this instance.
-type recorded struct {
-	Directory
-	answers events.DirectoryConsulted
-}
-
-func (r *recorded) learn(batch []events.Event) {
-	for _, e := range batch {
-		if f, ok := e.Fact.(*events.DirectoryConsulted); ok {
-			r.answers = events.DirectoryConsulted{
-				Managers: merged(r.answers.Managers, f.Managers), Members: merged(r.answers.Members, f.Members),
-			}
-		}
-	}
-}
-
-func (r *recorded) Manager(user string) (string, error) {
-	if manager, known := r.answers.Managers[user]; known {
-		return manager, nil
-	}
-	return r.Directory.Manager(user)
-}
-
-func (r *recorded) Members(group string) ([]string, error) {
-	if members, known := r.answers.Members[group]; known {
-		return members, nil
-	}
-	return r.Directory.Members(group)
 }

@@ -45,6 +45,9 @@ func (c replay) decide(d *decision) error {
 		return c.patch().decide(d)
 	case *events.MessageReceived:
 		return Deliver{Name: f.Name, Variables: f.Variables, Broadcast: f.Broadcast}.decide(d)
+	case *events.DelegateActed:
+		d.Caller.Delegations = []Delegation{{User: f.For}}
+		return replay{rerun: c.rerun, batch: c.batch[1:]}.decide(d)
 	case events.ItemChange:
 		return c.onItem(d, f)
 	}
@@ -101,6 +104,8 @@ func (c replay) onItem(d *decision, fact events.ItemChange) error {
 		return Release{Item: item}.decide(d)
 	case *events.WorkItemForwarded:
 		return Forward{Item: item, To: f.To}.decide(d)
+	case *events.WorkItemsHandedOver:
+		return HandOver{Item: item, From: f.From, To: f.To}.decide(d)
 	case *events.SignerAdded:
 		return AddSigner{Item: item, User: f.User}.decide(d)
 	case *events.WorkItemReturned:

@@ -22,10 +22,11 @@ import (
 // world is one instance with a clock and a directory. After every command it
 // checks that the stored events, read back, give the state that the decision reached.
 type world struct {
-	t        testing.TB
-	graph    *graph.Graph
-	now      time.Time
-	groups   map[string][]string
+	t      testing.TB
+	graph  *graph.Graph
+	now    time.Time
+	groups map[string][]string
+	organisation
 	state    *instance.State
 	replayed *instance.State
 	history  []events.Event
@@ -34,8 +35,9 @@ type world struct {
 func newWorld(t testing.TB, g *graph.Graph) *world {
 	return &world{
 		t: t, graph: g, now: time.Date(2026, time.January, 5, 9, 0, 0, 0, time.UTC),
-		state:    instance.New("i"),
-		replayed: instance.New("i"), groups: map[string][]string{"leads": {"lin", "mia"}, "hr": {"ana", "bo"}},
+		state:        instance.New("i"),
+		organisation: organisation{successors: map[string]string{}, delegations: map[string][]instance.Delegation{}},
+		replayed:     instance.New("i"), groups: map[string][]string{"leads": {"lin", "mia"}, "hr": {"ana", "bo"}},
 	}
 }
 
@@ -52,6 +54,8 @@ func (w *world) env(user string) instance.Env {
 			caller.Groups = append(caller.Groups, group)
 		}
 	}
+	caller.Admin = caller.Admin || user == w.admin
+	caller.Delegations = w.delegations[user]
 	return instance.Env{Now: w.now, Caller: caller, Graph: w.graph, Directory: w}
 }
 

@@ -85,7 +85,7 @@ func checkParticipant(name string, rules model.Rules) error {
 			return api.InvalidRequest.Errorf(
 				"participant %q: participant, chosenAt and from belong in a task, not in a package", name)
 		}
-		for _, id := range slices.Concat(rule.UserIDs, rule.GroupIDs) {
+		for _, id := range slices.Concat(rule.UserIDs, rule.GroupIDs, rule.DepartmentIDs) {
 			if err := values.CheckID("an id of participant "+name, id); err != nil {
 				return err
 			}

@@ -5,7 +5,6 @@ import (
 	"context"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
-	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/commands/executor"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/repository"
@@ -18,14 +17,14 @@ type Handler struct {
 	Executor executor.Executor
 }
 
-// checkCanAct refuses someone who could never act on an item. They need not be registered.
+// checkCanAct refuses someone who could never act on an item.
 func (h Handler) checkCanAct(ctx context.Context, what, id string) error {
 	if err := directory.CheckPerson(what, id); err != nil {
 		return err
 	}
-	user, err := h.Store.Users.Recall(ctx, h.Caller, id)
-	if err == nil && user.Disabled {
-		return api.InvalidRequest.Errorf("%s is disabled, and could not act on the item", id)
+	account, err := h.Executor.Environment.Directory(ctx).Account(id)
+	if err != nil {
+		return err
 	}
-	return err
+	return account.CheckCanWork(id, h.Caller.KnownUsers)
 }

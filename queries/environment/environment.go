@@ -9,6 +9,7 @@ import (
 	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
@@ -23,7 +24,10 @@ type Source struct {
 
 // Env is the environment of a decision on a model.
 func (s Source) Env(ctx context.Context, g *graph.Graph, now time.Time) instance.Env {
-	return instance.Env{Now: now, Caller: s.Caller.Caller, Graph: g, Directory: s.Directory(ctx)}
+	return instance.Env{
+		Now: now, Caller: s.Caller.Caller, Graph: g, Directory: s.Directory(ctx),
+		KnownUsers: s.Caller.KnownUsers,
+	}
 }
 
 // Directory answers questions about people for as long as a context lasts.
@@ -35,7 +39,7 @@ type lookups struct {
 }
 
 func (l lookups) Manager(id string) (string, error) {
-	user, err := l.Store.Users.State(l.ctx, l.Caller, id)
+	user, err := l.Store.Users.Recall(l.ctx, l.Caller, id)
 	if err != nil {
 		return "", err
 	}
@@ -48,7 +52,11 @@ func (l lookups) Members(group string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	members, err := views.People().Members(l.ctx, group, instance.MaxPeople+1)
+	list, of := views.People().Members, group
+	if department, isOne := events.DepartmentOf(group); isOne {
+		list, of = views.People().DepartmentMembers, department
+	}
+	members, err := list(l.ctx, of, instance.MaxPeople+1)
 	if len(members) > instance.MaxPeople {
 		return nil, instance.TooManyMembers{Group: group, Limit: instance.MaxPeople}
 	}

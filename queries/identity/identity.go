@@ -164,7 +164,11 @@ func (a *Authenticator) actFor(ctx context.Context, caller *access.Caller, id st
 	if user.Disabled {
 		return api.Forbidden.Errorf("%s is disabled, so nobody can act for them", id)
 	}
-	person := instance.Caller{ID: id, Groups: instance.Union(slices.Clip(user.Groups), groups), Via: caller.ID}
+	person, err := personOf(ctx, a.store, caller, user)
+	if err != nil {
+		return err
+	}
+	person.Groups, person.Via = instance.Union(person.Groups, groups), caller.ID
 	caller.Identity = access.Identity{Caller: person, Name: user.Name, Roles: onlyUser}
 	return nil
 }

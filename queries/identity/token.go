@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/repository"
@@ -45,8 +44,10 @@ func OfToken(ctx context.Context, store *repository.Store, caller *access.Caller
 	case !slices.Contains(roles, api.RoleUser):
 		roles = append(roles, api.RoleUser)
 	}
-	return access.Identity{
-		Caller: instance.Caller{ID: user.ID, Groups: user.Groups, Admin: admin, Restricted: restricted},
-		Name:   user.Name, Token: presented, Roles: roles,
-	}, nil
+	person, err := personOf(ctx, store, caller, user)
+	if err != nil {
+		return access.Identity{}, err
+	}
+	person.Admin, person.Restricted = admin, restricted
+	return access.Identity{Caller: person, Name: user.Name, Token: presented, Roles: roles}, nil
 }

@@ -24,7 +24,8 @@ func (h Handler) Me(ctx context.Context) (api.User, error) {
 	if h.Caller.Refusal != nil {
 		return api.User{}, h.Caller.Refusal
 	}
-	person := directory.Person{ID: h.Caller.ID, UserSaved: events.UserSaved{Name: h.Caller.Name, Groups: h.Caller.Groups}}
+	_, groups, _ := events.People{GroupIDs: h.Caller.Groups}.Split()
+	person := directory.Person{ID: h.Caller.ID, UserSaved: events.UserSaved{Name: h.Caller.Name, Groups: groups}}
 	if !h.Caller.Root {
 		user, err := h.Store.Users.Recall(ctx, h.Caller, h.Caller.ID)
 		if err != nil {

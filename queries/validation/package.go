@@ -43,7 +43,8 @@ func PresentPackage(
 }
 
 func namesSomeone(rule model.Rule) bool {
-	return len(rule.UserIDs)+len(rule.GroupIDs) > 0 || rule.Expression != "" || rule.GroupExpression != ""
+	return len(rule.UserIDs)+len(rule.GroupIDs)+len(rule.DepartmentIDs) > 0 || rule.Expression != "" ||
+		rule.GroupExpression != ""
 }
 
 // belongsTo reports whether a definition's published version, or without one its latest, is in a package.

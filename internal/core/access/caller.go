@@ -23,6 +23,8 @@ type Caller struct {
 	Carried events.Position
 	// Seen is the furthest point of the log that the caller has written or read.
 	Seen HighWater
+	// KnownUsers means that the caller may give work only to people who are registered.
+	KnownUsers bool
 	// Refusal, if set, is why the caller could not be admitted, and the answer to everything.
 	Refusal error
 }

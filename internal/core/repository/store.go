@@ -10,7 +10,10 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/flowledger/flowledger/aggregates/calendar"
+	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/aggregates/definition"
+	"github.com/flowledger/flowledger/aggregates/delegations"
 	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
@@ -55,6 +58,9 @@ type Store struct {
 	Departments *Repository[*directory.Department]
 	Groups      *Repository[*directory.Group]
 	Tokens      *Repository[*directory.Token]
+	Delegations *Repository[*delegations.State]
+	Calendars   *Repository[*calendar.State]
+	Tables      *Repository[*decisiontable.State]
 	Parked      *Repository[*parked.State]
 	Deliveries  *Repository[*delivery.State]
 	models      cache[events.Stream, *Model]
@@ -92,6 +98,9 @@ func New(ctx context.Context, config Config) (*Store, error) {
 	s.Departments = newRepository(s, events.KindDepartment, directory.NewDepartment, share/2)
 	s.Groups = newRepository(s, events.KindGroup, directory.NewGroup, share/8)
 	s.Tokens = newRepository(s, events.KindToken, directory.NewToken, 2*share)
+	s.Delegations = newRepository(s, events.KindDelegations, delegations.New, 2*share)
+	s.Calendars = newRepository(s, events.KindCalendar, calendar.New, share/2)
+	s.Tables = newRepository(s, events.KindDecisionTable, decisiontable.New, 4*share)
 	s.Parked = newRepository(s, events.KindParked, parked.New, share/2)
 	s.Deliveries = newRepository(s, events.KindDelivery, delivery.New, share/2)
 	s.models = newCache(16*share, func(m *Model) int { return m.weight })
@@ -101,7 +110,8 @@ func New(ctx context.Context, config Config) (*Store, error) {
 // canRecall reports whether changes to a kind of aggregate are counted, as [Repository.Recall] needs.
 func canRecall(kind events.Kind) bool {
 	return kind == events.KindUser || kind == events.KindToken || kind == events.KindDefinition ||
-		kind == events.KindDepartment
+		kind == events.KindDepartment || kind == events.KindDelegations || kind == events.KindCalendar ||
+		kind == events.KindDecisionTable
 }
 
 func (s *Store) changesOf(stream events.Stream) *atomic.Uint64 {

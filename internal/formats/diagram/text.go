@@ -127,7 +127,7 @@ func detail(n *graph.Node) string {
 func peopleOf(task *graph.Task) string {
 	var people []string
 	for _, rule := range task.Candidate {
-		people = slices.Concat(people, rule.UserIDs, rule.GroupIDs)
+		people = slices.Concat(people, rule.UserIDs, rule.GroupIDs, rule.DepartmentIDs)
 		if other := cmp.Or(rule.Participant, string(rule.Expression), string(rule.GroupExpression)); other != "" {
 			people = append(people, other)
 		}

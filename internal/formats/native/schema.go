@@ -41,6 +41,8 @@ var (
 		reflect.TypeFor[model.Gate]():           {Enum: []string{"xor", "and", "or", "race", "first"}},
 		reflect.TypeFor[model.Mode]():           {Enum: []string{"any", "all", "sequence", "vote"}},
 		reflect.TypeFor[model.IfNobody]():       {Enum: []string{"skip", "admins"}},
+		reflect.TypeFor[model.IfRepeated]():     {Enum: []string{"skip"}},
+		reflect.TypeFor[model.IfStarter]():      {Enum: []string{"skip", "manager"}},
 		reflect.TypeFor[model.DeadlineAction](): {Enum: []string{"flag", "expire", "approve", "reject", "escalate"}},
 		reflect.TypeFor[model.FieldType](): {
 			Enum: []string{

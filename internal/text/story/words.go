@@ -67,8 +67,12 @@ func (t *teller) names(people events.People) (names []string) {
 	for _, user := range people.UserIDs {
 		names = append(names, t.person(user))
 	}
-	for _, group := range people.GroupIDs {
+	_, groups, departments := people.Split()
+	for _, group := range groups {
 		names = append(names, t.words("the group %s", group))
+	}
+	for _, department := range departments {
+		names = append(names, t.words("the department %s", department))
 	}
 	return names
 }

@@ -78,7 +78,7 @@ func (t *teller) finished(f *events.WorkItemFinished) Line {
 	}
 	inPlaceOf := ""
 	if item := t.state.Item(f.Number); item != nil && item.Assignee != t.event.Actor {
-		inPlaceOf = t.optional(" in place of %s", t.person(item.Assignee))
+		inPlaceOf = t.optional(" in place of %s", t.person(cmp.Or(item.Assignee, item.OnBehalfOf)))
 	}
 	if f.Outcome == model.Reject {
 		return t.say("%s rejected %s%s%s.", t.actor(), t.item(f.Item), inPlaceOf, t.given(f.Variables))

@@ -1,0 +1,80 @@
+package events
+
+import (
+	"reflect"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/flowledger/flowledger/model"
+)
+
+var (
+	quotedText       = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
+	organisationCall = regexp.MustCompile(`\b(?:user|managers|heads?|approvers|decide|workdays)\s*\(`)
+)
+
+// usesOrganisation reports whether a model names departments or calendars, has keys about who is asked twice, or calls
+// a function that reads the organisation.
+func usesOrganisation(m *model.Model) bool {
+	for n := range m.AllNodes() {
+		if n.IfRepeated != "" || n.IfStarter != "" || len(n.DistinctFrom) > 0 || n.Calendar != "" ||
+			n.Deadline != nil && n.Deadline.Calendar != "" {
+			return true
+		}
+	}
+	return readsOrganisation(reflect.ValueOf(m))
+}
+
+// readsOrganisation looks at every rule and expression, under whichever key it stands.
+func readsOrganisation(v reflect.Value) bool {
+	if v.Type() == reflect.TypeFor[model.Expression]() {
+		return strings.Contains(v.String(), "(") && organisationCall.MatchString(quotedText.ReplaceAllString(v.String(), ""))
+	}
+	if v.Type() == reflect.TypeFor[model.Rule]() && v.FieldByName("DepartmentIDs").Len() > 0 {
+		return true
+	}
+	switch v.Kind() {
+	case reflect.Pointer:
+		return !v.IsNil() && readsOrganisation(v.Elem())
+	case reflect.Struct:
+		for i := range v.NumField() {
+			if readsOrganisation(v.Field(i)) {
+				return true
+			}
+		}
+	case reflect.Slice, reflect.Map:
+		for _, member := range v.Seq2() {
+			if readsOrganisation(member) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// namesDepartments reports whether the participants of a package, as a fact holds them, do.
+func namesDepartments(fact Fact) bool {
+	var participants map[string]model.Rules
+	switch f := fact.(type) {
+	case *PackageSaved:
+		participants = f.Participants
+	case *InstanceCreated:
+		participants = f.participants()
+	case *InstanceStarted:
+		participants = f.participants()
+	}
+	for _, rules := range participants {
+		if slices.ContainsFunc(rules, func(rule model.Rule) bool { return len(rule.DepartmentIDs) > 0 }) {
+			return true
+		}
+	}
+	return false
+}
+
+func (o *Origin) participants() map[string]model.Rules {
+	if o == nil || o.Package == nil {
+		return nil
+	}
+	return o.Package.Participants
+}
