@@ -187,7 +187,8 @@ func (d *decision) hasSigned(visit events.VisitID, person string) bool {
 	}
 	for i := range slices.Backward(d.closed) {
 		item := &d.closed[i]
-		if item.ClosedAt.Before(v.EnteredAt) {
+		// A migration that opens a task anew cancels its items, and the voices before that no longer count.
+		if item.ClosedAt.Before(v.EnteredAt) || item.Visit == visit && item.Status == api.ItemCancelled {
 			break
 		}
 		if item.Visit == visit && item.Status == api.ItemFinished && slices.Contains(item.signers(item.By), person) {

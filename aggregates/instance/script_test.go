@@ -204,7 +204,7 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 // item picks an open item at a node: that of the person named, else the first.
 func (s *script) item(node string, a arguments) (found events.ItemNumber) {
 	for _, item := range slices.Backward(s.state.Items) {
-		if item.Node == node && (item.Assignee == a.Of || item.Assignee == a.By) && item.Assignee != "" {
+		if item.Node == node && (item.Assignee == a.Of || a.Of == "" && item.Assignee == a.By) && item.Assignee != "" {
 			return item.Number
 		} else if item.Node == node {
 			found = item.Number
