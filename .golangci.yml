@@ -30,7 +30,7 @@ linters:
           msg: aggregates take the time from their env
         - pattern: ^(uuid\.New.*|fmt\.Print.*)$
           msg: aggregates use no randomness or I/O
-        - pattern: ^instance\.(State\.(Present|PresentItem|Trail|TrailPage|Path)|Needs)$
+        - pattern: ^instance\.(State\.(Present|PresentItem|Trail|TrailPage|Path|Comments)|Needs|Preview(Start|Finish|Route))$
           msg: answers about an instance are made in queries/visibility
     # Imports run one way: cmd, the root, internal/engine, adapters, subscribers, commands, queries, projections,
     # internal/core, aggregates, then events and api, and last model.
@@ -56,6 +56,7 @@ linters:
           list-mode: strict
           allow:
             - $gostd
+            - github.com/cockroachdb/apd/v3
             - github.com/expr-lang/expr
             - github.com/netresearch/go-cron
             - github.com/flowledger/flowledger/aggregates

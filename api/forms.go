@@ -1,10 +1,25 @@
 package api
 
 import (
+	"context"
 	"time"
 
 	"github.com/flowledger/flowledger/model"
 )
+
+type forms interface {
+	// PreviewStart says what a start would lead to: its faults, its computed values and who would be asked. It
+	// writes and calls nothing.
+	PreviewStart(ctx context.Context, start PreviewStart) (Preview, error)
+	// PreviewFinish does the same for finishing a work item.
+	PreviewFinish(ctx context.Context, id string, finish Finish) (Preview, error)
+	// PreviewInstance gives the tasks of an instance that have not opened yet.
+	PreviewInstance(ctx context.Context, id string) (Route, error)
+	// AddComment remarks on an instance that the caller may read, other than only as an auditor.
+	AddComment(ctx context.Context, id string, comment NewComment) (Comment, error)
+	// Comments lists an instance's comments, oldest first.
+	Comments(ctx context.Context, id string, paging Paging) (Page[Comment], error)
+}
 
 // FieldError is one fault in what was filled in, or in a spreadsheet.
 type FieldError struct {
@@ -87,6 +102,8 @@ type Step struct {
 	Mode     model.Mode `json:"mode"`
 	UserIDs  []string   `json:"userIds"`
 	GroupIDs []string   `json:"groupIds"`
+	// DepartmentIDs stand for their members, and those of the departments below them.
+	DepartmentIDs []string `json:"departmentIds,omitempty"`
 }
 
 // NewComment is a remark to add. It needs text or a file.

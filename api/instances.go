@@ -82,7 +82,7 @@ type Instance struct {
 	Active    []string   `json:"active,omitzero"`
 	WorkItems []WorkItem `json:"workItems,omitzero"`
 	Incidents []Incident `json:"incidents,omitzero"`
-	// Fields declare the inputs and form fields that the caller may see. Lists leave them out.
+	// Fields declare those of its Variables that are inputs or form fields. Lists leave them out.
 	Fields []model.Field `json:"fields,omitempty"`
 	// Withdrawable is true if the caller may cancel it now. Lists leave it out.
 	Withdrawable bool `json:"withdrawable,omitempty"`

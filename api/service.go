@@ -17,6 +17,7 @@ type Service interface {
 	packages
 	instances
 	workItems
+	forms
 	jobs
 	people
 	audit

@@ -21,12 +21,15 @@ func usesFormKeys(m *model.Model) bool {
 	return false
 }
 
-func isNewerField(f model.Field) bool {
+func isNewerField(f model.Field) bool { return !IsFirstFormatField(f) }
+
+// IsFirstFormatField reports whether a field has only the keys and types that the first format has.
+func IsFirstFormatField(f model.Field) bool {
 	switch f.Type {
 	case model.TypeText, model.TypeDecimal, model.TypeDate, model.TypeDateTime, model.TypeChoice, model.TypeUser,
 		model.TypeDepartment, model.TypeTable, model.TypeFile:
-		return true
+		return false
 	}
 	f.Name, f.Label, f.Type, f.Required, f.Default = "", "", "", false, nil
-	return f != model.Field{}
+	return f == model.Field{}
 }

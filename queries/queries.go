@@ -60,7 +60,9 @@ func (a *Areas) Packages(caller *access.Caller) packages.Handler {
 
 // Instances reads instances.
 func (a *Areas) Instances(caller *access.Caller) instances.Handler {
-	return instances.Handler{Gate: a.Gate(caller), Draw: a.Draw}
+	return instances.Handler{
+		Gate: a.Gate(caller), Draw: a.Draw, Environment: a.Environment(caller), Checker: a.Checker(caller),
+	}
 }
 
 // WorkItems reads work items.

@@ -22,14 +22,14 @@ func isArithmetic(operator string) bool {
 	return false
 }
 
-func arithmetic(operator string, a, b any) (any, error) {
+func (r *run) arithmetic(operator string, a, b any) (any, error) {
 	x, leftWhole := a.(int)
 	y, rightWhole := b.(int)
 	switch {
 	case leftWhole && rightWhole:
-		return integers(operator, x, y)
+		return r.integers(operator, x, y)
 	case isNumber(a) && isNumber(b):
-		return floats(operator, asFloat("", a), asFloat("", b))
+		return r.decimals(operator, a, b)
 	}
 	switch left := a.(type) {
 	case string:
@@ -47,31 +47,31 @@ func arithmetic(operator string, a, b any) (any, error) {
 		}
 	case time.Duration:
 		if right, ok := b.(time.Duration); ok && (operator == "+" || operator == "-") {
-			return durations(operator, left, int(right))
+			return r.durations(operator, left, int(right))
 		}
 		if isNumber(b) && (operator == "*" || operator == "/") {
-			return durations(operator, left, b)
+			return r.durations(operator, left, b)
 		}
 		if right, ok := b.(time.Time); ok && operator == "+" {
 			return right.Add(left), nil
 		}
 	case int, float64:
 		if right, ok := b.(time.Duration); ok && operator == "*" {
-			return durations(operator, right, a)
+			return r.durations(operator, right, a)
 		}
 	}
 	return nil, fmt.Errorf("%w %s %s %s%s", errMismatch, kind(a), operator, kind(b), unsetHint(a, b))
 }
 
-func durations(operator string, duration time.Duration, number any) (any, error) {
-	nanoseconds, err := arithmetic(operator, int(duration), number)
+func (r *run) durations(operator string, duration time.Duration, number any) (any, error) {
+	nanoseconds, err := r.arithmetic(operator, int(duration), number)
 	if err != nil {
 		return nil, err
 	}
 	return time.Duration(truncate(nanoseconds)), nil
 }
 
-func integers(operator string, x, y int) (any, error) {
+func (r *run) integers(operator string, x, y int) (any, error) {
 	switch operator {
 	case "+":
 		return exact(x+y, (x+y > x) == (y > 0))
@@ -93,7 +93,7 @@ func integers(operator string, x, y int) (any, error) {
 			return exact(power(x, y))
 		}
 	}
-	return floats(operator, float64(x), float64(y))
+	return r.decimals(operator, x, y)
 }
 
 func exact(result int, fits bool) (any, error) {
@@ -118,25 +118,6 @@ func power(base, exponent int) (int, bool) {
 		result, fits = multiply(result, base)
 	}
 	return result, fits
-}
-
-func floats(operator string, x, y float64) (any, error) {
-	if y == 0 && (operator == "/" || operator == "%") {
-		return nil, errByZero
-	}
-	switch operator {
-	case "+":
-		return finite(x + y)
-	case "-":
-		return finite(x - y)
-	case "*":
-		return finite(x * y)
-	case "/":
-		return finite(x / y)
-	case "%":
-		return finite(math.Mod(x, y))
-	}
-	return finite(math.Pow(x, y))
 }
 
 func finite(number float64) (any, error) {

@@ -2,6 +2,7 @@ package expression
 
 import (
 	"errors"
+	"slices"
 	"strconv"
 
 	"github.com/expr-lang/expr/ast"
@@ -12,7 +13,11 @@ import (
 const maxParts = 20_000
 
 // checker finds what is wrong whatever the variables hold.
-type checker struct{ parts int }
+type checker struct {
+	parts int
+	// bound holds the names that let has given around the node in hand, and reads the variables met so far.
+	bound, reads []string
+}
 
 func (c *checker) check(nodes ...ast.Node) {
 	for _, node := range nodes {
@@ -30,6 +35,9 @@ func (c *checker) checkOne(node ast.Node) {
 		if n.Value == environment {
 			fail(`%s stands only before a name, as in %[1]s["first name"]`, environment)
 		}
+		if !slices.Contains(c.bound, n.Value) {
+			c.reads = append(c.reads, n.Value)
+		}
 	case *ast.BytesNode:
 		fail("byte strings are not supported; leave out the b")
 	case *ast.PointerNode:
@@ -46,6 +54,10 @@ func (c *checker) checkOne(node ast.Node) {
 	case *ast.MemberNode:
 		if !isEnvironment(n.Node) {
 			c.check(n.Node)
+		} else if name, fixed := n.Property.(*ast.StringNode); fixed {
+			c.reads = append(c.reads, name.Value)
+		} else {
+			c.reads = append(c.reads, AnyVariable)
 		}
 		c.check(n.Property)
 	case *ast.SliceNode:
@@ -68,7 +80,10 @@ func (c *checker) checkOne(node ast.Node) {
 	case *ast.ConditionalNode:
 		c.check(n.Cond, n.Exp1, n.Exp2)
 	case *ast.VariableDeclaratorNode:
-		c.check(n.Value, n.Expr)
+		c.check(n.Value)
+		c.bound = append(c.bound, n.Name)
+		c.check(n.Expr)
+		c.bound = c.bound[:len(c.bound)-1]
 	case *ast.SequenceNode:
 		c.check(n.Nodes...)
 	case *ast.ArrayNode:
@@ -118,7 +133,8 @@ func checkOperands(n *ast.BinaryNode) {
 		checkedSize(pattern)
 	}
 	if left, ok := literal(n.Left); ok && fixed && isArithmetic(n.Operator) {
-		if _, err := arithmetic(n.Operator, left, right); errors.Is(err, errMismatch) {
+		trial := run{limit: MaxWork}
+		if _, err := trial.arithmetic(n.Operator, left, right); errors.Is(err, errMismatch) {
 			fail("%w", err)
 		}
 	}

@@ -35,7 +35,7 @@ func (r *run) eval(node ast.Node) any {
 	case *ast.PointerNode:
 		return r.cursor.pointer(n.Name)
 	case *ast.UnaryNode:
-		return unary(n.Operator, r.eval(n.Node))
+		return r.unary(n.Operator, r.eval(n.Node))
 	case *ast.BinaryNode:
 		return r.binary(n)
 	case *ast.ChainNode:

@@ -7,6 +7,7 @@ package expression
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/expr-lang/expr/ast"
@@ -27,7 +28,16 @@ type Scope interface {
 }
 
 // Program is a compiled expression. It never changes, so it is safe to share.
-type Program struct{ root ast.Node }
+type Program struct {
+	root  ast.Node
+	reads []string
+}
+
+// AnyVariable stands among the variables that an expression reads for one whose name it works out as it runs.
+const AnyVariable = environment
+
+// Reads names the variables that the expression may read, sorted. The caller must not change them.
+func (p *Program) Reads() []string { return p.reads }
 
 // Compile parses an expression, and refuses what could never be evaluated.
 func Compile(source model.Expression) (program *Program, err error) {
@@ -46,8 +56,10 @@ func Compile(source model.Expression) (program *Program, err error) {
 	if err != nil {
 		return nil, err
 	}
-	new(checker).check(tree.Node)
-	return &Program{root: tree.Node}, nil
+	var checked checker
+	checked.check(tree.Node)
+	slices.Sort(checked.reads)
+	return &Program{root: tree.Node, reads: slices.Compact(checked.reads)}, nil
 }
 
 // Eval gives the expression's value in canonical form, sharing nothing with

@@ -32,10 +32,10 @@ var library = map[string]function{
 	"bitnand": borrow("bitnand", 2, 2), "bitnot": borrow("bitnot", 1, 1),
 	"bitshl": borrow("bitshl", 2, 2), "bitshr": borrow("bitshr", 2, 2), "bitushr": borrow("bitushr", 2, 2),
 	"int":  unaryFunction(func(v any) any { return truncate(toNumber(notNil("int", v))) }),
-	"abs":  unaryFunction(absolute),
-	"ceil": rounding(math.Ceil), "floor": rounding(math.Floor), "round": rounding(math.Round),
+	"abs":  {min: 1, max: 1, call: absolute},
+	"ceil": rounding(math.Ceil), "floor": rounding(math.Floor), "round": {min: 1, max: 2, call: round},
 	"max": extreme(slices.MaxFunc[[]any]), "min": extreme(slices.MinFunc[[]any]),
-	"mean": borrow("mean", 1, many), "median": borrow("median", 1, many),
+	"mean": {min: 1, max: many, call: mean}, "median": {min: 1, max: many, call: median},
 	"len": {min: 1, max: 1, shallow: true, call: length},
 	"get": {
 		min: 2, max: 2, shallow: true,
@@ -140,11 +140,11 @@ func fromJSON(r *run, args []any) (any, error) {
 	return decoded[""], err
 }
 
-func absolute(number any) any {
-	if asFloat("the argument of abs()", number) < 0 {
-		return unary("-", number)
+func absolute(r *run, args []any) (any, error) {
+	if asFloat("the argument of abs()", args[0]) < 0 {
+		return r.unary("-", args[0]), nil
 	}
-	return number
+	return args[0], nil
 }
 
 func rounding(round func(float64) float64) function {
@@ -156,9 +156,13 @@ func rounding(round func(float64) float64) function {
 	})
 }
 
+func (r *run) flatten(list []any) []any {
+	return must(borrow("flatten", 1, 1).call(r, []any{list})).([]any)
+}
+
 func extreme(pick func([]any, func(a, b any) int) any) function {
 	return function{min: 1, max: many, call: func(r *run, args []any) (any, error) {
-		flat := must(borrow("flatten", 1, 1).call(r, []any{args})).([]any)
+		flat := r.flatten(args)
 		if len(flat) == 0 {
 			return nil, nil
 		}

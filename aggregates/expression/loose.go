@@ -41,11 +41,11 @@ func looseCompare(_ *run, args []any) (any, error) {
 }
 
 // plus is JavaScript's +, with nil as its null.
-func plus(_ *run, args []any) (any, error) {
+func plus(r *run, args []any) (any, error) {
 	a, leftNumeric := scriptNumber(args[0])
 	b, rightNumeric := scriptNumber(args[1])
 	if leftNumeric && rightNumeric {
-		return arithmetic("+", a, b)
+		return r.arithmetic("+", a, b)
 	}
 	return scriptText(args[0]) + scriptText(args[1]), nil
 }

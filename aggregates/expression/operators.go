@@ -11,15 +11,18 @@ import (
 	"github.com/flowledger/flowledger/aggregates/values"
 )
 
-func unary(operator string, operand any) any {
+func (r *run) unary(operator string, operand any) any {
 	if operator == "!" || operator == "not" {
 		return !asBool("what follows not", operand)
 	}
 	if _, ok := operand.(time.Duration); !ok && !isNumber(operand) {
 		fail("what follows %s must be a number, not %s", operator, kind(operand))
 	}
+	if fraction, ok := operand.(float64); ok && operator == "-" {
+		return -fraction
+	}
 	if operator == "-" {
-		return must(arithmetic("*", operand, -1))
+		return must(r.arithmetic("*", operand, -1))
 	}
 	return operand
 }
@@ -61,10 +64,8 @@ func (r *run) binary(n *ast.BinaryNode) any {
 		return compare(left, right) >= 0
 	case "contains", "startsWith", "endsWith", "matches":
 		return left != nil && right != nil && r.search(n.Operator, left, right)
-	case "%":
-		r.charge(remainderWork(left, right))
 	}
-	return must(arithmetic(n.Operator, left, right))
+	return must(r.arithmetic(n.Operator, left, right))
 }
 
 func (r *run) equal(a, b any) bool {

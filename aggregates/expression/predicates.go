@@ -103,7 +103,7 @@ func (r *run) iterate(call *ast.BuiltinNode) any {
 	case "map":
 		return l.mapped()
 	case "sum":
-		return sum(l.mapped())
+		return r.sum(l.mapped())
 	case "find", "findLast":
 		if i := l.first(true, name == "findLast"); i >= 0 {
 			return l.list[i]
@@ -150,10 +150,10 @@ func (l loop) reduce() any {
 	return accumulated
 }
 
-func sum(numbers []any) any {
+func (r *run) sum(numbers []any) any {
 	var total any = 0
 	for _, number := range numbers {
-		total = must(arithmetic("+", total, number))
+		total = must(r.arithmetic("+", total, number))
 	}
 	return total
 }

@@ -1,7 +1,6 @@
 package expression
 
 import (
-	"math"
 	"regexp"
 	"strings"
 )
@@ -51,14 +50,4 @@ func (r *run) payForJSON(source string) {
 	r.spend(len(source))
 	r.charge(decoderWork + 2*len(source))
 	r.charge(exactNumberWork * len(exactNumber.FindAllStringIndex(source, -1)))
-}
-
-// remainderWork is for a % b on fractions, which takes a turn for each bit that a is above b.
-func remainderWork(a, b any) int {
-	if !isNumber(a) || !isNumber(b) || !either[float64](a, b) {
-		return 0
-	}
-	_, above := math.Frexp(asFloat("", a))
-	_, below := math.Frexp(asFloat("", b))
-	return max(above-below, 0) / 8
 }

@@ -3,6 +3,7 @@ package graph
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/flowledger/flowledger/model"
 )
@@ -14,17 +15,26 @@ const Filler = "(filler)"
 // Fields gives every input and form field, each name once, inputs first. The caller must not change them.
 func (g *Graph) Fields() []model.Field { return g.fields }
 
-// Audience gives the nodes whose people may see a field, if it is restricted. A table's column is named by [Column].
+// Audiences holds, for every restricted field and column, the nodes whose people may see it. The caller must not
+// change it.
+func (g *Graph) Audiences() map[string][]string { return g.audiences }
+
+// Audience gives the nodes whose people may see a field or a [Column], if it is restricted.
 func (g *Graph) Audience(name string) (nodes []string, restricted bool) {
 	nodes, restricted = g.audiences[name]
 	return nodes, restricted
 }
 
-// Audiences holds the audience of every restricted field and column. The caller must not change it.
-func (g *Graph) Audiences() map[string][]string { return g.audiences }
-
 // Column is the name of a table's column in an audience.
-func Column(table, column string) string { return table + "[]." + column }
+func Column(table, column string) string { return table + columnMark + column }
+
+// SplitColumn takes a name in an audience apart. The column is empty for a whole field.
+func SplitColumn(name string) (field, column string) {
+	field, column, _ = strings.Cut(name, columnMark)
+	return field, column
+}
+
+const columnMark = "[]."
 
 // WithoutColumns gives a table's rows without some columns, and any other value as it is. It changes nothing.
 func WithoutColumns(value any, hidden func(column string) bool) any {
@@ -89,25 +99,31 @@ func (g *Graph) findAudiences() {
 	for i := range g.Model.Outputs {
 		withColumns(&g.Model.Outputs[i], restrict)
 	}
-	if g.audiences == nil {
+	g.admitFillers(g.audiences, []string{Filler})
+}
+
+// AdmitFillers adds to each audience the tasks whose form has the field or edits it.
+func (g *Graph) AdmitFillers(audiences map[string][]string) { g.admitFillers(audiences, nil) }
+
+func (g *Graph) admitFillers(audiences map[string][]string, ofInputs []string) {
+	if len(audiences) == 0 {
 		return
 	}
 	editors := g.editors()
 	g.eachDeclaration(func(n *Node, field *model.Field) {
 		withColumns(field, func(name string, part *model.Field) {
-			nodes, restricted := g.audiences[name]
+			nodes, restricted := audiences[name]
 			switch {
 			case !restricted:
 			case n != nil:
-				g.audiences[name] = append(nodes, n.ID)
+				audiences[name] = append(slices.Clip(nodes), n.ID)
 			case field.Value == "" && part.Value == "":
-				g.audiences[name] = slices.Concat(nodes, []string{Filler}, editors[field.Name])
+				audiences[name] = slices.Concat(nodes, ofInputs, editors[field.Name])
 			}
 		})
 	})
-	for name, nodes := range g.audiences {
-		slices.Sort(nodes)
-		g.audiences[name] = slices.Compact(nodes)
+	for name, nodes := range audiences {
+		audiences[name] = append([]string{}, slices.Compact(slices.Sorted(slices.Values(nodes)))...)
 	}
 }
 

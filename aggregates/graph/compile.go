@@ -26,6 +26,8 @@ func Compile(m *model.Model) *Graph {
 	g.markLoops()
 	g.markCycles()
 	g.inputBytes = jsonBytes(m.Inputs)
+	visitor(g.compile).optional("title", m.Title)
+	g.compileForms()
 	g.listFields()
 	g.findAudiences()
 	return g

@@ -3,41 +3,64 @@ package graph
 import (
 	"encoding/json"
 
+	"github.com/flowledger/flowledger/aggregates/form"
 	"github.com/flowledger/flowledger/model"
 )
 
 // Form is what a node's work items ask for, or nil, and its size as JSON. At the start it is the model's inputs.
 // The node may be nil.
-func (g *Graph) Form(n *Node) (form *model.Form, bytes int) {
+func (g *Graph) Form(n *Node) (written *model.Form, bytes int) {
 	if n == nil {
 		return nil, 0
 	}
 	switch spec := n.Spec.(type) {
 	case *Start:
-		return &model.Form{Fields: g.Model.Inputs}, g.inputBytes
+		return &model.Form{Fields: g.Model.Inputs, Checks: g.Model.Checks}, g.inputBytes
 	case *Task:
 		return spec.Form, spec.formBytes
 	}
 	return nil, 0
 }
 
-// Declarations gives each input, output and form field that has one of the names.
-func (g *Graph) Declarations(named func(string) bool) (fields []model.Field) {
-	add := func(list []model.Field) {
-		for _, field := range list {
-			if named(field.Name) {
-				fields = append(fields, field)
-			}
-		}
+// Inputs are the model's inputs and checks, compiled.
+func (g *Graph) Inputs() *form.Form { return g.inputs }
+
+var noFields = form.Compile(nil, nil, nil)
+
+// FieldsAt is [Graph.Form] compiled, and never nil.
+func (g *Graph) FieldsAt(n *Node) *form.Form {
+	if n.Type == model.Start {
+		return g.inputs
 	}
-	add(g.Model.Inputs)
-	add(g.Model.Outputs)
+	if task := n.Task(); task != nil && task.fields != nil {
+		return task.fields
+	}
+	return noFields
+}
+
+// Declaring gives the forms that have a field of a name. The inputs and the outputs count as forms.
+func (g *Graph) Declaring(name string) []*form.Form { return g.declaring[name] }
+
+func (g *Graph) compileForms() {
+	g.declaring = map[string][]*form.Form{}
+	reads := func(source model.Expression) []string {
+		g.compile("", source)
+		return g.reads(source)
+	}
+	compile := func(fields []model.Field, checks []model.Check) *form.Form {
+		compiled := form.Compile(fields, checks, reads)
+		for i := range fields {
+			g.declaring[fields[i].Name] = append(g.declaring[fields[i].Name], compiled)
+		}
+		return compiled
+	}
+	g.inputs = compile(g.Model.Inputs, g.Model.Checks)
+	compile(g.Model.Outputs, nil)
 	for _, n := range g.Nodes {
 		if task := n.Task(); task != nil && task.Form != nil {
-			add(task.Form.Fields)
+			task.fields = compile(task.Form.Fields, task.Form.Checks)
 		}
 	}
-	return fields
 }
 
 func jsonBytes[T *model.Form | []model.Field](part T) int {

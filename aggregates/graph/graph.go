@@ -4,6 +4,7 @@ package graph
 
 import (
 	"github.com/flowledger/flowledger/aggregates/expression"
+	"github.com/flowledger/flowledger/aggregates/form"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -22,6 +23,9 @@ type Graph struct {
 	inputBytes int
 	fields     []model.Field
 	audiences  map[string][]string
+	// inputs are compiled, and declaring holds by name every form that has a field, the inputs and outputs included.
+	inputs    *form.Form
+	declaring map[string][]*form.Form
 }
 
 // Body is the inside of a model or a scope.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowledger/flowledger/aggregates/form"
 	"github.com/flowledger/flowledger/aggregates/schedule"
 	"github.com/flowledger/flowledger/model"
 )
@@ -26,6 +27,7 @@ type Task struct {
 	Deadline       *model.Deadline
 
 	formBytes int
+	fields    *form.Form
 }
 
 var taskType = nodeType{
@@ -99,6 +101,7 @@ func (t *Task) check(s subject, n *Node) {
 	}
 	if t.Form != nil {
 		s.form(t.Form)
+		s.taskFields(t)
 	}
 	for _, id := range t.choosers() {
 		if at := s.v.g.nodes[id]; at == nil {
@@ -168,7 +171,6 @@ func (s subject) deadline(d *model.Deadline, n *Node) {
 }
 
 func (s subject) form(form *model.Form) {
-	checkFields(form.Fields, "field", func(int) subject { return s })
 	filled := strings.NewReplacer("{instanceId}", "x", "{workItemId}", "x", "{businessKey}", "x")
 	address, err := url.Parse(filled.Replace(form.URL))
 	if err != nil || address.Scheme != "" && address.Scheme != "http" && address.Scheme != "https" {

@@ -31,34 +31,16 @@ func (v *validator) checkModel() {
 	}
 	checkFields(m.Inputs, "input", entry("inputs"))
 	checkFields(m.Outputs, "output", entry("outputs"))
+	v.atKey("inputs").noCircle(v.g.inputs)
+	checkRules(m.Checks, v.g.inputs.Has, entry("checks"))
+	visitor(v.atKey("title").expression).optional("title", m.Title)
+	v.checkWithdrawUntil()
+	v.checkLeaks()
 	starters := v.atKey("starters")
 	visitor(starters.expression).rules("starters", m.Starters)
 	starters.rules("starters", m.Starters, false)
 	for i, trigger := range m.Triggers {
 		entry("triggers")(i).trigger(trigger)
-	}
-}
-
-// checkFields checks the inputs, the outputs or a form's fields.
-func checkFields(fields []model.Field, noun string, at func(index int) subject) {
-	seen := make(map[string]bool, len(fields))
-	for i, field := range fields {
-		s := at(i)
-		s.require("name", field.Name != "", "the name of the "+noun)
-		if seen[field.Name] {
-			s.fail("duplicate_"+noun, "the %s %.130q is declared twice; remove or rename one", noun, field.Name)
-		}
-		seen[field.Name] = true
-		known := oneOf(s, fmt.Sprintf("the type of the %s %.130q", noun, field.Name), field.Type,
-			model.TypeString, model.TypeInteger, model.TypeNumber, model.TypeBoolean, model.TypeObject, model.TypeArray,
-			model.TypeAny)
-		value, err := values.NormalizeValue(field.Default)
-		if err != nil {
-			s.fail("bad_value", "the default of the %s %.130q: %v", noun, field.Name, err)
-		} else if known && value != nil && !values.Matches(field.Type, value) {
-			s.fail("bad_value", "the default of the %s %.130q is not of type %s; change one of them", noun, field.Name,
-				field.Type)
-		}
 	}
 }
 
@@ -81,7 +63,9 @@ func (s subject) trigger(t model.Trigger) {
 	}
 	m := s.v.g.Model
 	needed := slices.IndexFunc(m.Inputs,
-		func(f model.Field) bool { return f.Required && f.Default == nil && m.Variables[f.Name] == nil })
+		func(f model.Field) bool {
+			return f.Required && f.Default == nil && f.When == "" && f.Value == "" && m.Variables[f.Name] == nil
+		})
 	if needed >= 0 && (t.Cron != "" || t.Every != "" || t.At != "") {
 		s.fail("bad_trigger", "a timed trigger cannot supply the required input %.130q; give the input a default",
 			m.Inputs[needed].Name)

@@ -1,7 +1,6 @@
 package instance
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
@@ -11,17 +10,17 @@ import (
 // Audience is the people who hold, held or may take an item at a node.
 type Audience struct {
 	events.People
-	// Excluded does not count by being in one of the groups.
-	Excluded string
+	// Excluded do not count by being in one of the groups.
+	Excluded []string
 }
 
 // Has reports whether the caller is one of them.
 func (a Audience) Has(c Caller) bool {
-	return slices.Contains(a.UserIDs, c.ID) || c.ID != a.Excluded && c.Among(a.People)
+	return slices.Contains(a.UserIDs, c.ID) || !slices.Contains(a.Excluded, c.ID) && c.Among(a.People)
 }
 
 // Audiences gives the people of each node, and of [graph.Filler]. A restricted field is for those of the nodes that
-// [graph.Graph.Audience] names.
+// [State.Restrictions] names.
 func (s *State) Audiences(g *graph.Graph) map[string]Audience {
 	audiences := map[string]Audience{}
 	add := func(node string, users ...string) {
@@ -38,19 +37,26 @@ func (s *State) Audiences(g *graph.Graph) map[string]Audience {
 	// A migration renames the nodes of past visits, and not those of closed items.
 	visits := lineage(s.allVisits())
 	for i := range s.closed {
-		add(visits.visit(s.closed[i].Visit).Node, s.closed[i].Assignee, s.closed[i].By, s.closed[i].OnBehalfOf)
+		if item := &s.closed[i]; item.Skipped == "" {
+			add(visits.visit(item.Visit).Node, item.Assignee, item.By, item.OnBehalfOf)
+		}
 	}
 	for _, former := range s.formerHolders {
 		add(visits.visit(former.visit).Node, former.user)
 	}
+	barred := map[string][]string{}
 	for i := range s.Items {
 		item := &s.Items[i]
 		holders := item.Holders()
-		add(item.Node, without(slices.Clone(holders.UserIDs), item.Excluded)...)
+		if _, known := barred[item.Node]; !known {
+			barred[item.Node] = s.Barred(item, g)
+		}
+		isBarred := func(user string) bool { return slices.Contains(barred[item.Node], user) }
+		add(item.Node, slices.DeleteFunc(slices.Clone(holders.UserIDs), isBarred)...)
 		if len(holders.GroupIDs) > 0 {
 			audience := audiences[item.Node]
 			audience.GroupIDs = Union(audience.GroupIDs, holders.GroupIDs)
-			audience.Excluded = cmp.Or(audience.Excluded, item.Excluded)
+			audience.Excluded = barred[item.Node]
 			audiences[item.Node] = audience
 		}
 	}

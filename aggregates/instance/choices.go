@@ -92,6 +92,9 @@ func (d *decision) executorsNeed(later *graph.Node, chooser string, id events.Vi
 
 // choose checks choices against a node's needs, and records those that answer one.
 func (d *decision) choose(id events.VisitID, node *graph.Node, outcome model.Outcome, given api.Choices) error {
+	if d.preview != nil {
+		return d.preview.choose(d, id, node, outcome, given)
+	}
 	needs := d.needs(id, node, outcome, given.Route)
 	if err := d.checkFourEyes(needs, given); err != nil {
 		return err
@@ -149,7 +152,8 @@ func (d *decision) checkUnasked(
 				return api.InvalidRequest.Errorf("nothing about %q is chosen at %q", name, node.ID)
 			}
 			if _, err := d.executorsNeed(d.Graph.Node(name), node.ID, id); err != nil && len(given.Executors[name]) > 0 {
-				return api.InvalidRequest.Errorf("nobody can be chosen for %q, so leave that choice out: %v", name, err)
+				return api.InvalidRequest.Errorf("nobody can be chosen for %q, so leave that choice out: %v", name,
+					d.Sight(d.Graph, d.Caller).cause(err))
 			}
 		}
 	}

@@ -23,6 +23,8 @@ type Env struct {
 	KnownUsers bool
 	// Uploads is nil where no files are kept.
 	Uploads Uploads
+	// preview is set for a decision that is only tried.
+	preview *preview
 }
 
 // Directory answers questions about people. If it fails, so does the command.
@@ -64,6 +66,8 @@ type decision struct {
 	route *graph.Line
 	// holdsKept makes message nodes wait, even for a message that is kept.
 	holdsKept bool
+	// replaying is set in a what-if, whose people and files were looked up when it really happened.
+	replaying bool
 	// broken is set if a recorded fact could not be applied.
 	broken error
 }
@@ -83,9 +87,13 @@ func (d *decision) run(command Command) error {
 			return NotFound(d.ID)
 		}
 	}
+	inputs, version := d.Values, d.Version
 	err := command.decide(d)
 	if err == nil && len(d.facts) > 0 && d.Phase == api.StatusRunning && !d.Deleted {
 		d.settle()
+	}
+	if err == nil {
+		d.followTitle(inputs, version)
 	}
 	if d.people.failure != nil {
 		return d.people.failure

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/expression"
+	"github.com/flowledger/flowledger/aggregates/form"
 	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
@@ -21,6 +22,8 @@ type view struct {
 	from  events.VisitID
 	// extra hides all other variables of the same name.
 	extra model.Variables
+	// fields are those of a form that is being filled in, and hide all others too.
+	fields func(name string) (any, bool)
 }
 
 func (d *decision) viewFrom(id events.VisitID) view {
@@ -34,6 +37,11 @@ func (v view) Variable(name string) any {
 		return v.state.Starter
 	case "businessKey":
 		return v.state.BusinessKey
+	}
+	if v.fields != nil {
+		if value, found := v.fields(name); found {
+			return value
+		}
 	}
 	if value, found := v.extra[name]; found {
 		return value
@@ -61,7 +69,7 @@ func (d *decision) eval(source model.Expression, from view) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	value, work, err := d.Graph.Eval(source, from, left)
+	value, work, err := d.evalWithin(source, from, left)
 	d.work += work
 	if errors.Is(err, expression.ErrOverLimit) {
 		return nil, errTooMuchWork
@@ -70,6 +78,13 @@ func (d *decision) eval(source model.Expression, from view) (any, error) {
 		return nil, fmt.Errorf("the expression `%.200s` failed: %w", source, err)
 	}
 	return value, nil
+}
+
+func (d *decision) evalWithin(source model.Expression, from view, limit int) (value any, work int, err error) {
+	if d.preview != nil {
+		return d.preview.eval(d.Graph, source, from, limit)
+	}
+	return d.Graph.Eval(source, from, limit)
 }
 
 // holds evaluates a condition. An empty one always holds.
@@ -96,7 +111,9 @@ func (d *decision) evalAll(sources map[string]model.Expression, from view) (mode
 	results, size := make(model.Variables, len(sources)), 0
 	for _, name := range slices.Sorted(maps.Keys(sources)) {
 		value, err := d.eval(sources[name], from)
-		if err != nil {
+		if errors.Is(err, form.ErrNotKnown) {
+			value = form.NotKnown{}
+		} else if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 		size += values.Size(value)
@@ -111,6 +128,9 @@ func (d *decision) evalAll(sources map[string]model.Expression, from view) (mode
 // evalText evaluates to text of a bounded length.
 func (d *decision) evalText(source model.Expression, from view) (string, error) {
 	value, err := d.eval(source, from)
+	if errors.Is(err, form.ErrNotKnown) {
+		return "?", nil // No name, key or log decides a preview's route.
+	}
 	if err != nil {
 		return "", err
 	}
@@ -130,12 +150,4 @@ func (s *State) visible(id events.VisitID) model.Variables {
 	return merged(s.visible(v.Scope), v.Locals)
 }
 
-func describe(value any) string {
-	switch value := value.(type) {
-	case nil:
-		return "nil"
-	case string:
-		return fmt.Sprintf("%.60q", value)
-	}
-	return fmt.Sprintf("%.60s", values.Text(value))
-}
+func describe(value any) string { return values.Describe(value) }

@@ -54,49 +54,25 @@ func (d *decision) finish(c Finish, complete bool) (Item, model.Outcome, error) 
 	if err != nil {
 		return item, "", err
 	}
-	variables, err := d.fillForm(item.Visit, c.Variables, complete && outcome == model.Approve)
+	filled, approves, before := d.fillerAt(item.Visit), outcome == model.Approve, d.Values
+	variables, err := filled.fillForm(d.node(item.Visit), c.Variables, approves, complete && approves)
 	if err != nil {
 		return item, "", err
 	}
-	if d.node(item.Visit).Type == model.Start && outcome == model.Approve {
+	if d.node(item.Visit).Type == model.Start && approves && d.preview == nil {
 		if err := d.checkAmendment(variables); err != nil {
 			return item, "", err
 		}
 	}
 	d.recordAct(item,
 		&events.WorkItemFinished{Item: item.Item, Outcome: outcome, Comment: c.Comment, Variables: variables})
+	if err := filled.recordRest(); err != nil {
+		return item, "", err
+	}
+	if err := d.recordChanges(item.Item, before); err != nil {
+		return item, "", err
+	}
 	return item, d.afterDecision(item, outcome), nil
-}
-
-// fillForm checks what was given against the form, and adds its defaults if it has to be complete.
-func (d *decision) fillForm(id events.VisitID, given model.Variables, complete bool) (model.Variables, error) {
-	node, form := d.node(id), fields{noun: "form field"}
-	if written, _ := d.Graph.Form(node); written != nil {
-		form.list = written.Fields
-	}
-	if d.Caller.Restricted {
-		if err := form.checkOnly(given); err != nil {
-			return nil, err
-		}
-	}
-	if complete && len(form.list) > 0 {
-		// Someone who amends their request sends only what changes.
-		var standing model.Variables
-		if node.Type == model.Start {
-			standing = d.Values
-		}
-		given = merged(given, form.defaults(merged(standing, given)))
-		if err := form.checkRequired(merged(standing, given)); err != nil {
-			return nil, err
-		}
-	}
-	if err := form.checkTypes(given); err != nil {
-		return nil, err
-	}
-	if err := d.checkDeclaredTypes(given); err != nil {
-		return nil, err
-	}
-	return given, d.admit(given)
 }
 
 // decidesNode reports whether the visit's outcome is the node's: it is, unless other runs follow.

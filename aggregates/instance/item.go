@@ -110,6 +110,8 @@ type Caller struct {
 	// Via is the admin or application that acts for them, if one does.
 	Via   string
 	Admin bool
+	// Auditor reads all that an admin reads.
+	Auditor bool
 	// Restricted is a person with a token of their own, who may set only the variables that they are asked for.
 	Restricted bool
 }

@@ -2,9 +2,9 @@ package instance
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
+	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -18,44 +18,38 @@ type Create struct {
 	Seed    model.Variables
 	Choices api.Choices
 	Pending bool
+	// Unnamed means that the name is only the definition's, so that the model's title replaces it.
+	Unnamed bool
+	// Provenance comes with the variables of a call.
+	Provenance Provenance
 }
 
 func (c Create) decide(d *decision) error {
 	if d.Phase != "" {
 		return api.AlreadyExists.Errorf("the id %q is taken, and ids are never used again; choose another", d.ID)
 	}
-	origin, inputs := c.Origin, fields{"input", d.Graph.Model.Inputs}
-	if d.Caller.Restricted {
-		if err := inputs.checkOnly(origin.Variables); err != nil {
-			return err
-		}
-	}
-	origin.Variables = merged(c.Seed, origin.Variables)
-	inputDefaults := inputs.defaults(origin.Variables)
-	if len(inputDefaults) > 0 && len(origin.Variables) > 0 {
-		// An input given as null takes its default.
-		origin.Variables = maps.Clone(origin.Variables)
-		maps.DeleteFunc(origin.Variables, func(name string, _ any) bool { return inputDefaults[name] != nil })
-	}
-	origin.Defaults = merged(d.Graph.Model.Variables, inputDefaults)
-	all := merged(origin.Defaults, origin.Variables)
-	if err := d.admit(all); err != nil {
+	origin, filled, err := d.fillInputs(c)
+	if err != nil {
 		return err
 	}
-	if err := inputs.checkTypes(origin.Variables); err != nil {
-		return err
-	}
-	// Nobody could give the inputs of a timed start.
-	if origin.Trigger == nil || origin.Trigger.Due.IsZero() {
-		if err := inputs.checkRequired(all); err != nil {
-			return err
-		}
+	titled := c.Unnamed && d.Graph.Model.Title != "" && d.preview == nil
+	if titled {
+		origin.Name = cmp.Or(d.title(&State{Origin: origin, Values: merged(origin.Defaults, origin.Variables)}), origin.Name)
 	}
 	if c.Pending {
 		d.record(&events.InstanceCreated{Origin: origin, Choices: events.Choices(c.Choices)})
-		return nil
+	} else {
+		d.record(&events.InstanceStarted{Origin: &origin})
 	}
-	d.record(&events.InstanceStarted{Origin: &origin})
+	if titled {
+		d.record(&events.NamingChanged{ByTitle: true})
+	}
+	if err := d.adopt(c.Provenance); err != nil {
+		return err
+	}
+	if err := d.recordFiles(filled.files); err != nil || c.Pending {
+		return err
+	}
 	return d.launch(c.Choices)
 }
 
@@ -83,6 +77,9 @@ func (c Start) decide(d *decision) error {
 	if d.Phase != api.StatusPending {
 		return d.wrongState("start")
 	}
+	if err := d.recheckInputs(); err != nil {
+		return err
+	}
 	choices := api.Choices{
 		Executors: merged(d.choices.Executors, c.Choices.Executors),
 		Deadlines: merged(d.choices.Deadlines, c.Choices.Deadlines),
@@ -109,15 +106,34 @@ func (d *decision) mustOwn(verb string) error {
 type Cancel struct{ Comment string }
 
 func (c Cancel) decide(d *decision) error {
+	if err := d.mayCancel(); err != nil {
+		return err
+	}
+	d.cancel(d.everything(0, 0))
+	d.record(&events.InstanceCancelled{Ending: d.ending(), Comment: c.Comment})
+	return nil
+}
+
+func (d *decision) mayCancel() error {
 	if err := d.mustOwn("cancel"); err != nil {
 		return err
 	}
 	if d.Ended() {
 		return d.wrongState("cancel")
 	}
-	d.cancel(d.everything(0, 0))
-	d.record(&events.InstanceCancelled{Ending: d.ending(), Comment: c.Comment})
+	last := d.Graph.Model.WithdrawUntil
+	entered := func(v Visit) bool { return v.Node == last && v.Watch == 0 }
+	if last != "" && !d.Caller.Admin && (slices.ContainsFunc(d.past, entered) || slices.ContainsFunc(d.Visits, entered)) {
+		return api.WrongState.Errorf("cannot withdraw instance %q: it has reached %q; ask an admin to cancel it", d.ID,
+			cmp.Or(d.Graph.Node(last).Name, last))
+	}
 	return nil
+}
+
+// MayCancel reports whether the caller could cancel the instance now.
+func (s *State) MayCancel(g *graph.Graph, c Caller) bool {
+	d := decision{State: s, Env: Env{Graph: g, Caller: c}}
+	return (c.Admin || c.ID == s.Starter) && !s.Ended() && d.mayCancel() == nil
 }
 
 // Suspend holds an instance where it is.

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
-	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -51,6 +50,10 @@ func (c Migrate) decide(d *decision) error {
 	old, before := d.Graph, slices.Clone(d.Visits)
 	d.record(migrated)
 	d.Graph = c.Graph
+	d.keepRestrictions(d.Restrictions(old), plan.rename)
+	if !d.Graph.Inputs().Plain() {
+		d.recomputeAll()
+	}
 	if err := plan.reassignTasks(old, before); err != nil {
 		return err
 	}
@@ -106,32 +109,12 @@ func (m *migration) make() (*events.InstanceMigrated, selection) {
 			migrated.Names = merged(migrated.Names, map[string]string{node.ID: node.Name})
 		}
 	}
-	for name, value := range merged(m.Graph.Model.Variables, fields{list: m.Graph.Model.Inputs}.defaults(nil)) {
+	for name, value := range merged(m.Graph.Model.Variables, m.Graph.Inputs().Defaults(nil)) {
 		if _, set := d.Values[name]; !set {
 			migrated.Defaults = merged(migrated.Defaults, model.Variables{name: value})
 		}
 	}
 	return migrated, dropped
-}
-
-// checkInputs holds the variables to what the new version asks of its inputs and the old one did not.
-func (m *migration) checkInputs(variables model.Variables) error {
-	old := map[string]model.Field{}
-	for _, input := range m.decision.Graph.Model.Inputs {
-		old[input.Name] = input
-	}
-	for _, input := range m.Graph.Model.Inputs {
-		value := variables[input.Name]
-		if value == nil && input.Required && !old[input.Name].Required {
-			return invalid(input.Name, "version %d requires the input %q, which instance %q does not have; set it, then migrate",
-				m.To.Version, input.Name, m.decision.ID)
-		}
-		if value != nil && input.Type != old[input.Name].Type && !values.Matches(input.Type, value) {
-			return invalid(input.Name, "version %d takes the input %q as %s, and it is %s; remove or change it, then migrate",
-				m.To.Version, input.Name, input.Type, describe(value))
-		}
-	}
-	return nil
 }
 
 // fault says why an old node has no place in the new version, or is empty.

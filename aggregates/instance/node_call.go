@@ -66,7 +66,11 @@ func (s *State) ChildOrigin(call *events.ChildCalled) events.Origin {
 }
 
 // HearChild tells a parent how its child has ended. It does nothing unless the parent still waits for it.
-type HearChild struct{ Child *State }
+type HearChild struct {
+	Child *State
+	// Graph is the child's model. Without it, nothing of the child counts as restricted.
+	Graph *graph.Graph `json:"-"`
+}
 
 func (c HearChild) decide(d *decision) error {
 	child := c.Child
@@ -81,7 +85,7 @@ func (c HearChild) decide(d *decision) error {
 		if len(child.Values) > 0 {
 			ended.Variables = child.Values
 		}
-		d.hearChild(ended)
+		return d.hearChild(ended, d.reportProvenance(v, child, c.Graph))
 	case child.Deleted:
 		d.failCall(v.Visit, fmt.Sprintf("its child %q was deleted; retry to start another", child.ID))
 	case child.Ended():
@@ -90,12 +94,16 @@ func (c HearChild) decide(d *decision) error {
 	return nil
 }
 
-func (d *decision) hearChild(ended *events.ChildEnded) {
+func (d *decision) hearChild(ended *events.ChildEnded, with Provenance) error {
 	d.payload += values.Size(ended.Variables)
 	d.record(ended)
+	if err := d.adopt(with); err != nil {
+		return err
+	}
 	if !d.Suspended {
 		d.takeOutputs(ended.Visit)
 	}
+	return nil
 }
 
 // takeReportsKeptWhileSuspended leaves the calls whose children have ended meanwhile.
@@ -109,6 +117,9 @@ func (d *decision) takeReportsKeptWhileSuspended() {
 		}
 	}
 }
+
+// childOutputs is the variable under which a call's outputs find all that the child declares as such.
+const childOutputs = "childOutputs"
 
 // takeOutputs brings a child's results up, and leaves the call with its outcome.
 func (d *decision) takeOutputs(id events.VisitID) {
@@ -126,7 +137,7 @@ func (d *decision) takeOutputs(id events.VisitID) {
 	for _, name := range v.report.Outputs {
 		declared[name] = child.Values[name]
 	}
-	whole := model.Variables{"childOutputs": declared}
+	whole := model.Variables{childOutputs: declared}
 	outputs, err := d.evalAll(call.Outputs, view{consulted: &d.people, state: child, extra: whole})
 	if err != nil {
 		d.raise(id, events.StageOutputs, err)

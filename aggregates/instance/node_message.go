@@ -31,8 +31,10 @@ func (d *decision) useKept(id events.VisitID, name string) bool {
 
 // handKept gives a visit the oldest kept message of a name. Shared means that another visit gets it next.
 func (d *decision) handKept(to events.Step, name string, shared bool) {
+	variables := d.kept[d.keptIndex(name)].Variables
 	d.record(&events.KeptMessageUsed{Step: to, Name: name, Shared: shared})
 	d.valueBytes = 0 // Its variables were admitted by an earlier command.
+	d.recompute(variables)
 }
 
 // inOrderSent lets several visits begin to wait, from the one given on, and only then hands them the kept messages.
@@ -81,17 +83,18 @@ func (c Deliver) decide(d *decision) error {
 	if len(woken) == 0 && !early {
 		return nil
 	}
-	if err := d.checkDeclaredTypes(c.Variables); err != nil {
+	variables, files, err := d.acceptDeclared(c.Variables)
+	if err != nil {
 		return err
 	}
-	received := &events.MessageReceived{Name: c.Name, Variables: c.Variables, Broadcast: c.Broadcast}
+	received := &events.MessageReceived{Name: c.Name, Variables: variables, Broadcast: c.Broadcast}
 	if d.Suspended {
 		woken = nil
 	}
 	for _, v := range woken {
 		received.Visits = append(received.Visits, v.Visit)
 	}
-	pending := c.Variables
+	pending := variables
 	if len(woken) == 0 {
 		if len(d.kept) >= MaxKept {
 			return api.TooLarge.Errorf("instance %q already keeps %d messages that it has not used", d.ID, MaxKept)
@@ -104,6 +107,10 @@ func (c Deliver) decide(d *decision) error {
 		return err
 	}
 	d.record(received)
+	if err := d.recordFiles(files); err != nil {
+		return err
+	}
+	d.recompute(variables)
 	for _, was := range woken {
 		d.fire(was)
 	}

@@ -81,17 +81,22 @@ func (c CompleteJob) decide(d *decision) error {
 	if err := d.checkLease(c.Lease, "complete the job"); err != nil {
 		return err
 	}
-	if err := d.checkDeclaredTypes(c.Variables); err != nil {
-		return err
-	}
 	return d.completeJob(c.Lease.Visit, c.Variables)
 }
 
-func (d *decision) completeJob(id events.VisitID, variables model.Variables) error {
+func (d *decision) completeJob(id events.VisitID, given model.Variables) error {
+	variables, files, err := d.acceptDeclared(given)
+	if err != nil {
+		return err
+	}
 	if err := d.admit(variables); err != nil {
 		return err
 	}
 	d.record(&events.JobCompleted{Step: d.step(id), Variables: variables})
+	if err := d.recordFiles(files); err != nil {
+		return err
+	}
+	d.recompute(variables)
 	d.leave(id, "")
 	return nil
 }

@@ -30,6 +30,9 @@ func (d *decision) beginSet(id events.VisitID, set *graph.Set) error {
 	if len(variables) > 0 {
 		d.record(&events.VariablesSet{Step: d.step(id), Variables: variables})
 	}
+	if set.InstanceName != "" && d.titled {
+		d.record(&events.NamingChanged{})
+	}
 	if label.Name != d.Name || label.BusinessKey != d.BusinessKey {
 		d.record(&label)
 	}

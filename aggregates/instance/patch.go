@@ -1,9 +1,9 @@
 package instance
 
 import (
+	"maps"
 	"slices"
 
-	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -30,31 +30,37 @@ func (c Patch) decide(d *decision) error {
 			removed = append(removed, name)
 		}
 	}
-	if err := d.checkDeclaredTypes(c.Variables); err != nil {
+	slices.Sort(removed)
+	filled := d.fillerAt(0)
+	variables := filled.patch(c.Variables, removed)
+	if err := filled.refusal(); err != nil {
 		return err
 	}
 	if len(removed) > 0 {
-		slices.Sort(removed)
 		d.payload += listBytes(removed)
 		d.record(&events.VariablesRemoved{Names: removed})
 	}
-	if err := d.admit(c.Variables); err != nil || len(c.Variables) == 0 {
+	if err := d.admit(variables); err != nil {
 		return err
 	}
-	d.record(&events.VariablesPatched{Variables: c.Variables})
-	return nil
+	if len(variables) > 0 {
+		d.record(&events.VariablesPatched{Variables: variables})
+	}
+	return filled.recordRest()
 }
 
-// checkDeclaredTypes refuses a value that fits none of the inputs, outputs and form fields of its name.
-func (d *decision) checkDeclaredTypes(variables model.Variables) error {
-	if len(variables) == 0 {
-		return nil
+// patch holds each value to its field, and adds what follows from it for the inputs. It asks for no other value and
+// runs no checks, since it is how an admin mends what has gone wrong.
+func (f *filler) patch(variables model.Variables, removed []string) model.Variables {
+	inputs := f.Graph.Inputs()
+	if !f.touchesInputs(variables) && (inputs.Plain() || !slices.ContainsFunc(removed, inputs.Has)) {
+		return f.declared(variables, nil)
 	}
-	declared := d.Graph.Declarations(func(name string) bool { return variables[name] != nil })
-	fits := map[string]bool{}
-	for _, field := range declared {
-		fits[field.Name] = fits[field.Name] || values.Matches(field.Type, variables[field.Name])
+	standing := maps.Clone(f.Values)
+	for _, name := range removed {
+		standing[name] = nil
 	}
-	unfit := slices.DeleteFunc(declared, func(field model.Field) bool { return fits[field.Name] })
-	return fields{noun: "variable", list: unfit}.checkTypes(variables)
+	variables = f.revise(f.declared(variables, inputs.Has), standing, true)
+	f.removed = slices.DeleteFunc(f.removed, func(name string) bool { return slices.Contains(removed, name) })
+	return variables
 }

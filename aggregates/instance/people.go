@@ -193,6 +193,7 @@ func MayStart(env Env, origin events.Origin) (bool, error) {
 		return true, nil
 	}
 	d := newDecision(&State{Origin: origin, Values: origin.Variables}, env)
+	d.Values = d.withComputedInputs()
 	starters, err := d.resolve(env.Graph.Model.Starters, 0, "", false)
 	return err == nil && env.Caller.Among(starters), d.people.failure
 }

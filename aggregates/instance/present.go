@@ -87,7 +87,10 @@ func (i *Item) present(of *api.Instance, g *graph.Graph, a *Allowance) api.WorkI
 	if a.take(&a.forms, formsPerAnswer, size) {
 		address := fillIn(form.URL, of, shown.ID)
 		if a.take(&a.forms, formsPerAnswer, len(address)-len(form.URL)) {
-			shown.Form = &model.Form{URL: address, Fields: slices.Clone(form.Fields)}
+			shown.Form = &model.Form{
+				URL: address, Fields: slices.Clone(form.Fields),
+				Edit: slices.Clone(form.Edit), Checks: slices.Clone(form.Checks),
+			}
 			return shown
 		}
 	}

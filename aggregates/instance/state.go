@@ -50,8 +50,7 @@ type State struct {
 	editedAt map[string]int
 	// entered names the variables that people have set since the start.
 	entered []string
-	// formerHolders are those who let go of an item, or from whom it was taken.
-	formerHolders []holding
+	forms
 
 	lastVisit events.VisitID
 	lastItem  events.ItemNumber
@@ -165,7 +164,7 @@ func StatusOf(phase api.Status, suspended, faulted bool) api.Status {
 
 // Weight is roughly the memory that the state takes, in bytes, apart from variables.
 func (s *State) Weight() int {
-	return 1024 + 512*(cap(s.Visits)+cap(s.past)+cap(s.Items)+cap(s.closed))
+	return 1024 + 512*(cap(s.Visits)+cap(s.past)+cap(s.Items)+cap(s.closed)) + s.commentBytes
 }
 
 // Visit finds a live visit, or gives nil. The pointer is good until the next fact is applied.

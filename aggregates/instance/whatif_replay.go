@@ -16,6 +16,7 @@ type replay struct {
 }
 
 func (c replay) decide(d *decision) error {
+	d.replaying = true
 	for _, e := range c.batch {
 		switch f := e.Fact.(type) {
 		case *events.InstanceCancelled:
@@ -143,7 +144,7 @@ func (c replay) onVisit(d *decision, fact events.Fact) error {
 	case *events.ChildEnded:
 		if ended := *f; v.Call != nil {
 			ended.Step = v.Step
-			d.hearChild(&ended)
+			return d.hearChild(&ended, Provenance{})
 		}
 	case *events.ChildThrew:
 		if v.Call != nil {

@@ -3,6 +3,7 @@ package values
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"reflect"
 	"slices"
@@ -85,24 +86,13 @@ func Text(value any) string {
 	return strings.TrimSuffix(text.String(), "\n")
 }
 
-// Matches reports whether a canonical value is of a field's type. Nil is only of type any.
-func Matches(fieldType model.FieldType, value any) bool {
-	if fieldType == "" || fieldType == model.TypeAny {
-		return true
-	}
-	switch value.(type) {
+// Describe is a value as a message quotes it, cut short.
+func Describe(value any) string {
+	switch value := value.(type) {
+	case nil:
+		return "nil"
 	case string:
-		return fieldType == model.TypeString
-	case int:
-		return fieldType == model.TypeInteger || fieldType == model.TypeNumber
-	case float64:
-		return fieldType == model.TypeNumber
-	case bool:
-		return fieldType == model.TypeBoolean
-	case []any:
-		return fieldType == model.TypeArray
-	case map[string]any, model.Variables:
-		return fieldType == model.TypeObject
+		return fmt.Sprintf("%.60q", value)
 	}
-	return false
+	return fmt.Sprintf("%.60s", Text(value))
 }

@@ -70,10 +70,6 @@ func TestNumbersAreComparedWithoutRounding(t *testing.T) {
 		values.Equal("1", 1) {
 		t.Fatal("wrong comparison")
 	}
-	if !values.Matches(model.TypeNumber, 1) || values.Matches(model.TypeInteger, 1.5) ||
-		values.Matches(model.TypeString, nil) {
-		t.Fatal("wrong match")
-	}
 }
 
 func TestIDs(t *testing.T) {

@@ -12,5 +12,9 @@ func (h Handler) ReportChild(ctx context.Context, parentID, childID string) erro
 	if err != nil {
 		return err
 	}
-	return h.Executor.ExecuteIfExists(ctx, parentID, instance.HearChild{Child: child})
+	g, err := h.Store.Graph(ctx, h.Caller.Tenant, child.Model)
+	if err != nil {
+		return err
+	}
+	return h.Executor.ExecuteIfExists(ctx, parentID, instance.HearChild{Child: child, Graph: g})
 }

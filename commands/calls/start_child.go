@@ -5,7 +5,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
@@ -26,7 +25,7 @@ func (h Handler) StartChild(ctx context.Context, parentID string, call *events.C
 		if child.Phase != "" {
 			return nil, nil, nil
 		}
-		version, err := h.callee(ctx, call)
+		version, err := h.Executor.Environment.Callee(ctx, call)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -36,7 +35,12 @@ func (h Handler) StartChild(ctx context.Context, parentID string, call *events.C
 		if err := h.Budget.Spend(ctx, h.Store, h.Caller, parent); err != nil {
 			return nil, nil, err
 		}
-		return h.Executor.DecideCreate(ctx, child, version, instance.Create{Origin: parent.ChildOrigin(call)}, now)
+		g, err := h.Store.Graph(ctx, h.Caller.Tenant, parent.Model)
+		if err != nil {
+			return nil, nil, err
+		}
+		create := instance.Create{Origin: parent.ChildOrigin(call), Provenance: parent.ChildProvenance(g, call)}
+		return h.Executor.DecideCreate(ctx, child, version, create, now)
 	}
 	_, err = h.Executor.Change(ctx, repository.Change[*instance.State]{ID: call.ChildID, Decide: decide})
 	switch {
@@ -86,23 +90,4 @@ func checkRecursion(chain []*instance.State, calleeID string) error {
 			chain[i].ID)
 	}
 	return nil
-}
-
-// callee is the version that a call runs. A pinned one keeps running after it is retracted.
-func (h Handler) callee(ctx context.Context, call *events.ChildCalled) (*definition.Version, error) {
-	state, err := h.Store.Definitions.State(ctx, h.Caller, call.DefinitionID)
-	if err != nil {
-		return nil, err
-	}
-	if call.Version == 0 {
-		return state.Startable(nil)
-	}
-	version := state.Numbered(call.Version)
-	switch {
-	case version == nil || version.Draft:
-		return nil, api.NotFound.Errorf("version %d of %q is gone", call.Version, call.DefinitionID)
-	case state.Suspended:
-		return nil, api.Suspended.Errorf("%q is suspended; activate it, then retry", call.DefinitionID)
-	}
-	return version, nil
 }

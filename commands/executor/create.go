@@ -27,6 +27,7 @@ func (e Executor) DecideCreate(
 		return nil, nil, err
 	}
 	create.Origin.Binding = BindingOf(version)
+	create.Unnamed = create.Origin.Name == ""
 	create.Origin.Name = cmp.Or(create.Origin.Name, version.Name, create.Origin.DefinitionID)
 	if err := e.Environment.PrepareStart(ctx, g, &create); err != nil {
 		return nil, nil, err

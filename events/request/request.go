@@ -64,6 +64,10 @@ type (
 	RemoveVariables struct {
 		Names []string `json:"names"`
 	}
+	AddComment struct {
+		Text  string   `json:"text,omitempty"`
+		Files []string `json:"files,omitempty"`
+	}
 	Migrate struct {
 		To    events.Binding    `json:"To"`
 		Nodes map[string]string `json:"Nodes"`
@@ -122,6 +126,7 @@ func (Retry) storedName() string           { return "Retry" }
 func (Delete) storedName() string          { return "Delete" }
 func (SetVariables) storedName() string    { return "Patch" }
 func (RemoveVariables) storedName() string { return "RemoveVariables" }
+func (AddComment) storedName() string      { return "AddComment" }
 func (Migrate) storedName() string         { return "Migrate" }
 func (Finish) storedName() string          { return "Finish" }
 func (Claim) storedName() string           { return "Claim" }

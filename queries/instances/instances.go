@@ -5,13 +5,17 @@ import (
 	"context"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/queries/environment"
+	"github.com/flowledger/flowledger/queries/validation"
 	"github.com/flowledger/flowledger/queries/visibility"
 )
 
 // Handler answers one caller.
 type Handler struct {
-	Gate visibility.Gate
-	Draw visibility.Draw
+	Gate        visibility.Gate
+	Draw        visibility.Draw
+	Environment environment.Source
+	Checker     validation.Checker
 }
 
 // Instance reads an instance as it is now.

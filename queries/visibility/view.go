@@ -18,6 +18,8 @@ type View struct {
 	found    *Snapshot
 	graph    *graph.Graph
 	readable bool
+	// present is set on a view of the past. What the caller may see is judged by how the instance is now.
+	present *View
 }
 
 // Draw draws a model as SVG, with a path and problems marked.
@@ -29,7 +31,26 @@ func (v View) Instance() api.Instance {
 	if !v.readable {
 		return api.Instance{ID: v.found.State.ID}
 	}
-	return v.found.State.Present(v.graph, v.found.Revision())
+	state, sight := v.found.State, v.sight()
+	shown := state.Present(v.graph, v.found.Revision())
+	shown.Variables, shown.Outputs = sight.Variables(shown.Variables), sight.Variables(shown.Outputs)
+	for i := range shown.Incidents {
+		shown.Incidents[i].Message = sight.Message(shown.Incidents[i].Message)
+	}
+	for _, field := range v.graph.Fields() {
+		if _, set := shown.Variables[field.Name]; set {
+			shown.Fields = append(shown.Fields, sight.Field(field))
+		}
+	}
+	shown.Withdrawable = state.MayCancel(v.graph, v.gate.Caller.Caller)
+	return shown
+}
+
+func (v View) sight() instance.Sight {
+	if v.present != nil {
+		return v.present.sight()
+	}
+	return v.found.State.Sight(v.graph, v.gate.Caller.Caller)
 }
 
 // Trail is some of the visits to nodes, and whether more follow.
@@ -37,7 +58,14 @@ func (v View) Trail(from, limit int) (visits []api.Visit, more bool) {
 	if !v.readable {
 		return nil, false
 	}
-	return v.found.State.TrailPage(v.graph, from, limit)
+	visits, more = v.found.State.TrailPage(v.graph, from, limit)
+	changes := v.sight().Changes(v.graph)
+	for _, visit := range visits {
+		for i := range visit.WorkItems {
+			changes.AddTo(&visit.WorkItems[i])
+		}
+	}
+	return visits, more
 }
 
 // Diagram is the model with the instance's path.
@@ -72,7 +100,7 @@ func (v View) At(ctx context.Context, moment api.Moment) (View, error) {
 		return View{}, api.NotFound.Errorf("instance %q did not exist yet at that time", id)
 	}
 	past, err := v.gate.Open(ctx, then)
-	past.readable = v.readable
+	past.readable, past.present = v.readable, &v
 	return past, err
 }
 
@@ -83,7 +111,16 @@ func (v View) Item(ctx context.Context, number events.ItemNumber, source environ
 	if item == nil || !v.gate.Caller.MaySee(state, item) {
 		return api.WorkItem{}, instance.ItemNotFound(instance.PartID(state.ID, number))
 	}
-	return state.PresentItem(item, source.Env(ctx, v.graph, v.gate.Store.Now())), nil
+	shown, sight := state.PresentItem(item, source.Env(ctx, v.graph, v.gate.Store.Now())), v.sight()
+	if v.readable {
+		sight.Changes(v.graph).AddTo(&shown)
+	}
+	if shown.Form != nil {
+		for _, name := range shown.Form.Edit {
+			shown.Editable = append(shown.Editable, sight.Field(*v.graph.Inputs().Field(name)))
+		}
+	}
+	return shown, nil
 }
 
 // Needs are the choices that a finish would have to make. It is refused as the finish would be.

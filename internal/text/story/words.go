@@ -93,17 +93,21 @@ func (t *teller) list(things []string, beforeLast translate.Phrase) string {
 func (t *teller) values(variables model.Variables) string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		var text strings.Builder
-		encoder := json.NewEncoder(&text)
-		encoder.SetEscapeHTML(false)
-		_ = encoder.Encode(variables[name]) // It was read from JSON.
-		value := []rune(strings.TrimSuffix(text.String(), "\n"))
-		if len(value) > longestValue {
-			value = append(value[:longestValue], '…')
-		}
-		pairs = append(pairs, name+" = "+string(value))
+		pairs = append(pairs, name+" = "+shortJSON(variables[name]))
 	}
 	return t.and(pairs)
+}
+
+func shortJSON(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // It was read from JSON.
+	short := []rune(strings.TrimSuffix(text.String(), "\n"))
+	if len(short) > longestValue {
+		short = append(short[:longestValue], '…')
+	}
+	return string(short)
 }
 
 // given is the end of a sentence about something that brought variables.

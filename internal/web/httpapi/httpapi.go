@@ -73,7 +73,7 @@ func newHandler(g gate.Gate, options Options, limits limits) http.Handler {
 }
 
 func routes() []*route {
-	return slices.Concat(definitionRoutes(), packageRoutes(), instanceRoutes(), workItemRoutes(),
+	return slices.Concat(definitionRoutes(), packageRoutes(), instanceRoutes(), workItemRoutes(), formRoutes(),
 		jobRoutes(), peopleRoutes(), auditRoutes(), parkedRoutes(), serverRoutes())
 }
 

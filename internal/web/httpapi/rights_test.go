@@ -110,6 +110,12 @@ var rights = map[string]right{
 	"GET /v1/work-items":                  {allowed: admins},
 	"GET /v1/inbox":                       {allowed: signedIn},
 
+	"POST /v1/preview": {body: `{"definitionId":"DEF"}`, allowed: signedIn},
+	"POST /v1/work-items/{id}/preview": {path: "ITEM", allowed: involved},
+	"GET /v1/instances/{id}/preview": {path: "RUN", allowed: involved},
+	"POST /v1/instances/{id}/comments": {path: "RUN", body: `{"text":"Which project?"}`, allowed: involved},
+	"GET /v1/instances/{id}/comments": {path: "RUN", allowed: involved},
+
 	"POST /v1/jobs/activate":      {body: `{"type":"DEF"}`, allowed: work},
 	"POST /v1/jobs/{id}/complete": {path: "JOB", body: `{"lease":"LEASE"}`, allowed: work},
 	"POST /v1/jobs/{id}/fail":     {path: "JOB", body: `{"lease":"LEASE"}`, allowed: work},
