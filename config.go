@@ -25,6 +25,9 @@ type Config struct {
 	TrustedProxies []netip.Prefix
 	// CacheMiB is about the most memory that cached aggregates and models take. Zero means 128.
 	CacheMiB int
+	// KnownUsers refuses a forward, an added signer, a choice, a delegation or a handover to someone who is not
+	// registered. The console always does.
+	KnownUsers bool
 	// Logger defaults to [slog.Default].
 	Logger *slog.Logger
 	// Clock defaults to the system's.

@@ -25,6 +25,7 @@ func Open(config Config) (*Engine, error) {
 		Data: config.Data, Log: config.Log, Views: config.Views, AdminToken: config.AdminToken,
 		CacheMiB: config.CacheMiB, Logger: config.Logger, Clock: config.Clock, TrustedProxies: config.TrustedProxies,
 		Definitions: config.Definitions, Validators: config.Validators, Materializers: config.Materializers,
+		KnownUsers: config.KnownUsers,
 	})
 	if err != nil {
 		return nil, err

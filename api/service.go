@@ -20,6 +20,7 @@ type Service interface {
 	forms
 	jobs
 	people
+	organisation
 	audit
 	parked
 	sealed.Interface

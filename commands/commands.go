@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/commands/calls"
 	"github.com/flowledger/flowledger/commands/definitions"
 	"github.com/flowledger/flowledger/commands/executor"
@@ -15,6 +16,7 @@ import (
 	"github.com/flowledger/flowledger/commands/jobs"
 	"github.com/flowledger/flowledger/commands/messages"
 	"github.com/flowledger/flowledger/commands/operations"
+	"github.com/flowledger/flowledger/commands/organisation"
 	"github.com/flowledger/flowledger/commands/packages"
 	"github.com/flowledger/flowledger/commands/people"
 	"github.com/flowledger/flowledger/commands/spawn"
@@ -38,6 +40,8 @@ type Areas struct {
 	SignIns *people.SignIns
 	// Redo runs a subscriber's work again. It is set once there are subscribers.
 	Redo operations.Redo
+	// ReadDecisionTable is an adapter, which the core may not import.
+	ReadDecisionTable values.ReadSheet
 
 	// Incidents counts those that this node has raised.
 	Incidents atomic.Uint64
@@ -107,6 +111,14 @@ func (a *Areas) Timers(caller *access.Caller) timers.Handler {
 // People changes users and tokens.
 func (a *Areas) People(caller *access.Caller) people.Handler {
 	return people.Handler{Caller: caller, Store: a.Store, Views: a.Views, SignIns: a.SignIns}
+}
+
+// Organisation changes delegations, calendars and decision tables, and hands work over.
+func (a *Areas) Organisation(caller *access.Caller) organisation.Handler {
+	return organisation.Handler{
+		Caller: caller, Store: a.Store, Views: a.Views, Executor: a.Executor(caller), People: a.People(caller),
+		ReadTable: a.ReadDecisionTable,
+	}
 }
 
 // Operations rebuilds the read models, and looks after parked work.

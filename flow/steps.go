@@ -50,16 +50,11 @@ func Service(id string, inputs map[string]model.Expression, handler api.JobHandl
 
 // Backoff makes each service in the step that has no pause yet wait this long after a failed attempt.
 func (s Step) Backoff(pause model.Duration) Step {
-	return Step{func(b *builder, loose []model.Line) []model.Line {
-		first := len(b.Model.Nodes)
-		loose = s.build(b, loose)
-		for i := first; i < len(b.Model.Nodes); i++ {
-			if node := &b.Model.Nodes[i]; node.Type == model.Service && node.Backoff == "" {
-				node.Backoff = pause
-			}
+	return s.eachNode(func(node *model.Node) {
+		if node.Type == model.Service && node.Backoff == "" {
+			node.Backoff = pause
 		}
-		return loose
-	}}
+	})
 }
 
 // Call runs another definition, which must be usable as an activity, and waits

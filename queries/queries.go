@@ -13,6 +13,7 @@ import (
 	"github.com/flowledger/flowledger/queries/environment"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
+	"github.com/flowledger/flowledger/queries/organisation"
 	"github.com/flowledger/flowledger/queries/packages"
 	"github.com/flowledger/flowledger/queries/people"
 	"github.com/flowledger/flowledger/queries/validation"
@@ -73,6 +74,11 @@ func (a *Areas) WorkItems(caller *access.Caller) workitems.Handler {
 // People reads users and tokens.
 func (a *Areas) People(caller *access.Caller) people.Handler {
 	return people.Handler{Caller: caller, Store: a.Store, Views: a.Views}
+}
+
+// Organisation reads delegations, calendars and decision tables.
+func (a *Areas) Organisation(caller *access.Caller) organisation.Handler {
+	return organisation.Handler{Caller: caller, Store: a.Store, Views: a.Views}
 }
 
 // Audit reads the log itself.

@@ -22,7 +22,7 @@ const (
 // State is the delegations to one person.
 type State struct {
 	To string
-	// Made holds those that have not been ended, oldest first. It is replaced, never changed.
+	// Made holds those that have not been ended, oldest first, but for some that have run out.
 	Made []*events.DelegationMade
 	last int
 }
@@ -37,12 +37,14 @@ func (s *State) Clone() *State { return new(*s) }
 func (s *State) Weight() int { return 256 + 256*len(s.Made) }
 
 // Apply folds one fact into the state. It fails only for a fact that is not about a delegation.
-func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
+func (s *State) Apply(fact events.Fact, at time.Time, _ string) error {
 	switch f := fact.(type) {
 	case *events.DelegationMade:
-		s.Made, s.last = append(slices.Clip(s.Made), f), f.Number
+		s.Made = slices.DeleteFunc(slices.Clone(s.Made), func(made *events.DelegationMade) bool { return isOver(made, at) })
+		s.Made, s.last = append(s.Made, f), f.Number
 	case *events.DelegationEnded:
-		s.Made = slices.DeleteFunc(slices.Clone(s.Made), func(made *events.DelegationMade) bool { return made.Number == f.Number })
+		s.Made = slices.DeleteFunc(slices.Clone(s.Made),
+			func(made *events.DelegationMade) bool { return made.Number == f.Number })
 	default:
 		return &aggregates.UnknownFactError{Kind: events.KindDelegations, ID: s.To, Fact: fact}
 	}
@@ -51,11 +53,11 @@ func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
 
 // Holds reports whether a delegation is in force.
 func Holds(made *events.DelegationMade, now time.Time) bool {
-	return !now.Before(made.From) && !IsOver(made, now)
+	return !now.Before(made.From) && !isOver(made, now)
 }
 
-// IsOver reports whether a delegation has run out.
-func IsOver(made *events.DelegationMade, now time.Time) bool {
+// isOver reports whether a delegation has run out.
+func isOver(made *events.DelegationMade, now time.Time) bool {
 	return !made.Until.IsZero() && !now.Before(made.Until)
 }
 
@@ -79,7 +81,7 @@ func (s *State) Make(asked api.NewDelegation, now time.Time) (*events.Delegation
 			slices.Equal(other.DefinitionIDs, made.DefinitionIDs) {
 			return other, nil, nil
 		}
-		if !IsOver(other, now) {
+		if !isOver(other, now) {
 			live++
 		}
 	}
@@ -95,9 +97,9 @@ func (s *State) check(made *events.DelegationMade, now time.Time) error {
 		return api.InvalidRequest.Errorf("%s cannot be their own delegate; name someone else", s.To)
 	case made.From.Year() < 1970 || max(made.From.Year(), made.Until.Year()) > 9999:
 		return api.InvalidRequest.Errorf("a delegation must lie between the years 1970 and 9999")
-	case IsOver(made, made.From):
+	case isOver(made, made.From):
 		return api.InvalidRequest.Errorf("the delegation would end before it begins; give a later end")
-	case IsOver(made, now):
+	case isOver(made, now):
 		return api.InvalidRequest.Errorf("the delegation would already be over; give a later end")
 	case len(made.DefinitionIDs) > MaxDefinitions:
 		return api.InvalidRequest.Errorf("a delegation may name %d definitions; name none to cover all", MaxDefinitions)

@@ -30,6 +30,15 @@ func (c Caller) Covers(s *State, item *Item) bool {
 		slices.ContainsFunc(c.Delegations, func(d Delegation) bool { return d.covers(s.DefinitionID, item) })
 }
 
+// ActsFor is the person as whose delegate the caller finds an open item in their inbox. It is empty for their own.
+func (c Caller) ActsFor(definitionID string, item *Item) string {
+	i := slices.IndexFunc(c.Delegations, func(d Delegation) bool { return d.covers(definitionID, item) })
+	if i < 0 || c.Holds(item) {
+		return ""
+	}
+	return c.Delegations[i].User
+}
+
 // recordAct records what the caller does to an item, as [decision.heldItem] gave it.
 func (d *decision) recordAct(item Item, fact events.Fact) {
 	if item.OnBehalfOf != "" {

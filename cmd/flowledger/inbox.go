@@ -28,6 +28,9 @@ func peopleOf(item api.WorkItem) string {
 	for _, group := range item.Candidates.GroupIDs {
 		people = append(people, "group "+group)
 	}
+	for _, department := range item.Candidates.DepartmentIDs {
+		people = append(people, "department "+department)
+	}
 	return cmp.Or(item.Assignee, commas(people), "admins") + when(item.Abridged && item.Assignee == "", " (abridged)")
 }
 

@@ -39,6 +39,7 @@ func (c *cli) serve() *cobra.Command {
 	flags.StringVar(&config.Views, "views", "",
 		"the `URL` of the read models: redis:// or rediss:// (default embedded, in DIR/views)")
 	flags.IntVar(&config.CacheMiB, "cache-mib", 128, "keep about this many `MIB` of instances and models in memory")
+	flags.BoolVar(&config.KnownUsers, "known-users", false, "refuse to give work to anyone who is not registered")
 	flags.StringVar(&s.certFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
 	flags.StringVar(&s.keyFile, "tls-key", "", "the PEM `FILE` of that certificate's key")
 	flags.StringSliceVar(&trusted, "trusted-proxies", nil,
@@ -47,7 +48,7 @@ func (c *cli) serve() *cobra.Command {
 		"the `LEVEL` of messages: debug (a line for each request), info, warn or error")
 	flags.StringVar(&s.pprof, "pprof", "", "serve Go profiles on this `ADDRESS`, to anyone who can reach it")
 	alsoVariables(flags, "listen", "data", "log", "views", "cache-mib", "tls-cert", "tls-key", "trusted-proxies",
-		"log-level", "pprof")
+		"log-level", "pprof", "known-users")
 	command.Long = command.Short + `.
 
 ` + tokenVariable + ` sets the root token. Without it one is made on the first

@@ -61,7 +61,7 @@ func (c *cli) printDivergences(report api.WhatIfReport) {
 func describeStops(stops []api.Stop, status api.Status) string {
 	described := make([]string, len(stops))
 	for i, stop := range stops {
-		people := commas(slices.Concat(stop.UserIDs, stop.GroupIDs))
+		people := commas(slices.Concat(stop.UserIDs, stop.GroupIDs, stop.DepartmentIDs))
 		described[i] = stop.Node + when(people != "", " ("+people+")")
 	}
 	return cmp.Or(commas(described), string(status))

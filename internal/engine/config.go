@@ -32,6 +32,7 @@ type Config struct {
 	CacheMiB         int
 	Logger           *slog.Logger
 	Clock            repository.Clock
+	KnownUsers       bool
 
 	Definitions   []flow.Definition
 	Validators    []model.Validator

@@ -21,6 +21,7 @@ import (
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/changes"
 	"github.com/flowledger/flowledger/internal/core/repository"
+	"github.com/flowledger/flowledger/internal/formats/sheet"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/projections/readmodels"
@@ -39,6 +40,8 @@ type Engine struct {
 	subscribers   *subscribers.All
 	authenticator *identity.Authenticator
 	handler       func() http.Handler
+
+	knownUsers bool
 
 	running sync.WaitGroup
 	close   func() error
@@ -90,6 +93,7 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 		Store: store, Views: e.views, Queries: e.queries, Signals: changes.NewSignals(),
 		Budget: &spawn.Budget{Limit: cmp.Or(config.SpawnLimit, spawn.DefaultLimit)}, SignIns: config.signIns(views),
 	}
+	e.commands.ReadDecisionTable, e.knownUsers = sheet.ReadValues, config.KnownUsers
 	store.Feed.Observe(e.commands.Signals.Observe)
 	e.authenticator = identity.NewAuthenticator(store, config.AdminToken)
 	e.handler = sync.OnceValue(func() http.Handler { return config.TrustedProxies.Reveal(e.newHandler()) })

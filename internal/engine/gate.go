@@ -16,10 +16,23 @@ func (e *Engine) Gate() gate.Console { return entrance{e} }
 type entrance struct{ *Engine }
 
 func (e entrance) Admit(ctx context.Context, credentials gate.Credentials) (gate.Session, error) {
-	return e.AdmitVisitor(ctx, credentials)
+	admitted, err := e.admit(ctx, credentials)
+	if err != nil {
+		return nil, err
+	}
+	return admitted, nil
 }
 
 func (e entrance) AdmitVisitor(ctx context.Context, credentials gate.Credentials) (gate.Visitor, error) {
+	admitted, err := e.admit(ctx, credentials)
+	if err != nil {
+		return nil, err
+	}
+	admitted.caller.KnownUsers = true
+	return admitted, nil
+}
+
+func (e entrance) admit(ctx context.Context, credentials gate.Credentials) (*session, error) {
 	if err := e.Err(); err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/flowledger/flowledger/commands/jobs"
 	"github.com/flowledger/flowledger/commands/messages"
 	"github.com/flowledger/flowledger/commands/operations"
+	organisationwrite "github.com/flowledger/flowledger/commands/organisation"
 	packageswrite "github.com/flowledger/flowledger/commands/packages"
 	peoplewrite "github.com/flowledger/flowledger/commands/people"
 	workitemswrite "github.com/flowledger/flowledger/commands/workitems"
@@ -17,6 +18,7 @@ import (
 	"github.com/flowledger/flowledger/queries/definitions"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
+	"github.com/flowledger/flowledger/queries/organisation"
 	"github.com/flowledger/flowledger/queries/packages"
 	"github.com/flowledger/flowledger/queries/people"
 	"github.com/flowledger/flowledger/queries/workitems"
@@ -36,6 +38,7 @@ type session struct {
 	jobCommands
 	messageCommands
 	peopleCommands
+	organisationCommands
 	operationCommands
 
 	definitionQueries
@@ -43,53 +46,59 @@ type session struct {
 	instanceQueries
 	workItemQueries
 	peopleQueries
+	organisationQueries
 	auditQueries
 	healthQueries
 }
 
 // Embedded types need names of their own.
 type (
-	definitionCommands = definitionswrite.Handler
-	packageCommands    = packageswrite.Handler
-	instanceCommands   = instanceswrite.Handler
-	workItemCommands   = workitemswrite.Handler
-	jobCommands        = jobs.Handler
-	messageCommands    = messages.Handler
-	peopleCommands     = peoplewrite.Handler
-	operationCommands  = operations.Handler
+	definitionCommands   = definitionswrite.Handler
+	packageCommands      = packageswrite.Handler
+	instanceCommands     = instanceswrite.Handler
+	workItemCommands     = workitemswrite.Handler
+	jobCommands          = jobs.Handler
+	messageCommands      = messages.Handler
+	peopleCommands       = peoplewrite.Handler
+	organisationCommands = organisationwrite.Handler
+	operationCommands    = operations.Handler
 
-	definitionQueries = definitions.Handler
-	packageQueries    = packages.Handler
-	instanceQueries   = instances.Handler
-	workItemQueries   = workitems.Handler
-	peopleQueries     = people.Handler
-	auditQueries      = audit.Handler
-	healthQueries     = health.Handler
+	definitionQueries   = definitions.Handler
+	packageQueries      = packages.Handler
+	instanceQueries     = instances.Handler
+	workItemQueries     = workitems.Handler
+	peopleQueries       = people.Handler
+	organisationQueries = organisation.Handler
+	auditQueries        = audit.Handler
+	healthQueries       = health.Handler
 )
 
 var _ gate.Visitor = (*session)(nil)
 
 func (e *Engine) sessionOf(caller *access.Caller) *session {
+	caller.KnownUsers = e.knownUsers
 	c, q := e.commands, e.queries
 	return &session{
 		engine: e, caller: caller,
 
-		definitionCommands: c.Definitions(caller),
-		packageCommands:    c.Packages(caller),
-		instanceCommands:   c.Instances(caller),
-		workItemCommands:   c.WorkItems(caller),
-		jobCommands:        c.Jobs(caller),
-		messageCommands:    c.Messages(caller),
-		peopleCommands:     c.People(caller),
-		operationCommands:  c.Operations(caller),
+		definitionCommands:   c.Definitions(caller),
+		packageCommands:      c.Packages(caller),
+		instanceCommands:     c.Instances(caller),
+		workItemCommands:     c.WorkItems(caller),
+		jobCommands:          c.Jobs(caller),
+		messageCommands:      c.Messages(caller),
+		peopleCommands:       c.People(caller),
+		organisationCommands: c.Organisation(caller),
+		operationCommands:    c.Operations(caller),
 
-		definitionQueries: q.Definitions(caller),
-		packageQueries:    q.Packages(caller),
-		instanceQueries:   q.Instances(caller),
-		workItemQueries:   q.WorkItems(caller),
-		peopleQueries:     q.People(caller),
-		auditQueries:      q.Audit(caller),
-		healthQueries:     q.Health(caller),
+		definitionQueries:   q.Definitions(caller),
+		packageQueries:      q.Packages(caller),
+		instanceQueries:     q.Instances(caller),
+		workItemQueries:     q.WorkItems(caller),
+		peopleQueries:       q.People(caller),
+		organisationQueries: q.Organisation(caller),
+		auditQueries:        q.Audit(caller),
+		healthQueries:       q.Health(caller),
 	}
 }
 

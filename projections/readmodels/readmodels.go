@@ -12,6 +12,7 @@ import (
 	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/projections/catalog"
 	"github.com/flowledger/flowledger/projections/journal"
+	"github.com/flowledger/flowledger/projections/organisation"
 	"github.com/flowledger/flowledger/projections/parked"
 	"github.com/flowledger/flowledger/projections/people"
 	"github.com/flowledger/flowledger/projections/work"
@@ -19,6 +20,7 @@ import (
 
 var all = []projections.Projection{
 	catalog.Projection, people.Projection, work.Projection, journal.Projection, parked.Projection,
+	organisation.Projection,
 }
 
 // Catalog reads definitions and packages.
@@ -35,6 +37,11 @@ func (t Tenant) Journal() journal.View { return journal.View{Source: t.source(jo
 
 // Parked reads parked work.
 func (t Tenant) Parked() parked.View { return parked.View{Source: t.source(parked.Projection)} }
+
+// Organisation lists delegations, calendars and decision tables.
+func (t Tenant) Organisation() organisation.View {
+	return organisation.View{Source: t.source(organisation.Projection)}
+}
 
 // ReadModels are all of one node's.
 type ReadModels struct {

@@ -110,11 +110,11 @@ var rights = map[string]right{
 	"GET /v1/work-items":                  {allowed: admins},
 	"GET /v1/inbox":                       {allowed: signedIn},
 
-	"POST /v1/preview": {body: `{"definitionId":"DEF"}`, allowed: signedIn},
+	"POST /v1/preview":                 {body: `{"definitionId":"DEF"}`, allowed: signedIn},
 	"POST /v1/work-items/{id}/preview": {path: "ITEM", allowed: involved},
-	"GET /v1/instances/{id}/preview": {path: "RUN", allowed: involved},
+	"GET /v1/instances/{id}/preview":   {path: "RUN", allowed: involved},
 	"POST /v1/instances/{id}/comments": {path: "RUN", body: `{"text":"Which project?"}`, allowed: involved},
-	"GET /v1/instances/{id}/comments": {path: "RUN", allowed: involved},
+	"GET /v1/instances/{id}/comments":  {path: "RUN", allowed: involved},
 
 	"POST /v1/jobs/activate":      {body: `{"type":"DEF"}`, allowed: work},
 	"POST /v1/jobs/{id}/complete": {path: "JOB", body: `{"lease":"LEASE"}`, allowed: work},
@@ -137,6 +137,20 @@ var rights = map[string]right{
 	"PUT /v1/departments/{id}":    {path: "DEF", allowed: admins},
 	"GET /v1/departments/{id}":    {path: "DEF", allowed: signedIn, prepare: []string{"PUT /v1/departments/DEF"}},
 	"DELETE /v1/departments/{id}": {path: "DEF", allowed: admins, prepare: []string{"PUT /v1/departments/DEF"}},
+
+	"POST /v1/delegations":         {body: `{"user":"ana","to":"bo"}`, allowed: involved},
+	"GET /v1/delegations":          {allowed: signedIn},
+	"DELETE /v1/delegations/{id}":  {path: "DELEGATION", allowed: involved},
+	"POST /v1/users/{id}/handover": {path: "bo", body: `{"to":"stranger"}`, allowed: admins},
+	"PUT /v1/calendars/{id}":       {path: "DEF", body: `{"hours":{"mon":["09:00-17:00"]}}`, allowed: design},
+	"GET /v1/calendars/{id}":       {path: "CALENDAR", allowed: signedIn},
+	"DELETE /v1/calendars/{id}":    {path: "CALENDAR", allowed: design},
+	"GET /v1/calendars":            {allowed: signedIn},
+	"PUT /v1/decisions/{id}":       {path: "DEF", body: "=a\n1", allowed: design},
+	"GET /v1/decisions/{id}":       {path: "TABLE", allowed: design},
+	"POST /v1/decisions/{id}/try":  {path: "TABLE", allowed: design},
+	"DELETE /v1/decisions/{id}":    {path: "TABLE", allowed: design},
+	"GET /v1/decisions":            {allowed: design},
 
 	"GET /v1/events":         {allowed: admins},
 	"GET /v1/health":         {allowed: admins},
@@ -269,6 +283,13 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 			must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id, Start: new(false)}))(t).ID)
 	case strings.Contains(text, "PACKAGE"):
 		ids = append(ids, "PACKAGE", must(o.admin.PutPackage(ctx, api.Package{ID: id, Start: id}))(t).ID)
+	case strings.Contains(text, "DELEGATION"):
+		ids = append(ids, "DELEGATION", must(ana.Delegate(ctx, api.NewDelegation{To: id}))(t).ID)
+	case strings.Contains(text, "CALENDAR"):
+		week := api.PutCalendar{Hours: map[string][]string{"mon": {"09:00-17:00"}}}
+		ids = append(ids, "CALENDAR", must(o.admin.PutCalendar(ctx, id, week))(t).ID)
+	case strings.Contains(text, "TABLE"):
+		ids = append(ids, "TABLE", must(o.admin.PutDecisionTable(ctx, id, []byte("=a\n1")))(t).ID)
 	case strings.Contains(text, "PARKED"):
 		ids = append(ids, "PARKED", o.park(t, id+"-sender"))
 	case strings.Contains(text, "TOKEN"):
