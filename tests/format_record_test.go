@@ -126,6 +126,7 @@ func recordEverything(n Node, clock stoppedClock) {
 	n.Deploy("caller", Chain(Call("child")))
 	Must(n.Finish(ctx, childOf(n, n.Begin("caller").ID).WorkItems[0].ID, api.Finish{Outcome: model.Reject}))
 	recordParked(n)
+	recordRules(n)
 	recordLongRunAndReassignment(n)
 	Must(n.SendMessage(api.WithIdempotencyKey(ctx, "once"), api.Message{Name: "to nobody"}))
 	instant := Chain()

@@ -66,7 +66,9 @@ func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
 			s.noteEdits(model.Variables{name: nil})
 			delete(s.Values, name)
 		}
-	case *events.DirectoryConsulted, *events.OrganisationConsulted: // Only what-if reads them.
+	case *events.OrganisationConsulted:
+		s.readPeople = s.readPeople || len(f.People)+len(f.Groups) > 0
+	case *events.DirectoryConsulted: // Only what-if reads it.
 	default:
 		return false
 	}

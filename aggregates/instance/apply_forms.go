@@ -29,7 +29,7 @@ type forms struct {
 func (s *State) applyForms(fact events.Fact, at time.Time, actor string) bool {
 	switch f := fact.(type) {
 	case *events.FieldsRecomputed:
-		s.noteEdits(f.Variables)
+		s.noteRecomputed(f.Variables, at, actor)
 		s.Values = merged(s.Values, f.Variables)
 		if len(f.Removed) > 0 {
 			s.Values = only(s.Values, func(name string) bool { return !slices.Contains(f.Removed, name) })

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
@@ -72,19 +73,30 @@ func (d *decision) lastEdit() (closed int) {
 }
 
 // noteEdits remembers which variables are about to get other values.
-func (s *State) noteEdits(changes model.Variables) {
-	if len(s.closed) == 0 {
+func (s *State) noteEdits(changes model.Variables) { s.noteEditsAfter(len(s.closed), changes) }
+
+// noteRecomputed counts what follows from a form as a part of the decision that came with it.
+func (s *State) noteRecomputed(changes model.Variables, at time.Time, actor string) {
+	closed := len(s.closed)
+	if closed > 0 && s.closed[closed-1].By == actor && s.closed[closed-1].ClosedAt.Equal(at) {
+		closed--
+	}
+	s.noteEditsAfter(closed, changes)
+}
+
+func (s *State) noteEditsAfter(closed int, changes model.Variables) {
+	if closed == 0 {
 		return
 	}
 	var edited map[string]int
 	for name, value := range changes {
-		if s.editedAt[name] == len(s.closed) || values.Equal(s.Values[name], value) {
+		if s.editedAt[name] >= closed || values.Equal(s.Values[name], value) {
 			continue
 		}
 		if edited == nil {
 			edited = map[string]int{}
 		}
-		edited[name] = len(s.closed)
+		edited[name] = closed
 	}
 	s.editedAt = merged(s.editedAt, edited)
 }

@@ -9,7 +9,7 @@ import (
 
 // SeesAllFacts reports whether [Sight.Fact] changes nothing.
 func (s Sight) SeesAllFacts() bool {
-	return s.whole || len(s.hidden) == 0 && len(s.state.discreetChildren) == 0
+	return s.whole || len(s.hidden) == 0 && len(s.state.discreetChildren) == 0 && !s.state.readPeople
 }
 
 // Fact gives one of the instance's facts as the caller may see it: the same one, or a copy with less in it.
@@ -19,6 +19,10 @@ func (s Sight) Fact(fact events.Fact) events.Fact {
 	if ended, isReport := fact.(*events.ChildEnded); isReport && !s.whole &&
 		slices.Contains(s.state.discreetChildren, ended.ChildID) {
 		return edited(ended, func(f *events.ChildEnded) { f.Variables = nil })
+	}
+	if read, isReading := fact.(*events.OrganisationConsulted); isReading && !s.whole && len(s.hidden) == 0 {
+		// A colleague's attributes and groups are for admins, though a rule has read them.
+		return edited(read, func(f *events.OrganisationConsulted) { f.People, f.Groups = nil, nil })
 	}
 	if len(s.hidden) == 0 {
 		return fact

@@ -48,6 +48,8 @@ type State struct {
 	adjusted []*events.PeopleAdjusted
 	// editedAt holds, for each variable that has changed since an item was closed, how many had been by then.
 	editedAt map[string]int
+	// readPeople means that the history holds what the directory said of someone.
+	readPeople bool
 	// entered names the variables that people have set since the start.
 	entered []string
 	forms
