@@ -14,12 +14,16 @@ import (
 
 // recipes hold what the text under each heading of docs/approvals.md says.
 var recipes = map[string]func(request){
-	"Approvals":                   func(r request) { r.approve("mia").is("completed") },
-	"People and groups":           func(r request) { r.is("hana mia").approve("hana").is("completed") },
-	"The starter's manager":       func(r request) { r.is("mia") },
-	"More people above an amount": func(r request) { r.is("ada mia").approve("mia").is("ada") },
-	"Nobody to ask":               func(r request) { r.is("completed") },
-	"Never the starter":           func(r request) { r.is("mia") },
+	"Approvals":                          func(r request) { r.approve("mia").is("completed") },
+	"People and groups":                  func(r request) { r.is("hana mia").approve("hana").is("completed") },
+	"The starter's manager":              func(r request) { r.is("mia") },
+	"More people above an amount":        func(r request) { r.is("ada mia").approve("mia").is("ada") },
+	"Nobody to ask":                      func(r request) { r.is("completed") },
+	"Never the starter":                  func(r request) { r.is("mia") },
+	"Up the chain":                       func(r request) { r.is("mia").approve("mia").is("ada") },
+	"Not the starter, but their manager": func(r request) { r.is("mia") },
+	"Nobody approves twice":              func(r request) { r.approve("mia").is("ada").approve("ada").is("completed") },
+	"Four eyes":                          func(r request) { r.approve("finn").is("rosa").approve("rosa").is("completed") },
 	"Countersign": func(r request) {
 		r.is("finn rosa").approve("rosa").is("finn").finish("finn", reject).is("rejected")
 	},

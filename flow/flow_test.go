@@ -62,3 +62,24 @@ func TestABackoffIsForTheServicesOfItsStepThatHaveNone(t *testing.T) {
 		t.Fatalf("got %q", got)
 	}
 }
+
+func TestTheKeysOfAStepReachOnlyTheNodesThatTakeThem(t *testing.T) {
+	deadline := &model.Deadline{After: "P1D"}
+	nodes := flow.Define("d", flow.Task("enter"), flow.Sequence(
+		flow.Node(model.Node{ID: "wait", Type: model.Timer, After: "1h"}),
+		flow.Node(
+			model.Node{ID: "release", Type: model.Task, Candidate: model.Rules{flow.Departments("ops")}, Deadline: deadline},
+		),
+	).SkipRepeated().IfStarter(model.StarterManager).DistinctFrom("enter").Calendar("cn")).Model.Nodes
+	want := []model.Node{
+		{ID: "enter", Type: model.Task}, {ID: "wait", Type: model.Timer, After: "1h", Calendar: "cn"},
+		{
+			ID: "release", Type: model.Task, Candidate: model.Rules{{DepartmentIDs: []string{"ops"}}},
+			IfRepeated: model.RepeatedSkip, IfStarter: model.StarterManager, DistinctFrom: []string{"enter"},
+			Deadline: &model.Deadline{After: "P1D", Calendar: "cn"},
+		},
+	}
+	if !reflect.DeepEqual(nodes[1:4], want) || deadline.Calendar != "" {
+		t.Errorf("got %+v, and the deadline given is now %+v", nodes, deadline)
+	}
+}

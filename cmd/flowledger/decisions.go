@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"io"
 	"path/filepath"
 	"slices"
@@ -16,9 +17,11 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-var decisionTableColumns = columns[api.DecisionTable]{"ID COLUMNS RULES UPDATED BY", func(t api.DecisionTable) []string {
-	return []string{t.ID, commas(t.Columns), strconv.Itoa(t.Rules), localTime(t.UpdatedAt), t.UpdatedBy}
-}}
+var decisionTableColumns = columns[api.DecisionTable]{
+	"ID COLUMNS RULES UPDATED BY", func(t api.DecisionTable) []string {
+		return []string{t.ID, commas(t.Columns), strconv.Itoa(t.Rules), localTime(t.UpdatedAt), t.UpdatedBy}
+	},
+}
 
 func (c *cli) decisions() *cobra.Command {
 	command := commandGroup("decisions", "List, show, save, try and delete decision tables", c.listDecisionTables,
@@ -43,13 +46,14 @@ func (c *cli) listDecisionTables() *cobra.Command {
 }
 
 func (c *cli) showDecisionTable() *cobra.Command {
-	return c.online("show ID", "Show a decision table", func(ctx context.Context, server *client.Client, args []string) error {
-		table, err := server.DecisionTable(ctx, args[0])
-		if err != nil {
-			return err
-		}
-		return show(c, table, func(table api.DecisionTable) { c.table(slices.Insert(table.Rows, 0, table.Columns)...) })
-	})
+	return c.online("show ID", "Show a decision table",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			table, err := server.DecisionTable(ctx, args[0])
+			if err != nil {
+				return err
+			}
+			return show(c, table, func(table api.DecisionTable) { c.table(slices.Insert(table.Rows, 0, table.Columns)...) })
+		})
 }
 
 func (c *cli) putDecisionTable() *cobra.Command {
@@ -60,6 +64,11 @@ func (c *cli) putDecisionTable() *cobra.Command {
 				return err
 			}
 			table, err := server.PutDecisionTable(ctx, args[0], file)
+			if refusal, is := errors.AsType[*api.Error](err); is && len(refusal.Errors) > 1 && !c.json {
+				for _, fault := range refusal.Errors {
+					c.note("%s:%d: %s", args[1], fault.Row, fault.Message)
+				}
+			}
 			if err != nil {
 				return err
 			}
