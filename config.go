@@ -18,6 +18,11 @@ type Config struct {
 	Log string
 	// Views is a redis:// or rediss:// URL, or "memory:". Empty means embedded, in Data.
 	Views string
+	// Files is the folder or s3:// URL of uploaded files, which all nodes must share. Empty means Data/files beside
+	// the embedded log, and memory beside "memory:". Beside any other log it means that uploads are refused.
+	Files string
+	// MaxFileBytes is the size of the largest upload. Zero means 50 MiB.
+	MaxFileBytes int64
 	// AdminToken is the root token of [Engine.Handler]. If it is empty, there is none.
 	AdminToken string
 	// TrustedProxies are the networks of the reverse proxies before [Engine.Handler]. Only their

@@ -13,6 +13,7 @@ services:
       FLOWLEDGER_ADMIN_TOKEN: ${FLOWLEDGER_ADMIN_TOKEN:?set it to a long random text, for example in .env}
       FLOWLEDGER_LOG: esdb://kurrentdb:2113?tls=false
       FLOWLEDGER_VIEWS: redis://redis:6379
+      FLOWLEDGER_FILES: /data/files
     ports:
       - 127.0.0.1:8080:8080
     networks: [default, stores]

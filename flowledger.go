@@ -23,6 +23,7 @@ type Engine struct{ node *engine.Engine }
 func Open(config Config) (*Engine, error) {
 	node, err := engine.Open(engine.Config{
 		Data: config.Data, Log: config.Log, Views: config.Views, AdminToken: config.AdminToken,
+		Files: config.Files, MaxFileBytes: config.MaxFileBytes,
 		CacheMiB: config.CacheMiB, Logger: config.Logger, Clock: config.Clock, TrustedProxies: config.TrustedProxies,
 		Definitions: config.Definitions, Validators: config.Validators, Materializers: config.Materializers,
 		KnownUsers: config.KnownUsers,

@@ -130,6 +130,8 @@ type RebuildReport struct {
 type Verdict struct {
 	OK     bool `json:"ok"`
 	Events int  `json:"events"`
-	// Fault names the first changed, missing or reordered event.
+	// Files counts the uploaded files that were read and found whole.
+	Files int `json:"files,omitempty"`
+	// Fault names the first changed, missing or reordered event, or else the first changed or missing file.
 	Fault string `json:"fault,omitempty"`
 }

@@ -23,5 +23,6 @@ type Service interface {
 	organisation
 	audit
 	parked
+	files
 	sealed.Interface
 }

@@ -21,8 +21,10 @@ import (
 type request struct {
 	method, path string
 	body         []byte
-	header       http.Header
-	err          error
+	// upload, if set, is streamed in place of the body.
+	upload *api.Upload
+	header http.Header
+	err    error
 }
 
 // at fills each %s of a path with an id, which stays one segment whatever it holds.
@@ -119,31 +121,46 @@ func (c *Client) fetch(ctx context.Context, r request) (content []byte, header h
 
 // exchange sends a request, and lets read have the response unless it is a refusal.
 func (c *Client) exchange(ctx context.Context, r request, read func(*http.Response) error) error {
+	response, err := c.send(ctx, r)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	return read(response)
+}
+
+// send gives the response to a request, with its body open, unless it is a refusal.
+func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 	if r.err != nil {
-		return r.err
+		return nil, r.err
 	}
 	if len(r.body) > wire.MaxRequestBytes {
-		return api.TooLarge.Errorf("the request is %d KiB, and the limit is %d KiB; send less", len(r.body)>>10,
+		return nil, api.TooLarge.Errorf("the request is %d KiB, and the limit is %d KiB; send less", len(r.body)>>10,
 			wire.MaxRequestBytes>>10)
 	}
 	if err := c.identify(ctx, r.header); err != nil {
-		return err
+		return nil, err
 	}
 	outgoing, err := http.NewRequestWithContext(ctx, r.method, c.server+r.path, bytes.NewReader(r.body))
 	if err != nil {
-		return api.InvalidRequest.Errorf("the request cannot be made: %v", err)
+		return nil, api.InvalidRequest.Errorf("the request cannot be made: %v", err)
 	}
 	outgoing.Header = r.header
+	if r.upload != nil {
+		outgoing.Body, outgoing.GetBody, outgoing.ContentLength = io.NopCloser(r.upload.Content), nil, r.upload.Size
+		// So a refusal comes before the file is sent, where the transport waits for it.
+		outgoing.Header.Set("Expect", "100-continue")
+	}
 	response, err := c.http.Do(outgoing)
 	if err != nil {
-		return c.lost(ctx, err)
+		return nil, c.lost(ctx, err)
 	}
-	defer response.Body.Close()
 	c.seen.advance(response.Header.Get(wire.Position))
 	if response.StatusCode >= http.StatusMultipleChoices {
-		return c.refusal(response)
+		defer response.Body.Close()
+		return nil, c.refusal(response)
 	}
-	return read(response)
+	return response, nil
 }
 
 // identify refuses a name that a header would change, which could make it somebody else's.

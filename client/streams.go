@@ -20,14 +20,19 @@ import (
 // Backup implements [api.Service]. After an error, what was written is only a part.
 func (c *Client) Backup(ctx context.Context, to io.Writer) error {
 	return c.exchange(ctx, at("/v1/admin/backup"), func(response *http.Response) error {
-		_, err := io.Copy(to, readFunc(func(p []byte) (int, error) {
-			n, err := response.Body.Read(p)
-			if err != nil && !errors.Is(err, io.EOF) {
-				err = c.lost(ctx, err)
-			}
-			return n, err
-		}))
+		_, err := io.Copy(to, c.streamOf(ctx, response))
 		return err
+	})
+}
+
+// streamOf reads a response's body, and fails as a call does whose answer is lost.
+func (c *Client) streamOf(ctx context.Context, response *http.Response) io.Reader {
+	return readFunc(func(p []byte) (int, error) {
+		n, err := response.Body.Read(p)
+		if err != nil && !errors.Is(err, io.EOF) {
+			err = c.lost(ctx, err)
+		}
+		return n, err
 	})
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/flowledger/flowledger/commands/calls"
 	"github.com/flowledger/flowledger/commands/definitions"
 	"github.com/flowledger/flowledger/commands/executor"
+	"github.com/flowledger/flowledger/commands/files"
 	"github.com/flowledger/flowledger/commands/instances"
 	"github.com/flowledger/flowledger/commands/jobs"
 	"github.com/flowledger/flowledger/commands/messages"
@@ -119,6 +120,11 @@ func (a *Areas) Organisation(caller *access.Caller) organisation.Handler {
 		Caller: caller, Store: a.Store, Views: a.Views, Executor: a.Executor(caller), People: a.People(caller),
 		ReadTable: a.ReadDecisionTable,
 	}
+}
+
+// Files stores and removes uploads.
+func (a *Areas) Files(caller *access.Caller) files.Handler {
+	return files.Handler{Caller: caller, Store: a.Store}
 }
 
 // Operations rebuilds the read models, and looks after parked work.

@@ -21,13 +21,15 @@ type Reference struct {
 	Type     string `json:"type"`
 }
 
-// Due is a time that has come: that of an instance's timer or deadline, or of a definition's timed trigger.
+// Due is a time that has come: that of an instance's timer or deadline, of a definition's timed trigger, or of an
+// upload's expiry.
 type Due struct {
 	At           time.Time `json:"at"`
 	InstanceID   string    `json:"instanceId,omitempty"`
 	Visit        VisitID   `json:"visit,omitempty"`
 	DefinitionID string    `json:"definitionId,omitempty"`
 	Trigger      *Trigger  `json:"trigger,omitempty"`
+	FileID       string    `json:"fileId,omitempty"`
 }
 
 // WorkParked sets aside work that keeps failing or was refused. It comes again for each retry that fails.

@@ -19,6 +19,7 @@ const (
 	KindDepartment    Kind = "department"
 	KindGroup         Kind = "group"
 	KindToken         Kind = "token"
+	KindFile          Kind = "file"
 	KindParked        Kind = "parked"
 	KindCalendar      Kind = "calendar"
 	KindDecisionTable Kind = "decision"

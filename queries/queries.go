@@ -11,6 +11,7 @@ import (
 	"github.com/flowledger/flowledger/queries/audit"
 	"github.com/flowledger/flowledger/queries/definitions"
 	"github.com/flowledger/flowledger/queries/environment"
+	"github.com/flowledger/flowledger/queries/files"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
 	"github.com/flowledger/flowledger/queries/organisation"
@@ -79,6 +80,11 @@ func (a *Areas) People(caller *access.Caller) people.Handler {
 // Organisation reads delegations, calendars and decision tables.
 func (a *Areas) Organisation(caller *access.Caller) organisation.Handler {
 	return organisation.Handler{Caller: caller, Store: a.Store, Views: a.Views}
+}
+
+// Files reads uploaded files.
+func (a *Areas) Files(caller *access.Caller) files.Handler {
+	return files.Handler{Caller: caller, Store: a.Store, Gate: a.Gate(caller)}
 }
 
 // Audit reads the log itself.

@@ -19,12 +19,14 @@ import (
 // alarmWindow is how many of one tenant's due times may be unacknowledged at once.
 const alarmWindow = 1000
 
-// alarm sleeps until one tenant's first timer or timed trigger is due.
+// alarm sleeps until one tenant's first timer, timed trigger or upload is due.
 type alarm struct {
 	*scheduler
 	tenant string
 	// until is the time that it sleeps for, in microseconds; while it is awake, the end of time.
 	until atomic.Int64
+	// hasUploads spares the other tenants a read each time that it wakes.
+	hasUploads atomic.Bool
 	// look asks it to look at the views again, and settling asks that of someone who waits for the answer.
 	look     chan struct{}
 	settling chan settling
@@ -125,20 +127,34 @@ func (a *alarm) awaitSent(ctx context.Context, most int) error {
 // sendDue sends all that is due, and gives the time of the next, or zero.
 func (a *alarm) sendDue(position events.Position) (time.Time, error) {
 	now, views := a.store.Clock.Now(), a.views.At(a.tenant, position)
-	nextTick, err := a.sendUntil(now, func(part api.Paging) (api.Page[events.Due], error) {
-		page, err := views.Catalog().Ticks(a.life, part)
-		return api.Page[events.Due]{Items: slices.Concat(page.Items...), Next: page.Next}, err
-	})
-	if err != nil {
-		return time.Time{}, err
+	lists := []func(api.Paging) (api.Page[events.Due], error){
+		func(part api.Paging) (api.Page[events.Due], error) {
+			page, err := views.Catalog().Ticks(a.life, part)
+			return api.Page[events.Due]{Items: slices.Concat(page.Items...), Next: page.Next}, err
+		},
+		func(part api.Paging) (api.Page[events.Due], error) { return views.Work().Timers(a.life, part) },
 	}
-	nextTimer, err := a.sendUntil(now, func(part api.Paging) (api.Page[events.Due], error) {
-		return views.Work().Timers(a.life, part)
-	})
-	if nextTimer.IsZero() || !nextTick.IsZero() && nextTick.Before(nextTimer) {
-		return nextTick, err
+	if a.hasUploads.Load() {
+		lists = append(lists,
+			func(part api.Paging) (api.Page[events.Due], error) { return views.Uploads().Expiries(a.life, part) })
 	}
-	return nextTimer, err
+	var first time.Time
+	for _, list := range lists {
+		next, err := a.sendUntil(now, list)
+		if err != nil {
+			return time.Time{}, err
+		}
+		if first.IsZero() || !next.IsZero() && next.Before(first) {
+			first = next
+		}
+	}
+	return first, nil
+}
+
+// watchUploads makes it look at the tenant's uploads from now on, and at once if one may expire by a time.
+func (a *alarm) watchUploads(expiry time.Time) {
+	a.hasUploads.Store(true)
+	a.ringIfBefore(expiry)
 }
 
 // sendUntil sends what a list has due by now, and gives the time of the first that is not.

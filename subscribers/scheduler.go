@@ -9,6 +9,7 @@ import (
 
 	"github.com/ThreeDotsLabs/watermill/message"
 
+	"github.com/flowledger/flowledger/aggregates/upload"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/feed"
@@ -58,6 +59,16 @@ func (s *scheduler) Resume(ctx context.Context) (events.Position, error) {
 	tenants := func(part api.Paging) (api.Page[string], error) {
 		return s.views.At("", head).Catalog().Tenants(ctx, part)
 	}
+	uploaders := func(part api.Paging) (api.Page[string], error) {
+		return s.views.At("", head).Uploads().Tenants(ctx, part)
+	}
+	err := paging.Each(uploaders, func(tenant string) error {
+		s.alarmOf(tenant).watchUploads(time.Time{})
+		return nil
+	})
+	if err != nil {
+		return head, err
+	}
 	return head, paging.Each(tenants, func(tenant string) error {
 		s.alarmOf(tenant).ring()
 		return nil
@@ -70,6 +81,8 @@ func (s *scheduler) Handle(_ context.Context, batch feed.Batch) error {
 		switch f := e.Fact.(type) {
 		case *events.TimerSet:
 			s.alarmOf(e.Stream.Tenant()).ringIfBefore(f.Due)
+		case *events.UploadBegun:
+			s.alarmOf(e.Stream.Tenant()).watchUploads(e.At.Add(upload.Lifetime))
 		case *events.InstanceStarted:
 			if f.Origin != nil && f.Trigger != nil && !f.Trigger.Due.IsZero() {
 				s.alarmOf(e.Stream.Tenant()).ring()

@@ -32,6 +32,7 @@ func list(areas *commands.Areas) []subscriber {
 	return []subscriber{
 		{name: callsName, pace: brisk, rule: calls},
 		{name: "deletes", pace: calm, rule: deletes, skip: newLiveVersions(areas.Store).skip},
+		{name: "files", pace: calm, rule: files, isNewer: true},
 		{name: "repins", pace: calm, rule: repins},
 		{name: "runs", pace: brisk, rule: runs, isNewer: true},
 		{name: "unreadable", pace: calm, rule: unreadable, isNewer: true},

@@ -27,11 +27,15 @@ func dueMessage(tenant string, due events.Due) (*message.Message, error) {
 // tenantKey names the tenant in the metadata of a message that has no stream.
 const tenantKey = "tenant"
 
-// fire fires a timer, a deadline or a timed trigger.
+// fire fires a timer, a deadline or a timed trigger, or lets an upload expire.
 func (a *All) fire(msg *message.Message) error {
 	var due events.Due
 	if err := json.Unmarshal(msg.Payload, &due); err != nil {
 		return err
 	}
-	return a.areas.Timers(access.System(tenantOf(msg), "")).Fire(msg.Context(), due)
+	system := access.System(tenantOf(msg), "")
+	if due.FileID != "" {
+		return a.areas.Files(system).Expire(msg.Context(), due.FileID)
+	}
+	return a.areas.Timers(system).Fire(msg.Context(), due)
 }

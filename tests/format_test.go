@@ -91,7 +91,7 @@ var storedForms = map[string]func(t *testing.T, path string) engine.Config{
 		return config
 	},
 	"backup.jsonl.gz": func(t *testing.T, path string) engine.Config {
-		return restore(t, unzip(path), engine.Config{Data: t.TempDir()})
+		return restore(t, unzip(path), filepath.Dir(path), engine.Config{Data: t.TempDir()})
 	},
 	"postgres.sql.gz": func(t *testing.T, path string) engine.Config {
 		server := testservers.Postgres(t)
@@ -140,9 +140,14 @@ func finishAll(n Node, clock stoppedClock) {
 	Equal(n.T, Must(n.Verify(ctx, nil)).Fault, "")
 }
 
-func restore(t *testing.T, backup []byte, config engine.Config) engine.Config {
+// restore takes the backup's files from the data of the sample in a folder.
+func restore(t *testing.T, backup []byte, sample string, config engine.Config) engine.Config {
 	log := Must(stores.OpenLogToRestore(t.Context(), config.Log, config.Data, Quiet))
-	OK(t, errors.Join(audit.Restore(t.Context(), bytes.NewReader(backup), log, func(int) {}), log.Close()))
+	files := audit.FileStores{
+		From: Must(stores.OpenFiles(t.Context(), "", "", filepath.Join(sample, "data"))),
+		To:   Must(stores.OpenFiles(t.Context(), config.Files, config.Log, config.Data)),
+	}
+	OK(t, errors.Join(audit.Restore(t.Context(), bytes.NewReader(backup), log, files, func(int) {}), log.Close()))
 	return config
 }
 
@@ -173,7 +178,7 @@ func TestALogMovesThroughEveryStoreWithItsInstancesRunning(t *testing.T) {
 		{Log: esdbtest.Start(t).URL}, {Data: t.TempDir()},
 	}
 	for i, config := range stops {
-		n, clock := s.reopen(t, restore(t, s.backup, config))
+		n, clock := s.reopen(t, restore(t, s.backup, s.dir, config))
 		verifyAgainst(n, s.dir)
 		var backup bytes.Buffer
 		OK(t, n.Backup(t.Context(), &backup))

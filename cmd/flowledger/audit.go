@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -70,7 +71,8 @@ func (c *cli) verify() *cobra.Command {
 	requiredText(command.Flags(), &backupFile, "backup", "check this `FILE` instead of a server")
 	command.Long = command.Short + `.
 Hash chains alone cannot show that someone rewrote a stream with all its hashes,
-or removed one whole. A seal that was kept elsewhere can.`
+or removed one whole. A seal that was kept elsewhere can. Every uploaded file is
+read and checked too: for a backup, in the folder FILE.files.`
 	return command
 }
 
@@ -80,7 +82,8 @@ func (c *cli) showVerdict(verdict api.Verdict, sealed bool) error {
 			c.say("Not intact: %s", verdict.Fault)
 			return
 		}
-		c.say("Intact: %s, every hash chain whole%s.", count(verdict.Events, "event"),
+		c.say("Intact: %s, every hash chain whole%s%s.", count(verdict.Events, "event"),
+			when(verdict.Files > 0, ", "+count(verdict.Files, "file")+" as uploaded"),
 			when(sealed, ", and all that the seal covers unchanged"))
 	})
 	if err == nil && !verdict.OK {
@@ -111,11 +114,15 @@ func verifyBackup(ctx context.Context, path string, seal json.RawMessage) (api.V
 	}
 	defer file.Close()
 	defer context.AfterFunc(ctx, func() { file.Close() })()
-	verdict, err := audit.VerifyBackup(file, seal)
+	var inventory audit.Inventory
+	verdict, err := audit.VerifyBackup(file, seal, inventory.Observe)
 	if ctx.Err() != nil {
 		return verdict, ctx.Err()
 	}
-	return verdict, err
+	if err != nil {
+		return verdict, err
+	}
+	return audit.VerifyFiles(ctx, verdict, inventory.Files(), storeOf(path), time.Now)
 }
 
 func (c *cli) export() *cobra.Command {

@@ -127,9 +127,12 @@ func (c *cli) showItem() *cobra.Command {
 }
 
 func (c *cli) finish(use, short string, outcome model.Outcome) *cobra.Command {
-	finish := api.Finish{Outcome: outcome}
+	finish, files := api.Finish{Outcome: outcome}, localFiles{}
 	command := c.changeCommand(use, short,
 		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
+			if err := c.attach(ctx, server, files, finish.Variables); err != nil {
+				return api.Instance{}, err
+			}
 			return server.Finish(ctx, args[0], finish)
 		})
 	if outcome == model.Approve {
@@ -137,6 +140,7 @@ func (c *cli) finish(use, short string, outcome model.Outcome) *cobra.Command {
 	}
 	commentFlag(command, &finish.Comment)
 	variableFlags(command.Flags(), &finish.Variables)
+	fileFlag(command.Flags(), files)
 	choiceFlags(command.Flags(), &finish.Choices)
 	return command
 }

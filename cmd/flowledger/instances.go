@@ -141,11 +141,15 @@ func (c *cli) instanceCommand(
 func (c *cli) startInstance() *cobra.Command {
 	var start api.StartInstance
 	var pending bool
+	files := localFiles{}
 	command := c.changeCommand("start DEFINITION", "Start the published version of a definition",
 		func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
 			start.DefinitionID = args[0]
 			if pending {
 				start.Start = new(false)
+			}
+			if err := c.attach(ctx, server, files, start.Variables); err != nil {
+				return api.Instance{}, err
 			}
 			return server.StartInstance(ctx, start)
 		})
@@ -155,6 +159,7 @@ func (c *cli) startInstance() *cobra.Command {
 	flags.StringVar(&start.BusinessKey, "key", "", "give the instance this business `KEY`")
 	flags.BoolVar(&pending, "pending", false, "only create it; 'instances start-pending' starts it")
 	variableFlags(flags, &start.Variables)
+	fileFlag(flags, files)
 	choiceFlags(flags, &start.Choices)
 	command.Example = `  flowledger instances start leave --user lin --var days=3 --var reason="a wedding"`
 	return command

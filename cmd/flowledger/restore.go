@@ -12,11 +12,13 @@ import (
 
 const whichLog = "the `URL` of the log: esdb://, esdb+discover:// or postgres:// (default embedded, in DIR/log)"
 
+const whichFiles = "the `PLACE` of uploaded files: a folder or an s3:// URL (default DIR/files, on the embedded log)"
+
 func (c *cli) restore() *cobra.Command {
 	type restored struct {
 		Events int `json:"events"`
 	}
-	var data, url string
+	var data, url, place string
 	command := c.offline("restore FILE", "Verify a backup and copy it into an empty log of any kind",
 		func(ctx context.Context, args []string) error {
 			file, err := os.Open(args[0])
@@ -24,6 +26,10 @@ func (c *cli) restore() *cobra.Command {
 				return err
 			}
 			defer file.Close()
+			files, err := stores.OpenFiles(ctx, place, url, data)
+			if err != nil {
+				return err
+			}
 			log, err := stores.OpenLogToRestore(ctx, url, data, nil)
 			if err != nil {
 				return err
@@ -31,7 +37,7 @@ func (c *cli) restore() *cobra.Command {
 			var result restored
 			progress := c.progress()
 			progress.report("Verifying %s", args[0])
-			err = audit.Restore(ctx, file, log, func(events int) {
+			err = audit.Restore(ctx, file, log, audit.FileStores{From: storeOf(args[0]), To: files}, func(events int) {
 				result.Events = events
 				progress.report("Restoring: %d events", events)
 			})
@@ -49,9 +55,11 @@ func (c *cli) restore() *cobra.Command {
 		})
 	command.Flags().StringVar(&data, "data", defaultData, "the `DIR` of the embedded log")
 	command.Flags().StringVar(&url, "log", "", whichLog)
-	alsoVariables(command.Flags(), "data", "log")
+	command.Flags().StringVar(&place, "files", "", whichFiles)
+	alsoVariables(command.Flags(), "data", "log", "files")
 	command.Long = command.Short + `.
 No server may be using that log. This is also how to move from one store to another.
+Uploaded files are taken from the folder FILE.files.
 If it fails or is killed, no server opens the log; run it again.`
 	command.Example = `  flowledger restore log.jsonl --data ./restored
   flowledger restore log.jsonl --log postgres://db/flowledger`

@@ -13,6 +13,7 @@ import (
 
 	"github.com/flowledger/flowledger"
 
+	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/internal/web/proxies"
 )
 
@@ -38,6 +39,9 @@ func (c *cli) serve() *cobra.Command {
 	flags.StringVar(&config.Log, "log", "", whichLog)
 	flags.StringVar(&config.Views, "views", "",
 		"the `URL` of the read models: redis:// or rediss:// (default embedded, in DIR/views)")
+	flags.StringVar(&config.Files, "files", "", whichFiles)
+	config.MaxFileBytes = blobs.DefaultMaxBytes
+	flags.Var((*byteSize)(&config.MaxFileBytes), "max-file", "refuse uploads above this `SIZE`")
 	flags.IntVar(&config.CacheMiB, "cache-mib", 128, "keep about this many `MIB` of instances and models in memory")
 	flags.BoolVar(&config.KnownUsers, "known-users", false, "refuse to give work to anyone who is not registered")
 	flags.StringVar(&s.certFile, "tls-cert", "", "serve HTTPS with the certificate in this PEM `FILE`")
@@ -48,7 +52,7 @@ func (c *cli) serve() *cobra.Command {
 		"the `LEVEL` of messages: debug (a line for each request), info, warn or error")
 	flags.StringVar(&s.pprof, "pprof", "", "serve Go profiles on this `ADDRESS`, to anyone who can reach it")
 	alsoVariables(flags, "listen", "data", "log", "views", "cache-mib", "tls-cert", "tls-key", "trusted-proxies",
-		"log-level", "pprof", "known-users")
+		"log-level", "pprof", "known-users", "files", "max-file")
 	command.Long = command.Short + `.
 
 ` + tokenVariable + ` sets the root token. Without it one is made on the first

@@ -32,7 +32,7 @@ func (e Executor) DecideCreate(
 	if err := e.Environment.PrepareStart(ctx, g, &create); err != nil {
 		return nil, nil, err
 	}
-	return instance.Decide(state, create, e.Environment.Env(ctx, g, now))
+	return e.decideAndAttach(ctx, state, create, e.Environment.Env(ctx, g, now))
 }
 
 // TriggeredStart is an instance that a trigger is to start.

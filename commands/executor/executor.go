@@ -75,7 +75,7 @@ func (e Executor) ExecuteWithKey(
 	return e.Change(ctx, repository.Change[*instance.State]{ID: id, Idempotency: idempotency, Decide: decide})
 }
 
-// Decide gives what a command would do to an instance, and writes nothing.
+// Decide gives what a command would do to an instance, and writes nothing to it.
 func (e Executor) Decide(
 	ctx context.Context, state *instance.State, command instance.Command, now time.Time,
 ) ([]events.Fact, *instance.State, error) {
@@ -86,7 +86,7 @@ func (e Executor) Decide(
 	if err != nil {
 		return nil, nil, err
 	}
-	return instance.Decide(state, command, e.Environment.Env(ctx, g, now))
+	return e.decideAndAttach(ctx, state, command, e.Environment.Env(ctx, g, now))
 }
 
 // checkExists refuses an instance that does not exist, or that a delete has yet to reach: that of its version, or

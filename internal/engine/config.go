@@ -13,6 +13,7 @@ import (
 	"github.com/flowledger/flowledger/commands/people"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/flow"
+	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/internal/formats"
 	"github.com/flowledger/flowledger/internal/formats/audit"
@@ -27,6 +28,8 @@ import (
 // Config is that of the root package, which documents it.
 type Config struct {
 	Data, Log, Views string
+	Files            string
+	MaxFileBytes     int64
 	AdminToken       string
 	TrustedProxies   proxies.Trusted
 	CacheMiB         int
@@ -40,6 +43,8 @@ type Config struct {
 
 	// SpawnLimit, which the root package does not offer, replaces the limit on what one request sets going.
 	SpawnLimit int
+	// FileStore is what Open makes of Files. Start takes it as it is, and without one refuses uploads.
+	FileStore blobs.Store
 }
 
 // isShared reports whether other nodes may use the store at a URL.
@@ -53,6 +58,7 @@ func (c Config) store(log events.Log) repository.Config {
 	}
 	return repository.Config{
 		Log: log, SharedLog: isShared(c.Log), Clock: clock, Logger: c.Logger,
+		Files:      &blobs.Files{Store: c.FileStore, MaxBytes: cmp.Or(max(c.MaxFileBytes, 0), blobs.DefaultMaxBytes)},
 		CacheBytes: cmp.Or(max(c.CacheMiB, 0), defaultCacheMiB) << 20,
 	}
 }
@@ -85,14 +91,19 @@ func draw(m *model.Model, path instance.Path, problems []model.Problem) []byte {
 	})
 }
 
-type auditor struct{}
+type auditor struct{ store *repository.Store }
 
 func (auditor) Seal(ctx context.Context, log events.Log) (json.RawMessage, error) {
 	return audit.Seal(ctx, log)
 }
 
-func (auditor) Verify(ctx context.Context, log events.Log, seal json.RawMessage) (api.Verdict, error) {
-	return audit.Verify(ctx, log, seal)
+func (a auditor) Verify(ctx context.Context, log events.Log, seal json.RawMessage) (api.Verdict, error) {
+	var inventory audit.Inventory
+	verdict, err := audit.Verify(ctx, log, seal, inventory.Observe)
+	if err != nil {
+		return api.Verdict{}, err
+	}
+	return audit.VerifyFiles(ctx, verdict, inventory.Files(), a.store.Files.Store, a.store.Now)
 }
 
 func (auditor) Backup(ctx context.Context, log events.Log, to io.Writer) error {

@@ -53,6 +53,11 @@ func Open(config Config) (*Engine, error) {
 		return nil, errors.New("flowledger: set Config.Data to a folder for the embedded stores")
 	}
 	config.Logger = cmp.Or(config.Logger, slog.Default())
+	files, err := stores.OpenFiles(context.Background(), config.Files, config.Log, config.Data)
+	if err != nil {
+		return nil, err
+	}
+	config.FileStore = files
 	log, err := stores.OpenLog(context.Background(), config.Log, config.Data, config.Logger)
 	if err != nil {
 		return nil, err
@@ -88,7 +93,7 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 		return fmt.Errorf("reading the log: %w", err)
 	}
 	e.store, e.views = store, readmodels.New(store, views, isShared(config.Views))
-	e.queries = &queries.Areas{Store: store, Views: e.views, Rules: config.rules(), Draw: draw, Auditor: auditor{}}
+	e.queries = &queries.Areas{Store: store, Views: e.views, Rules: config.rules(), Draw: draw, Auditor: auditor{store}}
 	e.commands = &commands.Areas{
 		Store: store, Views: e.views, Queries: e.queries, Signals: changes.NewSignals(),
 		Budget: &spawn.Budget{Limit: cmp.Or(config.SpawnLimit, spawn.DefaultLimit)}, SignIns: config.signIns(views),

@@ -24,6 +24,7 @@ func (e *Engine) newHandler() http.Handler {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(requests, metrics{e},
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
+	registry.MustRegister(fileMetrics(e.store.Files)...)
 	return httpapi.New(e.Gate(), httpapi.Options{
 		Logger: e.store.Logger, Metrics: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), Version: release.Version(),
 		Fallback: console.New(e.Gate(), console.Options{Logger: e.store.Logger, Now: e.store.Clock.Now}),

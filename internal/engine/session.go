@@ -2,6 +2,7 @@ package engine
 
 import (
 	definitionswrite "github.com/flowledger/flowledger/commands/definitions"
+	fileswrite "github.com/flowledger/flowledger/commands/files"
 	instanceswrite "github.com/flowledger/flowledger/commands/instances"
 	"github.com/flowledger/flowledger/commands/jobs"
 	"github.com/flowledger/flowledger/commands/messages"
@@ -16,6 +17,7 @@ import (
 	"github.com/flowledger/flowledger/internal/web/gate"
 	"github.com/flowledger/flowledger/queries/audit"
 	"github.com/flowledger/flowledger/queries/definitions"
+	"github.com/flowledger/flowledger/queries/files"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
 	"github.com/flowledger/flowledger/queries/organisation"
@@ -40,6 +42,7 @@ type session struct {
 	peopleCommands
 	organisationCommands
 	operationCommands
+	fileCommands
 
 	definitionQueries
 	packageQueries
@@ -49,6 +52,7 @@ type session struct {
 	organisationQueries
 	auditQueries
 	healthQueries
+	fileQueries
 }
 
 // Embedded types need names of their own.
@@ -62,6 +66,7 @@ type (
 	peopleCommands       = peoplewrite.Handler
 	organisationCommands = organisationwrite.Handler
 	operationCommands    = operations.Handler
+	fileCommands         = fileswrite.Handler
 
 	definitionQueries   = definitions.Handler
 	packageQueries      = packages.Handler
@@ -71,6 +76,7 @@ type (
 	organisationQueries = organisation.Handler
 	auditQueries        = audit.Handler
 	healthQueries       = health.Handler
+	fileQueries         = files.Handler
 )
 
 var _ gate.Visitor = (*session)(nil)
@@ -90,6 +96,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		peopleCommands:       c.People(caller),
 		organisationCommands: c.Organisation(caller),
 		operationCommands:    c.Operations(caller),
+		fileCommands:         c.Files(caller),
 
 		definitionQueries:   q.Definitions(caller),
 		packageQueries:      q.Packages(caller),
@@ -99,6 +106,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		organisationQueries: q.Organisation(caller),
 		auditQueries:        q.Audit(caller),
 		healthQueries:       q.Health(caller),
+		fileQueries:         q.Files(caller),
 	}
 }
 

@@ -15,12 +15,13 @@ import (
 	"github.com/flowledger/flowledger/projections/organisation"
 	"github.com/flowledger/flowledger/projections/parked"
 	"github.com/flowledger/flowledger/projections/people"
+	"github.com/flowledger/flowledger/projections/uploads"
 	"github.com/flowledger/flowledger/projections/work"
 )
 
 var all = []projections.Projection{
 	catalog.Projection, people.Projection, work.Projection, journal.Projection, parked.Projection,
-	organisation.Projection,
+	organisation.Projection, uploads.Projection,
 }
 
 // Catalog reads definitions and packages.
@@ -42,6 +43,9 @@ func (t Tenant) Parked() parked.View { return parked.View{Source: t.source(parke
 func (t Tenant) Organisation() organisation.View {
 	return organisation.View{Source: t.source(organisation.Projection)}
 }
+
+// Uploads reads when uploads expire.
+func (t Tenant) Uploads() uploads.View { return uploads.View{Source: t.source(uploads.Projection)} }
 
 // ReadModels are all of one node's.
 type ReadModels struct {

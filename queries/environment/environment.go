@@ -25,7 +25,7 @@ type Source struct {
 // Env is the environment of a decision on a model.
 func (s Source) Env(ctx context.Context, g *graph.Graph, now time.Time) instance.Env {
 	return instance.Env{
-		Now: now, Caller: s.Caller.Caller, Graph: g, Directory: s.Directory(ctx),
+		Now: now, Caller: s.Caller.Caller, Graph: g, Directory: s.Directory(ctx), Uploads: lookups{s, ctx},
 		KnownUsers: s.Caller.KnownUsers,
 	}
 }

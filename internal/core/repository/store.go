@@ -19,8 +19,10 @@ import (
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/aggregates/parked"
+	"github.com/flowledger/flowledger/aggregates/upload"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/access"
+	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/internal/core/feed"
 	"github.com/flowledger/flowledger/internal/core/format"
 )
@@ -33,6 +35,8 @@ type Config struct {
 	Clock      Clock
 	Logger     *slog.Logger
 	CacheBytes int
+	// Files holds the bytes of uploads.
+	Files *blobs.Files
 }
 
 // Clock tells the time of events and timers.
@@ -62,6 +66,7 @@ type Store struct {
 	Calendars   *Repository[*calendar.State]
 	Tables      *Repository[*decisiontable.State]
 	Parked      *Repository[*parked.State]
+	Uploads     *Repository[*upload.State]
 	Deliveries  *Repository[*delivery.State]
 	models      cache[events.Stream, *Model]
 
@@ -102,6 +107,7 @@ func New(ctx context.Context, config Config) (*Store, error) {
 	s.Calendars = newRepository(s, events.KindCalendar, calendar.New, share/2)
 	s.Tables = newRepository(s, events.KindDecisionTable, decisiontable.New, 4*share)
 	s.Parked = newRepository(s, events.KindParked, parked.New, share/2)
+	s.Uploads = newRepository(s, events.KindFile, upload.New, share/2)
 	s.Deliveries = newRepository(s, events.KindDelivery, delivery.New, share/2)
 	s.models = newCache(16*share, func(m *Model) int { return m.weight })
 	return s, nil

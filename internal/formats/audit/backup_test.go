@@ -40,7 +40,7 @@ func TestABackupRestoresByteForByteHoweverItWasSaved(t *testing.T) {
 			slices.Concat([]byte("\ufeff"), bytes.ReplaceAll(file, []byte("\n"), []byte("\r\n"))),
 		} {
 			into, reported := openLog(t, stores.Memory), -1
-			must(t, Restore(t.Context(), bytes.NewReader(saved), into, func(n int) { reported = n }))
+			must(t, Restore(t.Context(), bytes.NewReader(saved), into, FileStores{}, func(n int) { reported = n }))
 			logtest.Same(t, logtest.All(t, into), slices.Concat(h...))
 			if reported != 2*len(h) {
 				t.Errorf("progress ended at %d", reported)
@@ -88,7 +88,7 @@ func TestABadBackupIsRefusedWithItsLineAndRestoresNothing(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			into := openLog(t, stores.Memory)
-			err := Restore(t.Context(), strings.NewReader(c.file), into, nil)
+			err := Restore(t.Context(), strings.NewReader(c.file), into, FileStores{}, nil)
 			if !errors.Is(err, api.Malformed) || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("%v, want %q", err, c.want)
 			}
@@ -107,7 +107,16 @@ func TestAFailedReadIsNoVerdict(t *testing.T) {
 
 func TestRestoreRefusesALogThatIsNotEmpty(t *testing.T) {
 	log := sample(1).log(t)
-	if err := Restore(t.Context(), bytes.NewReader(backupOf(t, log)), log, nil); !errors.Is(err, api.WrongState) {
+	if err := Restore(
+		t.Context(),
+		bytes.NewReader(backupOf(t, log)),
+		log,
+		FileStores{},
+		nil,
+	); !errors.Is(
+		err,
+		api.WrongState,
+	) {
 		t.Fatal(err)
 	}
 }

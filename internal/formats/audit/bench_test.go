@@ -41,7 +41,7 @@ func BenchmarkWholeLog(b *testing.B) {
 				file, err := os.Open(path)
 				must(b, err)
 				defer file.Close()
-				must(b, Restore(b.Context(), file, openLog(b, ""), nil))
+				must(b, Restore(b.Context(), file, openLog(b, ""), FileStores{}, nil))
 			})
 		})
 	}

@@ -16,7 +16,7 @@ func TestALogMovesThroughEveryStoreUnchanged(t *testing.T) {
 	seal, first := sealOf(t, log), backupOf(t, log)
 	for _, url := range []string{"", testservers.Postgres(t).URL, esdbtest.Start(t).URL, ""} {
 		next := openLog(t, url)
-		must(t, Restore(t.Context(), bytes.NewReader(backupOf(t, log)), next, nil))
+		must(t, Restore(t.Context(), bytes.NewReader(backupOf(t, log)), next, FileStores{}, nil))
 		log = next
 		logtest.Same(t, logtest.All(t, log), slices.Concat(h...))
 		if verdict, err := Verify(t.Context(), log, seal); !verdict.OK {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"time"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
@@ -15,9 +16,11 @@ import (
 const loadBytes = 4 << 20
 
 // Restore copies a backup into a log that is empty, or that an earlier restore left unfinished.
-// It verifies the whole file before it writes anything, and no server opens the log until all is
+// It verifies the whole backup, with its files, before it writes anything, and no server opens the log until all is
 // written. Progress, if not nil, hears how many events are written so far.
-func Restore(ctx context.Context, file io.ReadSeeker, into record.Restorable, progress func(events int)) error {
+func Restore(
+	ctx context.Context, file io.ReadSeeker, into record.Restorable, files FileStores, progress func(events int),
+) error {
 	if err := checkEmpty(ctx, into); err != nil {
 		return err
 	}
@@ -25,7 +28,16 @@ func Restore(ctx context.Context, file io.ReadSeeker, into record.Restorable, pr
 		return fmt.Errorf("a backup is read twice, so it must be a file and not a pipe: %w", err)
 	}
 	verified := &backupReader{from: interruptible{ctx, file}}
-	verdict, err := verified.verify(nil)
+	var inventory Inventory
+	verdict, err := verified.verify(nil, inventory.Observe)
+	if err != nil {
+		return err
+	}
+	uploaded := inventory.Files()
+	if verdict.OK && len(uploaded) > 0 && files.To == nil {
+		return api.WrongState.Errorf("nothing was restored: the backup has files; say where they go with --files")
+	}
+	verdict, err = VerifyFiles(ctx, verdict, uploaded, files.From, time.Now)
 	if err != nil {
 		return err
 	}
@@ -36,6 +48,9 @@ func Restore(ctx context.Context, file io.ReadSeeker, into record.Restorable, pr
 		return err
 	}
 
+	if err := files.copy(ctx, uploaded); err != nil {
+		return err
+	}
 	loading := loader{into: into, progress: progress}
 	err = loading.load(ctx, file, verified)
 	if errors.Is(err, disk.ErrFull) {

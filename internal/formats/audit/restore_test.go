@@ -36,7 +36,16 @@ func TestAFailedRestoreOpensForNoServerAndBlocksNoOther(t *testing.T) {
 			url, dir, ctx := start(t), t.TempDir(), t.Context()
 			serve := func() (events.Log, error) { return stores.OpenLog(ctx, url, dir, nil) }
 			into := failing{openIn(t, url, dir)}
-			if err := Restore(ctx, bytes.NewReader(backupOf(t, sample(4).log(t))), into, nil); !errors.Is(err, errLost) {
+			if err := Restore(
+				ctx,
+				bytes.NewReader(backupOf(t, sample(4).log(t))),
+				into,
+				FileStores{},
+				nil,
+			); !errors.Is(
+				err,
+				errLost,
+			) {
 				t.Fatal(err)
 			}
 			must(t, into.Close())
@@ -45,7 +54,7 @@ func TestAFailedRestoreOpensForNoServerAndBlocksNoOther(t *testing.T) {
 			}
 
 			other, again := awkward(), openIn(t, url, dir)
-			must(t, Restore(ctx, bytes.NewReader(backupOf(t, other.log(t))), again, nil))
+			must(t, Restore(ctx, bytes.NewReader(backupOf(t, other.log(t))), again, FileStores{}, nil))
 			must(t, again.Close())
 			logtest.Same(t, logtest.All(t, logtest.Open(t, serve)), slices.Concat(other...))
 		})
@@ -65,7 +74,7 @@ func (c changing) BeginRestore(ctx context.Context, format int) error {
 
 func TestOnlyWhatWasVerifiedIsRestored(t *testing.T) {
 	file := backupOf(t, sample(1).log(t))
-	err := Restore(t.Context(), bytes.NewReader(file), changing{openLog(t, stores.Memory), file}, nil)
+	err := Restore(t.Context(), bytes.NewReader(file), changing{openLog(t, stores.Memory), file}, FileStores{}, nil)
 	if err == nil || !strings.Contains(err.Error(), "the file changed") {
 		t.Fatal(err)
 	}
@@ -83,7 +92,7 @@ func (r raisedMeanwhile) Head(ctx context.Context) (events.Position, error) {
 
 func restoredFormat(t *testing.T, file []byte) int {
 	into := openLog(t, stores.Memory)
-	must(t, Restore(t.Context(), bytes.NewReader(file), into, nil))
+	must(t, Restore(t.Context(), bytes.NewReader(file), into, FileStores{}, nil))
 	format, err := into.Format(t.Context())
 	must(t, err)
 	return format

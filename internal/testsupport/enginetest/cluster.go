@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/internal/engine"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/projections"
@@ -22,6 +23,7 @@ type Cluster struct {
 	T     testing.TB
 	Log   events.Log
 	Views projections.Views
+	Files blobs.Store
 	Nodes []Node
 	// Reads counts the reads of streams.
 	Reads atomic.Int64
@@ -38,6 +40,7 @@ func NewCluster(t testing.TB, size int) *Cluster {
 		T: t, Nodes: make([]Node, size),
 		Log:   Must(stores.OpenLog(t.Context(), stores.Memory, "", Quiet)),
 		Views: Must(stores.OpenViews(t.Context(), stores.Memory, "", Quiet)),
+		Files: Must(stores.OpenFiles(t.Context(), stores.Memory, "", "")),
 	}
 	t.Cleanup(func() { OK(t, errors.Join(c.Log.Close(), c.Views.Close())) })
 	for i := range size {
@@ -53,6 +56,7 @@ func (c *Cluster) Restart(i int) {
 	}
 	config := engine.Config{
 		Log: "shared:", Views: "shared:", AdminToken: RootToken, Logger: slog.New(slog.NewTextHandler(&c.logged, nil)),
+		FileStore: c.Files,
 	}
 	c.Nodes[i] = NodeOf(c.T, Must(engine.Start(config, faultyLog{c.Log, c}, faultyViews{c.Views, c})))
 }

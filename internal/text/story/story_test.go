@@ -26,6 +26,7 @@ func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
 		SignInsEnded ProfileSaved SuccessorNamed IdentityLinked UserProvisioned SignInKept TokenExpirySet
 		DepartmentSaved DepartmentDeleted GroupSaved GroupDeleted
 		DelegationMade DelegationEnded CalendarSaved CalendarDeleted DecisionTableSaved DecisionTableDeleted
+		UploadBegun FileUploaded FileAttached FileKept FileRemoved
 		WorkParked ParkedWorkDone ParkedWorkDismissed MessageAddressed`)
 	for _, eventType := range events.Types() {
 		for _, language := range []translate.Language{translate.English, translate.Chinese} {

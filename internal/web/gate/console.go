@@ -28,6 +28,11 @@ type Visitor interface {
 	PublishReviewed(ctx context.Context, definitionID, etag string) (api.Version, error)
 	// LatestEvents is Events with the newest first. It ignores query.After.
 	LatestEvents(ctx context.Context, query api.EventQuery) (api.Page[api.Event], error)
+	// OwnUpload and OpenOwnUpload describe and read a file that the caller has uploaded, attached or not.
+	OwnUpload(ctx context.Context, fileID string) (api.Attachment, error)
+	OpenOwnUpload(ctx context.Context, fileID string) (api.Download, error)
+	// MaxFileBytes is the size of the largest upload.
+	MaxFileBytes() int64
 	// WorkChanged is closed when an instance of the tenant next changes, and at
 	// times when none has. Take it before reading, and no change is missed.
 	WorkChanged() <-chan struct{}

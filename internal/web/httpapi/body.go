@@ -20,7 +20,7 @@ import (
 
 // readBody lets memory follow what has arrived, not what the client announces.
 func (c *call) readBody() error {
-	if !c.unread {
+	if !c.unread || c.route.body == reflect.TypeFor[streamed]() {
 		return nil
 	}
 	limit, announced := int64(wire.MaxRequestBytes), c.request.ContentLength

@@ -74,7 +74,7 @@ func newHandler(g gate.Gate, options Options, limits limits) http.Handler {
 
 func routes() []*route {
 	return slices.Concat(definitionRoutes(), packageRoutes(), instanceRoutes(), workItemRoutes(), formRoutes(),
-		jobRoutes(), peopleRoutes(), organisationRoutes(), auditRoutes(), parkedRoutes(), serverRoutes())
+		jobRoutes(), peopleRoutes(), organisationRoutes(), auditRoutes(), parkedRoutes(), fileRoutes(), serverRoutes())
 }
 
 func unknownRoute() *route {

@@ -81,6 +81,11 @@ func (r *route) describe(schemas huma.Registry) *huma.Operation {
 	}
 	switch r.body {
 	case reflect.TypeFor[wire.None]():
+	case reflect.TypeFor[streamed]():
+		operation.RequestBody = &huma.RequestBody{
+			Description: "The file itself, of any kind.",
+			Content:     map[string]*huma.MediaType{wire.Bytes: {Schema: &huma.Schema{Type: huma.TypeString, Format: "binary"}}},
+		}
 	case reflect.TypeFor[upload]():
 		operation.RequestBody = &huma.RequestBody{
 			Description: "The file itself: JSON, YAML, BPMN or an Elsa export.",

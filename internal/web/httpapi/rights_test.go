@@ -32,7 +32,7 @@ const (
 
 // right is who may use a route. In its path and body, DEF, RUN, ITEM and so on stand for the case's own ids.
 type right struct {
-	path, body, allowed string
+	path, query, body, allowed string
 	// prepare are requests of the root token that make the route succeed, as "METHOD path".
 	prepare []string
 }
@@ -152,6 +152,10 @@ var rights = map[string]right{
 	"DELETE /v1/decisions/{id}":    {path: "TABLE", allowed: design},
 	"GET /v1/decisions":            {allowed: design},
 
+	"POST /v1/files":                        {query: "?name=a.txt", body: "a", allowed: signedIn},
+	"GET /v1/instances/{id}/files/{fileId}": {path: "WITHFILE", allowed: involved},
+	"GET /v1/admin/files/{id}":              {path: "UPLOAD", allowed: root},
+
 	"GET /v1/events":         {allowed: admins},
 	"GET /v1/health":         {allowed: admins},
 	"POST /v1/admin/rebuild": {allowed: root},
@@ -193,7 +197,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 }
 
 func (o *office) tryEveryRole(t *testing.T, route string, r right) {
-	request := strings.NewReplacer("{id}", r.path, "{n}", "2").Replace(route)
+	request := strings.NewReplacer("{id}", r.path, "{n}", "2", "{fileId}", "UPLOAD").Replace(route) + r.query
 	var ids *strings.Replacer
 	for caller := range strings.FieldsSeq(everyone) {
 		if ids == nil {
@@ -278,6 +282,8 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 		"MODEL", source("third"), "DEF", id, "VERSION", run.VersionID, "RUN", run.ID, "ITEM", run.WorkItems[0].ID,
 	}
 	switch {
+	case strings.Contains(text, "UPLOAD"):
+		ids = append(ids, o.newFile(t, id)...)
 	case strings.Contains(text, "PENDING"):
 		ids = append(ids, "PENDING",
 			must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id, Start: new(false)}))(t).ID)

@@ -42,6 +42,11 @@ type SaveQuery struct {
 	Publish bool `query:"publish"`
 }
 
+// NameQuery names an uploaded file.
+type NameQuery struct {
+	Name string `query:"name"`
+}
+
 // VersionQuery picks a version of a definition.
 type VersionQuery struct {
 	Version api.Selector `query:"version"`
