@@ -3,8 +3,8 @@ package console
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -86,20 +86,64 @@ func (v *visit) readChoices(m *model.Model) api.Choices {
 	return choices
 }
 
-func (v *visit) wholeNumber(name string) (int, bool) {
-	number, err := strconv.Atoi(v.text(name))
-	if err != nil && v.text(name) != "" {
-		v.faults[name] = v.t("Enter a whole number, such as 3.")
+// keepNeeded drops the choices that were made for a way which the request no longer takes.
+func (v *visit) keepNeeded(choices api.Choices, needs []api.Need) api.Choices {
+	isStale := func(kind api.NeedKind, node string) bool {
+		needed := slices.ContainsFunc(needs, func(need api.Need) bool { return need.Kind == kind && need.Node == node })
+		if !needed {
+			delete(v.faults, choiceName(kind, node))
+		}
+		return !needed
 	}
-	return number, err == nil
+	if isStale(api.NeedRoute, "") {
+		choices.Route = ""
+	}
+	maps.DeleteFunc(choices.Executors, func(node string, _ []string) bool { return isStale(api.NeedExecutors, node) })
+	maps.DeleteFunc(choices.Deadlines, func(node string, _ model.Duration) bool { return isStale(api.NeedDeadline, node) })
+	maps.DeleteFunc(choices.Counts, func(node string, _ int) bool { return isStale(api.NeedCount, node) })
+	return choices
+}
+
+// needsAsked are those that the posted form had, so that a fault elsewhere loses no choice. Their bounds come back
+// once it is mended.
+func (v *visit) needsAsked(m *model.Model) (needs []api.Need) {
+	if route := v.form.Get(choiceName(api.NeedRoute, "")); route != "" {
+		needs = append(needs, api.Need{Kind: api.NeedRoute, Options: []string{route}})
+	}
+	for node := range m.AllNodes() {
+		for _, kind := range []api.NeedKind{api.NeedExecutors, api.NeedDeadline, api.NeedCount} {
+			if v.chosen("asked", choiceName(kind, node.ID)) {
+				needs = append(needs, api.Need{Kind: kind, Node: node.ID})
+			}
+		}
+	}
+	return needs
+}
+
+// blameUnmade marks the choices that were asked for and left open, beside the faults of a form's fields.
+func (v *visit) blameUnmade(choices []control) {
+	for _, c := range choices {
+		if v.chosen("asked", c.Name) && v.text(c.Name) == "" {
+			v.faults[c.Name] = cmp.Or(v.faults[c.Name], v.t("Make a choice here."))
+		}
+	}
+}
+
+func (v *visit) wholeNumber(name string) (int, bool) {
+	if v.text(name) == "" {
+		return 0, false
+	}
+	value, fault := v.readNumber(model.Field{Type: model.TypeInteger}, v.text(name))
+	if fault != "" {
+		v.faults[name] = fault
+	}
+	number, given := value.(int)
+	return number, given
 }
 
 // blameChoices puts a refusal of choices beside those that it concerns. A need
 // that the form did not have yet is a question, not a fault.
 func (v *visit) blameChoices(refusal api.Error) {
-	if refusal.Code != api.ChoicesRequired {
-		return
-	}
 	// A count or a deadline has its bounds beside it. Only the engine can say why a person will not do.
 	needsDetail := false
 	for _, need := range refusal.Needs {

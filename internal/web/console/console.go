@@ -44,6 +44,7 @@ func New(g gate.Console, options Options) http.Handler {
 	mux.HandleFunc("GET /assets/{name}", serveAsset)
 	mux.Handle("GET /sign-in", c.open((*visit).showSignIn))
 	mux.Handle("POST /sign-in", c.open((*visit).signIn))
+	mux.Handle("POST /files", c.open((*visit).upload)) // Its body is no form.
 	mux.Handle("/", c.open((*visit).noSuchPage))
 	for pattern, serve := range routes {
 		mux.Handle(pattern, c.signedIn(serve))
@@ -78,6 +79,12 @@ var routes = map[string]func(*visit) error{
 	"GET /requests":                (*visit).showRequests,
 	"GET /requests/{id}":           (*visit).showRequest,
 	"POST /requests/{id}/withdraw": (*visit).withdraw,
+
+	"POST /start/{id}/preview":          (*visit).previewStart,
+	"POST /items/{id}/preview":          (*visit).previewItem,
+	"POST /requests/{id}/comments":      (*visit).addComment,
+	"GET /requests/{id}/files/{fileId}": (*visit).downloadFile,
+	"GET /files/{id}":                   (*visit).downloadOwnUpload,
 
 	"GET /definitions":               (*visit).showDefinitions,
 	"GET /definitions/{id}":          (*visit).showDefinition,

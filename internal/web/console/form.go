@@ -68,8 +68,8 @@ func unknownAction(action string) error {
 // typed is what someone wrote into a form that cannot be shown again.
 func (v *visit) typed() (texts []string) {
 	for _, name := range slices.Sorted(maps.Keys(v.form)) {
-		written := strings.HasPrefix(name, variablePrefix) ||
-			slices.Contains([]string{"title", "comment", "source", "value", "data", "participants"}, name)
+		written := strings.HasPrefix(name, variablePrefix) && !v.form.Has(name+shownSuffix) ||
+			slices.Contains([]string{"title", "comment", remarkText, "source", "value", "data", "participants"}, name)
 		if v.posted() && written && v.text(name) != "" {
 			texts = append(texts, v.form.Get(name))
 		}

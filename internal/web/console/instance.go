@@ -70,7 +70,12 @@ func (v *visit) showInstance() (err error) {
 	p.Then, p.Ended, p.Diagram = then, hasEnded(p.Now.Status), drawing(svg)
 	p.Cut, p.Children = history.Next != "", children
 	for _, name := range slices.Sorted(maps.Keys(then.Variables)) {
-		p.Variables = append(p.Variables, datum{Label: name, Text: jsonText(then.Variables[name]), Code: true})
+		shown := datum{Label: name, Text: jsonText(then.Variables[name]), Code: true}
+		isFile := func(field model.Field) bool { return field.Name == name && field.Type == model.TypeFile }
+		if i := slices.IndexFunc(then.Fields, isFile); i >= 0 {
+			shown.Files = v.datumOf(id, then.Fields[i], then.Variables[name]).Files
+		}
+		p.Variables = append(p.Variables, shown)
 	}
 	for _, name := range slices.Sorted(maps.Keys(p.Now.Variables)) {
 		p.Removable = append(p.Removable, option{name, name})

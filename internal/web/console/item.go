@@ -11,15 +11,16 @@ import (
 
 type itemPage struct {
 	frame
-	Item api.WorkItem
+	outlook
+	Discussion discussion
+	Item       api.WorkItem
 	// Request has no ID if the visitor may see the item but no longer its request.
 	Request     request
 	Description string
 	// Amending is true of a request that has come back to its starter.
-	Amending        bool
-	FormLink        string
-	Fields, Choices []control
-	ReturnTo        []option
+	Amending bool
+	FormLink string
+	ReturnTo []option
 	// Explanation says why the visitor cannot act.
 	Explanation string
 	// InPlaceOf names those whose item it is, if the visitor can act without being one of them.
@@ -43,33 +44,80 @@ func (v *visit) readItem() (p itemPage, err error) {
 	if errors.Is(err, api.NotFound) {
 		p.Request, err = request{model: &model.Model{}}, nil
 	}
+	node := findNode(p.Request.model, p.Item.Node)
+	p.Description, p.Amending = node.Description, node.Type == model.Start
 	p.frame = frame{template: "item", Title: p.Item.InstanceName, Section: "/inbox"}
 	return p, err
 }
 
-func (p itemPage) fields() []model.Field {
-	if p.Item.Form == nil {
-		return nil
+// fields are the inputs that the holder may change, with those computed from them, and then the task's own.
+func (p itemPage) fields() (fields []model.Field) {
+	for _, input := range p.Request.model.Inputs {
+		named := func(field model.Field) bool { return field.Name == input.Name }
+		if i := slices.IndexFunc(p.Item.Editable, named); i >= 0 {
+			fields = append(fields, p.Item.Editable[i])
+		} else if input.Value != "" && len(p.Item.Editable) > 0 && slices.ContainsFunc(p.Request.Fields, named) {
+			fields = append(fields, input)
+		}
 	}
-	return p.Item.Form.Fields
+	if p.Item.Form != nil {
+		fields = append(fields, p.Item.Form.Fields...)
+	}
+	return fields
 }
 
-func (v *visit) showItem() error { return v.showItemAsking(nil) }
+// readDecision gives the item's form as it has been filled in, with what a decision would lead to.
+func (v *visit) readDecision(p itemPage, outcome model.Outcome) outlook {
+	ask := func(variables model.Variables, choices api.Choices) (api.Preview, error) {
+		return v.session.PreviewFinish(v.ctx, p.Item.ID, api.Finish{Outcome: outcome, Variables: variables, Choices: choices})
+	}
+	filled := v.fillIn(p.Request.ID, p.fields(), p.Request.Variables)
+	if outcome == model.Reject {
+		filled = p.withoutEdits(filled)
+	}
+	return v.lookAhead(filled, p.Request.model, ask)
+}
 
-// showItemAsking asks for some needs, or by default for those of an approval.
-func (v *visit) showItemAsking(needs []api.Need) error {
+// withoutEdits leaves out the request's own inputs, which only an approval changes.
+func (p itemPage) withoutEdits(filled filling) filling {
+	for _, input := range p.Request.model.Inputs {
+		named := func(field model.Field) bool { return field.Name == input.Name }
+		if p.Amending || slices.ContainsFunc(p.Item.Editable, named) {
+			delete(filled.variables, input.Name)
+			filled.Fields = slices.DeleteFunc(filled.Fields, func(f *formField) bool { return named(f.declared) })
+		}
+	}
+	return filled
+}
+
+func (v *visit) previewItem() error {
 	p, err := v.readItem()
 	if err != nil {
 		return err
 	}
+	return v.sendOutlook(v.readDecision(p, model.Approve))
+}
+
+func (v *visit) showItem() error { return v.showItemAfter(nil) }
+
+// showItemAfter shows the item. If a decision on it has just been refused, its form has the causes.
+func (v *visit) showItemAfter(refusal *api.Error) error {
+	p, err := v.readItem()
+	if err != nil {
+		return err
+	}
+	if p.Request.ID != "" {
+		p.Discussion, err = v.readDiscussion(p.Request)
+		if err != nil {
+			return err
+		}
+	}
 	m := p.Request.model
-	node := findNode(m, p.Item.Node)
-	p.Description, p.Amending = node.Description, node.Type == model.Start
 	if p.Item.Form != nil {
 		p.FormLink = webLink(p.Item.Form.URL)
 	}
 	if !p.Can("finish") {
-		p.Explanation = v.explain(p.Item, p.Request.Status)
+		p.Explanation, p.Route = v.explain(p.Item, p.Request.Status), v.routeOf(p.Request)
 		if v.alert != nil {
 			v.alert = &alert{Headline: v.t("Nothing was recorded.")}
 		}
@@ -78,12 +126,10 @@ func (v *visit) showItemAsking(needs []api.Need) error {
 	if !v.holds(p.Item) {
 		p.InPlaceOf = v.holders(p.Item)
 	}
-	p.Fields = v.controlsOf(p.fields(), p.Request.Variables)
-	if needs == nil {
-		// If this fails, so will the approval, and say why.
-		needs, _ = v.session.PreFinish(v.ctx, p.Item.ID, api.Finish{})
+	p.outlook = v.readDecision(p, model.Approve)
+	if refusal != nil {
+		p.outlook = v.blameForm(p.outlook, m, *refusal)
 	}
-	p.Choices = v.askFor(needs, m)
 	for _, id := range p.Item.ReturnTo {
 		target := option{id, nodeName(m, id)}
 		if findNode(m, id).Type == model.Start {

@@ -1,14 +1,15 @@
 package console
 
 import (
-	"slices"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
 
 // actOnItem takes the item's one form, whose buttons name the action.
 func (v *visit) actOnItem() error {
+	if v.changesRows() {
+		return v.showItem()
+	}
 	switch action := v.form.Get("action"); action {
 	case "approve", "reject":
 		return v.finish(model.Outcome(action))
@@ -100,30 +101,19 @@ func (v *visit) finish(outcome model.Outcome) error {
 	if err != nil {
 		return err
 	}
-	finish := api.Finish{
-		Outcome: outcome, Comment: v.text("comment"),
-		Variables: v.readVariables(p.fields(), p.Request.Variables), Choices: v.readChoices(p.Request.model),
-	}
-	if finish.Choices.Route != "" {
-		// The form offered the routes of an approval, before it was filled in. They may not be the ones open now.
-		needs, err := v.session.PreFinish(v.ctx, p.Item.ID, finish)
-		if err == nil && !slices.ContainsFunc(needs, func(need api.Need) bool { return need.Kind == api.NeedRoute }) {
-			finish.Choices.Route = ""
-		}
-	}
-	err = v.checkFaults()
+	form := v.readDecision(p, outcome)
+	err = v.checkReadable(form)
 	if err == nil {
+		finish := api.Finish{Outcome: outcome, Comment: v.text("comment"), Variables: form.variables, Choices: form.choices}
 		_, err = v.session.Finish(ctx, p.Item.ID, finish)
 	}
 	switch {
 	case err != nil:
 		refusal := v.refuse(err)
-		v.blameField(refusal, p.fields())
-		v.blameChoices(refusal)
-		return v.showItemAsking(refusal.Needs)
+		return v.showItemAfter(&refusal)
 	case outcome == model.Reject:
 		return v.redirect("/inbox", phrase("Rejected."))
-	case findNode(p.Request.model, p.Item.Node).Type == model.Start:
+	case p.Amending:
 		return v.redirect("/inbox", phrase("Your request is on its way."))
 	}
 	return v.redirect("/inbox", phrase("Approved."))

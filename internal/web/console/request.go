@@ -36,6 +36,44 @@ type step struct {
 	Tone string
 	// Starter is set for the step at which the request was made.
 	Starter string
+	// Edits are what its people changed, by the id of their item.
+	Edits map[string][]edit
+}
+
+// fields are those of all the request's forms.
+func (r request) fields() []model.Field {
+	fields := slices.Clone(r.model.Inputs)
+	for node := range r.model.AllNodes() {
+		if node.Form != nil {
+			fields = append(fields, node.Form.Fields...)
+		}
+	}
+	return fields
+}
+
+// LastReturn is the item that last sent the request back, if that came with a reason.
+func (r request) LastReturn() *api.WorkItem {
+	var last *api.WorkItem
+	for _, s := range r.Steps {
+		for i, item := range s.WorkItems {
+			if item.Outcome == returned {
+				last = &s.WorkItems[i]
+			}
+		}
+	}
+	if last == nil || last.Comment == "" {
+		return nil
+	}
+	return last
+}
+
+// routeOf is the steps still to come. A page does without them if they cannot be worked out.
+func (v *visit) routeOf(r request) route {
+	if r.ID == "" || hasEnded(r.Status) {
+		return route{}
+	}
+	ahead, err := v.session.PreviewInstance(v.ctx, r.ID)
+	return route{ahead, err == nil}
 }
 
 func (v *visit) readRequest(id string) (r request, err error) {
@@ -50,9 +88,12 @@ func (v *visit) readRequest(id string) (r request, err error) {
 	trail, err := readAll(
 		func(paging api.Paging) (api.Page[api.Visit], error) { return v.session.Trail(v.ctx, id, paging) },
 	)
-	r.Kind, r.Data = cmp.Or(r.model.Name, r.DefinitionID), v.dataOf(r.Variables, r.model)
+	r.Kind, r.Data = cmp.Or(r.model.Name, r.DefinitionID), v.dataOf(r)
 	for i, visit := range trail.Items {
-		s := step{Visit: visit, Tone: toneOf(visit, r.Incidents)}
+		s := step{Visit: visit, Tone: toneOf(visit, r.Incidents), Edits: map[string][]edit{}}
+		for _, item := range visit.WorkItems {
+			s.Edits[item.ID] = v.editsOf(r, item.Changes)
+		}
 		if i == 0 {
 			s.Starter = r.Starter
 		}
@@ -97,6 +138,8 @@ type requestPage struct {
 	// Mine are the items that wait for the visitor.
 	Mine        []api.WorkItem
 	CanWithdraw bool
+	Route       route
+	Discussion  discussion
 }
 
 func (v *visit) showRequest() error {
@@ -110,7 +153,12 @@ func (v *visit) showRequest() error {
 	}
 	p := requestPage{frame: frame{template: "request", Title: r.Name}, Request: r, Diagram: drawing(svg)}
 	if r.Starter == v.me.ID {
-		p.Section, p.CanWithdraw = "/requests", !hasEnded(r.Status) && r.ParentID == ""
+		p.Section, p.CanWithdraw = "/requests", r.Withdrawable && r.ParentID == ""
+	}
+	p.Route = v.routeOf(r)
+	p.Discussion, err = v.readDiscussion(r)
+	if err != nil {
+		return err
 	}
 	for _, item := range r.WorkItems {
 		// The visitor may be among the candidates that an abridged item leaves out.

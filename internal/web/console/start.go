@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"maps"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
@@ -27,65 +28,71 @@ func (v *visit) showStartable() error {
 
 type startPage struct {
 	frame
-	Version         api.Version
-	Fields, Choices []control
-	Diagram         drawing
+	outlook
+	Version api.Version
+	Diagram drawing
+}
+
+// readStart gives the published version, and its form as it has been filled in.
+func (v *visit) readStart() (api.Version, outlook, error) {
+	version, err := v.session.Definition(v.ctx, v.id(), api.Published)
+	if err != nil {
+		return api.Version{}, outlook{}, err
+	}
+	m := version.Model
+	filled := v.fillIn("", m.Inputs, m.Variables)
+	maps.DeleteFunc(filled.variables, func(_ string, value any) bool { return value == nil })
+	ask := func(variables model.Variables, choices api.Choices) (api.Preview, error) {
+		return v.session.PreviewStart(v.ctx, api.PreviewStart{DefinitionID: v.id(), Variables: variables, Choices: choices})
+	}
+	return version, v.lookAhead(filled, m, ask), nil
 }
 
 func (v *visit) showStart() error {
-	version, err := v.session.Definition(v.ctx, v.id(), api.Published)
+	version, form, err := v.readStart()
 	if err != nil {
 		return err
 	}
-	return v.showStartForm(version, nil)
+	return v.showStartForm(version, form)
 }
 
-func (v *visit) showStartForm(version api.Version, needs []api.Need) error {
-	m := version.Model
+func (v *visit) showStartForm(version api.Version, form outlook) error {
 	return v.show(startPage{
-		frame: frame{template: "start", Title: titleOf(version), Section: "/start"}, Version: version,
-		Fields: v.controlsOf(m.Inputs, m.Variables), Choices: v.askFor(needs, m), Diagram: draw(m, nil),
+		frame: frame{template: "start", Title: titleOf(version), Section: "/start"}, outlook: form, Version: version,
+		Diagram: draw(version.Model, nil),
 	})
 }
 
-func (v *visit) start() error {
-	version, err := v.session.Definition(v.ctx, v.id(), api.Published)
+func (v *visit) previewStart() error {
+	_, form, err := v.readStart()
 	if err != nil {
 		return err
 	}
-	m := version.Model
-	request := api.StartInstance{
-		DefinitionID: v.id(), Name: v.text("title"), BusinessKey: v.text("key"),
-		Variables: v.readVariables(m.Inputs, nil), Choices: v.readChoices(m),
-	}
-	var started api.Instance
-	err = v.checkFaults()
-	if err == nil {
-		started, err = v.session.StartInstance(v.idempotent(), request)
-	}
-	if err == nil {
-		return v.redirect(path("requests", started.ID), phrase("Your request is on its way."))
-	}
-	refusal := v.refuse(err)
-	v.blameField(refusal, m.Inputs)
-	v.blameChoices(refusal)
-	if refusal.Code == api.ChoicesRequired {
-		return v.showStartForm(version, refusal.Needs)
-	}
-	return v.showStartForm(version, v.needsAsked(m))
+	return v.sendOutlook(form)
 }
 
-// needsAsked are those that the posted form had, so that a fault elsewhere loses no choice. Their bounds come with
-// the next refusal.
-func (v *visit) needsAsked(m *model.Model) (needs []api.Need) {
-	for node := range m.AllNodes() {
-		for _, kind := range []api.NeedKind{api.NeedExecutors, api.NeedDeadline, api.NeedCount} {
-			if v.chosen("asked", choiceName(kind, node.ID)) {
-				needs = append(needs, api.Need{Kind: kind, Node: node.ID})
-			}
-		}
+func (v *visit) start() error {
+	if v.changesRows() {
+		return v.showStart()
 	}
-	return needs
+	ctx := v.idempotent()
+	version, form, err := v.readStart()
+	if err != nil {
+		return err
+	}
+	var started api.Instance
+	err = v.checkReadable(form)
+	if err == nil {
+		started, err = v.session.StartInstance(ctx, api.StartInstance{
+			DefinitionID: v.id(), Name: v.text("title"), BusinessKey: v.text("key"),
+			Variables: form.variables, Choices: form.choices,
+		})
+	}
+	if err != nil {
+		refusal := v.refuse(err)
+		return v.showStartForm(version, v.blameForm(form, version.Model, refusal))
+	}
+	return v.redirect(path("requests", started.ID), phrase("Your request is on its way."))
 }
 
 func titleOf(version api.Version) string { return cmp.Or(version.Name, version.DefinitionID) }

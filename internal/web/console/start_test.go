@@ -28,7 +28,7 @@ func TestARefusedStartKeepsWhatWasTyped(t *testing.T) {
 	lin.post("/start/trip", form{"var.budget": "5"}).is(http.StatusUnprocessableEntity).blames("var.city", "Fill this in.")
 	lin.with("Accept-Language", "zh").post("/start/trip", form{"var.budget": "5"}).blames("var.city", "请填写此项。")
 	lin.post("/start/trip", form{"var.city": "Oslo", "var.budget": "5", "var.legs": "{}"}).
-		blames("var.legs", "must be of type array")
+		blames("var.legs", "Enter a JSON list")
 	lin.get("/requests").is(http.StatusOK, "You have made no requests")
 }
 

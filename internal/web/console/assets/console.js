@@ -1,90 +1,92 @@
 // Every page works without this script. It makes them live, and never makes markup of a person's text.
 
-const all = (selector, root = document) => [...root.querySelectorAll(selector)];
-const one = (selector, root = document) => root.querySelector(selector);
+import {all, each, element, latest, one} from "./dom.js";
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-// latest makes a task of which each call cancels the one before, and waits for a pause in the calls.
-function latest(pause, task) {
-  let running, timer;
-  return () => {
-    running?.abort();
-    clearTimeout(timer);
-    const {signal} = (running = new AbortController());
-    timer = setTimeout(() => task(signal).catch((error) => signal.aborted || console.warn(error)), pause);
-  };
-}
-
-// swap fetches a page, and puts its parts marked data-swap in the place of this one's.
+/**
+ * Fetches a page, and puts its parts marked data-swap in the place of this one's.
+ * @param {string} address
+ * @param {AbortSignal} [signal]
+ */
 async function swap(address, signal) {
   const answer = await fetch(address, {signal});
   if (answer.redirected) return location.assign(address);
   if (!answer.ok) throw new Error(`${address}: ${answer.status}`);
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
-  for (const part of all("[data-swap]", page)) {
+  for (const part of all(HTMLElement, "[data-swap]", page)) {
     const old = document.getElementById(part.id);
     if (!old || old.isEqualNode(part)) continue;
-    const focused = old.contains(document.activeElement) && document.activeElement.getAttribute("href");
+    const focused = old.contains(document.activeElement) && document.activeElement?.getAttribute("href");
     old.replaceWith(part);
-    all("a", part).find((link) => link.getAttribute("href") === focused)?.focus();
-    all(".drawing", part).forEach(frame);
+    all(HTMLAnchorElement, "a", part).find((link) => link.getAttribute("href") === focused)?.focus();
+    all(HTMLElement, ".drawing", part).forEach(frame);
   }
 }
 
-// frame lets a diagram that had to shrink be seen at its own size, and scrolls to where it waits.
+/**
+ * Lets a diagram that had to shrink be seen at its own size, and scrolls to where it waits.
+ * @param {HTMLElement} drawing
+ */
 function frame(drawing) {
-  const svg = one("svg", drawing), scale = svg.getBoundingClientRect().width / svg.getAttribute("width");
+  const svg = one(SVGSVGElement, "svg", drawing), scale = svg.getBoundingClientRect().width / Number(svg.getAttribute("width"));
   const toggle = () => drawing.classList.toggle("actual");
   drawing.classList.toggle("fits", scale > 0.99);
   drawing.classList.toggle("actual", scale < 0.45);
   drawing.onclick = toggle;
-  drawing.onkeydown = (event) => event.key === "Enter" && toggle();
-  const node = one(".node.faulted, .node.error, .node.active", drawing)?.getBoundingClientRect();
+  drawing.onkeydown = (event) => {
+    if (event.key === "Enter") toggle();
+  };
+  const node = drawing.querySelector(".node.faulted, .node.error, .node.active")?.getBoundingClientRect();
   if (node) drawing.scrollLeft += node.x + node.width / 2 - drawing.getBoundingClientRect().x - drawing.clientWidth / 2;
 }
 
 // A hidden tab holds no stream, since a browser allows a host only a few connections.
 function followInbox() {
-  let stream, retry;
+  /** @type {EventSource | undefined} */
+  let stream;
+  let retry = 0;
+  /** @param {number} pause */
+  const followAfter = (pause) => {
+    stream?.close();
+    retry = setTimeout(follow, pause);
+  };
+  const later = () => followAfter(3000);
   const follow = () => {
     stream?.close();
     clearTimeout(retry);
     if (document.hidden) return;
-    const later = () => {
-      stream.close();
-      retry = setTimeout(follow, 3000);
-    };
-    stream = new EventSource(one("[data-changes]").dataset.changes);
+    stream = new EventSource(one(HTMLElement, "[data-changes]").dataset.changes ?? "");
     stream.onerror = () => swap(location.href).then(later, later);
     stream.onmessage = () => {
-      stream.close();
-      swap(location.href).then(() => (retry = setTimeout(follow, 500)), later);
+      stream?.close();
+      swap(location.href).then(() => followAfter(500), later);
     };
   };
   document.addEventListener("visibilitychange", follow);
   follow();
 }
 
+/** @param {HTMLFormElement} form */
 function slide(form) {
   form.addEventListener("input", latest(40, async (signal) => {
-    const address = `${form.action}?${new URLSearchParams(new FormData(form))}`;
+    const address = `${form.action}?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]))}`;
     await swap(address, signal);
     history.replaceState(null, "", address);
   }));
 }
 
+/** @typedef {{id: string, name: string}} Person */
+
+/** @param {HTMLElement} picker */
 function pickPeople(picker) {
-  const search = one("input[type=text]", picker), ticks = one(".ticks", picker);
+  const search = one(HTMLInputElement, "input[type=text]", picker), ticks = one(HTMLElement, ".ticks", picker);
   const list = element("ul", {id: `${search.id}-list`, role: "listbox"});
-  let people = [], marked = 0;
+  /** @type {Person[]} */
+  let people = [];
+  let marked = 0;
   picker.append(list);
   Object.assign(search, {role: "combobox", ariaAutoComplete: "list"}).setAttribute("aria-controls", list.id);
 
+  /** @param {Person[]} found */
   const show = (found, mark = 0) => {
     [people, marked] = [found, mark];
     list.replaceChildren(...people.map((person, i) => element("li",
@@ -93,13 +95,15 @@ function pickPeople(picker) {
     search.ariaExpanded = String(people.length > 0);
     search.setAttribute("aria-activedescendant", list.children[marked]?.id ?? "");
   };
+  /** @param {Person} person */
   const pick = (person) => {
-    for (const tick of all("input", ticks)) {
-      if (picker.dataset.picker === "person" || tick.value === person.id) tick.parentElement.remove();
+    for (const tick of all(HTMLInputElement, "input", ticks)) {
+      if (picker.dataset.picker === "person" || tick.value === person.id) tick.parentElement?.remove();
     }
     ticks.append(element("label", {}, element("input", {type: "checkbox", name: picker.dataset.name, value: person.id, checked: true}), person.name));
     search.value = "";
     show([]);
+    ticks.dispatchEvent(new Event("change", {bubbles: true}));
   };
   const suggest = latest(120, async (signal) => {
     const found = await (await fetch(`/people?${new URLSearchParams({q: search.value})}`, {signal})).json();
@@ -126,27 +130,35 @@ function pickPeople(picker) {
   show([]);
 }
 
+/** @param {HTMLFormElement} form */
 function edit(form) {
-  const {source, file} = form.elements, numbers = one(".source pre", form), preview = one("#preview");
+  const source = one(HTMLTextAreaElement, "[name=source]", form), file = one(HTMLInputElement, "[name=file]", form);
+  const numbers = one(HTMLElement, ".source pre", form), preview = one(HTMLElement, "#preview");
   let unsaved = "unsaved" in form.dataset;
 
-  const number = () => (numbers.textContent = source.value.split("\n").map((_, i) => i + 1).join("\n"));
+  const number = () => numbers.replaceChildren(source.value.split("\n").map((_, i) => i + 1).join("\n"));
+  /** @param {number} line */
   const goTo = (line) => {
     const lines = source.value.split("\n"), start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
     source.focus();
     source.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
     source.scrollTop = (line - 5) * parseFloat(getComputedStyle(source).lineHeight);
   };
-  const linkLines = () => all("[data-source-line]", preview).forEach((place) => place.replaceWith(
-    element("button", {type: "button", className: "place", onclick: () => goTo(+place.dataset.sourceLine)}, place.textContent)));
+  const linkLines = () => {
+    for (const place of all(HTMLElement, "[data-source-line]", preview)) {
+      const onclick = () => goTo(Number(place.dataset.sourceLine));
+      place.replaceWith(element("button", {type: "button", className: "place", onclick}, place.textContent));
+    }
+  };
   const redraw = latest(300, async (signal) => {
-    const answer = await fetch("/preview", {method: "POST", body: new URLSearchParams({definition: form.dataset.editor, source: source.value}), signal});
+    const body = new URLSearchParams({definition: form.dataset.editor ?? "", source: source.value});
+    const answer = await fetch("/preview", {method: "POST", body, signal});
     if (!answer.ok) return;
-    const drawn = one("section:has(.drawing)", preview);
+    const drawn = preview.querySelector("section:has(.drawing)");
     preview.innerHTML = await answer.text();
     // Half-typed source often cannot be read. The last drawing stays, so that the pane does not jump.
-    if (drawn && !one(".drawing", preview)) preview.prepend(drawn);
-    all(".drawing", preview).forEach(frame);
+    if (drawn && !preview.querySelector(".drawing")) preview.prepend(drawn);
+    all(HTMLElement, ".drawing", preview).forEach(frame);
     linkLines();
   });
   const changed = () => {
@@ -156,28 +168,36 @@ function edit(form) {
   };
 
   source.addEventListener("input", changed);
-  source.addEventListener("scroll", () => (numbers.scrollTop = source.scrollTop));
+  source.addEventListener("scroll", () => numbers.scrollTo({top: source.scrollTop}));
   file.addEventListener("change", async () => {
+    const chosen = file.files?.[0];
+    if (!chosen) return;
     try {
-      source.value = new TextDecoder("utf-8", {fatal: true}).decode(await file.files[0].arrayBuffer());
+      source.value = new TextDecoder("utf-8", {fatal: true}).decode(await chosen.arrayBuffer());
       file.value = "";
       changed();
     } catch {
       // A file in another encoding is sent as it is, for the server to read.
     }
   });
-  form.addEventListener("submit", () => (unsaved = false));
+  form.addEventListener("submit", () => {
+    unsaved = false;
+  });
   addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
   number();
   linkLines();
 }
 
+/** @param {HTMLFormElement} form */
+const askFirst = (form) => form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
+
+// biome-ignore lint/suspicious/noDocumentCookie: The Cookie Store API is missing without TLS.
 document.cookie = `flowledger_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
-all(".drawing").forEach(frame);
-all("[data-picker]").forEach(pickPeople);
-all("[data-editor]").forEach(edit);
-all("[data-slider]").forEach(slide);
-all("[data-confirm]").forEach((form) => form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault()));
-if (one("[data-changes]")) followInbox();
-if (one("[data-refresh]")) setInterval(latest(0, async (signal) => document.hidden || swap(location.href, signal)), 3000);
-one("[aria-invalid]")?.focus();
+each(HTMLElement, ".drawing", frame);
+each(HTMLElement, "[data-picker]", pickPeople);
+each(HTMLFormElement, "[data-editor]", edit);
+each(HTMLFormElement, "[data-slider]", slide);
+each(HTMLFormElement, "[data-confirm]", askFirst);
+if (document.querySelector("[data-changes]")) followInbox();
+if (document.querySelector("[data-refresh]")) setInterval(latest(0, async (signal) => document.hidden || swap(location.href, signal)), 3000);
+all(HTMLElement, "[aria-invalid]")[0]?.focus();

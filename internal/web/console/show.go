@@ -1,0 +1,167 @@
+package console
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flowledger/flowledger/internal/text/translate"
+	"github.com/flowledger/flowledger/model"
+)
+
+// showValue is a field's value as people read it, on one line unless it is text. Nil gives nothing.
+func (v *visit) showValue(field model.Field, value any) string {
+	switch value := value.(type) {
+	case nil:
+		return ""
+	case []any:
+		return v.showList(field, value)
+	case map[string]any:
+		if name, named := value["name"].(string); named && field.Type == model.TypeFile {
+			return name
+		}
+		return jsonText(value)
+	}
+	for _, option := range field.Options.All() {
+		if option.Label != "" && writeValue(option.Value) == writeValue(value) {
+			return option.Label
+		}
+	}
+	switch value := value.(type) {
+	case string:
+		return v.showText(field, value)
+	case bool:
+		return map[bool]string{true: v.t("Yes"), false: v.t("No")}[value]
+	case int, float64:
+		if field.Type == model.TypeDecimal {
+			return strings.TrimSpace(writeDecimal(field, value) + " " + field.Unit)
+		}
+	}
+	return jsonText(value)
+}
+
+func (v *visit) showList(field model.Field, list []any) string {
+	switch {
+	case field.Type == model.TypeTable && len(list) == 1:
+		return v.t("1 row")
+	case field.Type == model.TypeTable:
+		return v.t("%d rows", len(list))
+	case !field.Multiple:
+		return jsonText(list)
+	}
+	texts := make([]string, len(list))
+	for i, member := range list {
+		texts[i] = v.showValue(field, member)
+	}
+	return strings.Join(texts, v.t(", "))
+}
+
+func (v *visit) showText(field model.Field, text string) string {
+	day := "2 Jan 2006"
+	if v.language == translate.Chinese {
+		day = "2006年1月2日"
+	}
+	switch field.Type {
+	case model.TypeDate:
+		if date, err := time.Parse(time.DateOnly, text); err == nil {
+			return date.Format(day)
+		}
+	case model.TypeDateTime:
+		if at, err := time.Parse(time.RFC3339, text); err == nil {
+			return at.In(v.zone).Format(day + " 15:04")
+		}
+	case model.TypeUser:
+		return v.name(text)
+	case model.TypeDepartment:
+		department, _ := v.session.Department(v.ctx, text) // It may have been deleted since.
+		return cmp.Or(department.Name, text)
+	}
+	return text
+}
+
+func labelOf(field model.Field) string { return cmp.Or(field.Label, field.Name) }
+
+// membersOf is a list's members, a single value as one, and none for nil.
+func membersOf(value any) []any {
+	if list, isList := value.([]any); isList || value == nil {
+		return list
+	}
+	return []any{value}
+}
+
+// cellsOf is a table's row by column.
+func cellsOf(row any) map[string]any {
+	cells, _ := row.(map[string]any)
+	return cells
+}
+
+// datum is a variable, for reading. It has Text, Files or a Table.
+type datum struct {
+	Label, Text  string
+	Code, Number bool
+	Files        []fileLink
+	Table        *dataTable
+}
+
+// dataTable is a table's value. Its Columns have only labels.
+type dataTable struct {
+	Columns []datum
+	Rows    [][]datum
+}
+
+// dataOf lists a request's variables by the labels and in the order of its forms, and then the rest by name.
+func (v *visit) dataOf(r request) (data []datum) {
+	fields := r.fields()
+	for _, name := range slices.Sorted(maps.Keys(r.Variables)) {
+		fields = append(fields, model.Field{Name: name})
+	}
+	left := maps.Clone(r.Variables)
+	for _, field := range fields {
+		if value := left[field.Name]; value != nil {
+			data = append(data, v.datumOf(r.ID, field, value))
+		}
+		delete(left, field.Name)
+	}
+	return data
+}
+
+func (v *visit) datumOf(requestID string, field model.Field, value any) datum {
+	d := datum{Label: labelOf(field), Number: isNumeric(field)}
+	if field.Type == model.TypeFile {
+		for _, member := range membersOf(value) {
+			if file, isFile := attachmentOf(member); isFile {
+				d.Files = append(d.Files, linkTo(requestID, file))
+			}
+		}
+	}
+	if rows, isList := value.([]any); isList && field.Type == model.TypeTable && len(rows) > 0 {
+		d.Table = v.tableOf(requestID, field, rows)
+	}
+	d.Text = v.showValue(field, value)
+	switch value.(type) {
+	case []any, map[string]any:
+		d.Code = field.Type != model.TypeTable && !field.Multiple
+	}
+	return d
+}
+
+// tableOf leaves out the columns that are empty, as those are which the visitor may not see.
+func (v *visit) tableOf(requestID string, field model.Field, rows []any) *dataTable {
+	table := &dataTable{Rows: make([][]datum, len(rows))}
+	for _, column := range field.Fields.All() {
+		if !slices.ContainsFunc(rows, func(row any) bool { return cellsOf(row)[column.Name] != nil }) {
+			continue
+		}
+		table.Columns = append(table.Columns, datum{Label: labelOf(column), Number: isNumeric(column)})
+		for i, row := range rows {
+			table.Rows[i] = append(table.Rows[i], v.datumOf(requestID, column, cellsOf(row)[column.Name]))
+		}
+	}
+	return table
+}
+
+func isNumeric(field model.Field) bool {
+	return field.Type == model.TypeInteger || field.Type == model.TypeNumber || field.Type == model.TypeDecimal
+}
