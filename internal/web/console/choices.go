@@ -104,8 +104,7 @@ func (v *visit) keepNeeded(choices api.Choices, needs []api.Need) api.Choices {
 	return choices
 }
 
-// needsAsked are those that the posted form had, so that a fault elsewhere loses no choice. Their bounds come back
-// once it is mended.
+// needsAsked are those that the posted form had, so that no choice is lost while the engine cannot be asked.
 func (v *visit) needsAsked(m *model.Model) (needs []api.Need) {
 	if route := v.form.Get(choiceName(api.NeedRoute, "")); route != "" {
 		needs = append(needs, api.Need{Kind: api.NeedRoute, Options: []string{route}})

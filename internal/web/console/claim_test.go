@@ -111,7 +111,8 @@ func fillInAClaim(lin tab, l look, photo string) {
 	run(lin, chromedp.SetUploadFiles(chromedp.CSS(`[name="var.receipt.upload"][capture]`), []string{photo}))
 	lin.sees(".files a", "发票 1.png")
 	run(lin, chromedp.Evaluate[bool](`(dataTransfer => (dataTransfer.items.add(new File(["paid"], "hotel.pdf")),
-		document.querySelector(".drop").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}))))(new DataTransfer())`))
+		document.querySelector(".drop").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}))
+	))(new DataTransfer())`))
 	lin.sees(".files a", "hotel.pdf")
 
 	// The day and the guests are missing.

@@ -61,7 +61,8 @@ func (v *visit) addComment() error {
 	if err == nil {
 		return v.redirect(path("requests", v.id())+"#comments", "")
 	}
-	if refusal := v.refuse(err); len(v.faults) == 0 {
+	refusal := v.refuse(err)
+	if len(v.faults) == 0 {
 		v.faults[remarkText] = strings.TrimSpace(v.alert.Headline + " " + refusal.Detail)
 	}
 	v.alert = nil

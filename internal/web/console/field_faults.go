@@ -43,6 +43,9 @@ func (v *visit) blameFields(filled filling, faults []api.FieldError) (others []s
 
 // explainFault says a fault in the visitor's language. A check has the words of the model's author.
 func (v *visit) explainFault(field model.Field, fault api.FieldError) string {
+	if field.Value != "" && strings.HasPrefix(fault.Message, "cannot be worked out") {
+		return v.explainValue(field, fault.Code)
+	}
 	switch fault.Code {
 	case api.FaultRequired:
 		return v.explainRequired(field)

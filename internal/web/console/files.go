@@ -179,8 +179,8 @@ func (v *visit) sendDownload(file api.Download) error {
 	defer file.Content.Close()
 	err := transfer.Send(v.writer, file)
 	if err != nil && v.writer.Header().Get("Content-Disposition") != "" {
-		if api.CodeOf(err) == api.Unavailable || errors.Is(err, api.Internal) {
-			v.refuse(err)
+		if errors.Is(err, api.Unavailable) || errors.Is(err, api.Internal) {
+			v.Logger.Error("a download broke off", "path", v.request.URL.Path, "error", err)
 		}
 		panic(http.ErrAbortHandler) // The browser must not take a part for the whole.
 	}

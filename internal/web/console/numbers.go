@@ -46,7 +46,8 @@ func (v *visit) readNumber(field model.Field, typed string) (number any, fault s
 	switch {
 	case err != nil && decimal.MatchString(text):
 		return nil, v.t("This number is too large or has too many digits to be kept exactly.")
-	case field.Type == model.TypeInteger && (!isWhole || strings.ContainsAny(text, ".eE")): // To many, 1.000 is a thousand.
+	// To many, 1.000 is a thousand.
+	case field.Type == model.TypeInteger && (!isWhole || strings.ContainsAny(text, ".eE")):
 		return nil, v.t("Enter a whole number, such as 3.")
 	case err != nil:
 		return nil, v.t("Enter a number, such as 12.5.")

@@ -33,16 +33,18 @@ func TestNumbersAreReadAsPeopleTypeThemAndNeverGuessed(t *testing.T) {
 
 func TestAValueIsShownWithItsSeparatorsAndUnitAndReadBackTheSame(t *testing.T) {
 	money, days := model.Field{Type: model.TypeDecimal, Unit: "CNY"}, model.Field{Type: model.TypeDecimal, Unit: "days"}
+	ones := model.ListOf(model.Option{Value: "1"}, model.Option{Value: 1, Label: "One"})
 	for _, c := range []struct {
 		field model.Field
 		value any
 		want  string
 	}{
-		{money, 1200.5, "1,200.50 CNY"}, {money, -123456, "-123,456.00 CNY"}, {money, 9999999999999.99, "9,999,999,999,999.99 CNY"},
+		{money, 1200.5, "1,200.50 CNY"}, {money, -123456, "-123,456.00 CNY"},
+		{money, 9999999999999.99, "9,999,999,999,999.99 CNY"},
 		{days, 3, "3 days"}, {days, 0.5, "0.5 days"}, {model.Field{Type: model.TypeInteger}, 2026, "2026"},
 		{model.Field{Type: model.TypeDecimal, Scale: new(0)}, 100, "100"},
 		{model.Field{Type: model.TypeDate}, "2026-03-01", "1 Mar 2026"},
-		{model.Field{Type: model.TypeChoice, Options: model.ListOf(model.Option{Value: "1"}, model.Option{Value: 1, Label: "One"})}, 1, "One"},
+		{model.Field{Type: model.TypeChoice, Options: ones}, 1, "One"},
 	} {
 		v := new(visit)
 		back, fault := v.readField(c.field, v.writeField(c.field, c.value))

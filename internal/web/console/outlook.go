@@ -38,13 +38,7 @@ func (v *visit) lookAhead(filled filling, m *model.Model, ask previewer) outlook
 		return o
 	}
 	o.preview, o.Route = preview, route{preview.Route, true}
-	needs := preview.Needs
-	if len(needs) == 0 && len(preview.Errors) > 0 {
-		needs = v.needsAsked(m)
-	} else {
-		o.choices = v.keepNeeded(o.choices, needs)
-	}
-	o.Choices = v.askFor(needs, m)
+	o.choices, o.Choices = v.keepNeeded(o.choices, preview.Needs), v.askFor(preview.Needs, m)
 	omitted := map[string]bool{}
 	for _, path := range preview.Omitted {
 		omitted[path] = true
@@ -148,13 +142,16 @@ type askedPeople struct {
 	Others string
 }
 
-func (v *visit) askedAt(step api.Step) askedPeople {
+func (v *visit) askedAt(step api.Step, complete bool) askedPeople {
 	const mostFaces = 6
 	shown := min(len(step.UserIDs), mostFaces)
 	asked := askedPeople{Faces: step.UserIDs[:shown]}
 	if rest := (api.People{UserIDs: step.UserIDs[shown:], GroupIDs: step.GroupIDs}); shown == 0 ||
 		len(rest.UserIDs)+len(rest.GroupIDs) > 0 {
 		asked.Others = v.nameAll(rest)
+	}
+	if !complete && len(step.UserIDs)+len(step.GroupIDs) == 0 {
+		asked.Others = v.t("Not known yet")
 	}
 	return asked
 }

@@ -109,7 +109,7 @@ func (r *renderer) functions() template.FuncMap {
 		"name":     func(id string) string { return r.visit.name(id) },
 		"people":   func(people api.People) string { return r.visit.nameAll(people) },
 		"holders":  func(item api.WorkItem) string { return r.visit.holders(item) },
-		"asked":    func(step api.Step) askedPeople { return r.visit.askedAt(step) },
+		"asked":    func(step api.Step, complete bool) askedPeople { return r.visit.askedAt(step, complete) },
 		"avatar":   func(id string) avatar { return avatarOf(id, r.visit.name(id)) },
 		"when":     func(at timestamp) shownTime { return r.visit.when(at) },
 		"alert":    func() *alert { return r.visit.alert },
