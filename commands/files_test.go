@@ -1,6 +1,7 @@
 package commands_test
 
 import (
+	"context"
 	"errors"
 	"io"
 	"io/fs"
@@ -11,6 +12,8 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/upload"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/flowledgertest"
 	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/internal/engine"
 	"github.com/flowledger/flowledger/internal/stores"
@@ -81,25 +84,48 @@ func TestAnUploadIsRefusedForItsNameOrSizeOrWithoutAStore(t *testing.T) {
 	Contains(t, RefusalOf(t, send("a", "a", 0), api.WrongState).Detail, "--files")
 }
 
+// days is a cluster in a synctest bubble, whose nodes share a clock that jumps.
+type days struct {
+	*Cluster
+	clock *flowledgertest.Clock
+}
+
+func newDays(t *testing.T) days {
+	c := days{NewCluster(t, 0), flowledgertest.NewClock()}
+	c.Nodes = []Node{c.NodeWith(c.clock)}
+	return c
+}
+
+func (c days) jump(by time.Duration) {
+	Pass(time.Second)
+	c.clock.Advance(by)
+	Pass(time.Second)
+}
+
+// withoutAlarms wakes nobody, so that what its node does can race with another's alarms.
+type withoutAlarms struct{ *flowledgertest.Clock }
+
+func (withoutAlarms) WakeAt(time.Time, func()) func() { return func() {} }
+
 func TestAnUploadThatNothingTookIsRemovedAfterADay(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := NewCluster(t, 2)
+		c := newDays(t)
 		lin := c.Nodes[0].As("", "lin")
 		early := uploaded(t, lin, "before the tenant has any definition")
-		Pass(time.Hour)
-		c.Restart(0)
-		c.Restart(1)
-		Pass(upload.Lifetime - time.Hour + time.Second)
-		Equal(t, isStored(c, early), false)
+		c.jump(time.Hour)
+		OK(t, c.Nodes[0].Close())
+		c.Nodes = []Node{c.NodeWith(c.clock), c.NodeWith(c.clock)}
+		c.jump(upload.Lifetime - time.Hour + time.Second)
+		Equal(t, isStored(c.Cluster, early), false)
 
 		c.Nodes[0].Deploy("d", withReceipt())
 		lin = c.Nodes[0].As("", "lin")
 		taken, left := uploaded(t, lin, "a"), uploaded(t, lin, "b")
 		Must(startWith(t, c.Nodes[1].As("", "lin"), taken))
-		Pass(upload.Lifetime - time.Second)
-		Equal(t, []bool{isStored(c, taken), isStored(c, left)}, []bool{true, true})
-		Pass(2 * time.Second)
-		Equal(t, []bool{isStored(c, taken), isStored(c, left)}, []bool{true, false})
+		c.jump(upload.Lifetime - time.Second)
+		Equal(t, []bool{isStored(c.Cluster, taken), isStored(c.Cluster, left)}, []bool{true, true})
+		c.jump(2 * time.Second)
+		Equal(t, []bool{isStored(c.Cluster, taken), isStored(c.Cluster, left)}, []bool{true, false})
 		Refused(t, Failure(startWith(t, lin, left)), api.InvalidInput)
 		Must(startWith(t, lin, taken))
 		Equal(t, Must(c.Nodes[1].Verify(t.Context(), nil)).Files, 1)
@@ -124,47 +150,47 @@ func holdBack(c *Cluster, eventType string) (letGo func()) {
 func TestOfAnAttachAndARemovalOnTwoNodesOnlyOneSucceeds(t *testing.T) {
 	for held, wantKept := range map[string]bool{"FileRemoved": true, "FileAttached": false, "InstanceStarted": true} {
 		synctest.Test(t, func(t *testing.T) {
-			c := NewCluster(t, 1)
+			c := newDays(t)
 			c.Nodes[0].Deploy("d", withReceipt())
-			lin := c.NodeWithoutAlarms().As("", "lin")
+			lin := c.NodeWith(withoutAlarms{c.clock}).As("", "lin")
 			file := uploaded(t, lin, "a")
-			letGo := holdBack(c, held)
-			Pass(upload.Lifetime - time.Second)
+			letGo := holdBack(c.Cluster, held)
+			c.jump(upload.Lifetime - time.Second)
 			if held == "FileRemoved" {
-				Pass(2 * time.Second)
+				c.jump(2 * time.Second)
 			}
 			var refusal error
 			go func() { refusal = Failure(startWith(t, lin, file)) }()
-			Pass(2 * time.Second)
+			c.jump(2 * time.Second)
 			letGo()
-			Pass(2 * upload.Lifetime)
-			Equal(t, []bool{refusal == nil, isStored(c, file)}, []bool{wantKept, wantKept})
+			c.jump(2 * upload.Lifetime)
+			Equal(t, []bool{refusal == nil, isStored(c.Cluster, file)}, []bool{wantKept, wantKept})
 		})
 	}
 }
 
 func TestAReadModelThatIsBehindRemovesNoFile(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		c := NewCluster(t, 1)
+		c := newDays(t)
 		c.Nodes[0].Deploy("d", withReceipt())
 		lin := c.Nodes[0].As("", "lin")
 		file := uploaded(t, lin, "a")
-		Pass(time.Hour)
+		c.jump(time.Hour)
 		// From now on the views keep the first expiry, whatever happens.
 		c.Inject(func(call string) Fault { return map[string]Fault{"put": Lies}[call] })
 		Must(startWith(t, lin, file))
-		Pass(upload.Lifetime - time.Minute)
+		c.jump(upload.Lifetime - time.Minute)
 		c.Heal()
 		Must(c.Nodes[0].Rebuild(t.Context()))
-		Pass(2 * upload.Lifetime)
-		Equal(t, isStored(c, file), true)
+		c.jump(2 * upload.Lifetime)
+		Equal(t, isStored(c.Cluster, file), true)
 	})
 }
 
 func TestWhatAFailureLeavesOfAnUploadOrAnAttachExpires(t *testing.T) {
 	for _, lost := range []string{"FileUploaded", "InstanceStarted"} {
 		synctest.Test(t, func(t *testing.T) {
-			c := NewCluster(t, 1)
+			c := newDays(t)
 			c.Nodes[0].Deploy("d", withReceipt())
 			c.BeforeAppend(func(_ context.Context, batch []events.Event) error {
 				return map[string]error{lost: errors.New("the disk is gone")}[batch[0].Type]
@@ -175,9 +201,9 @@ func TestWhatAFailureLeavesOfAnUploadOrAnAttachExpires(t *testing.T) {
 			}
 			Refused(t, err, api.Unavailable)
 			_, _, id := events.Stream(c.Nodes[0].Feed(api.EventQuery{Type: "UploadBegun"})[0].Stream).Parts()
-			Equal(t, isStored(c, id), true)
-			Pass(upload.Lifetime + time.Second)
-			Equal(t, isStored(c, id), false)
+			Equal(t, isStored(c.Cluster, id), true)
+			c.jump(upload.Lifetime + time.Second)
+			Equal(t, isStored(c.Cluster, id), false)
 		})
 	}
 }
