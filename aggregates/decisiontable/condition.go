@@ -26,22 +26,32 @@ type bound struct {
 // operand is a value in a cell, or one that a table is asked about.
 type operand struct {
 	text string
-	// number is nil unless the text reads as one.
+	// number is nil, and date zero, unless the text reads as one.
 	number any
-	isDate bool
+	date   time.Time
 }
 
-var datePattern = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
+// yearFirst also takes a date as a Chinese spreadsheet saves it.
+var yearFirst = regexp.MustCompile(`^(\d{4})[-/](\d\d?)[-/](\d\d?)$`)
 
 func operandOf(text string) operand {
-	o := operand{text: text}
-	if number, err := values.ParseNumber(text); err == nil {
+	o, plain := operand{text: text}, plainDigits(text)
+	if number, err := values.ParseNumber(plain); err == nil {
 		o.number = number
-	} else if datePattern.MatchString(text) {
-		_, err := time.Parse(time.DateOnly, text)
-		o.isDate = err == nil
+	} else if yearFirst.MatchString(plain) {
+		o.date, _ = time.Parse("2006-1-2", strings.ReplaceAll(plain, "/", "-")) // One that does not exist stays text.
 	}
 	return o
+}
+
+// plainDigits replaces full-width digits, points and signs.
+func plainDigits(text string) string {
+	return strings.Map(func(r rune) rune {
+		if r >= '－' && r <= '９' {
+			return r - '０' + '0'
+		}
+		return r
+	}, text)
 }
 
 // input is a value that a table is asked about.
@@ -56,7 +66,7 @@ func inputOf(value any) input { return input{operandOf(values.Text(value)), valu
 func (in input) equals(cell operand) bool {
 	switch in.value.(type) {
 	case string:
-		return in.text == cell.text
+		return in.text == cell.text || !in.date.IsZero() && in.date.Equal(cell.date)
 	case bool:
 		return strings.EqualFold(in.text, cell.text)
 	}
@@ -66,8 +76,8 @@ func (in input) equals(cell operand) bool {
 
 // compare reports false unless both are numbers or both dates.
 func (o operand) compare(other operand) (order int, ok bool) {
-	if o.isDate && other.isDate {
-		return strings.Compare(o.text, other.text), true
+	if !o.date.IsZero() && !other.date.IsZero() {
+		return o.date.Compare(other.date), true
 	}
 	return values.CompareNumbers(o.number, other.number)
 }
@@ -96,13 +106,19 @@ var (
 	rangePattern = regexp.MustCompile(`(?s)^([(\[\]]?)\s*(.*?)\s*\.\.\s*(.*?)\s*([)\[\]]?)$`)
 	// A list such as 100,200 may be meant, but hardly 5,000.
 	groupedNumber = regexp.MustCompile(`^-?[1-9]\d{0,2}(,\d{3})*,0\d\d(,\d{3})*(\.\d+)?$`)
-	listedValue   = regexp.MustCompile(`^\s*(?:"([^"]*)"|([^",，][^,，]*?))\s*(?:[,，]\s*|$)`)
+	listedValue   = regexp.MustCompile(`^\s*(?:"([^"]*)"|([^",，][^,，\n]*?))\s*(?:[,，\n]\s*|$)`)
+	// A spreadsheet may save a date with its day or its month first, and nothing says which.
+	localDate = regexp.MustCompile(`^(\d\d?[-/.]\d\d?[-/.](19|20)\d\d|\d\d?/\d\d?/\d\d|` +
+		`\d\d?[- ]` + monthName + `[- ]\d+|` + monthName + ` \d\d?, \d{4})$`)
 )
+
+const monthName = `(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*`
 
 func parseCondition(cell string) (condition, error) {
 	if cell == "" || cell == "-" {
 		return condition{}, nil
 	}
+	cell = strings.ReplaceAll(cell, "\u00a0", " ")
 	plain := plainSigns.Replace(cell)
 	if parts := comparison.FindStringSubmatch(plain); parts != nil {
 		return parseComparison(parts[1], parts[2])
@@ -156,20 +172,25 @@ func parseRange(parts []string) (condition, error) {
 	return condition{lower: lower, upper: upper}, nil
 }
 
-var errBadNumber = errors.New("write a number like 5000.50, without separators or a currency, or a date like 2030-01-31")
+var errBadNumber = errors.New(
+	"write a number like 5000.50, without separators or a currency, or a date like 2030-01-31",
+)
 
 func parseBound(text string, included bool) (*bound, error) {
 	limit := operandOf(text)
-	if limit.number == nil && !limit.isDate {
+	if limit.number == nil && limit.date.IsZero() {
 		return nil, errBadNumber
 	}
 	return &bound{limit, included}, nil
 }
 
-// parseValues reads values between commas. One in double quotes is taken as it is.
+// parseValues reads values between commas or on lines of their own. One in double quotes is taken as it is.
 func parseValues(text string) (listed condition, err error) {
 	if groupedNumber.MatchString(text) {
 		return condition{}, errBadNumber
+	}
+	if localDate.MatchString(text) {
+		return condition{}, errors.New("write a date like 2030-01-31, or put double quotes around it if it is a code")
 	}
 	for text != "" || listed.values == nil {
 		parts := listedValue.FindStringSubmatch(text)

@@ -50,7 +50,8 @@ func newTable(columns []string) (*Table, error) {
 		case name == "":
 			return nil, fmt.Errorf("column %d has no name; give it one, or remove it", i+1)
 		case name == "#NAME?":
-			return nil, fmt.Errorf("the spreadsheet took the name of column %d for a formula; type an apostrophe before the =", i+1)
+			return nil, fmt.Errorf(
+				"the spreadsheet took the name of column %d for a formula; type an apostrophe before the =", i+1)
 		case slices.Contains(*names, name):
 			return nil, fmt.Errorf("two columns are named %.60q; rename one", header)
 		}
@@ -62,10 +63,15 @@ func newTable(columns []string) (*Table, error) {
 	return t, nil
 }
 
+var failedFormula = regexp.MustCompile(`^#(N/A|NAME\?|(DIV/0|REF|VALUE|NUM|NULL)!)$`)
+
 // addRow takes a cell for each column, and gives the faults of those that cannot be read.
 func (t *Table) addRow(columns, cells []string) (faults []string) {
 	var r row
 	for i, header := range columns {
+		if failedFormula.MatchString(cells[i]) {
+			faults = append(faults, fmt.Sprintf("the formula under %.60q gave %s; mend it", header, cells[i]))
+		}
 		if _, isResult := ResultName(header); isResult {
 			r.results = append(r.results, resultOf(cells[i]))
 			continue
@@ -88,10 +94,10 @@ func resultOf(cell string) any {
 	if cell == "" {
 		return nil
 	}
-	if !plainNumber.MatchString(cell) {
+	if !plainNumber.MatchString(plainDigits(cell)) {
 		return cell
 	}
-	number, err := values.ParseNumber(cell)
+	number, err := values.ParseNumber(plainDigits(cell))
 	if err != nil {
 		return cell // It has too many digits to be kept as a number.
 	}
@@ -106,7 +112,7 @@ func (t *Table) Size() int { return t.size }
 func (t *Table) Decide(given map[string]any) (number int, results map[string]any) {
 	inputs := make([]input, len(t.conditions))
 	for i, name := range t.conditions {
-		inputs[i] = inputOf(given[name])
+		inputs[i] = inputOf(valueFor(name, given))
 	}
 	found := slices.IndexFunc(t.rows, func(r row) bool { return r.matches(inputs) })
 	if found < 0 {
@@ -118,6 +124,25 @@ func (t *Table) Decide(given map[string]any) (number int, results map[string]any
 	}
 	return found + 1, results
 }
+
+// valueFor finds a column's value under its name or, failing that, another spelling: "Cost centre" takes costCentre.
+func valueFor(column string, given map[string]any) any {
+	if value, found := given[column]; found {
+		return value
+	}
+	nearest, wanted := "", bare.Replace(column)
+	for name := range given {
+		if name > nearest && strings.EqualFold(bare.Replace(name), wanted) {
+			nearest = name
+		}
+	}
+	if nearest == "" {
+		return nil
+	}
+	return given[nearest]
+}
+
+var bare = strings.NewReplacer(" ", "", "\u00a0", "", "_", "", "-", "")
 
 func (r row) matches(inputs []input) bool {
 	for i := range inputs {

@@ -49,6 +49,9 @@ func TestEachKindOfConditionTakesItsValuesAndNoOthers(t *testing.T) {
 		"-1.5..2":           {[]any{-1.5, 2}, []any{-2, 3}},
 		"（1…3】":             {[]any{3}, []any{1}},
 		"< 2030-01-31":      {[]any{"2030-01-30"}, []any{"2030-01-31", 2029, "soon"}},
+		"A\nB,\u00a0C":      {[]any{"A", "B", "C"}, []any{"A\nB"}},
+		"<=\u00a0５０":        {[]any{50}, []any{51}},
+		"2030/1/31":         {[]any{"2030-01-31"}, []any{"2030-01-30"}},
 		"R&D (Berlin)":      {[]any{"R&D (Berlin)"}, []any{"R&D"}},
 	} {
 		state, err := saved("x|=r", cell+"|yes")
@@ -67,12 +70,13 @@ func TestEachKindOfConditionTakesItsValuesAndNoOthers(t *testing.T) {
 }
 
 func TestTheFirstRuleThatMatchesGivesItsResults(t *testing.T) {
-	state, err := saved("Approval matrix", "", "|a|b|'=who|= limit|=code|=none", "|1|x|mia|2.50|007", "|1||finn|-3|1E5")
+	state, err := saved("Approval matrix", "", "|a|Cost centre|'=who|= limit|=code|=none", "|1|x|mia|2.50|007",
+		"|1||finn|-3|1E5")
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ given, want map[string]any }{
-		{map[string]any{"a": 1, "b": "x"}, map[string]any{"who": "mia", "limit": 2.5, "code": "007", "none": nil}},
+		{map[string]any{"a": 1, "costCentre": "x"}, map[string]any{"who": "mia", "limit": 2.5, "code": "007", "none": nil}},
 		{map[string]any{"a": 1, "other": 1}, map[string]any{"who": "finn", "limit": -3, "code": "1E5", "none": nil}},
 		{map[string]any{"a": 2}, nil},
 	} {
@@ -87,6 +91,7 @@ func TestAWrongFileNamesEachOfItsRows(t *testing.T) {
 		"(9..", "..9", "[1..5", "[5..1]", "(1..1)", "1...5", "[1..2030-01-01]", "[1, 5]", "<", "<= 5,000", "5,000", "< $5",
 		"=> 5",
 		"> 1, < 5", "1, > 5", "a,,b", `"a`, "a|b|stray",
+		"01/02/2030", "1.2.2030", "1-Feb-30", "February 1, 2030", "#N/A", "1|#REF!",
 	}
 	rows, want := []string{"x|=r", "1|fine", ""}, []int{}
 	for _, cell := range wrong {

@@ -135,7 +135,7 @@ func decide(r *run, args []any) (any, error) {
 	if table == nil {
 		fail("there is no decision table %.130q; upload it, then retry", name)
 	}
-	r.charge(table.Size())
+	r.charge(table.Size() + decisiontable.MaxColumns*len(given))
 	inputs := make(map[string]any, len(given))
 	for column, value := range given {
 		if moment, isTime := value.(time.Time); isTime {
