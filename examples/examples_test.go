@@ -43,10 +43,31 @@ func TestLeaveNeedsTheManagerAndThenHR(t *testing.T) {
 	o.start("leave", vars{"days": 30}).finish("mia", reject).is("rejected")
 }
 
+func TestLeaveIsTakenInHalfDaysAndOnlyHRSeesAnIllness(t *testing.T) {
+	o := openWith(t, "leave.yaml")
+	for _, days := range []float64{-3, 0, 1.2} {
+		start := api.StartInstance{DefinitionID: "leave", Variables: vars{"days": days}}
+		if _, err := o.admin.StartInstance(t.Context(), start); api.CodeOf(err) != api.InvalidInput {
+			t.Errorf("%v days give %v", days, err)
+		}
+	}
+	sick := o.start("leave", vars{"days": 1.5, "kind": "sick", "illness": "measles"}).approve("mia")
+	for user, want := range map[string]any{"lin": "measles", "mia": nil, "hana": "measles"} {
+		seen, err := o.engine.As("default", user).Instance(t.Context(), sick.id)
+		if err != nil || seen.Variables["illness"] != want || seen.Name != "1.5 days of leave" {
+			t.Errorf("%s sees %+v, %v", user, seen, err)
+		}
+	}
+}
+
 func TestOnlyAnExpenseOverTheThresholdReachesTheDirector(t *testing.T) {
 	o := openWith(t, "expense.yaml")
-	o.start("expense", vars{"amount": 1000, "purpose": "travel"}).approve("mia").job("pay", "").is("completed")
-	large := o.start("expense", vars{"amount": 1000.01, "purpose": "travel"})
+	claim := func(last float64) vars {
+		line := func(cost float64) vars { return vars{"day": "2026-03-02", "what": "train", "cost": cost} }
+		return vars{"purpose": "travel", "lines": []vars{line(999.7), line(0.1), line(last)}}
+	}
+	o.start("expense", claim(0.2)).approve("mia").job("pay", "").is("completed")
+	large := o.start("expense", claim(0.21))
 	large.approve("mia").is("ada").approve("ada").job("pay", "").is("completed")
 }
 

@@ -1,9 +1,21 @@
-# A threshold: the director sees only large claims. A worker of the type "pay" pays.
+# A claim with lines, which the manager may correct. The director sees only large
+# ones. A worker of the type "pay" pays.
 id: expense
 name: Expense claim
+title: purpose
+withdrawUntil: pay
 inputs:
-  - {name: amount, label: Amount, type: number, required: true}
-  - {name: purpose, label: Purpose, type: string, required: true}
+  - {name: purpose, label: Purpose, type: string, required: true, max: 100}
+  - name: lines
+    label: Expenses
+    type: table
+    required: true
+    fields:
+      - {name: day, label: Day, type: date, required: true}
+      - {name: what, label: What, type: string, required: true}
+      - {name: cost, label: Cost, type: decimal, unit: EUR, min: 0.01, required: true}
+  - {name: amount, label: Total, type: decimal, unit: EUR, value: "sum(lines, .cost)", summary: true}
+  - {name: receipts, label: Receipts, type: file, multiple: true, accept: [.pdf, .jpg, .jpeg, .png, .heic]}
 outputs:
   - {name: payment, type: string}
 nodes:
@@ -13,6 +25,7 @@ nodes:
     name: Manager's approval
     candidate: {expression: manager(starter)}
     ifNobody: skip
+    form: {edit: [lines]}
   - {id: size, type: gateway, name: "Over 1,000?"}
   - id: director
     type: task

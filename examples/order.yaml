@@ -4,7 +4,7 @@ id: order
 name: Customer order
 inputs:
   - {name: item, label: Item, type: string, required: true}
-  - {name: quantity, label: Quantity, type: integer, default: 1}
+  - {name: quantity, label: Quantity, type: integer, min: 1, default: 1}
 nodes:
   - {id: start, type: start, name: Ordered, split: and}
   - id: reserve

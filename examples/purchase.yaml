@@ -4,10 +4,10 @@ id: purchase
 name: Purchase request
 inputs:
   - {name: item, label: What is needed, type: string, required: true}
-  - {name: reason, label: Why, type: string}
+  - {name: reason, label: Why, type: text}
 outputs:
   - {name: supplier, type: string}
-  - {name: price, type: number}
+  - {name: price, type: decimal, unit: EUR}
 nodes:
   - {id: start, type: start, name: Request}
   - id: manager
@@ -26,7 +26,7 @@ nodes:
     form:
       fields:
         - {name: supplier, label: Supplier, type: string, required: true}
-        - {name: price, label: Price, type: number, required: true}
+        - {name: price, label: Price, type: decimal, unit: EUR, min: 0.01, required: true}
   - id: countersign
     type: task
     name: Countersign

@@ -166,6 +166,10 @@ func (s *sheet) option(f *field, value any) (held any, fits bool) {
 	if IsScalar(value) && f.options[value] {
 		return value, true
 	}
+	// Engines whose options are all text send "true".
+	if flag := value == "true"; (flag || value == "false") && f.options[flag] {
+		return flag, true
+	}
 	const listed = 12
 	var offered []string
 	for _, option := range f.Options.All()[:min(listed, len(f.Options.All()))] {

@@ -165,27 +165,16 @@ func (f declaration) checkDefault() {
 	if value == nil {
 		return
 	}
-	alone := form.Compile([]model.Field{*f.Field}, nil, f.v.g.reads)
-	faults := alone.CheckValue(f.Name, form.Entry{Given: model.Variables{f.Name: value}}, beforeAnyRun{}).Faults
-	switch {
-	case len(faults) == 0:
-	case alone.Plain():
+	switch _, fault := form.CheckDefault(*f.Field, value, f.v.g.reads); {
+	case fault == nil:
+	case events.IsFirstFormatField(*f.Field):
 		f.fail("bad_value", "%s is not of type %s; change one of them", f.of("the default"), f.Type)
 	case f.is(model.TypeFile):
 		f.fail("bad_value", "%s is a file, and so can have no default; remove it", f.called)
 	default:
-		f.fail("bad_value", "%s: %.130s %s", f.of("the default"), faults[0].Field, faults[0].Message)
+		f.fail("bad_value", "%s: %.130s %s", f.of("the default"), fault.Field, fault.Message)
 	}
 }
-
-// beforeAnyRun is the world of a model by itself: anyone may exist, and nothing has a value yet.
-type beforeAnyRun struct{}
-
-func (beforeAnyRun) Eval(model.Expression, func(string) (any, bool)) (any, error) {
-	return nil, form.ErrNotKnown
-}
-func (beforeAnyRun) Exists(model.FieldType, string) bool { return true }
-func (beforeAnyRun) File(string) (events.File, bool)     { return events.File{}, false }
 
 func (s subject) noCircle(fields *form.Form) {
 	if circle := fields.Circle(); circle != nil {

@@ -29,6 +29,11 @@ func (c *cli) explain(err error) {
 	case refused && errors.Is(err, syscall.ECONNREFUSED):
 		c.note("flowledger: %v", err)
 		c.note("Start a server with 'flowledger serve', or name one with --server.")
+	case refused && refusal.Code == api.InvalidInput && len(refusal.Errors) > 1:
+		c.note("flowledger: %s (%s)", count(len(refusal.Errors), "fault"), string(refusal.Code))
+		for _, fault := range refusal.Errors {
+			c.note("  %s", describeFault(fault))
+		}
 	case refused:
 		c.note("flowledger: %v (%s)", err, string(refusal.Code))
 		file := ""

@@ -42,14 +42,15 @@ func describeFields(fields []model.Field) string {
 	described := make([]string, len(fields))
 	for i, field := range fields {
 		kind := string(cmp.Or(field.Type, model.TypeAny))
-		described[i] = field.Name + " (" + kind + when(field.Required, ", required") + ")"
+		described[i] = field.Name + " (" + kind + when(field.Required, ", required") +
+			when(field.Value != "", ", computed") + ")"
 	}
 	return commas(described)
 }
 
 func (c *cli) inbox() *cobra.Command {
 	command := commandGroup("inbox", "List a person's work items, and act on them", c.listInbox, c.listAllItems(),
-		c.showItem(),
+		c.showItem(), c.previewFinish(),
 		c.finish("approve ITEM", "Approve a work item", model.Approve),
 		c.finish("reject ITEM", "Reject a work item", model.Reject),
 		c.instanceCommand("claim ITEM", "Become the only one who may act on an item", (*client.Client).Claim),
@@ -116,7 +117,8 @@ func (c *cli) showItem() *cobra.Command {
 					"Request", item.InstanceName, "Instance", item.InstanceID, "From", item.Starter,
 					"Business key", item.BusinessKey,
 					"For", peopleOf(item), "Opened", localTime(item.CreatedAt), "Due", dueOf(item), "Form", form.URL,
-					"Fields", describeFields(form.Fields),
+					"Fields", describeFields(form.Fields), "May change", describeFields(item.Editable),
+					"Changed", describeChanges(item.Changes),
 					"Closed", localTimeOf(item.ClosedAt), "By", item.By, "Outcome", string(item.Outcome), "Comment", item.Comment,
 					"Actions", commas(item.Actions), "Return to", commas(item.ReturnTo))
 			})

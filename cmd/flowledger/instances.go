@@ -29,7 +29,8 @@ func (c *cli) instances() *cobra.Command {
 			(*client.Client).SuspendInstance),
 		c.instanceCommand("resume ID", "Undo a suspension", (*client.Client).ResumeInstance),
 		c.instanceCommand("retry ID", "Try again each step that has an incident", (*client.Client).RetryInstance),
-		c.deleteInstance(), c.listTrail(), c.instanceDiagram())
+		c.deleteInstance(), c.listTrail(), c.previewStart(), c.showRoute(), c.addComment(), c.listComments(),
+		c.instanceDiagram())
 	command.Example = `  flowledger instances --status faulted
   flowledger instances start leave --user lin --key L-1 --var days=3
   flowledger instances show ID --revision 2`
@@ -231,7 +232,8 @@ func (c *cli) listTrail() *cobra.Command {
 		var people []string
 		for _, item := range visit.WorkItems {
 			if item.By != "" {
-				people = append(people, item.By+when(item.Comment != "", ` ("`+item.Comment+`")`))
+				people = append(people, item.By+when(item.Comment != "", ` ("`+item.Comment+`")`)+
+					when(len(item.Changes) > 0, " changed "+describeChanges(item.Changes)))
 			}
 		}
 		return []string{

@@ -34,7 +34,7 @@ func run(ctx context.Context) error {
 				paid <- job
 				return nil, nil
 			}).Backoff("30s"),
-	)
+	).Inputs(flow.Money("amount", "EUR"))
 	engine, err := flowledger.Open(flowledger.Config{Data: data, Definitions: []flow.Definition{claim}})
 	if err != nil {
 		return err

@@ -13,7 +13,7 @@ nodes:
     candidate: {participant: it-desk}
     form:
       fields:
-        - {name: cost, label: Cost, type: number, required: true}
+        - {name: cost, label: Cost, type: decimal, unit: EUR, min: 0, required: true}
   - id: charge
     type: set
     name: Charge the budget

@@ -21,7 +21,7 @@ func (s *stage) leaveRequests() (completed string) {
 		approve("mia", "Enjoy it!").approve("hana", "")
 	s.start("omar", "leave", "Six weeks in summer", "L-2", vars{"days": 30}).
 		reject("mia", "Not during the move. Could you split it?")
-	s.start("wes", "leave", "A long weekend", "L-3", vars{"days": 1}).withdraw("wes", "The trip is off.")
+	s.start("wes", "leave", "A long weekend", "L-3", vars{"days": 1.5}).withdraw("wes", "The trip is off.")
 	s.start("lin", "leave", "Conference week", "L-4", vars{"days": 15}).sendBack("mia", "start", "Did you mean 5 days?")
 	s.start("wes", "leave", "Moving house", "L-5", vars{"days": 2}).approve("mia", "")
 	s.start("omar", "leave", "Two weeks in August", "L-6", vars{"days": 10, "reason": "the first half of my summer"})
@@ -29,18 +29,35 @@ func (s *stage) leaveRequests() (completed string) {
 		approve("ada", "Rosa will cover the month's end.")
 	s.start("rosa", "leave", "Exam days", "L-8", vars{"days": 2, "reason": "my last two accountancy papers"})
 	s.start("ada", "leave", "Two days in the mountains", "L-9", vars{"days": 2})
+	s.start("wes", "leave", "Off sick", "L-10", vars{"days": 3, "kind": "sick", "illness": "a slipped disc"})
 	return granted.id
 }
 
+type cost struct {
+	what  string
+	euros float64
+}
+
+// claim is one for what was spent a week before.
+func (s *stage) claim(purpose string, costs ...cost) vars {
+	day, lines := s.clock.Now().AddDate(0, 0, -7).Format(time.DateOnly), []vars{}
+	for _, c := range costs {
+		lines = append(lines, vars{"day": day, "what": c.what, "cost": c.euros})
+	}
+	return vars{"purpose": purpose, "lines": lines}
+}
+
 func (s *stage) expenseClaims() {
-	s.start("lin", "expense", "Train to the client", "E-1", vars{"amount": 86.5, "purpose": "travel"}).
+	s.start("lin", "expense", "Train to the client", "E-1",
+		s.claim("A visit to Northwind", cost{"Train, return", 74.6}, cost{"Taxi", 11.9})).
 		approve("mia", "").job("pay", vars{"payment": "P-E-1"}, api.FailJob{})
 	closed := api.FailJob{Message: "the bank says that the account is closed"}
-	s.start("wes", "expense", "Safety boots", "E-2", vars{"amount": 140, "purpose": "equipment"}).
+	s.start("wes", "expense", "Safety boots", "E-2", s.claim("Equipment", cost{"Safety boots", 140})).
 		approve("mia", "").job("pay", nil, closed).job("pay", nil, closed)
 	s.start("omar", "expense", "Flights to the trade fair", "E-3",
-		vars{"amount": 1840, "purpose": "travel"}).approve("mia", "Agreed in March.")
-	s.start("hana", "expense", "Team lunch", "E-4", vars{"amount": 310, "purpose": "morale"}).
+		s.claim("The trade fair", cost{"Flights", 1268.4}, cost{"Hotel, three nights", 571.6})).
+		approve("mia", "Agreed in March.")
+	s.start("hana", "expense", "Team lunch", "E-4", s.claim("Morale", cost{"Lunch for eight", 310})).
 		forward("ada", "mia", "It was your team; please check.")
 }
 

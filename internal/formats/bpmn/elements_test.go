@@ -55,7 +55,30 @@ var mappings = []struct{ elements, node, keys string }{
 		extended("userTask", `x:formKey="/leave"`,
 			`<x:formProperty id="d" variable="days" type="long" required="true"/><x:formProperty id="shown" writable="false"/>`),
 		"a",
-		`{"form": {"url": "/leave", "fields": [{"name": "days", "type": "integer"}]}}`,
+		`{"form": {"url": "/leave", "fields": [{"name": "days", "type": "integer", "required": true}]}}`,
+	},
+	{
+		extended("userTask", "", `<x:formProperty id="ok" type="enum" default="true">`+
+			`<x:value id="true" name="Agree"/><x:value id="false" name="Refuse"/></x:formProperty>`+
+			`<x:formProperty id="share" type="enum"><x:value id="50"/><x:value id="70"/></x:formProperty>`),
+		"a",
+		`{"form": {"fields": [{"name": "ok", "type": "choice", "default": true, "options": ` +
+			`[{"value": true, "label": "Agree"}, {"value": false, "label": "Refuse"}]}, ` +
+			`{"name": "share", "type": "choice", "options": ["50", "70"]}]}}`,
+	},
+	{
+		extended("userTask", "", `<x:formProperty id="day" type="date" datePattern="dd/MM/yyyy" default="01/03/2026"/>`+
+			`<x:formProperty id="at" type="date" datePattern="dd-MM-yyyy hh:mm"/>`),
+		"a",
+		`{"form": {"fields": [{"name": "day", "type": "date", "datePattern": "dd/MM/yyyy", "default": "2026-03-01"}, ` +
+			`{"name": "at", "type": "datetime", "datePattern": "dd-MM-yyyy hh:mm"}]}}`,
+	},
+	{
+		extended("userTask", "", `<x:formData><x:formField id="n" type="long" defaultValue="2"><x:validation>`+
+			`<x:constraint name="required"/><x:constraint name="min" config="1"/></x:validation></x:formField>`+
+			`<x:formField id="shown"><x:validation><x:constraint name="readonly"/></x:validation></x:formField></x:formData>`),
+		"a",
+		`{"form": {"fields": [{"name": "n", "type": "integer", "required": true, "default": 2, "min": 1}]}}`,
 	},
 	{`<serviceTask id="a" x:class="c" x:type="external" x:topic="pay"/>`, "a", `{"type": "service", "job": "pay"}`},
 	{`<sendTask id="a" x:class="c" x:delegateExpression="#{ mailer }"/>`, "a", `{"job": "mailer"}`},

@@ -159,36 +159,3 @@ func (b *body) dueDate(s *step) error {
 	}
 	return nil
 }
-
-var fieldTypes = map[string]model.FieldType{
-	"string": model.TypeString, "enum": model.TypeString, "date": model.TypeString,
-	"long": model.TypeInteger, "double": model.TypeNumber, "boolean": model.TypeBoolean,
-}
-
-// fields reads the form properties that a person can write. All are optional,
-// since the other engines let a task be completed without its form.
-func (b *body) fields(e *element) []model.Field {
-	var fields []model.Field
-	seen := map[string]bool{"": true}
-	properties := slices.Collect(e.extensions("formProperty"))
-	properties = slices.AppendSeq(properties, e.extension("formData").all(vendor, "formField"))
-	for _, property := range properties {
-		field := model.Field{
-			Name:  cmp.Or(property.attr("variable"), property.attr("id")),
-			Label: cmp.Or(property.attr("name"), property.attr("label")),
-			Type:  fieldTypes[property.attr("type")],
-		}
-		if isFalse(property.attr("writable")) || seen[field.Name] {
-			continue
-		}
-		if property.attr("expression")+property.attr("default")+property.attr("defaultValue") != "" {
-			b.Warn(foreign.Dropped, b.converting.ID, property.line,
-				"the default or expression of the form property %.60q is dropped; "+
-					"it sets a variable of that name, if it is filled in",
-				field.Name)
-		}
-		seen[field.Name] = true
-		fields = append(fields, field)
-	}
-	return fields
-}

@@ -47,7 +47,7 @@ func normalizeDefault(field *model.Field) {
 	if flag, ok := booleans[folded(written)]; ok && field.Type == model.TypeBoolean {
 		field.Default = flag
 	}
-	if field.Type == model.TypeInteger || field.Type == model.TypeNumber {
+	if field.Type == model.TypeInteger || field.Type == model.TypeNumber || field.Type == model.TypeDecimal {
 		v := &value{kind: text, text: written, scalar: written}
 		if data, err := v.asNumber().data("default"); err == nil {
 			field.Default = data
