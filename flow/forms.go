@@ -32,7 +32,7 @@ func (d Definition) WithdrawUntil(id string) Definition {
 
 // Form gives a form to each task in the step that has none yet.
 func (s Step) Form(form model.Form) Step {
-	return s.each(func(node *model.Node) {
+	return s.eachNode(func(node *model.Node) {
 		if node.Type == model.Task && node.Form == nil {
 			node.Form = new(form)
 		}

@@ -34,8 +34,8 @@ type Entry struct {
 	Given model.Variables
 	// Standing are the values that the fields have unless others are given.
 	Standing model.Variables
-	// Partial checks each value by itself, and asks for none: no field is required or takes its default, and the
-	// checks are not run.
+	// Partial checks each given value by itself, and asks for none: no field is required or takes its default, a
+	// computed one is never at fault, and the checks are not run.
 	Partial bool
 	// Faulty means that something sent along with it is wrong, so that the checks are not run.
 	Faulty bool
@@ -84,7 +84,7 @@ func (f *Form) Fill(entry Entry, world World) Result {
 	if len(f.fields)+len(f.checks) == 0 {
 		return Result{}
 	}
-	all := &filling{Entry: entry, world: world}
+	all := &filling{Entry: entry, world: world, onlyGiven: entry.Partial}
 	top := sheet{filling: all, form: f, given: entry.Given, standing: entry.Standing}
 	top.fill()
 	if !entry.Partial && !entry.Faulty && len(all.Faults) == 0 {
@@ -126,6 +126,8 @@ type filling struct {
 	Entry
 	Result
 	world World
+	// onlyGiven passes over the faults of what was not sent.
+	onlyGiven bool
 }
 
 // sheet is the values of the form's own fields, or of one row of a table.
@@ -223,8 +225,8 @@ func (s *sheet) path(name string) string {
 
 // fault reports one of a field, unless it only follows from another's.
 func (s *sheet) fault(f *field, code api.FaultCode, format string, args ...any) {
-	if worst, _ := s.sources(f.reads); f.Value == "" || worst == right {
-		s.report(Fault{Field: s.path(f.Name), Code: code, Message: fmt.Sprintf(format, args...)})
+	if worst, _ := s.sources(f.reads); f.Value == "" || worst == right && !s.onlyGiven {
+		s.report(f.Name, Fault{Field: s.path(f.Name), Code: code, Message: fmt.Sprintf(format, args...)})
 	}
 	s.mark(f.Name, doubtful)
 	if code == api.FaultType || code == api.FaultRequired || code == api.FaultUnknown {
@@ -232,9 +234,13 @@ func (s *sheet) fault(f *field, code api.FaultCode, format string, args ...any) 
 	}
 }
 
-func (all *filling) report(fault Fault) {
-	if len(all.Faults) < MaxFaults && !all.Tolerated[fault] {
-		all.Faults = append(all.Faults, fault)
+// report takes a fault of one of the sheet's fields, or of a check.
+func (s *sheet) report(name string, fault Fault) {
+	if _, given := s.Given[cmp.Or(s.table, name)]; s.onlyGiven && !given {
+		return
+	}
+	if len(s.Faults) < MaxFaults && !s.Tolerated[fault] {
+		s.Faults = append(s.Faults, fault)
 	}
 }
 
@@ -276,8 +282,9 @@ func (s *sheet) applies(f *field) bool {
 	case errors.Is(err, ErrNotKnown):
 		s.set(f.Name, NotKnown{})
 		return false
-	case err != nil && worst == right && !gap:
-		s.report(Fault{Field: s.path(f.Name), Code: api.FaultCheck, Message: "has a condition that fails: " + err.Error()})
+	case err != nil && worst == right && !gap && !s.onlyGiven:
+		s.report(f.Name,
+			Fault{Field: s.path(f.Name), Code: api.FaultCheck, Message: "has a condition that fails: " + err.Error()})
 	}
 	s.set(f.Name, nil)
 	if len(s.Omitted) < MaxFaults {
@@ -334,5 +341,5 @@ func (s *sheet) check(c check) {
 	if err != nil {
 		message += fmt.Sprintf(" (The rule could not be checked: %v.)", err)
 	}
-	s.report(Fault{Field: c.Field, Code: api.FaultCheck, Message: message})
+	s.report(c.Field, Fault{Field: c.Field, Code: api.FaultCheck, Message: message})
 }

@@ -27,7 +27,7 @@ func (s *sheet) rows(f *field, value any) (held any, fits bool) {
 	for i := 0; i < len(rows) && len(s.Faults) < MaxFaults; i++ {
 		cells, isRow := rows[i].(map[string]any)
 		if !isRow {
-			s.report(Fault{
+			s.report(f.Name, Fault{
 				Field: fmt.Sprintf("%s[%d]", f.Name, i), Code: api.FaultType,
 				Message: "must be a row, which is an object of the table's columns",
 			})
@@ -54,7 +54,7 @@ func (s *sheet) refuseOtherColumns() {
 	}
 	slices.Sort(others)
 	for _, name := range others {
-		s.report(Fault{Field: s.path(name), Code: api.FaultUnknown, Message: "is no column of the table; remove it"})
+		s.report(name, Fault{Field: s.path(name), Code: api.FaultUnknown, Message: "is no column of the table; remove it"})
 	}
 }
 

@@ -206,8 +206,8 @@ func (f *filler) declared(variables model.Variables, checked func(name string) b
 func (f *filler) revise(changes, standing model.Variables, partial bool) model.Variables {
 	inputs, entry := f.Graph.Inputs(), form.Entry{Given: changes, Standing: standing, Partial: partial}
 	result := f.fill(inputs, entry)
-	if len(result.Faults) > 0 {
-		entry.Tolerated = f.standingFaults(changes, partial)
+	if len(result.Faults) > 0 && !partial {
+		entry.Tolerated = f.standingFaults(changes)
 		result = f.fill(inputs, entry)
 	}
 	f.take(result, "input")
@@ -216,12 +216,11 @@ func (f *filler) revise(changes, standing model.Variables, partial bool) model.V
 }
 
 // standingFaults are those that the inputs have already, apart from the fields that change.
-func (f *filler) standingFaults(changes model.Variables, partial bool) map[form.Fault]bool {
+func (f *filler) standingFaults(changes model.Variables) map[form.Fault]bool {
 	faults := map[form.Fault]bool{}
 	// The checks are run only once the faults of the fields are tolerated.
 	for range 2 {
-		entry := form.Entry{Standing: f.Values, Partial: partial, Tolerated: faults}
-		for _, fault := range f.fill(f.Graph.Inputs(), entry).Faults {
+		for _, fault := range f.fill(f.Graph.Inputs(), form.Entry{Standing: f.Values, Tolerated: faults}).Faults {
 			faults[fault] = true
 		}
 	}

@@ -36,6 +36,8 @@ func (c Patch) decide(d *decision) error {
 	if err := filled.refusal(); err != nil {
 		return err
 	}
+	// A computed input comes back at once.
+	removed = slices.DeleteFunc(removed, func(name string) bool { return variables[name] != nil })
 	if len(removed) > 0 {
 		d.payload += listBytes(removed)
 		d.record(&events.VariablesRemoved{Names: removed})

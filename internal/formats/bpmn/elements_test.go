@@ -70,7 +70,7 @@ var mappings = []struct{ elements, node, keys string }{
 		extended("userTask", "", `<x:formProperty id="day" type="date" datePattern="dd/MM/yyyy" default="01/03/2026"/>`+
 			`<x:formProperty id="at" type="date" datePattern="dd-MM-yyyy hh:mm"/>`),
 		"a",
-		`{"form": {"fields": [{"name": "day", "type": "date", "datePattern": "dd/MM/yyyy", "default": "2026-03-01"}, ` +
+		`{"form": {"fields": [{"name": "day", "type": "date", "default": "2026-03-01", "datePattern": "dd/MM/yyyy"}, ` +
 			`{"name": "at", "type": "datetime", "datePattern": "dd-MM-yyyy hh:mm"}]}}`,
 	},
 	{
