@@ -98,6 +98,17 @@ func TestTheManualsRecipesDoWhatItSays(t *testing.T) {
 	}
 }
 
+func TestTheManualsClaimIsComputedAndNamed(t *testing.T) {
+	o := openOffice(t)
+	manual, err := os.ReadFile("../docs/forms.md")
+	o.check(err)
+	o.deploy(deploy.File{Path: "claim.yaml", Source: regexp.MustCompile("(?s)```yaml(.*?)```").FindSubmatch(manual)[1]})
+	claim := o.start("claim", vars{"purpose": "Ink", "lines": []vars{{"what": "ink", "price": 0.1, "count": 3}}})
+	if name := claim.is("mia").approve("mia").is("finn rosa").now().Name; name != "Ink, 0.3 EUR" {
+		t.Errorf("it is called %q", name)
+	}
+}
+
 // wholeModel puts a list of nodes in a row between a start and an end.
 func wholeModel(recipe string) string {
 	if !strings.HasPrefix(recipe, "- ") {

@@ -137,7 +137,8 @@ func inputProblems(caller *model.Model, node *model.Node, callee *model.Model) (
 	for _, input := range callee.Inputs {
 		_, given := node.Inputs[input.Name]
 		_, initial := callee.Variables[input.Name]
-		if input.Required && input.Default == nil && !given && !initial && !implicit {
+		if input.Required && input.Default == nil && input.When == "" && input.Value == "" &&
+			!given && !initial && !implicit {
 			text := fmt.Sprintf("%q requires the input %q; add it to the call's inputs", node.DefinitionID, input.Name)
 			problems = append(problems, callProblem(node, model.SeverityError, "missing_input", text))
 		}
