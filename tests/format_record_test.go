@@ -128,6 +128,7 @@ func recordEverything(n Node, clock stoppedClock) {
 	Must(n.Finish(ctx, childOf(n, n.Begin("caller").ID).WorkItems[0].ID, api.Finish{Outcome: model.Reject}))
 	recordParked(n)
 	recordRules(n)
+	recordForms(n)
 	recordLongRunAndReassignment(n)
 	Must(n.SendMessage(api.WithIdempotencyKey(ctx, "once"), api.Message{Name: "to nobody"}))
 	instant := Chain()

@@ -3,7 +3,6 @@ package console_test
 import (
 	"archive/zip"
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -25,10 +24,11 @@ import (
 // marker is in every restricted value. A search for its beginning must find nothing, and pages may repeat that.
 const marker, markerStem = "zymosis", "zymo"
 
-const hiddenChild = `{id: hidden-child, options: {usableAsActivity: true},
-  inputs: [{name: text, type: text, summary: true}, {name: reason, summary: true}],
-  nodes: [{id: start, type: start}, {id: ask, type: task, candidate: {userIds: [mia, omar]}}, {id: end, type: end}],
-  lines: [{from: start, to: ask}, {from: ask, to: end}]}`
+const hiddenChild = `id: hidden-child
+options: {usableAsActivity: true}
+inputs: [{name: text, type: text, summary: true}, {name: reason, summary: true}]
+nodes: [{id: start, type: start}, {id: ask, type: task, candidate: {userIds: [mia, omar]}}, {id: end, type: end}]
+lines: [{from: start, to: ask}, {from: ask, to: end}]`
 
 // hiddenCase is a request in the midst of testdata/hidden.yaml.
 type hiddenCase struct {
@@ -41,9 +41,11 @@ func (o *office) newHiddenCase() hiddenCase {
 	lines := func(diagnosis string) []model.Variables {
 		return []model.Variables{{"what": "a visit", "diagnosis": diagnosis}}
 	}
-	var c hiddenCase
+	c := hiddenCase{
+		file: must(lin.UploadFile(ctx, api.Upload{Name: marker + ".txt", Content: strings.NewReader(marker)})).ID,
+	}
 	run := must(lin.StartInstance(ctx, api.StartInstance{DefinitionID: "hidden", Variables: model.Variables{
-		"reason": marker, "days": 2, "lines": lines(marker),
+		"reason": marker, "days": 2, "lines": lines(marker), "proof": c.file,
 	}}))
 	must(o.engine.As("", "rosa").Finish(ctx, run.WorkItems[0].ID, api.Finish{Variables: model.Variables{
 		"reason": "acute " + marker, "lines": lines("mild " + marker), "finding": marker,
@@ -68,7 +70,7 @@ func (c hiddenCase) paths(pattern string) (paths []string) {
 		return []string{pattern}
 	}
 	before, after, _ := strings.Cut(pattern, first)
-	after = regexp.MustCompile(`\{[^}]*\}`).ReplaceAllString(after, cmp.Or(c.file, "1"))
+	after = regexp.MustCompile(`\{[^}]*\}`).ReplaceAllString(after, c.file)
 	for _, id := range slices.Concat(c.instances, c.items, []string{"hidden", "lin", c.file}) {
 		paths = append(paths, before+url.PathEscape(id)+after)
 	}
@@ -177,8 +179,10 @@ func TestAHiddenFieldLeavesByNoRouteOrPage(t *testing.T) {
 			c.checkSearches(o, handler, mia, path)
 		}
 	}
-	for _, route := range []string{"GET /v1/instances/{id}", "GET /v1/instances/{id}/history", "GET /v1/instances/{id}/trail",
-		"GET /requests/{id}", "GET /items/{id}"} {
+	for _, route := range []string{
+		"GET /v1/instances/{id}", "GET /v1/instances/{id}/history", "GET /v1/instances/{id}/trail",
+		"GET /requests/{id}", "GET /items/{id}", "GET /v1/instances/{id}/files/{fileId}",
+	} {
 		if !shownToAda[route] {
 			t.Errorf("%s does not show it even to an admin, so this test proves too little", route)
 		}
@@ -209,7 +213,7 @@ func (c hiddenCase) checkCommand(o *office, handler http.Handler, route string) 
 		`{"ids":["ITEM"]}`,
 	}
 	if !strings.HasPrefix(pattern, "/v1/") {
-		bodies = []string{"", "action=approve", "action=approve&field.days=x", "action=claim", "action=return"}
+		bodies = []string{"", "action=approve", "action=approve&var.days=x", "action=claim", "action=return"}
 	}
 	// The command may be one that signs out.
 	token := o.token("mia")
