@@ -74,6 +74,13 @@ type Instance struct {
 	// RootID is the first of its chain of callers, or its own id.
 	RootID string `json:"rootId"`
 	Status Status `json:"status"`
+	// DefinitionName is that of its version, and StarterName the starter's present name. Each is the id if there is none.
+	DefinitionName string `json:"definitionName"`
+	StarterName    string `json:"starterName"`
+	// Summary holds at most 20 inputs, with long texts cut short.
+	Summary []SummaryField `json:"summary,omitzero"`
+	// WaitingFor names at most 100 tasks, and 100 users and groups for each, of itself and 100 descendants.
+	WaitingFor []Waiting `json:"waitingFor,omitzero"`
 	// Revision is that of its last event; the first is 0.
 	Revision  int             `json:"revision"`
 	Variables model.Variables `json:"variables,omitzero"`
@@ -139,6 +146,11 @@ type InstanceQuery struct {
 	Starter      string `query:"starter"`
 	ParentID     string `query:"parentId"`
 	RootID       string `query:"rootId"`
+	Search
+	// Assignee holds one of its open items, or is named among the candidates of one that nobody holds.
+	Assignee string `query:"assignee"`
+	// Top leaves out children.
+	Top bool `query:"top"`
 }
 
 // Visit is one stay of a token at a node.

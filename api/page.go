@@ -13,6 +13,8 @@ type Page[T any] struct {
 	Items []T `json:"items"`
 	// Next is empty on the last page. A page that has one may hold fewer items than the limit.
 	Next string `json:"next,omitempty"`
+	// Total counts the items of all pages, if [Search.Total] asked for it.
+	Total *int `json:"total,omitempty"`
 }
 
 // BulkResult is what became of one id of a bulk command.

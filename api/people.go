@@ -48,6 +48,8 @@ type Role string
 const (
 	// RoleAdmin may do everything in its tenant.
 	RoleAdmin Role = "admin"
+	// RoleAuditor reads all that an admin reads, and changes only what any user may.
+	RoleAuditor Role = "auditor"
 	// RoleDesigner manages definitions and packages, but neither reads nor removes instances.
 	RoleDesigner Role = "designer"
 	// RoleApp acts for people, and never as itself.

@@ -27,7 +27,7 @@ type workItems interface {
 	WorkItem(ctx context.Context, id string) (WorkItem, error)
 	// Inbox lists the caller's items: open ones oldest first, other views newest first.
 	Inbox(ctx context.Context, query InboxQuery) (Page[WorkItem], error)
-	// WorkItems lists everyone's items, oldest first. It is for admins.
+	// WorkItems lists everyone's items, oldest first. It is for admins and auditors.
 	WorkItems(ctx context.Context, query WorkItemQuery) (Page[WorkItem], error)
 }
 
@@ -53,6 +53,10 @@ type WorkItem struct {
 	Node         string     `json:"node"`
 	Name         string     `json:"name"`
 	Status       ItemStatus `json:"status"`
+	// DefinitionName, StarterName and Summary are those of its instance.
+	DefinitionName string         `json:"definitionName"`
+	StarterName    string         `json:"starterName"`
+	Summary        []SummaryField `json:"summary,omitzero"`
 	// Assignee, if set, is the only person who may act.
 	Assignee   string      `json:"assignee"`
 	Candidates People      `json:"candidates"`
@@ -169,6 +173,8 @@ type InboxQuery struct {
 	Paging
 	View         InboxView `query:"view"`
 	DefinitionID string    `query:"definitionId"`
+	Starter      string    `query:"starter"`
+	Search
 }
 
 // WorkItemQuery filters the list of all work items. Empty fields match all.
@@ -178,4 +184,10 @@ type WorkItemQuery struct {
 	DefinitionID string     `query:"definitionId"`
 	Status       ItemStatus `query:"status"`
 	Overdue      *bool      `query:"overdue"`
+	Starter      string     `query:"starter"`
+	Search
+	// Assignee holds the open item, or is named among its candidates while nobody holds it.
+	Assignee string `query:"assignee"`
+	// Stranded keeps the open items on which only disabled people could act.
+	Stranded bool `query:"stranded"`
 }

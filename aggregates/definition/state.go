@@ -21,6 +21,7 @@ type State struct {
 	// Versions are those that remain, oldest first.
 	Versions  []*Version
 	Suspended bool
+	Access    events.AccessSet
 	// Cascading holds the versions whose consumers are still to be re-pinned.
 	Cascading []int
 
@@ -102,7 +103,9 @@ func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
 	case *events.VersionDeleted:
 		s.Versions = slices.DeleteFunc(s.Versions, func(v *Version) bool { return v.Number == f.Version })
 	case *events.DefinitionDeleted:
-		s.Versions, s.Suspended, s.Cascading = nil, false, nil
+		s.Versions, s.Suspended, s.Cascading, s.Access = nil, false, nil, events.AccessSet{}
+	case *events.AccessSet:
+		s.Access = *f
 	case *events.DefinitionCreated: // The draft that follows makes it exist.
 	default:
 		return &aggregates.UnknownFactError{Kind: events.KindDefinition, ID: s.ID, Fact: fact}

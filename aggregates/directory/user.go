@@ -137,7 +137,7 @@ func CheckGroups(groups []string) error {
 	return nil
 }
 
-var roles = []api.Role{api.RoleAdmin, api.RoleDesigner, api.RoleApp, api.RoleWorker, api.RoleUser}
+var roles = []api.Role{api.RoleAdmin, api.RoleAuditor, api.RoleDesigner, api.RoleApp, api.RoleWorker, api.RoleUser}
 
 // Save creates or replaces the user, and their password if a hash is given. Saving the same changes nothing.
 func (u *User) Save(put api.PutUser, passwordHash string) (facts []events.Fact, err error) {

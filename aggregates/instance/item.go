@@ -112,9 +112,14 @@ type Caller struct {
 	Admin bool
 	// Auditor reads all that an admin reads.
 	Auditor bool
+	// Viewer is set, for one instance, if its definition names them among its viewers.
+	Viewer bool
 	// Restricted is a person with a token of their own, who may set only the variables that they are asked for.
 	Restricted bool
 }
+
+// ReadsAll reports whether the caller reads everything in the tenant.
+func (c Caller) ReadsAll() bool { return c.Admin || c.Auditor }
 
 // Among reports whether the caller is one of the users or in one of the groups.
 func (c Caller) Among(people events.People) bool {
@@ -127,7 +132,7 @@ func (c Caller) Holds(item *Item) bool { return c.ID != item.Excluded && c.Among
 
 // MayRead reports whether the caller started the instance, worked on it, may work on it or was copied on it.
 func (c Caller) MayRead(s *State) bool {
-	if c.Admin || c.ID == s.Starter || c.Among(s.readers) {
+	if c.ReadsAll() || c.Viewer || c.ID == s.Starter || c.Among(s.readers) {
 		return true
 	}
 	for i := range s.Items {

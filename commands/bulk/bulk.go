@@ -12,10 +12,15 @@ const maxIDs = 1000
 
 // Check refuses an action that is not among those allowed, and too many ids.
 func Check(action api.BulkAction, ids int, allowed ...api.BulkAction) error {
-	switch {
-	case !slices.Contains(allowed, action):
+	if !slices.Contains(allowed, action) {
 		return api.InvalidRequest.Errorf("there is no bulk action %.40q here; there are %v", action, allowed)
-	case ids > maxIDs:
+	}
+	return CheckCount(ids)
+}
+
+// CheckCount refuses too many ids.
+func CheckCount(ids int) error {
+	if ids > maxIDs {
 		return api.TooLarge.Errorf("one bulk command takes %d ids, not %d", maxIDs, ids)
 	}
 	return nil

@@ -41,7 +41,7 @@ func (e expectation) check(state *definition.State, latest *definition.Version) 
 }
 
 func (h Handler) publish(ctx context.Context, id string, expected expectation) (api.Version, error) {
-	if err := h.Caller.Require(api.RoleDesigner, "publish definitions"); err != nil {
+	if err := h.Checker.RequireEditor(ctx, id, "publish definitions"); err != nil {
 		return api.Version{}, err
 	}
 	done, err := h.executeAlone(ctx, id, func(state *definition.State, _ time.Time) ([]events.Fact, error) {

@@ -11,7 +11,7 @@ import (
 
 // Revert adds a copy of a version as the latest.
 func (h Handler) Revert(ctx context.Context, id string, version int) (api.Version, error) {
-	if err := h.Caller.Require(api.RoleDesigner, "change definitions"); err != nil {
+	if err := h.Checker.RequireEditor(ctx, id, "change definitions"); err != nil {
 		return api.Version{}, err
 	}
 	if version == 0 {

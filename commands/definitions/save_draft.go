@@ -20,10 +20,7 @@ import (
 
 // SaveDraft stores a file as the latest version of each definition in it.
 func (h Handler) SaveDraft(ctx context.Context, asked api.SaveDraft) ([]api.Version, error) {
-	if err := h.Caller.Require(api.RoleDesigner, "change definitions"); err != nil {
-		return nil, err
-	}
-	drafts, err := h.Checker.ReadDrafts(asked.File, asked.DefinitionID)
+	drafts, err := h.Checker.ReadOwnDrafts(ctx, asked.File, asked.DefinitionID, "change definitions")
 	if err != nil {
 		return nil, err
 	}

@@ -86,7 +86,14 @@ func (e Executor) Decide(
 	if err != nil {
 		return nil, nil, err
 	}
-	return e.decideAndAttach(ctx, state, command, e.Environment.Env(ctx, g, now))
+	env := e.Environment.Env(ctx, g, now)
+	if !e.Caller.ReadsAll() {
+		env.Caller.Viewer, err = e.Gate.IsViewer(ctx, state.DefinitionID)
+		if err != nil {
+			return nil, nil, err
+		}
+	}
+	return e.decideAndAttach(ctx, state, command, env)
 }
 
 // checkExists refuses an instance that does not exist, or that a delete has yet to reach: that of its version, or

@@ -12,11 +12,11 @@ import (
 	"github.com/flowledger/flowledger/internal/core/paging"
 )
 
-func (h Handler) requireAdmin() error { return h.Caller.Require(api.RoleAdmin, "read the log") }
+func (h Handler) requireAuditor() error { return h.Caller.Require(api.RoleAuditor, "read the log") }
 
 // checkQuery refuses a type that no event has, since an empty answer would pass for proof that nothing happened.
 func (h Handler) checkQuery(query api.EventQuery) error {
-	if err := h.requireAdmin(); err != nil || query.Type == "" {
+	if err := h.requireAuditor(); err != nil || query.Type == "" {
 		return err
 	}
 	known := events.Types()

@@ -91,5 +91,5 @@ func (h Handler) checkStillAdmin(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return (&access.Caller{Identity: now}).Require(api.RoleAdmin, "read the log")
+	return (&access.Caller{Identity: now}).Require(api.RoleAuditor, "read the log")
 }

@@ -13,7 +13,7 @@ import (
 
 // InstanceHistory lists an instance's events.
 func (h Handler) InstanceHistory(ctx context.Context, id string, part api.Paging) (api.Page[api.Event], error) {
-	if !h.Caller.Admin {
+	if !h.Caller.ReadsAll() {
 		if _, err := h.Gate.Read(ctx, id); err != nil {
 			return api.Page[api.Event]{}, err
 		}
@@ -26,7 +26,7 @@ func (h Handler) DefinitionHistory(ctx context.Context, id string, part api.Pagi
 	if err := h.Caller.Require(api.RoleUser, "read definitions"); err != nil {
 		return api.Page[api.Event]{}, err
 	}
-	if !h.Caller.Admin {
+	if !h.Caller.ReadsAll() {
 		if _, err := h.latestVersion(ctx, id); err != nil {
 			return api.Page[api.Event]{}, err
 		}

@@ -17,7 +17,7 @@ const defaultWhatIf, maxWhatIf = 1000, 100_000
 // WhatIf re-runs a definition's instances against its latest version or a file.
 func (h Handler) WhatIf(ctx context.Context, id string, asked api.WhatIf) (api.WhatIfReport, error) {
 	report, limit := api.WhatIfReport{Diverged: []api.Divergence{}}, cmp.Or(asked.Limit, defaultWhatIf)
-	if err := h.Caller.Require(api.RoleAdmin, "try a what-if, which reads instances"); err != nil {
+	if err := h.Caller.Require(api.RoleAuditor, "try a what-if, which reads instances"); err != nil {
 		return report, err
 	}
 	if limit < 1 || limit > maxWhatIf {

@@ -23,10 +23,7 @@ func (h Handler) Validate(ctx context.Context, file api.File) (api.Validation, e
 
 // Preview reads a file as saving it would, and gives its models with all their problems.
 func (h Handler) Preview(ctx context.Context, definitionID string, file api.File) ([]model.Draft, error) {
-	if err := h.Caller.Require(api.RoleDesigner, "validate definitions"); err != nil {
-		return nil, err
-	}
-	drafts, err := h.Checker.ReadDrafts(file, definitionID)
+	drafts, err := h.Checker.ReadOwnDrafts(ctx, file, definitionID, "validate definitions")
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,7 @@ type Handler struct {
 
 // Health is the node's. Errors may name another tenant's streams, so only the root sees them.
 func (h Handler) Health(ctx context.Context) (api.Health, error) {
-	if err := h.Caller.Require(api.RoleAdmin, "read the node's health"); err != nil {
+	if err := h.Caller.Require(api.RoleAuditor, "read the node's health"); err != nil {
 		return api.Health{}, err
 	}
 	var health api.Health

@@ -10,7 +10,7 @@ import (
 
 // Parked lists the tenant's parked work.
 func (h Handler) Parked(ctx context.Context, part api.Paging) (api.Page[api.ParkedWork], error) {
-	if err := h.Caller.Require(api.RoleAdmin, "list parked work"); err != nil {
+	if err := h.Caller.Require(api.RoleAuditor, "list parked work"); err != nil {
 		return api.Page[api.ParkedWork]{}, err
 	}
 	return h.Views.For(h.Caller).Parked().List(ctx, part)

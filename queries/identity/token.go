@@ -40,7 +40,7 @@ func OfToken(ctx context.Context, store *repository.Store, caller *access.Caller
 	switch {
 	case !admin && slices.Contains(roles, api.RoleApp):
 		// An application is no person, whatever other roles it has.
-		roles = slices.DeleteFunc(roles, func(role api.Role) bool { return role == api.RoleUser })
+		roles = slices.DeleteFunc(roles, func(role api.Role) bool { return role == api.RoleUser || role == api.RoleAuditor })
 	case !slices.Contains(roles, api.RoleUser):
 		roles = append(roles, api.RoleUser)
 	}
@@ -49,5 +49,6 @@ func OfToken(ctx context.Context, store *repository.Store, caller *access.Caller
 		return access.Identity{}, err
 	}
 	person.Admin, person.Restricted = admin, restricted
+	person.Auditor = slices.Contains(roles, api.RoleAuditor)
 	return access.Identity{Caller: person, Name: user.Name, Token: presented, Roles: roles}, nil
 }

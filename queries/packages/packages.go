@@ -29,7 +29,7 @@ func (h Handler) Package(ctx context.Context, id string) (api.Package, error) {
 }
 
 func (h Handler) read(ctx context.Context, id string) (*packages.State, error) {
-	if err := h.Caller.Require(api.RoleDesigner, "read packages"); err != nil {
+	if err := h.Caller.Require(api.RoleDesigner, "read packages"); err != nil && !h.Caller.Auditor {
 		return nil, err
 	}
 	state, err := h.Store.Packages.State(ctx, h.Caller, id)
@@ -44,7 +44,7 @@ func (h Handler) read(ctx context.Context, id string) (*packages.State, error) {
 
 // Packages lists the packages.
 func (h Handler) Packages(ctx context.Context, part api.Paging) (api.Page[api.Package], error) {
-	if err := h.Caller.Require(api.RoleDesigner, "read packages"); err != nil {
+	if err := h.Caller.Require(api.RoleDesigner, "read packages"); err != nil && !h.Caller.Auditor {
 		return api.Page[api.Package]{}, err
 	}
 	return h.Views.For(h.Caller).Catalog().Packages(ctx, part)

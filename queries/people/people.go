@@ -40,7 +40,7 @@ func (h Handler) Me(ctx context.Context) (api.User, error) {
 
 // User reads one user.
 func (h Handler) User(ctx context.Context, id string) (api.User, error) {
-	role := api.RoleAdmin
+	role := api.RoleAuditor
 	if id == h.Caller.ID {
 		role = api.RoleUser
 	}
@@ -59,7 +59,7 @@ func (h Handler) User(ctx context.Context, id string) (api.User, error) {
 
 // Users lists the users.
 func (h Handler) Users(ctx context.Context, query api.UserQuery) (api.Page[api.User], error) {
-	if err := h.Caller.Require(api.RoleAdmin, "list users"); err != nil {
+	if err := h.Caller.Require(api.RoleAuditor, "list users"); err != nil {
 		return api.Page[api.User]{}, err
 	}
 	return h.Views.For(h.Caller).People().Users(ctx, query, false)
@@ -67,7 +67,7 @@ func (h Handler) Users(ctx context.Context, query api.UserQuery) (api.Page[api.U
 
 // Tokens lists the API tokens.
 func (h Handler) Tokens(ctx context.Context, part api.Paging) (api.Page[api.Token], error) {
-	if err := h.Caller.Require(api.RoleAdmin, "list tokens"); err != nil {
+	if err := h.Caller.Require(api.RoleAuditor, "list tokens"); err != nil {
 		return api.Page[api.Token]{}, err
 	}
 	return h.Views.For(h.Caller).People().Tokens(ctx, part)
@@ -75,7 +75,7 @@ func (h Handler) Tokens(ctx context.Context, part api.Paging) (api.Page[api.Toke
 
 // Groups lists the groups.
 func (h Handler) Groups(ctx context.Context, part api.Paging) (api.Page[api.Group], error) {
-	if err := h.Caller.Require(api.RoleAdmin, "list groups"); err != nil {
+	if err := h.Caller.Require(api.RoleAuditor, "list groups"); err != nil {
 		return api.Page[api.Group]{}, err
 	}
 	return h.Views.For(h.Caller).People().Groups(ctx, part)

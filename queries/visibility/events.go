@@ -18,7 +18,7 @@ func (g Gate) Events(ctx context.Context, found []events.Event) ([]api.Event, er
 	for i := range found {
 		e := &found[i]
 		_, kind, id := e.Stream.Parts()
-		guarded := kind == events.KindInstance && !g.Caller.Admin
+		guarded := kind == events.KindInstance && !g.Caller.ReadsAll()
 		if guarded && e.Stream != checked {
 			view, err := g.Read(ctx, id)
 			if err != nil {

@@ -31,7 +31,17 @@ func (g Gate) Open(ctx context.Context, found *Snapshot) (View, error) {
 	if err != nil {
 		return View{}, err
 	}
-	return View{gate: g, found: found, graph: compiled, readable: g.Caller.MayRead(found.State)}, nil
+	view := View{gate: g, found: found, graph: compiled, readable: g.Caller.MayRead(found.State)}
+	if !view.readable {
+		view.readable, err = g.IsViewer(ctx, found.State.DefinitionID)
+	}
+	return view, err
+}
+
+// IsViewer reports whether a definition names the caller among those who read all its instances.
+func (g Gate) IsViewer(ctx context.Context, definitionID string) (bool, error) {
+	of, err := g.Store.Definitions.Recall(ctx, g.Caller, definitionID)
+	return err == nil && g.Caller.IsNamed(of.Access.Viewers), err
 }
 
 // OpenToActor is Open for a caller whose command the instance has just accepted. They may see what it led to, even

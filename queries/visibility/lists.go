@@ -25,7 +25,7 @@ func (g Gate) Inbox(ctx context.Context, query api.InboxQuery) (api.Page[api.Wor
 
 // WorkItems lists everyone's items, for an admin.
 func (g Gate) WorkItems(ctx context.Context, query api.WorkItemQuery) (api.Page[api.WorkItem], error) {
-	if err := g.Caller.Require(api.RoleAdmin, "list everyone's work items"); err != nil {
+	if err := g.Caller.Require(api.RoleAuditor, "list everyone's work items"); err != nil {
 		return api.Page[api.WorkItem]{}, err
 	}
 	return g.Views.For(g.Caller).Work().WorkItems(ctx, query)

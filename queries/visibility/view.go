@@ -108,7 +108,7 @@ func (v View) At(ctx context.Context, moment api.Moment) (View, error) {
 func (v View) Item(ctx context.Context, number events.ItemNumber, source environment.Source) (api.WorkItem, error) {
 	state := v.found.State
 	item := state.Item(number)
-	if item == nil || !v.gate.Caller.MaySee(state, item) {
+	if item == nil || !v.readable && !v.gate.Caller.MaySee(state, item) {
 		return api.WorkItem{}, instance.ItemNotFound(instance.PartID(state.ID, number))
 	}
 	shown, sight := state.PresentItem(item, source.Env(ctx, v.graph, v.gate.Store.Now())), v.sight()

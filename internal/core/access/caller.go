@@ -65,6 +65,11 @@ func (c *Caller) Require(role api.Role, action string) error {
 	return api.Forbidden.Errorf("%s may not %s: that takes the role %s", c.ID, action, role)
 }
 
+// IsNamed reports whether the caller is a person among some people.
+func (c *Caller) IsNamed(people events.People) bool {
+	return slices.Contains(c.Roles, api.RoleUser) && c.Among(people)
+}
+
 // RequireRoot lets through only the root token.
 func (c *Caller) RequireRoot(action string) error {
 	switch {

@@ -31,6 +31,8 @@ func (t *teller) definition(fact events.Fact) Line {
 		return t.say("%s stopped new starts.", t.actor())
 	case *events.DefinitionActivated:
 		return t.say("%s allowed starts again.", t.actor())
+	case *events.AccessSet:
+		return t.say("%s changed who edits the workflow and who views its requests.", t.actor())
 	case *events.VersionDeleted:
 		return t.say("%s deleted version %d.", t.actor(), f.Version)
 	case *events.DefinitionDeleted:

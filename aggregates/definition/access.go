@@ -1,0 +1,55 @@
+package definition
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
+)
+
+// SetAccess replaces the editors and viewers. The same again changes nothing.
+func (s *State) SetAccess(asked api.Access) ([]events.Fact, error) {
+	if s.Latest() == nil {
+		return nil, NotFound(s.ID)
+	}
+	editors, err := peopleOf("editors", asked.Editors)
+	if err != nil {
+		return nil, err
+	}
+	viewers, err := peopleOf("viewers", asked.Viewers)
+	if err != nil {
+		return nil, err
+	}
+	access := events.AccessSet{Editors: editors, Viewers: viewers}
+	if reflect.DeepEqual(s.Access, access) {
+		return nil, nil
+	}
+	return []events.Fact{&access}, nil
+}
+
+func peopleOf(what string, named api.People) (events.People, error) {
+	ids := slices.Concat(named.UserIDs, named.GroupIDs, named.DepartmentIDs)
+	if len(ids) > instance.MaxPeople {
+		return events.People{}, api.InvalidRequest.Errorf("name at most %d %s; use groups", instance.MaxPeople, what)
+	}
+	for _, id := range ids {
+		if err := values.CheckID("an id among the "+what, id); err != nil {
+			return events.People{}, err
+		}
+	}
+	groups := events.GroupsOf(model.Rule{GroupIDs: named.GroupIDs, DepartmentIDs: named.DepartmentIDs})
+	return events.People{UserIDs: instance.Union(nil, named.UserIDs), GroupIDs: instance.Union(nil, groups)}, nil
+}
+
+// PresentAccess is the editors and viewers as callers see them.
+func (s *State) PresentAccess() api.Access {
+	present := func(people events.People) api.People {
+		users, groups, departments := people.Split()
+		return api.People{UserIDs: users, GroupIDs: groups, DepartmentIDs: departments}
+	}
+	return api.Access{Editors: present(s.Access.Editors), Viewers: present(s.Access.Viewers)}
+}
