@@ -28,6 +28,8 @@ type Config struct {
 	// TrustedProxies are the networks of the reverse proxies before [Engine.Handler]. Only their
 	// X-Forwarded-For says who a caller is, for the log and for the limits on wrong passwords.
 	TrustedProxies []netip.Prefix
+	// SingleSignOn lets people into the console through the company's identity provider.
+	SingleSignOn SingleSignOn
 	// CacheMiB is about the most memory that cached aggregates and models take. Zero means 128.
 	CacheMiB int
 	// KnownUsers refuses a forward, an added signer, a choice, a delegation or a handover to someone who is not
@@ -44,6 +46,21 @@ type Config struct {
 	Validators []model.Validator
 	// Materializers read further formats. They are asked before the built-in ones.
 	Materializers []model.Materializer
+}
+
+// SingleSignOn names an OpenID Connect provider, at which the console's /sign-in/callback must be registered. The zero
+// value turns it off. A person is made at their first sign-in, and gets no role by it.
+type SingleSignOn struct {
+	// Issuer and ClientID are needed. A public client has no ClientSecret.
+	Issuer, ClientID, ClientSecret string
+	// UserClaim holds the user's id. Empty means "sub". Only "sub", "oid" and a verified "email" lead to a user who
+	// exists already, unless TrustUserClaim says that people cannot set this claim themselves.
+	UserClaim      string
+	TrustUserClaim bool
+	// GroupsClaim, if set, replaces the user's groups at each sign-in.
+	GroupsClaim string
+	// Tenant is the one that people sign in to. Empty means "default".
+	Tenant string
 }
 
 // Clock tells the time of events, timers, leases and sign-ins.

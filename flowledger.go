@@ -8,6 +8,8 @@ import (
 	"context"
 	"net/http"
 
+	"github.com/flowledger/flowledger/internal/web/sso"
+
 	"github.com/ThreeDotsLabs/watermill/message"
 
 	"github.com/flowledger/flowledger/api"
@@ -26,7 +28,7 @@ func Open(config Config) (*Engine, error) {
 		Files: config.Files, MaxFileBytes: config.MaxFileBytes,
 		CacheMiB: config.CacheMiB, Logger: config.Logger, Clock: config.Clock, TrustedProxies: config.TrustedProxies,
 		Definitions: config.Definitions, Validators: config.Validators, Materializers: config.Materializers,
-		KnownUsers: config.KnownUsers,
+		KnownUsers: config.KnownUsers, SingleSignOn: sso.Config(config.SingleSignOn),
 	})
 	if err != nil {
 		return nil, err

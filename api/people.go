@@ -12,6 +12,13 @@ type people interface {
 	PutUser(ctx context.Context, id string, user PutUser) (User, error)
 	// PatchUser changes the fields that are given, of a user who exists.
 	PatchUser(ctx context.Context, id string, patch PatchUser) (User, error)
+	// ImportStaff adds and changes users by a staff list. It checks every row first, and for any fault writes nothing.
+	// Once it writes, it goes on even if the context ends. If it is Unavailable, import the same file again.
+	ImportStaff(ctx context.Context, list StaffList) (StaffReport, error)
+	// PatchMe changes what a registered person may change of themselves.
+	PatchMe(ctx context.Context, patch PatchMe) (User, error)
+	// ChangePassword replaces the caller's, and ends their other sign-ins. A wrong current one is Forbidden.
+	ChangePassword(ctx context.Context, change PasswordChange) error
 	// PutDepartment creates or replaces a department. Its parent must exist, and not lie below it.
 	PutDepartment(ctx context.Context, id string, department PutDepartment) (Department, error)
 	// DeleteDepartment refuses, as InUse, one that has members or departments below it.
@@ -75,6 +82,8 @@ type User struct {
 	Attributes model.Variables `json:"attributes"`
 	// Successor was handed the user's work, and stands for them while they are disabled.
 	Successor string `json:"successor,omitempty"`
+	// SingleSignOn means that the user is tied to an account at the identity provider.
+	SingleSignOn bool `json:"singleSignOn,omitempty"`
 	// ETag changes whenever the user does. See PutUser.IfMatch. Me leaves it out.
 	ETag string `json:"etag,omitempty"`
 }
@@ -85,6 +94,8 @@ type Colleague struct {
 	Name string `json:"name"`
 	// Department is the name of theirs, which helps to tell two of one name apart.
 	Department string `json:"department,omitempty"`
+	// Disabled is never set in a list.
+	Disabled bool `json:"disabled,omitempty"`
 }
 
 // PutUser is all that is known of a user.
@@ -102,6 +113,9 @@ type PutUser struct {
 	Locale     *string         `json:"locale,omitempty"`
 	Department *string         `json:"department,omitempty"`
 	Attributes model.Variables `json:"attributes,omitzero"`
+	// SingleSignOn, if false, unties the user from their account at the identity provider, and ends their sign-ins.
+	// Only signing in ties them.
+	SingleSignOn *bool `json:"singleSignOn,omitempty"`
 	// RevokeTokens also revokes all the API tokens that the user has now.
 	RevokeTokens bool `json:"revokeTokens,omitempty"`
 	// IfMatch refuses the change as Stale unless it is the user's ETag. That of one who does not exist is "0".
@@ -121,9 +135,22 @@ type PatchUser struct {
 	Locale     *string         `json:"locale,omitempty"`
 	Department *string         `json:"department,omitempty"`
 	Attributes model.Variables `json:"attributes,omitzero"`
-	// RevokeTokens and IfMatch are as in PutUser.
+	// SingleSignOn, RevokeTokens and IfMatch are as in PutUser.
+	SingleSignOn *bool  `json:"singleSignOn,omitempty"`
 	RevokeTokens bool   `json:"revokeTokens,omitempty"`
 	IfMatch      string `json:"-"`
+}
+
+// PatchMe is a change to oneself. A field that is nil stays as it was.
+type PatchMe struct {
+	// Locale is a language tag. Empty leaves the language to the browser.
+	Locale *string `json:"locale,omitempty"`
+}
+
+// PasswordChange replaces one's own password. The new one has at least 8 characters.
+type PasswordChange struct {
+	Current string `json:"current"`
+	New     string `json:"new"`
 }
 
 // Group is a name that users share.

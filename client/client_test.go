@@ -192,6 +192,7 @@ func people(t *testing.T, s *site) {
 	_, err = ana.Me(ctx)
 	same(t, api.CodeOf(err), api.Unauthenticated)
 	must(c.CreateToken(ctx, api.CreateToken{User: "ana", Name: "kept"}))(t)
+	directory(t, s)
 	must(0, c.RevokeToken(ctx, must(c.CreateToken(ctx, api.CreateToken{User: "ana"}))(t).ID))(t)
 }
 
@@ -229,6 +230,9 @@ func queries(t *testing.T, s *site) {
 		func(c api.Service) string { return text(c.User(ctx, "ana")) },
 		func(c api.Service) string { return text(c.Users(ctx, api.UserQuery{Search: "an"})) },
 		func(c api.Service) string { return text(c.Colleagues(ctx, api.UserQuery{})) },
+		func(c api.Service) string { return text(c.Groups(ctx, one)) },
+		func(c api.Service) string { return text(c.Department(ctx, "ops")) },
+		func(c api.Service) string { return text(c.Departments(ctx, one)) },
 		func(c api.Service) string { return text(c.Tokens(ctx, api.Paging{})) },
 		func(c api.Service) string { return text(c.InstanceHistory(ctx, "i", api.Paging{})) },
 		func(c api.Service) string { return text(c.DefinitionHistory(ctx, "d", one)) },

@@ -92,3 +92,14 @@ func (c *Client) Department(ctx context.Context, id string) (api.Department, err
 func (c *Client) Departments(ctx context.Context, paging api.Paging) (api.Page[api.Department], error) {
 	return list[api.Department](ctx, c, at("/v1/departments"), paging)
 }
+
+// PatchMe implements [api.Service].
+func (c *Client) PatchMe(ctx context.Context, patch api.PatchMe) (api.User, error) {
+	return get[api.User](ctx, c, withJSON(at("/v1/me"), http.MethodPatch, patch))
+}
+
+// ChangePassword implements [api.Service].
+func (c *Client) ChangePassword(ctx context.Context, change api.PasswordChange) error {
+	_, err := post[wire.None](ctx, c, at("/v1/me/password"), change)
+	return err
+}

@@ -2,6 +2,7 @@ package client
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -21,6 +22,8 @@ import (
 type request struct {
 	method, path string
 	body         []byte
+	// maxBytes, if set, replaces the limit on the body.
+	maxBytes int
 	// upload, if set, is streamed in place of the body.
 	upload *api.Upload
 	header http.Header
@@ -134,9 +137,9 @@ func (c *Client) send(ctx context.Context, r request) (*http.Response, error) {
 	if r.err != nil {
 		return nil, r.err
 	}
-	if len(r.body) > wire.MaxRequestBytes {
+	if limit := cmp.Or(r.maxBytes, wire.MaxRequestBytes); len(r.body) > limit {
 		return nil, api.TooLarge.Errorf("the request is %d KiB, and the limit is %d KiB; send less", len(r.body)>>10,
-			wire.MaxRequestBytes>>10)
+			limit>>10)
 	}
 	if err := c.identify(ctx, r.header); err != nil {
 		return nil, err

@@ -39,6 +39,8 @@ type Areas struct {
 	Signals *changes.Signals
 	Budget  *spawn.Budget
 	SignIns *people.SignIns
+	// ReadStaffList is an adapter, which the core may not import.
+	ReadStaffList values.ReadSheet
 	// Redo runs a subscriber's work again. It is set once there are subscribers.
 	Redo operations.Redo
 	// ReadDecisionTable is an adapter, which the core may not import.
@@ -111,7 +113,10 @@ func (a *Areas) Timers(caller *access.Caller) timers.Handler {
 
 // People changes users and tokens.
 func (a *Areas) People(caller *access.Caller) people.Handler {
-	return people.Handler{Caller: caller, Store: a.Store, Views: a.Views, SignIns: a.SignIns}
+	return people.Handler{
+		Caller: caller, Store: a.Store, Views: a.Views, SignIns: a.SignIns, Locks: &a.locks,
+		ReadSheet: a.ReadStaffList,
+	}
 }
 
 // Organisation changes delegations, calendars and decision tables, and hands work over.

@@ -50,9 +50,11 @@ type IdentityLinked struct {
 type UserProvisioned struct {
 	ExternalID string `json:"externalId,omitempty"`
 	// UserName is set once it differs from the user's id, which cannot change.
-	UserName   string `json:"userName,omitempty"`
-	GivenName  string `json:"givenName,omitempty"`
-	FamilyName string `json:"familyName,omitempty"`
+	UserName string `json:"userName,omitempty"`
+	// Department is what the client calls the user's. A move to another makes it void.
+	Department string `json:"department,omitempty"`
+	// Kept holds, by their paths, the attributes that have no place in a user.
+	Kept map[string]string `json:"kept,omitempty"`
 	// Deleted hides the user, who is disabled, from SCIM clients.
 	Deleted bool `json:"deleted,omitempty"`
 }

@@ -88,6 +88,7 @@ func recordEverything(n Node, clock stoppedClock) {
 			ID: "kit", Data: model.Variables{"budget": 1.5},
 			Participants: map[string]model.Rules{"clerk": {{UserIDs: []string{"ana"}}}},
 		}))
+	recordDirectory(n)
 	recordVersions(n)
 
 	Must(n.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: Must(os.ReadFile("testdata/everything.yaml"))}}))

@@ -1,6 +1,7 @@
 package directory
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates"
@@ -34,4 +35,23 @@ func (g *Group) Apply(fact events.Fact, _ time.Time, _ string) error {
 		return &aggregates.UnknownFactError{Kind: events.KindGroup, ID: g.ID, Fact: fact}
 	}
 	return nil
+}
+
+// DisplayName is the group's name, or else its id.
+func (g *Group) DisplayName() string { return cmp.Or(g.Name, g.ID) }
+
+// Save makes the group exist even without members. Saving the same changes nothing.
+func (g *Group) Save(saved events.GroupSaved) []events.Fact {
+	if g.Saved && saved == g.GroupSaved {
+		return nil
+	}
+	return []events.Fact{&saved}
+}
+
+// Delete undoes Save.
+func (g *Group) Delete() []events.Fact {
+	if !g.Saved {
+		return nil
+	}
+	return []events.Fact{&events.GroupDeleted{}}
 }

@@ -30,6 +30,9 @@ func CheckEmail(email string) error {
 	return nil
 }
 
+// IsLocale reports whether a text has the form of a language tag.
+func IsLocale(text string) bool { return localePattern.MatchString(text) }
+
 // profileAfter is the profile with the fields that a change gives.
 func (u *User) profileAfter(put api.PutUser) (profile events.ProfileSaved, err error) {
 	profile = events.ProfileSaved{
@@ -39,7 +42,7 @@ func (u *User) profileAfter(put api.PutUser) (profile events.ProfileSaved, err e
 	if err := CheckEmail(profile.Email); err != nil {
 		return profile, err
 	}
-	if profile.Locale != "" && !localePattern.MatchString(profile.Locale) {
+	if profile.Locale != "" && !IsLocale(profile.Locale) {
 		return profile, api.InvalidRequest.Errorf("the locale %.40q is not a language tag; write one like en or zh-CN",
 			profile.Locale)
 	}
@@ -79,7 +82,7 @@ func (p *Person) Patched(patch api.PatchUser) api.PutUser {
 		Name: given(patch.Name, p.Name), Password: patch.Password, Roles: patch.Roles, Groups: patch.Groups,
 		Manager: given(patch.Manager, p.Manager), Disabled: given(patch.Disabled, p.Disabled),
 		Email: patch.Email, Locale: patch.Locale, Department: patch.Department, Attributes: patch.Attributes,
-		RevokeTokens: patch.RevokeTokens, IfMatch: patch.IfMatch,
+		SingleSignOn: patch.SingleSignOn, RevokeTokens: patch.RevokeTokens, IfMatch: patch.IfMatch,
 	}
 	if patch.Roles == nil {
 		put.Roles = convert[api.Role](p.Roles)

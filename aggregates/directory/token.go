@@ -53,5 +53,5 @@ func (t *Token) Opens(hash string, now time.Time) bool {
 // Serves reports whether the token's user may still use it: they are enabled, and a sign-in has not been ended.
 func (t *Token) Serves(user *User) bool {
 	return user.Registered && !user.Disabled &&
-		(!t.IsSignIn() || t.Issued.Generation == user.Generation || t.ID == user.KeptSignIn)
+		(!t.IsSignIn() || t.Issued.Generation == user.Generation || user.KeptSignIn != "" && t.ID == user.KeptSignIn)
 }

@@ -2,8 +2,6 @@
 package directory
 
 import (
-	"cmp"
-	"maps"
 	"reflect"
 	"slices"
 	"strconv"
@@ -15,7 +13,6 @@ import (
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
-	"github.com/flowledger/flowledger/model"
 )
 
 // MaxGroups is how many groups one person may be in.
@@ -30,16 +27,6 @@ var (
 	ErrLastAdmin     = api.InvalidRequest.Errorf("no other admin can sign in; make someone else an admin first")
 )
 
-// Person is all that is known of a user, but for how they sign in.
-type Person struct {
-	ID string
-	events.UserSaved
-	events.ProfileSaved
-	// Successor stands for the user while they are disabled.
-	Successor   string                 `json:",omitempty"`
-	Provisioned events.UserProvisioned `json:",omitzero"`
-}
-
 // User is a person or a program.
 type User struct {
 	Person
@@ -49,8 +36,6 @@ type User struct {
 	Generation int
 	// KeptSignIn is the id of the sign-in with which the user last changed their own password.
 	KeptSignIn string
-	// Identity is the account at an identity provider that may sign in as the user.
-	Identity events.IdentityLinked
 	// changes counts the events.
 	changes int
 }
@@ -77,16 +62,10 @@ func (u *User) Apply(fact events.Fact, _ time.Time, _ string) error {
 		u.Generation, u.KeptSignIn = u.Generation+1, ""
 	case *events.SignInKept:
 		u.KeptSignIn = f.Token
-	case *events.ProfileSaved:
-		u.ProfileSaved = *f
-	case *events.SuccessorNamed:
-		u.Successor = f.Successor
-	case *events.IdentityLinked:
-		u.Identity = *f
-	case *events.UserProvisioned:
-		u.Provisioned = *f
 	default:
-		return &aggregates.UnknownFactError{Kind: events.KindUser, ID: u.ID, Fact: fact}
+		if !u.Describe(fact) {
+			return &aggregates.UnknownFactError{Kind: events.KindUser, ID: u.ID, Fact: fact}
+		}
 	}
 	u.changes++
 	return nil
@@ -178,6 +157,9 @@ func (u *User) Save(put api.PutUser, passwordHash string) (facts []events.Fact, 
 	if !sameProfile(profile, u.ProfileSaved) {
 		facts = append(facts, &profile)
 	}
+	if !given(put.SingleSignOn, true) && u.Identity.Subject != "" {
+		facts = append(facts, &events.IdentityLinked{}, &events.SignInsEnded{})
+	}
 	if passwordHash != "" && passwordHash != u.PasswordHash {
 		facts = append(facts, &events.PasswordSet{Hash: passwordHash})
 	}
@@ -201,15 +183,4 @@ func distinct[T comparable](list []T) (once []T) {
 		}
 	}
 	return once
-}
-
-// Present is the user as callers see them.
-func (p *Person) Present(etag string) api.User {
-	user := api.User{
-		ID: p.ID, Name: cmp.Or(p.Name, p.ID), Manager: p.Manager, Disabled: p.Disabled, ETag: etag,
-		Roles: append([]api.Role{}, convert[api.Role](p.Roles)...), Groups: append([]string{}, p.Groups...),
-		Email: p.Email, Locale: p.Locale, Department: p.Department, Successor: p.Successor, Attributes: model.Variables{},
-	}
-	maps.Copy(user.Attributes, values.Clone(p.Attributes))
-	return user
 }

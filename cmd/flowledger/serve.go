@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/flowledger/flowledger/internal/web/sso"
+
 	"github.com/spf13/cobra"
 
 	"github.com/flowledger/flowledger"
@@ -28,6 +30,9 @@ func (c *cli) serve() *cobra.Command {
 		networks, err := proxies.Parse(strings.Join(trusted, ","))
 		if err != nil {
 			return usagef("--trusted-proxies: %v", err)
+		}
+		if err := sso.Config(config.SingleSignOn).Check(); err != nil {
+			return usagef("%v; see the --oidc flags", err)
 		}
 		s.logger = c.logger(level)
 		config.Logger, config.TrustedProxies = s.logger, networks
@@ -53,6 +58,7 @@ func (c *cli) serve() *cobra.Command {
 	flags.StringVar(&s.pprof, "pprof", "", "serve Go profiles on this `ADDRESS`, to anyone who can reach it")
 	alsoVariables(flags, "listen", "data", "log", "views", "cache-mib", "tls-cert", "tls-key", "trusted-proxies",
 		"log-level", "pprof", "known-users", "files", "max-file")
+	addSignOnFlags(flags, &config.SingleSignOn)
 	command.Long = command.Short + `.
 
 ` + tokenVariable + ` sets the root token. Without it one is made on the first

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -9,8 +10,8 @@ import (
 	"github.com/flowledger/flowledger/client"
 )
 
-var tokenColumns = columns[api.Token]{"ID USER NAME CREATED", func(t api.Token) []string {
-	return []string{t.ID, t.User, t.Name, localTime(t.CreatedAt)}
+var tokenColumns = columns[api.Token]{"ID USER NAME CREATED EXPIRES", func(t api.Token) []string {
+	return []string{t.ID, t.User, t.Name, localTime(t.CreatedAt), localTimeOf(t.ExpiresAt)}
 }}
 
 func (c *cli) tokens() *cobra.Command {
@@ -38,10 +39,21 @@ func (c *cli) listTokens() *cobra.Command {
 }
 
 func (c *cli) createToken() *cobra.Command {
-	var name string
+	var name, expires string
 	command := c.online("create USER", "Make a token for a user, and print it this once",
 		func(ctx context.Context, server *client.Client, args []string) error {
-			token, err := server.CreateToken(ctx, api.CreateToken{User: args[0], Name: name})
+			request := api.CreateToken{User: args[0], Name: name}
+			if expires != "" {
+				at, err := time.ParseInLocation(time.DateOnly, expires, time.Local)
+				if err != nil {
+					at, err = time.Parse(time.RFC3339, expires)
+				}
+				if err != nil {
+					return usagef("--expires-at takes a day such as 2030-01-31, or a time such as 2030-01-31T12:00:00Z")
+				}
+				request.ExpiresAt = &at
+			}
+			token, err := server.CreateToken(ctx, request)
 			if err != nil {
 				return err
 			}
@@ -51,5 +63,6 @@ func (c *cli) createToken() *cobra.Command {
 			})
 		})
 	command.Flags().StringVar(&name, "name", "", "a `NAME` that says what it is for")
+	command.Flags().StringVar(&expires, "expires-at", "", "stop it working at this `TIME`, or when this day begins")
 	return command
 }

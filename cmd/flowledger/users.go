@@ -7,7 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"strings"
+
+	"github.com/flowledger/flowledger/model"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
@@ -17,16 +20,17 @@ import (
 	"github.com/flowledger/flowledger/client"
 )
 
-var userColumns = columns[api.User]{"ID NAME ROLES GROUPS MANAGER STATE", func(u api.User) []string {
-	return []string{u.ID, u.Name, commas(u.Roles), commas(u.Groups), u.Manager, when(u.Disabled, "disabled")}
+var userColumns = columns[api.User]{"ID NAME ROLES GROUPS MANAGER DEPARTMENT STATE", func(u api.User) []string {
+	return []string{u.ID, u.Name, commas(u.Roles), commas(u.Groups), u.Manager, u.Department, when(u.Disabled, "disabled")}
 }}
 
 func (c *cli) users() *cobra.Command {
 	command := commandGroup("users", "List, add and change users", c.listUsers, c.showUser(), c.putUser(),
-		c.handOverUser())
+		c.handOverUser(), c.importStaff(), c.changePassword())
 	command.Example = `  flowledger users put ana --name "Ana Ruiz" --roles admin --password-stdin
   flowledger users put lin --groups staff --manager ana
-  flowledger users put lin --disabled --revoke-tokens`
+  flowledger users put lin --disabled --revoke-tokens
+  flowledger users import staff.xlsx --dry-run`
 	return command
 }
 
@@ -38,6 +42,9 @@ func (c *cli) listUsers() *cobra.Command {
 			return server.Users(ctx, query)
 		})
 	command.Flags().StringVar(&query.Search, "search", "", "only those whose id or name holds this `TEXT`")
+	command.Flags().StringVar(&query.Group, "group", "", "only the members of this `GROUP`")
+	command.Flags().StringVar(&query.Department, "department", "", "only those in the department with this `ID`")
+	command.Flags().StringVar(&query.Manager, "manager", "", "only those whose manager has this `ID`")
 	return command
 }
 
@@ -61,7 +68,11 @@ func (c *cli) showUser() *cobra.Command {
 	return command
 }
 
-func (c *cli) printUser(user api.User) { userColumns.print(c, []api.User{user}) }
+func (c *cli) printUser(user api.User) {
+	userColumns.print(c, []api.User{user})
+	c.facts("Email", user.Email, "Locale", user.Locale, "Attributes",
+		when(len(user.Attributes) > 0, compactJSON(user.Attributes)), "Successor", user.Successor)
+}
 
 func (c *cli) putUser() *cobra.Command {
 	var (
@@ -69,6 +80,8 @@ func (c *cli) putUser() *cobra.Command {
 		given       api.PutUser
 		roles       []string
 		hasPassword bool
+		attributes  []string
+		untie       bool
 	)
 	command = c.online("put ID", "Add a user, or change what the flags name and keep the rest",
 		func(ctx context.Context, server *client.Client, args []string) error {
@@ -76,12 +89,21 @@ func (c *cli) putUser() *cobra.Command {
 				given.Roles = append(given.Roles, api.Role(role))
 			}
 			if hasPassword {
-				password, err := c.readPassword()
+				password, err := c.readPassword("Password", bufio.NewReader(c.in))
 				if err != nil {
 					return err
 				}
 				given.Password = password
 			}
+			given.Attributes = model.Variables{}
+			for _, attribute := range attributes {
+				name, text, found := strings.Cut(attribute, "=")
+				if !found || name == "" {
+					return usagef("--attribute takes NAME=TEXT, not %q", attribute)
+				}
+				given.Attributes[name] = text
+			}
+			given.SingleSignOn = pick(untie, new(false), nil)
 			saved, err := changeUser(ctx, server, args[0], given, command.Flags().Changed)
 			if err != nil {
 				return err
@@ -95,6 +117,11 @@ func (c *cli) putUser() *cobra.Command {
 		"all their `ROLES`, with commas between: admin, designer, app, worker, user")
 	flags.StringSliceVar(&given.Groups, "groups", nil, "all their `GROUPS`, with commas between")
 	flags.StringVar(&given.Manager, "manager", "", "their manager's `ID`")
+	given.Email = flags.String("email", "", "their mail `ADDRESS`")
+	given.Locale = flags.String("locale", "", "their language, as a `TAG` such as en or zh-CN")
+	given.Department = flags.String("department", "", "their department's `ID`; one that is new is made")
+	flags.StringArrayVar(&attributes, "attribute", nil, "set one attribute as `NAME=TEXT`, or remove it with NAME=")
+	flags.BoolVar(&untie, "reset-sign-on", false, "untie them from their account at the identity provider")
 	flags.BoolVar(&given.Disabled, "disabled", false,
 		"end their sign-ins, and stop their API tokens until --disabled=false")
 	flags.BoolVar(&given.RevokeTokens, "revoke-tokens", false, "revoke all their API tokens for good")
@@ -115,18 +142,36 @@ func changeUser(
 			return api.User{}, err
 		}
 		saved, err := server.PutUser(ctx, id, api.PutUser{
-			Name:     pick(isGiven("name"), given.Name, known.Name),
-			Roles:    pick(isGiven("roles"), given.Roles, known.Roles),
-			Groups:   pick(isGiven("groups"), given.Groups, known.Groups),
-			Manager:  pick(isGiven("manager"), given.Manager, known.Manager),
-			Disabled: pick(isGiven("disabled"), given.Disabled, known.Disabled),
-			IfMatch:  cmp.Or(given.IfMatch, known.ETag),
-			Password: given.Password, RevokeTokens: given.RevokeTokens,
+			Name:         pick(isGiven("name"), given.Name, known.Name),
+			Roles:        pick(isGiven("roles"), given.Roles, known.Roles),
+			Groups:       pick(isGiven("groups"), given.Groups, known.Groups),
+			Manager:      pick(isGiven("manager"), given.Manager, known.Manager),
+			Disabled:     pick(isGiven("disabled"), given.Disabled, known.Disabled),
+			IfMatch:      cmp.Or(given.IfMatch, known.ETag),
+			Email:        pick(isGiven("email"), given.Email, nil),
+			Locale:       pick(isGiven("locale"), given.Locale, nil),
+			Department:   pick(isGiven("department"), given.Department, nil),
+			Attributes:   pick(isGiven("attribute"), withAttributes(known.Attributes, given.Attributes), nil),
+			SingleSignOn: given.SingleSignOn,
+			Password:     given.Password, RevokeTokens: given.RevokeTokens,
 		})
 		if !errors.Is(err, api.Stale) || given.IfMatch != "" {
 			return saved, err
 		}
 	}
+}
+
+// withAttributes removes those that are given as empty.
+func withAttributes(known, given model.Variables) model.Variables {
+	all := model.Variables{}
+	maps.Copy(all, known)
+	for name, text := range given {
+		all[name] = text
+		if text == "" {
+			delete(all, name)
+		}
+	}
+	return all
 }
 
 func pick[T any](first bool, a, b T) T {
@@ -136,9 +181,28 @@ func pick[T any](first bool, a, b T) T {
 	return b
 }
 
+func (c *cli) changePassword() *cobra.Command {
+	return c.online("password", "Change the caller's own password: the current and the new one are typed or piped in",
+		func(ctx context.Context, server *client.Client, _ []string) error {
+			piped := bufio.NewReader(c.in)
+			current, err := c.readPassword("Current password", piped)
+			if err != nil {
+				return err
+			}
+			next, err := c.readPassword("New password", piped)
+			if err != nil {
+				return err
+			}
+			if err := server.ChangePassword(ctx, api.PasswordChange{Current: current, New: next}); err != nil {
+				return err
+			}
+			return c.confirm("The password is changed, and the other sign-ins have ended.")
+		})
+}
+
 // readPassword keeps a password out of the shell's history and the list of processes.
-func (c *cli) readPassword() (string, error) {
-	line, err := c.readSecretLine()
+func (c *cli) readPassword(prompt string, piped *bufio.Reader) (string, error) {
+	line, err := c.readSecretLine(prompt, piped)
 	if err != nil {
 		return "", err
 	}
@@ -149,14 +213,14 @@ func (c *cli) readPassword() (string, error) {
 	return password, nil
 }
 
-func (c *cli) readSecretLine() (string, error) {
+func (c *cli) readSecretLine(prompt string, piped *bufio.Reader) (string, error) {
 	if descriptor, ok := terminalOf(c.in); ok {
-		fmt.Fprint(c.err, "Password: ")
+		fmt.Fprint(c.err, prompt+": ")
 		typed, err := term.ReadPassword(descriptor)
 		fmt.Fprintln(c.err)
 		return string(typed), err
 	}
-	line, err := bufio.NewReader(c.in).ReadString('\n')
+	line, err := piped.ReadString('\n')
 	if errors.Is(err, io.EOF) {
 		return line, nil
 	}

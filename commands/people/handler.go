@@ -4,6 +4,9 @@ package people
 import (
 	"context"
 
+	"github.com/flowledger/flowledger/aggregates/values"
+	"github.com/flowledger/flowledger/internal/base/locks"
+
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
@@ -15,6 +18,9 @@ type Handler struct {
 	Store   *repository.Store
 	Views   *readmodels.ReadModels
 	SignIns *SignIns
+	// Locks queues staff lists, which ReadSheet reads.
+	Locks     *locks.Table
+	ReadSheet values.ReadSheet
 }
 
 // lock makes the changes that decide by other users or departments take turns, on all nodes.

@@ -8,6 +8,8 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/flowledger/flowledger/internal/web/sso"
+
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/commands/people"
@@ -32,6 +34,7 @@ type Config struct {
 	MaxFileBytes     int64
 	AdminToken       string
 	TrustedProxies   proxies.Trusted
+	SingleSignOn     sso.Config
 	CacheMiB         int
 	Logger           *slog.Logger
 	Clock            repository.Clock

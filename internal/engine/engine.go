@@ -52,6 +52,9 @@ func Open(config Config) (*Engine, error) {
 	if config.Data == "" && (config.Log == "" || config.Views == "") {
 		return nil, errors.New("flowledger: set Config.Data to a folder for the embedded stores")
 	}
+	if err := config.SingleSignOn.Check(); err != nil {
+		return nil, err
+	}
 	config.Logger = cmp.Or(config.Logger, slog.Default())
 	files, err := stores.OpenFiles(context.Background(), config.Files, config.Log, config.Data)
 	if err != nil {
@@ -97,11 +100,14 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	e.commands = &commands.Areas{
 		Store: store, Views: e.views, Queries: e.queries, Signals: changes.NewSignals(),
 		Budget: &spawn.Budget{Limit: cmp.Or(config.SpawnLimit, spawn.DefaultLimit)}, SignIns: config.signIns(views),
+		ReadStaffList: sheet.Read,
 	}
 	e.commands.ReadDecisionTable, e.knownUsers = sheet.ReadValues, config.KnownUsers
 	store.Feed.Observe(e.commands.Signals.Observe)
 	e.authenticator = identity.NewAuthenticator(store, config.AdminToken)
-	e.handler = sync.OnceValue(func() http.Handler { return config.TrustedProxies.Reveal(e.newHandler()) })
+	e.handler = sync.OnceValue(
+		func() http.Handler { return config.TrustedProxies.Reveal(e.newHandler(config.SingleSignOn)) },
+	)
 
 	router, err := e.newRouter()
 	if err != nil {

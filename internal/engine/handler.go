@@ -5,6 +5,9 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/flowledger/flowledger/internal/web/scim"
+	"github.com/flowledger/flowledger/internal/web/sso"
+
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -15,7 +18,7 @@ import (
 	"github.com/flowledger/flowledger/internal/web/httpapi"
 )
 
-func (e *Engine) newHandler() http.Handler {
+func (e *Engine) newHandler(signOn sso.Config) http.Handler {
 	requests := prometheus.NewHistogramVec(prometheus.HistogramOpts{
 		Name:    "flowledger_request_seconds",
 		Help:    "How long commands and queries take, by operation and by the code of their refusal.",
@@ -25,11 +28,16 @@ func (e *Engine) newHandler() http.Handler {
 	registry.MustRegister(requests, metrics{e},
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	registry.MustRegister(fileMetrics(e.store.Files)...)
+	observe := func(operation string, code api.Code, took time.Duration) {
+		requests.WithLabelValues(operation, string(cmp.Or(code, "ok"))).Observe(took.Seconds())
+	}
+	others := http.NewServeMux()
+	others.Handle(scim.Prefix+"/", scim.New(entrance{e}, scim.Options{Logger: e.store.Logger, Observe: observe}))
+	others.Handle("/", console.New(e.Gate(), console.Options{
+		Logger: e.store.Logger, Now: e.store.Clock.Now, SignOn: sso.New(signOn), Observe: observe,
+	}))
 	return httpapi.New(e.Gate(), httpapi.Options{
 		Logger: e.store.Logger, Metrics: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), Version: release.Version(),
-		Fallback: console.New(e.Gate(), console.Options{Logger: e.store.Logger, Now: e.store.Clock.Now}),
-		Observe: func(operation string, code api.Code, took time.Duration) {
-			requests.WithLabelValues(operation, string(cmp.Or(code, "ok"))).Observe(took.Seconds())
-		},
+		Fallback: others, Observe: observe,
 	})
 }

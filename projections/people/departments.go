@@ -43,7 +43,7 @@ func (v View) HeadedBy(ctx context.Context, user string) ([]string, error) {
 	return v.ids(ctx, headedBy.Prefix(v.Tenant, user))
 }
 
-// DepartmentsNamed gives the ids of the departments with a name, in any letter case.
+// DepartmentsNamed gives the ids of the departments with a name or an id, in any letter case.
 func (v View) DepartmentsNamed(ctx context.Context, name string) ([]string, error) {
 	return v.ids(ctx, byDepartmentName.Prefix(v.Tenant, strings.ToLower(name)))
 }

@@ -75,16 +75,7 @@ func projectUser(tx *projections.Transaction, tenant, id string, e *events.Event
 	}
 	before := row.Person
 	row.Changes = e.Revision + 1
-	switch f := e.Fact.(type) {
-	case *events.UserSaved:
-		row.UserSaved = *f
-	case *events.ProfileSaved:
-		row.ProfileSaved = *f
-	case *events.SuccessorNamed:
-		row.Successor = f.Successor
-	case *events.UserProvisioned:
-		row.Provisioned = *f
-	}
+	row.Describe(e.Fact)
 	if err := count(tx, tenant, &before, &row.Person, -1); err != nil {
 		return err
 	}

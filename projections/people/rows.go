@@ -20,12 +20,13 @@ const (
 	byUserName        sorted.List = 'n' // tenant, SCIM user name in lower case: id
 	byExternalID      sorted.List = 'x' // tenant, SCIM external id: id
 	byEmail           sorted.List = 'e' // tenant, mail address in lower case: id
+	byIdentity        sorted.List = 'i' // tenant, issuer, subject: id
 	provisionable     sorted.List = 's' // tenant: id, unless deleted through SCIM
 	allGroups         sorted.List = 'r' // tenant: id
 	allDepartments    sorted.List = 'p' // tenant: id
 	children          sorted.List = 'c' // tenant, parent: id
 	headedBy          sorted.List = 'h' // tenant, head: id
-	byDepartmentName  sorted.List = 'N' // tenant, name in lower case: id
+	byDepartmentName  sorted.List = 'N' // tenant, name or id in lower case: id
 	allTokens         sorted.List = 't' // tenant: id
 )
 
@@ -63,14 +64,17 @@ func (u *userRow) Entries(add func(string)) {
 	if u.Manager != "" {
 		add(underManager.Entry(searched, u.Tenant, u.Manager))
 	}
-	add(byUserName.Entry(u.ID, u.Tenant, strings.ToLower(cmp.Or(u.Provisioned.UserName, u.ID))))
+	add(byUserName.Entry(u.ID, u.Tenant, strings.ToLower(u.UserName())))
 	if u.Provisioned.ExternalID != "" {
 		add(byExternalID.Entry(u.ID, u.Tenant, u.Provisioned.ExternalID))
 	}
 	if u.Email != "" {
 		add(byEmail.Entry(u.ID, u.Tenant, strings.ToLower(u.Email)))
 	}
-	if !u.Provisioned.Deleted || !u.Disabled {
+	if u.Identity.Subject != "" {
+		add(byIdentity.Entry(u.ID, u.Tenant, u.Identity.Issuer, u.Identity.Subject))
+	}
+	if !u.IsDeprovisioned() {
 		add(provisionable.Entry(u.ID, u.Tenant))
 	}
 }
@@ -95,6 +99,7 @@ func (d *departmentRow) Entries(add func(string)) {
 	}
 	add(allDepartments.Entry(d.ID, d.Tenant))
 	add(children.Entry(d.ID, d.Tenant, d.Parent))
+	add(byDepartmentName.Entry(d.ID, d.Tenant, strings.ToLower(d.ID)))
 	add(byDepartmentName.Entry(d.ID, d.Tenant, strings.ToLower(cmp.Or(d.Name, d.ID))))
 	if d.Head != "" {
 		add(headedBy.Entry(d.ID, d.Tenant, d.Head))

@@ -20,7 +20,10 @@ func (h Handler) Colleagues(ctx context.Context, query api.UserQuery) (api.Page[
 	}
 	colleagues := api.Page[api.Colleague]{Items: make([]api.Colleague, len(users.Items)), Next: users.Next}
 	for i, user := range users.Items {
-		colleagues.Items[i] = api.Colleague{ID: user.ID, Name: user.Name}
+		colleagues.Items[i], err = h.colleagueOf(ctx, user)
+		if err != nil {
+			return api.Page[api.Colleague]{}, err
+		}
 	}
 	return colleagues, nil
 }
@@ -40,5 +43,18 @@ func (h Handler) Colleague(ctx context.Context, id string) (api.Colleague, error
 	if !user.Registered {
 		return api.Colleague{}, directory.UserNotFound(id)
 	}
-	return api.Colleague{ID: id, Name: cmp.Or(user.Name, id)}, nil
+	return h.colleagueOf(ctx, user.Present(""))
+}
+
+func (h Handler) colleagueOf(ctx context.Context, user api.User) (api.Colleague, error) {
+	colleague := api.Colleague{ID: user.ID, Name: user.Name, Disabled: user.Disabled}
+	if user.Department == "" {
+		return colleague, nil
+	}
+	department, err := h.Store.Departments.Recall(ctx, h.Caller, user.Department)
+	if err != nil {
+		return api.Colleague{}, err
+	}
+	colleague.Department = cmp.Or(department.Name, department.ID)
+	return colleague, nil
 }

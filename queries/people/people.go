@@ -38,6 +38,15 @@ func (h Handler) Me(ctx context.Context) (api.User, error) {
 	return me, nil
 }
 
+// HasPassword reports whether the caller has one.
+func (h Handler) HasPassword(ctx context.Context) (bool, error) {
+	user, err := h.Store.Users.Recall(ctx, h.Caller, h.Caller.ID)
+	if err != nil {
+		return false, err
+	}
+	return user.PasswordHash != "", nil
+}
+
 // User reads one user.
 func (h Handler) User(ctx context.Context, id string) (api.User, error) {
 	role := api.RoleAuditor

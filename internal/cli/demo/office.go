@@ -71,6 +71,9 @@ func Seed(ctx context.Context, engine Engine, clock *Clock) (Office, error) {
 			return office, err
 		}
 	}
+	if err := seedDepartments(ctx, admin); err != nil {
+		return office, err
+	}
 	if err := deployExamples(ctx, admin); err != nil {
 		return office, err
 	}

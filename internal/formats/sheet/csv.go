@@ -69,11 +69,10 @@ func separatorOf(text []byte) (separator rune, rest []byte) {
 	if named := separatorLine.FindSubmatch(text); named != nil {
 		return rune(named[1][0]), text[len(named[0]):]
 	}
-	const lookedAt = 10
 	separator, firstLine, most := ',', math.MaxInt, 0
 	for _, candidate := range ",;\t|" {
 		reader := newReader(text, candidate)
-		for range lookedAt {
+		for range longestTitle {
 			cells, err := reader.Read()
 			if err != nil {
 				break

@@ -14,6 +14,8 @@ import (
 const (
 	maxRows  = 200_000
 	maxCells = 5_000_000
+	// longestTitle is how many rows may stand above the header.
+	longestTitle = 10
 )
 
 // Read gives the rows that are not blank, with each cell as a spreadsheet program shows it. Of a workbook it reads
@@ -21,7 +23,7 @@ const (
 func Read(file []byte) ([]values.Row, error) { return read(file, false) }
 
 // ReadValues is Read for a table to compute with. A workbook's numbers come exact and bare, however they are
-// rounded or decorated on the screen.
+// rounded or decorated on the screen, and a header such as "=approver" comes as it was typed.
 func ReadValues(file []byte) ([]values.Row, error) { return read(file, true) }
 
 func read(file []byte, bareNumbers bool) ([]values.Row, error) {

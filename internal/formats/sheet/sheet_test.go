@@ -110,3 +110,16 @@ func TestAWorkbookIsReadAsShownOrByItsValues(t *testing.T) {
 		t.Error(got)
 	}
 }
+
+func TestAHeaderThatLooksLikeAFormulaComesAsItWasTyped(t *testing.T) {
+	book := excelize.NewFile()
+	check(t, book.SetCellStr("Sheet1", "A1", "amount"))
+	for cell, formula := range map[string]string{"B1": "approver", "C1": "level2", "D1": "Z9"} {
+		check(t, book.SetCellFormula("Sheet1", cell, formula))
+	}
+	file, err := book.WriteToBuffer()
+	check(t, err)
+	if got := shown(t, ReadValues, file.Bytes()); got != "1:amount|=approver|=level2" {
+		t.Error(got)
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	excelize "github.com/xuri/excelize/v2"
 
@@ -40,7 +41,7 @@ func readWorkbook(file []byte, bareNumbers bool) ([]values.Row, error) {
 		if visible, _ := book.GetSheetVisible(name); !visible || name == numbersSummary {
 			continue
 		}
-		rows, err := rowsOf(book, name, false)
+		rows, err := rowsOf(book, name, excelize.Options{}, bareNumbers)
 		if err != nil {
 			return nil, err
 		}
@@ -48,7 +49,7 @@ func readWorkbook(file []byte, bareNumbers bool) ([]values.Row, error) {
 			continue
 		}
 		if bareNumbers {
-			stored, err := rowsOf(book, name, true)
+			stored, err := rowsOf(book, name, excelize.Options{RawCellValue: true}, false)
 			if err != nil {
 				return nil, err
 			}
@@ -79,7 +80,7 @@ func checkUnzippedSize(file []byte) error {
 	return nil
 }
 
-func rowsOf(book *excelize.File, sheet string, asStored bool) ([]values.Row, error) {
+func rowsOf(book *excelize.File, sheet string, options excelize.Options, formulaHeaders bool) ([]values.Row, error) {
 	rows, err := book.Rows(sheet)
 	if err != nil {
 		return nil, errNoWorkbook
@@ -87,9 +88,12 @@ func rowsOf(book *excelize.File, sheet string, asStored bool) ([]values.Row, err
 	defer rows.Close()
 	var t table
 	for number := 1; rows.Next(); number++ {
-		cells, err := rows.Columns(excelize.Options{RawCellValue: asStored})
+		cells, err := rows.Columns(options)
 		if err != nil {
 			return nil, errNoWorkbook
+		}
+		if formulaHeaders && len(t.rows) < longestTitle {
+			restoreFormulas(book, sheet, number, cells)
 		}
 		if err := t.add(number, cells); err != nil {
 			return nil, err
@@ -100,6 +104,23 @@ func rowsOf(book *excelize.File, sheet string, asStored bool) ([]values.Row, err
 	}
 	return t.rows, nil
 }
+
+// restoreFormulas gives back a header such as "=approver", which a spreadsheet has taken for a formula without a value.
+func restoreFormulas(book *excelize.File, sheet string, row int, cells []string) {
+	for i, cell := range cells {
+		if cell != "" && cell != "0" && !strings.HasPrefix(cell, "#") {
+			continue
+		}
+		// The library has just read this cell, so neither call can fail.
+		name, _ := excelize.CoordinatesToCellName(i+1, row)
+		if formula, _ := book.GetCellFormula(sheet, name); bareName.MatchString(formula) {
+			cells[i] = "=" + strings.TrimPrefix(formula, "=")
+		}
+	}
+}
+
+// bareName matches a formula of words alone, which is no reference such as A1.
+var bareName = regexp.MustCompile(`^=?[\pL_](?:[\pL_ ]*|[\pL_ ]{3,}[\pL\d_ ]*)$`)
 
 // noQuantity matches what is stored as a number and shown as something else: a date, a time, a code with leading
 // zeros, or a truth value.

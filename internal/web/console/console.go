@@ -12,6 +12,9 @@ import (
 	"net/http"
 	"time"
 
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/web/sso"
+
 	"github.com/flowledger/flowledger/internal/web/gate"
 )
 
@@ -21,6 +24,9 @@ type Options struct {
 	Logger *slog.Logger
 	// Now is the engine's clock, by which pages say how long ago things were.
 	Now func() time.Time
+	// SignOn offers single sign-on, and needs Observe, which hears how each attempt has ended.
+	SignOn  *sso.Provider
+	Observe func(operation string, code api.Code, took time.Duration)
 }
 
 type console struct {
@@ -45,6 +51,8 @@ func New(g gate.Console, options Options) http.Handler {
 	mux.Handle("GET /sign-in", c.open((*visit).showSignIn))
 	mux.Handle("POST /sign-in", c.open((*visit).signIn))
 	mux.Handle("POST /files", c.open((*visit).upload)) // Its body is no form.
+	mux.Handle("GET /sign-in/sso", c.open((*visit).beginSignOn))
+	mux.Handle("GET "+callbackPath, c.open((*visit).finishSignOn))
 	mux.Handle("/", c.open((*visit).noSuchPage))
 	for pattern, serve := range routes {
 		mux.Handle(pattern, c.signedIn(serve))
@@ -67,6 +75,10 @@ func New(g gate.Console, options Options) http.Handler {
 var routes = map[string]func(*visit) error{
 	"GET /{$}":       (*visit).goHome,
 	"POST /sign-out": (*visit).signOut,
+
+	"GET /me":           (*visit).showMe,
+	"POST /me/language": (*visit).saveLanguage,
+	"POST /me/password": (*visit).changePassword,
 
 	"GET /inbox":                   (*visit).showInbox,
 	"GET /inbox/changes":           (*visit).streamInboxChanges,
@@ -111,22 +123,31 @@ var routes = map[string]func(*visit) error{
 	"POST /packages/{id}":            (*visit).savePackage,
 	"POST /packages/{id}/delete":     (*visit).deletePackage,
 
-	"GET /instances":               (*visit).showInstances,
-	"GET /instances/{id}":          (*visit).showInstance,
-	"POST /instances/{id}":         (*visit).actOnInstance,
-	"GET /instances/{id}/migrate":  (*visit).showMigration,
-	"POST /instances/{id}/migrate": (*visit).migrate,
-	"GET /audit":                   (*visit).showAudit,
-	"GET /users":                   (*visit).showUsers,
-	"GET /new-user":                (*visit).showUser,
-	"POST /new-user":               (*visit).saveUser,
-	"GET /users/{id}":              (*visit).showUser,
-	"POST /users/{id}":             (*visit).saveUser,
-	"GET /tokens":                  (*visit).showTokens,
-	"POST /tokens":                 (*visit).createToken,
-	"POST /tokens/{id}/revoke":     (*visit).revokeToken,
-	"GET /health":                  (*visit).showHealth,
-	"POST /health":                 (*visit).retryParked,
-	"GET /parked/{id}/dismiss":     (*visit).showDismiss,
-	"POST /parked/{id}/dismiss":    (*visit).dismissParked,
+	"GET /instances":                (*visit).showInstances,
+	"GET /instances/{id}":           (*visit).showInstance,
+	"POST /instances/{id}":          (*visit).actOnInstance,
+	"GET /instances/{id}/migrate":   (*visit).showMigration,
+	"POST /instances/{id}/migrate":  (*visit).migrate,
+	"GET /audit":                    (*visit).showAudit,
+	"GET /users":                    (*visit).showUsers,
+	"GET /new-user":                 (*visit).showUser,
+	"POST /new-user":                (*visit).saveUser,
+	"GET /users/{id}":               (*visit).showUser,
+	"POST /users/{id}":              (*visit).saveUser,
+	"GET /staff-list":               (*visit).showStaffList,
+	"POST /staff-list":              (*visit).previewStaffList,
+	"POST /staff-list/import":       (*visit).importStaffList,
+	"GET /departments":              (*visit).showDepartments,
+	"GET /new-department":           (*visit).showDepartment,
+	"POST /new-department":          (*visit).saveDepartment,
+	"GET /departments/{id}":         (*visit).showDepartment,
+	"POST /departments/{id}":        (*visit).saveDepartment,
+	"POST /departments/{id}/delete": (*visit).deleteDepartment,
+	"GET /tokens":                   (*visit).showTokens,
+	"POST /tokens":                  (*visit).createToken,
+	"POST /tokens/{id}/revoke":      (*visit).revokeToken,
+	"GET /health":                   (*visit).showHealth,
+	"POST /health":                  (*visit).retryParked,
+	"GET /parked/{id}/dismiss":      (*visit).showDismiss,
+	"POST /parked/{id}/dismiss":     (*visit).dismissParked,
 }

@@ -42,6 +42,7 @@ func (v *visit) menu() *menu {
 			entry("/instances", "play", v.t("Instances")),
 			entry("/audit", "list", v.t("Audit")),
 			entry("/users", "person", v.t("Users")),
+			entry("/departments", "tree", v.t("Departments")),
 			entry("/tokens", "key", v.t("Tokens")),
 			entry("/health", "pulse", v.t("Health")),
 		}})

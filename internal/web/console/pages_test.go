@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"testing"
 
+	"github.com/flowledger/flowledger/model"
+
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
@@ -33,6 +35,8 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 		return o.instance(must(o.admin.Instances(t.Context(), api.InstanceQuery{BusinessKey: key})).Items[0].ID)
 	}
 	o.callLate("expense")
+	must(o.admin.PatchUser(t.Context(), "omar",
+		api.PatchUser{Attributes: model.Variables{"grade": 7}}))
 	server, parked := byKey("P-2"), o.park(2)[0]
 	return o, seeded.Password, map[string]string{
 		"inbox": "/inbox", "done": "/inbox?view=done", "copied": "/inbox?view=cc",
@@ -52,6 +56,9 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 		"instance-faulted": "/instances/" + byKey("E-2").ID, "migrate": "/instances/" + server.ID + "/migrate",
 		"audit": "/audit", "users": "/users", "user": "/users/omar",
 		"new-user": "/new-user", "tokens": "/tokens", "health": "/health",
+		"me": "/me", "departments": "/departments", "department": "/departments/operations",
+		"new-department": "/new-department",
+		"staff-list":     "/staff-list", "staff-list-done": "/staff-list?created=2",
 		"dismiss": "/parked/" + parked.ID + "/dismiss", "sign-in": "/sign-in",
 	}
 }

@@ -15,13 +15,17 @@ func (v *visit) name(id string) string {
 	if id == "system" {
 		return v.t("The system")
 	}
-	name, known := v.names[id]
+	return cmp.Or(v.colleague(id).Name, id)
+}
+
+// colleague is empty for someone who is not registered, as people need not be.
+func (v *visit) colleague(id string) api.Colleague {
+	colleague, known := v.colleagues[id]
 	if !known {
-		colleague, _ := v.session.Colleague(v.ctx, id) // People need not be registered.
-		name = cmp.Or(colleague.Name, id)
-		v.names[id] = name
+		colleague, _ = v.session.Colleague(v.ctx, id)
+		v.colleagues[id] = colleague
 	}
-	return name
+	return colleague
 }
 
 // nameAll names the candidates of an item.

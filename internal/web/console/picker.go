@@ -3,42 +3,67 @@ package console
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 	"slices"
 
 	"github.com/flowledger/flowledger/api"
 )
 
-// suggestPeople answers the people picker.
+// suggestion is one entry in a people picker's list.
+type suggestion struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	Apart string `json:"apart"`
+}
+
+// apart is what tells two of one name apart.
+func apart(person api.Colleague) string {
+	if person.Department == "" {
+		return person.ID
+	}
+	return person.Department + " · " + person.ID
+}
+
+// suggestPeople answers the people picker. Whoever has the very id comes first, so everyone can be reached however many
+// share their name.
 func (v *visit) suggestPeople() error {
-	found, err := v.session.Colleagues(v.ctx, api.UserQuery{Paging: api.Paging{Limit: 8}, Search: v.text("q")})
+	const most = 30
+	search := v.text("q")
+	found, err := v.session.Colleagues(v.ctx, api.UserQuery{Paging: api.Paging{Limit: most}, Search: search})
 	if err != nil {
 		return err
 	}
+	if exact := v.colleague(search); exact.ID != "" && !exact.Disabled {
+		found.Items = slices.Insert(slices.DeleteFunc(found.Items, func(c api.Colleague) bool { return c.ID == exact.ID }),
+			0, exact)
+	}
+	suggestions := make([]suggestion, len(found.Items))
+	for i, person := range found.Items {
+		suggestions[i] = suggestion{person.ID, person.Name, apart(person)}
+	}
 	v.writer.Header().Set("Content-Type", "application/json")
-	_ = json.NewEncoder(v.writer).Encode(found.Items) // A visitor who has gone needs no answer.
+	_ = json.NewEncoder(v.writer).Encode(suggestions) // A visitor who has gone needs no answer.
 	return nil
 }
 
 // searchSuffix names the text box of a people picker.
 const searchSuffix = ".search"
 
-// picked gives those ticked in a picker, and the one whom its text names. The
+// picked gives those ticked in a picker, and the enabled one whom its text names. The
 // engine takes any id, so half a name must not get there: the item would go to nobody.
 func (v *visit) picked(name string) []string {
 	search := v.text(name + searchSuffix)
 	if search == "" {
 		return v.form[name]
 	}
-	person, err := v.session.Colleague(v.ctx, search)
-	if errors.Is(err, api.NotFound) {
-		var found api.Page[api.Colleague]
-		found, err = v.session.Colleagues(v.ctx, api.UserQuery{Paging: api.Paging{Limit: 2}, Search: search})
+	person := v.colleague(search)
+	if person.ID == "" {
+		// If the list cannot be read, the text names nobody.
+		found, _ := v.session.Colleagues(v.ctx, api.UserQuery{Paging: api.Paging{Limit: 2}, Search: search})
 		if len(found.Items) == 1 {
 			person = found.Items[0]
 		}
 	}
-	if err != nil || person.ID == "" {
+	if person.ID == "" || person.Disabled {
 		v.faults[name] = v.t("That does not name one person. Pick someone from the list.")
 		return nil
 	}

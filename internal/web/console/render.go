@@ -107,6 +107,8 @@ func (r *renderer) functions() template.FuncMap {
 		"t":        func(p phrase, args ...any) string { return r.visit.t(p, args...) },
 		"is":       func(role api.Role) bool { return r.visit.is(role) },
 		"name":     func(id string) string { return r.visit.name(id) },
+		"about":    func(id string) api.Colleague { return r.visit.colleague(id) },
+		"apart":    func(id string) string { return apart(r.visit.colleague(id)) },
 		"people":   func(people api.People) string { return r.visit.nameAll(people) },
 		"holders":  func(item api.WorkItem) string { return r.visit.holders(item) },
 		"asked":    func(step api.Step, complete bool) askedPeople { return r.visit.askedAt(step, complete) },

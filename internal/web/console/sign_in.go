@@ -8,7 +8,14 @@ import (
 	"github.com/flowledger/flowledger/api"
 )
 
-func (v *visit) showSignIn() error { return v.show(frame{template: "sign_in", Title: v.t("Sign in")}) }
+type signInPage struct {
+	frame
+	OffersSignOn bool
+}
+
+func (v *visit) showSignIn() error {
+	return v.show(signInPage{frame{template: "sign_in", Title: v.t("Sign in")}, v.SignOn != nil})
+}
 
 func (v *visit) signIn() error {
 	if err := v.readForm(maxAnonymousBytes); err != nil {

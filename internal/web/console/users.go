@@ -22,7 +22,8 @@ var roleNames = map[api.Role]phrase{
 }
 
 func (v *visit) showUsers() error {
-	users, err := v.session.Users(v.ctx, api.UserQuery{Paging: v.paging(), Search: v.text("q")})
+	users, err := v.session.Users(v.ctx,
+		api.UserQuery{Paging: v.paging(), Search: v.text("q"), Group: v.text("group"), Manager: v.text("manager")})
 	if err != nil {
 		return err
 	}
@@ -37,11 +38,14 @@ type userPage struct {
 	// Theirs is what someone else has saved since the form was filled in.
 	Theirs    *api.User
 	RoleNames map[api.Role]phrase
+	Profile   profileForm
+	// Untying is offered for a user who has come by single sign-on.
+	Untying []option
 }
 
 func (v *visit) showUser() error { return v.showUserForm(false) }
 
-func (v *visit) showUserForm(stale bool) error {
+func (v *visit) showUserForm(stale bool) (err error) {
 	p := userPage{
 		frame: frame{template: "user", Title: v.t("New user"), Section: "/users"}, ID: v.id(),
 		Disabling: []option{{"yes", v.t("Disabled")}}, RoleNames: roleNames,
@@ -49,19 +53,22 @@ func (v *visit) showUserForm(stale bool) error {
 	for _, role := range []api.Role{api.RoleAdmin, api.RoleDesigner, api.RoleWorker, api.RoleApp} {
 		p.Roles = append(p.Roles, option{string(role), v.t(roleNames[role])})
 	}
-	if p.ID == "" {
-		return v.show(p)
+	var user api.User
+	if p.ID != "" {
+		user, err = v.session.User(v.ctx, p.ID)
+		if err != nil {
+			return err
+		}
+		p.Title = user.Name
 	}
-	user, err := v.session.User(v.ctx, p.ID)
-	if err != nil {
-		return err
+	if user.SingleSignOn {
+		p.Untying = []option{{"yes", v.t("Forget their company account")}}
 	}
-	p.Title = user.Name
 	if stale {
 		p.Theirs = &user
 		v.form.Set("etag", user.ETag)
 	}
-	if !v.posted() {
+	if !v.posted() && p.ID != "" {
 		v.form = url.Values{"name": {user.Name}, "groups": {strings.Join(user.Groups, "\n")}, "etag": {user.ETag}}
 		for _, role := range user.Roles {
 			v.form.Add("roles", string(role))
@@ -73,6 +80,10 @@ func (v *visit) showUserForm(stale bool) error {
 	// Saving a stale form again must not be enough to let a leaver back in.
 	if user.Disabled && (stale || !v.posted()) {
 		v.form.Set("disabled", "yes")
+	}
+	p.Profile, err = v.profileForm(user)
+	if err != nil {
+		return err
 	}
 	return v.show(p)
 }
@@ -96,6 +107,9 @@ func (v *visit) saveUser() error {
 		user.Groups = append(user.Groups, strings.TrimSpace(line))
 	}
 	user.Groups = slices.DeleteFunc(user.Groups, func(group string) bool { return group == "" })
+	if err := v.readProfile(&user); err != nil {
+		return err
+	}
 	err := v.checkFaults()
 	if err == nil {
 		_, err = v.session.PutUserGuarded(v.ctx, id, user)

@@ -24,9 +24,9 @@ type visit struct {
 	zone     *time.Location
 
 	// session is nil until the visitor is known.
-	session gate.Visitor
-	me      api.User
-	names   map[string]string
+	session    gate.Visitor
+	me         api.User
+	colleagues map[string]api.Colleague
 
 	// form is what the page's controls hold: the query of a GET, or what was posted.
 	form url.Values
@@ -41,8 +41,8 @@ func (c *console) open(serve func(*visit) error) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		v := &visit{
 			console: c, ctx: r.Context(), writer: w, request: r, zone: zoneOf(r),
-			language: translate.Preferred(r.Header.Get("Accept-Language")),
-			names:    map[string]string{}, form: url.Values{}, faults: map[string]string{}, status: http.StatusOK,
+			language:   translate.Preferred(r.Header.Get("Accept-Language")),
+			colleagues: map[string]api.Colleague{}, form: url.Values{}, faults: map[string]string{}, status: http.StatusOK,
 		}
 		if !v.posted() {
 			v.form = r.URL.Query()
@@ -74,9 +74,13 @@ func (v *visit) credentials() gate.Credentials {
 
 func (v *visit) admit() error {
 	session, err := v.gate.AdmitVisitor(v.ctx, v.credentials())
-	if err == nil {
-		v.session = session
-		v.me, err = session.Me(v.ctx)
+	if err != nil {
+		return err
+	}
+	v.session = session
+	v.me, err = session.Me(v.ctx)
+	if v.me.Locale != "" {
+		v.language = translate.Preferred(v.me.Locale + "," + v.request.Header.Get("Accept-Language"))
 	}
 	return err
 }

@@ -3,6 +3,8 @@ package gate
 import (
 	"context"
 
+	"github.com/flowledger/flowledger/aggregates/directory"
+
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
@@ -12,6 +14,8 @@ type Console interface {
 	Gate
 	// AdmitVisitor is Admit for a page.
 	AdmitVisitor(ctx context.Context, credentials Credentials) (Visitor, error)
+	// SignOn gives an expiring token to the person for whom an identity provider has vouched.
+	SignOn(ctx context.Context, tenant string, claims directory.Claims) (token api.Token, position string, err error)
 }
 
 // Visitor is a session with what only pages need.
@@ -19,6 +23,8 @@ type Visitor interface {
 	Session
 	// Colleague reads a registered user's name, even if they are disabled.
 	Colleague(ctx context.Context, id string) (api.Colleague, error)
+	// HasPassword reports whether the caller has one.
+	HasPassword(ctx context.Context) (bool, error)
 	// PutUserGuarded is PutUser, but refuses a short password and the loss of the last admin, and revokes the API
 	// tokens of a user who is or was disabled.
 	PutUserGuarded(ctx context.Context, id string, user api.PutUser) (api.User, error)

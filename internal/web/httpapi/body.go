@@ -2,6 +2,7 @@ package httpapi
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"io"
@@ -23,7 +24,7 @@ func (c *call) readBody() error {
 	if !c.unread || c.route.body == reflect.TypeFor[streamed]() {
 		return nil
 	}
-	limit, announced := int64(wire.MaxRequestBytes), c.request.ContentLength
+	limit, announced := cmp.Or(c.route.bulkBytes, wire.MaxRequestBytes), c.request.ContentLength
 	if c.route.open {
 		limit = smallBytes
 		if c.route.body == nil {

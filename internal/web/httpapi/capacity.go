@@ -111,7 +111,7 @@ func (c *call) reserveBuffer(size int) error {
 }
 
 func (c *call) reserveParsing(size int) error {
-	if size <= smallBytes {
+	if size <= smallBytes || c.route.bulkBytes > 0 {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(c.ctx, c.server.capacity.parseWait)

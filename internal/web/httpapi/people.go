@@ -17,6 +17,10 @@ func peopleRoutes() []*route {
 			login).creates().needsNoToken().reads(wire.Tenant),
 		command("POST /v1/logout", "logout", "Revoke the token of this sign-in", logout),
 		plain("GET /v1/me", "getMe", "Read the caller", api.Service.Me),
+		withBody("PATCH /v1/me", "patchMe", "Change one's own language", api.Service.PatchMe),
+		command("POST /v1/me/password", "changePassword", "Change one's own password, and end one's other sign-ins",
+			changePassword),
+		importRoute(),
 		command("PUT /v1/users/{id}", "putUser", "Create or replace a user", putUser).reads("If-Match"),
 		command("PATCH /v1/users/{id}", "patchUser", "Change some of a user's keys", patchUser).reads("If-Match"),
 		command("GET /v1/users/{id}", "getUser", "Read a user", getUser),
@@ -53,6 +57,10 @@ func login(c *call, login api.Login) (api.Token, error) {
 
 func logout(c *call, none wire.None) (wire.None, error) {
 	return none, c.session.Logout(c.ctx)
+}
+
+func changePassword(c *call, change api.PasswordChange) (wire.None, error) {
+	return wire.None{}, c.session.ChangePassword(c.ctx, change)
 }
 
 // userChange lets a user that was read be changed and sent back. The id in the URL wins, only If-Match sets

@@ -22,6 +22,7 @@ const rootToken = "the-root-token-of-the-tests"
 // others' tokens are those of people who have nothing to do with it.
 const (
 	signedIn = "ana stranger worker designer for-ana admin root"
+	persons  = "ana stranger worker designer for-ana admin"
 	involved = "ana for-ana admin root"
 	design   = "designer admin root"
 	work     = "worker admin root"
@@ -132,6 +133,9 @@ var rights = map[string]right{
 	"GET /v1/tokens":         {allowed: admins},
 
 	"PATCH /v1/users/{id}":        {path: "ana", allowed: admins},
+	"POST /v1/directory/import":   {body: "id\nbo", allowed: admins},
+	"PATCH /v1/me":                {allowed: persons},
+	"POST /v1/me/password":        {body: `{"current":"PASSWORD","new":"another password"}`, allowed: persons},
 	"GET /v1/groups":              {allowed: admins},
 	"GET /v1/departments":         {allowed: signedIn},
 	"PUT /v1/departments/{id}":    {path: "DEF", allowed: admins},
@@ -234,6 +238,8 @@ type office struct {
 	admin   api.Service
 	tokens  map[string]string
 	cases   int
+	// passwords counts the cases in which someone was given one.
+	passwords int
 }
 
 func openOffice(t *testing.T) *office {
@@ -298,6 +304,13 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 		ids = append(ids, "TABLE", must(o.admin.PutDecisionTable(ctx, id, []byte("=a\n1")))(t).ID)
 	case strings.Contains(text, "PARKED"):
 		ids = append(ids, "PARKED", o.park(t, id+"-sender"))
+	case strings.Contains(text, "PASSWORD"):
+		// The callers come in this order, and each success makes a new case.
+		callers := strings.Fields(persons)
+		user := userOf(strings.TrimPrefix(callers[o.passwords%len(callers)], "for-"))
+		o.passwords++
+		must(o.admin.PatchUser(ctx, user, api.PatchUser{Password: id}))(t)
+		ids = append(ids, "PASSWORD", id)
 	case strings.Contains(text, "TOKEN"):
 		ids = append(ids, "TOKEN", must(o.admin.CreateToken(ctx, api.CreateToken{User: "bo"}))(t).ID)
 	case strings.Contains(text, "JOB"):

@@ -26,6 +26,9 @@ type route struct {
 	// headers are those that it reads, besides the caller's credentials.
 	headers []string
 
+	// bulkBytes, if set, replaces the limit on the body. Such bodies take turns behind the gate, and not with the others.
+	bulkBytes int64
+
 	query, body, result reflect.Type
 	// media is the type of an answer that is not JSON.
 	media string

@@ -74,7 +74,7 @@ function slide(form) {
   }));
 }
 
-/** @typedef {{id: string, name: string}} Person */
+/** @typedef {{id: string, name: string, apart: string}} Person */
 
 /** @param {HTMLElement} picker */
 function pickPeople(picker) {
@@ -91,16 +91,18 @@ function pickPeople(picker) {
     [people, marked] = [found, mark];
     list.replaceChildren(...people.map((person, i) => element("li",
       {id: `${list.id}-${i}`, role: "option", ariaSelected: String(i === marked), onclick: () => pick(person)},
-      person.name, element("span", {className: "muted"}, person.id))));
+      person.name, element("span", {className: "muted"}, person.apart))));
     search.ariaExpanded = String(people.length > 0);
     search.setAttribute("aria-activedescendant", list.children[marked]?.id ?? "");
+    list.children[marked]?.scrollIntoView({block: "nearest"});
   };
   /** @param {Person} person */
   const pick = (person) => {
     for (const tick of all(HTMLInputElement, "input", ticks)) {
       if (picker.dataset.picker === "person" || tick.value === person.id) tick.parentElement?.remove();
     }
-    ticks.append(element("label", {}, element("input", {type: "checkbox", name: picker.dataset.name, value: person.id, checked: true}), person.name));
+    ticks.append(element("label", {}, element("input", {type: "checkbox", name: picker.dataset.name, value: person.id, checked: true}),
+      person.name, element("span", {className: "muted"}, person.apart)));
     search.value = "";
     show([]);
     ticks.dispatchEvent(new Event("change", {bubbles: true}));
