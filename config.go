@@ -23,6 +23,9 @@ type Config struct {
 	Files string
 	// MaxFileBytes is the size of the largest upload. Zero means 50 MiB.
 	MaxFileBytes int64
+	// Index, which holds the lists, is a postgres:// URL, "sqlite:" for the embedded one in Data, or "memory:". Empty
+	// means the log's PostgreSQL if that is the log, and else embedded, or in memory if there is no Data.
+	Index string
 	// AdminToken is the root token of [Engine.Handler]. If it is empty, there is none.
 	AdminToken string
 	// TrustedProxies are the networks of the reverse proxies before [Engine.Handler]. Only their

@@ -24,7 +24,7 @@ type Engine struct{ node *engine.Engine }
 // returns; queries wait until the read models have caught up, as [Engine.Ready] tells.
 func Open(config Config) (*Engine, error) {
 	node, err := engine.Open(engine.Config{
-		Data: config.Data, Log: config.Log, Views: config.Views, AdminToken: config.AdminToken,
+		Data: config.Data, Log: config.Log, Views: config.Views, Index: config.Index, AdminToken: config.AdminToken,
 		Files: config.Files, MaxFileBytes: config.MaxFileBytes,
 		CacheMiB: config.CacheMiB, Logger: config.Logger, Clock: config.Clock, TrustedProxies: config.TrustedProxies,
 		Definitions: config.Definitions, Validators: config.Validators, Materializers: config.Materializers,

@@ -23,6 +23,7 @@ type Service interface {
 	organisation
 	audit
 	parked
+	lists
 	files
 	sealed.Interface
 }

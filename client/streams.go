@@ -19,7 +19,11 @@ import (
 
 // Backup implements [api.Service]. After an error, what was written is only a part.
 func (c *Client) Backup(ctx context.Context, to io.Writer) error {
-	return c.exchange(ctx, at("/v1/admin/backup"), func(response *http.Response) error {
+	return c.copyTo(ctx, at("/v1/admin/backup"), to)
+}
+
+func (c *Client) copyTo(ctx context.Context, r request, to io.Writer) error {
+	return c.exchange(ctx, r, func(response *http.Response) error {
 		_, err := io.Copy(to, c.streamOf(ctx, response))
 		return err
 	})

@@ -19,7 +19,8 @@ type Projection struct {
 	// Version is raised when what it stores changes. Each version has a space of its own, which is built on its
 	// first start, so nodes of two releases can share a store.
 	Version int
-	// Project makes the writes for some events, which follow a position.
+	// Project makes the writes for some events, which follow a position. The index, which is not kept in the
+	// views, has none.
 	Project func(tx *Transaction, after events.Position, batch iter.Seq[*events.Event]) error
 }
 

@@ -18,6 +18,8 @@ import (
 type Config struct {
 	Log   events.Log
 	Views Views
+	// Storage, if set, keeps the read model in place of Views.
+	Storage Storage
 	// Shared means that other nodes use the views too, and that they can change behind this node's back.
 	Shared bool
 	Graphs Graphs
@@ -29,6 +31,8 @@ type Config struct {
 type Projector struct {
 	projection Projection
 	config     Config
+	storage    Storage
+	write      Writer
 	space      Space
 	progress   *feed.Progress
 	// identity begins each checkpoint: the log's id and the projection's version.
@@ -36,6 +40,7 @@ type Projector struct {
 	// floor is the highest stored checkpoint seen. Everything handled so far rests on it, so no query may read less.
 	floor       atomic.Uint64
 	committedAt time.Time
+	loggedAt    time.Time
 }
 
 const (
@@ -55,6 +60,11 @@ func NewProjector(projection Projection, config Config) *Projector {
 		identity: fmt.Sprintf("%s:%d:", config.Log.ID(), projection.Version),
 		progress: feed.NewProgress(feed.Projector, projection.Name, pace),
 	}
+	p.storage = config.Storage
+	if p.storage == nil {
+		p.storage = inViews{config.Views, projection, config.Graphs}
+	}
+	p.write, p.loggedAt = p.storage.NewWriter(), time.Now()
 	if config.Shared {
 		p.progress.Heartbeat = time.Second
 	}
@@ -77,7 +87,7 @@ func (p *Projector) positionOf(checkpoint string) (events.Position, bool) {
 
 // Resume goes on from the stored checkpoint, or from nothing if that belongs to another log.
 func (p *Projector) Resume(ctx context.Context) (events.Position, error) {
-	_, checkpoint, err := p.config.Views.Get(ctx, p.space, nil)
+	checkpoint, err := p.storage.Checkpoint(ctx, p.space)
 	if err != nil {
 		return 0, err
 	}
@@ -95,7 +105,7 @@ func (p *Projector) Resume(ctx context.Context) (events.Position, error) {
 	}
 	if !ours {
 		p.config.Logger.Warn("the views belong to another log, and are built anew", "name", p.projection.Name)
-		return 0, p.config.Views.Clear(ctx, p.space)
+		return 0, p.storage.Clear(ctx, p.space)
 	}
 	p.relyOn(position)
 	return position, nil
@@ -105,9 +115,9 @@ func (p *Projector) Resume(ctx context.Context) (events.Position, error) {
 func (p *Projector) clearOlderVersions(ctx context.Context) error {
 	for version := 1; version < p.projection.Version; version++ {
 		space := p.projection.spaceOf(version)
-		_, checkpoint, err := p.config.Views.Get(ctx, space, nil)
+		checkpoint, err := p.storage.Checkpoint(ctx, space)
 		if err == nil && checkpoint != "" {
-			err = p.config.Views.Clear(ctx, space)
+			err = p.storage.Clear(ctx, space)
 		}
 		if err != nil {
 			return err
@@ -122,6 +132,7 @@ func (p *Projector) relyOn(stored events.Position) {
 
 // Handle writes what a batch changes, together with the checkpoint.
 func (p *Projector) Handle(ctx context.Context, batch feed.Batch) error {
+	p.logProgress(ctx, batch)
 	for {
 		err := p.tryBatch(ctx, batch)
 		if !errors.Is(err, ErrCheckpointMoved) {
@@ -130,9 +141,30 @@ func (p *Projector) Handle(ctx context.Context, batch feed.Batch) error {
 	}
 }
 
+// logProgress says now and then how far a projector is that has been behind for a while.
+func (p *Projector) logProgress(ctx context.Context, batch feed.Batch) {
+	const every = 10 * time.Second
+	if batch.More && time.Since(p.loggedAt) < every {
+		return
+	}
+	p.loggedAt = time.Now()
+	if batch.More && p.progress.Lag() >= every {
+		p.config.Logger.Info("a read model is catching up with the log", "name", p.space, "percent", p.percent(ctx))
+	}
+}
+
+// percent is how much of the log has been handled.
+func (p *Projector) percent(ctx context.Context) int {
+	head, err := p.config.Log.Head(ctx)
+	if err != nil || head == 0 {
+		return 0
+	}
+	return int(100 * float64(p.progress.At()) / float64(head))
+}
+
 // tryBatch fails with ErrCheckpointMoved if another node writes first.
 func (p *Projector) tryBatch(ctx context.Context, batch feed.Batch) error {
-	_, checkpoint, err := p.config.Views.Get(ctx, p.space, nil)
+	checkpoint, err := p.storage.Checkpoint(ctx, p.space)
 	if err != nil {
 		return err
 	}
@@ -156,19 +188,13 @@ func (p *Projector) commit(
 	ctx context.Context, batch feed.Batch, checkpoint string, stored events.Position,
 ) (events.Position, error) {
 	after := max(stored, batch.After)
-	tx := newTransaction(ctx, p, checkpoint)
-	if err := p.projection.Project(tx, after, batch.Since(after)); err != nil {
-		return 0, err
-	}
-	changes, err := tx.changes()
+	writes, err := p.write(ctx, Step{Space: p.space, Checkpoint: checkpoint, After: after, Events: batch.Since(after)})
 	if err != nil {
 		return 0, err
 	}
-	if changes.empty() && uint64(stored) >= p.floor.Load() && time.Since(p.committedAt) < checkpointEvery {
+	if writes.Empty && uint64(stored) >= p.floor.Load() && time.Since(p.committedAt) < checkpointEvery {
 		return stored, nil
 	}
 	p.committedAt = time.Now()
-	return batch.Through, p.config.Views.Commit(ctx, p.space, checkpoint, p.checkpoint(batch.Through), changes)
+	return batch.Through, writes.Commit(p.checkpoint(batch.Through))
 }
-
-func (c Changes) empty() bool { return len(c.Put)+len(c.Delete)+len(c.Add)+len(c.Remove) == 0 }

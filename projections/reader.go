@@ -27,6 +27,9 @@ func (s Source) Graph(ctx context.Context, id events.ContentID) (*graph.Graph, e
 	return s.Projector.config.Graphs(ctx, s.Tenant, id)
 }
 
+// Await waits for the read model to reach the source's position, for as long as that takes.
+func (s Source) Await(ctx context.Context) error { return s.Projector.progress.Await(ctx, s.Position) }
+
 // Log is the log that the read model follows.
 func (s Source) Log() events.Log { return s.Projector.config.Log }
 
@@ -41,7 +44,11 @@ type Reader struct {
 // something out of date.
 func Read[T any](ctx context.Context, from Source, query func(Reader) (T, error)) (T, error) {
 	p := from.Projector
-	waiting, cancel := context.WithTimeout(ctx, Patience)
+	patience := Patience
+	if !p.progress.CaughtUp() && p.progress.Lag() > Patience && p.config.Storage != nil {
+		patience = 0 // It is being built, which may take minutes, while the node serves everything else.
+	}
+	waiting, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	for p.progress.Await(waiting, from.Position) == nil {
 		result, err := query(Reader{p, ctx, events.Position(p.floor.Load())})
@@ -56,16 +63,19 @@ func Read[T any](ctx context.Context, from Source, query func(Reader) (T, error)
 	if failure := p.progress.Failure(); failure != nil {
 		return none, unavailable(failure)
 	}
-	return none, api.Unavailable.Errorf("the read model %q is still catching up with the log; try again shortly",
-		p.projection.Name)
+	return none, api.Unavailable.Errorf("the read model %q is still catching up with the log, and is at %d%%; "+
+		"try again shortly", p.projection.Name, p.percent(ctx))
 }
 
 func unavailable(cause error) error {
 	return api.Unavailable.Errorf("the read models cannot be reached: %v", cause)
 }
 
-// isCurrent reports whether the checkpoint that came with a read is as far as the projector has seen it.
-func (r Reader) isCurrent(checkpoint string) bool {
+// Space is where the read model is kept.
+func (r Reader) Space() Space { return r.projector.space }
+
+// IsCurrent reports whether the checkpoint that came with a read is as far as the projector has seen it.
+func (r Reader) IsCurrent(checkpoint string) bool {
 	position, ours := r.projector.positionOf(checkpoint)
 	return ours && position >= r.least
 }
@@ -79,7 +89,7 @@ func Get[T any](r Reader, keys ...string) ([]*T, error) {
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	if !r.isCurrent(checkpoint) {
+	if !r.IsCurrent(checkpoint) {
 		return nil, ErrRewound
 	}
 	documents := make([]*T, len(keys))

@@ -49,7 +49,7 @@ func (r *Rebuilder) replace(ctx context.Context, from *feed.Feed, live []*Projec
 	for i, p := range live {
 		next[i] = NewProjector(p.projection, p.config)
 		next[i].space += "-next"
-		if err := p.config.Views.Clear(ctx, next[i].space); err != nil {
+		if err := p.storage.Clear(ctx, next[i].space); err != nil {
 			return 0, err
 		}
 	}
@@ -103,7 +103,7 @@ func (p *Projector) switchTo(ctx context.Context, rebuilt *Projector) error {
 	if position == 0 {
 		return nil
 	}
-	if err := p.config.Views.Replace(ctx, p.space, rebuilt.space, rebuilt.checkpoint(position)); err != nil {
+	if err := p.storage.Replace(ctx, p.space, rebuilt.space, rebuilt.checkpoint(position)); err != nil {
 		return err
 	}
 	if err := p.progress.AwaitRound(ctx); err != nil {

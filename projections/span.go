@@ -92,7 +92,7 @@ func (r Reader) scan(ranges []Range) ([][]string, error) {
 	if err != nil {
 		return nil, unavailable(err)
 	}
-	if !r.isCurrent(checkpoint) {
+	if !r.IsCurrent(checkpoint) {
 		return nil, ErrRewound
 	}
 	return found, nil

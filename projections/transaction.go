@@ -25,7 +25,8 @@ type stored[T any] interface {
 // Transaction gathers one batch's writes, so that each key is written once.
 type Transaction struct {
 	ctx        context.Context
-	projector  *Projector
+	from       inViews
+	space      Space
 	checkpoint string
 	// stored holds what has been fetched and not decoded yet; nil means that there is nothing.
 	stored map[string][]byte
@@ -40,9 +41,9 @@ type slot struct {
 	before   []string
 }
 
-func newTransaction(ctx context.Context, p *Projector, checkpoint string) *Transaction {
+func newTransaction(ctx context.Context, from inViews, step Step) *Transaction {
 	return &Transaction{
-		ctx: ctx, projector: p, checkpoint: checkpoint, stored: map[string][]byte{},
+		ctx: ctx, from: from, space: step.Space, checkpoint: step.Checkpoint, stored: map[string][]byte{},
 		slots: map[string]*slot{},
 	}
 }
@@ -53,7 +54,7 @@ func (tx *Transaction) Fetch(keys []string) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	found, checkpoint, err := tx.projector.config.Views.Get(tx.ctx, tx.projector.space, keys)
+	found, checkpoint, err := tx.from.Get(tx.ctx, tx.space, keys)
 	if err != nil {
 		return err
 	} else if checkpoint != tx.checkpoint {
@@ -118,7 +119,7 @@ func (tx *Transaction) Add(entry string) { tx.loose = append(tx.loose, entry) }
 
 // Graph gives a stored model.
 func (tx *Transaction) Graph(tenant string, id events.ContentID) (*graph.Graph, error) {
-	return tx.projector.config.Graphs(tx.ctx, tenant, id)
+	return tx.from.graphs(tx.ctx, tenant, id)
 }
 
 // Err says why the projector is stopping, or is nil.

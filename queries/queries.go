@@ -17,6 +17,7 @@ import (
 	"github.com/flowledger/flowledger/queries/organisation"
 	"github.com/flowledger/flowledger/queries/packages"
 	"github.com/flowledger/flowledger/queries/people"
+	"github.com/flowledger/flowledger/queries/reports"
 	"github.com/flowledger/flowledger/queries/validation"
 	"github.com/flowledger/flowledger/queries/visibility"
 	"github.com/flowledger/flowledger/queries/workitems"
@@ -27,9 +28,10 @@ type Areas struct {
 	Store *repository.Store
 	Views *readmodels.ReadModels
 	Rules validation.Rules
-	// Draw and Auditor are adapters, which the core may not import.
-	Draw    visibility.Draw
-	Auditor audit.Auditor
+	// Draw, Auditor and NewSheet are adapters, which the core may not import.
+	Draw     visibility.Draw
+	Auditor  audit.Auditor
+	NewSheet reports.NewSheet
 }
 
 // Gate decides what the caller sees of instances.
@@ -98,4 +100,9 @@ func (a *Areas) Audit(caller *access.Caller) audit.Handler {
 // Health reads how well the node does.
 func (a *Areas) Health(caller *access.Caller) health.Handler {
 	return health.Handler{Caller: caller, Store: a.Store, Views: a.Views}
+}
+
+// Reports counts, sums and exports.
+func (a *Areas) Reports(caller *access.Caller) reports.Handler {
+	return reports.Handler{Gate: a.Gate(caller), NewSheet: a.NewSheet}
 }

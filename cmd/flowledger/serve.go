@@ -42,6 +42,8 @@ func (c *cli) serve() *cobra.Command {
 	flags.StringVar(&s.listen, "listen", defaultListen, "the `ADDRESS` to listen on")
 	flags.StringVar(&config.Data, "data", defaultData, "the `DIR` of the embedded stores and the root token")
 	flags.StringVar(&config.Log, "log", "", whichLog)
+	flags.StringVar(&config.Index, "index", "",
+		"the `URL` of the index that holds the lists: postgres:// or sqlite: (default: the log's PostgreSQL, else sqlite:)")
 	flags.StringVar(&config.Views, "views", "",
 		"the `URL` of the read models: redis:// or rediss:// (default embedded, in DIR/views)")
 	flags.StringVar(&config.Files, "files", "", whichFiles)
@@ -56,7 +58,7 @@ func (c *cli) serve() *cobra.Command {
 	flags.TextVar(&level, "log-level", slog.LevelInfo,
 		"the `LEVEL` of messages: debug (a line for each request), info, warn or error")
 	flags.StringVar(&s.pprof, "pprof", "", "serve Go profiles on this `ADDRESS`, to anyone who can reach it")
-	alsoVariables(flags, "listen", "data", "log", "views", "cache-mib", "tls-cert", "tls-key", "trusted-proxies",
+	alsoVariables(flags, "listen", "data", "log", "views", "index", "cache-mib", "tls-cert", "tls-key", "trusted-proxies",
 		"log-level", "pprof", "known-users", "files", "max-file")
 	addSignOnFlags(flags, &config.SingleSignOn)
 	command.Long = command.Short + `.

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates/definition"
+	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/paging"
@@ -48,7 +49,7 @@ func (h Handler) checkNoInstances(ctx context.Context, state *definition.State, 
 	if err != nil {
 		return err
 	}
-	return views.Work().EachInstance(ctx, query, func(api.Instance) error {
+	return views.Index(instance.Caller{Admin: true}).EachInstance(ctx, query, func(api.Instance) error {
 		return api.Forbidden.Errorf("deleting this would delete instances of %q, which takes the role admin", state.ID)
 	})
 }

@@ -29,7 +29,7 @@ func (e Executor) Answer(ctx context.Context, result Result) (api.Instance, erro
 	if err != nil {
 		return api.Instance{}, err
 	}
-	return view.Instance(), nil
+	return view.Instance(ctx), nil
 }
 
 // continueRun takes a paused run on for a few appends, beside the subscriber that guarantees it, so that the answer

@@ -69,5 +69,5 @@ func (h Handler) dryRun(
 	if err != nil {
 		return api.Instance{}, err
 	}
-	return view.Instance(), nil
+	return view.Instance(ctx), nil
 }

@@ -15,7 +15,7 @@ func (h Handler) StartPending(ctx context.Context, id string, choices api.Choice
 	if err != nil {
 		return api.Instance{}, err
 	}
-	if found := view.Instance(); found.Status == api.StatusPending {
+	if found := view.Instance(ctx); found.Status == api.StatusPending {
 		of, err := h.Store.Definitions.State(ctx, h.Caller, found.DefinitionID)
 		if err != nil {
 			return api.Instance{}, err

@@ -38,15 +38,22 @@ func (s *sending) address(ctx context.Context) (events.Addressees, error) {
 	return to, err
 }
 
-func (s *sending) withKey(ctx context.Context, views readmodels.Tenant) (ids []string, err error) {
-	err = views.Work().EachInstance(ctx, api.InstanceQuery{BusinessKey: s.BusinessKey}, func(found api.Instance) error {
-		// One that has ended may hold the receipt for an earlier try.
-		if found.EndedAt == nil || s.idempotency.Key != "" {
-			ids = append(ids, found.ID)
-		}
-		return nil
+// withKey finds the unfinished instances that have the business key. If there is none, one that has ended may hold
+// the receipt for a try under 0.1.0, which kept no record of whom a message was for. The index is asked for those only
+// if it can answer at once.
+func (s *sending) withKey(ctx context.Context, views readmodels.Tenant) ([]string, error) {
+	ids, err := paging.All(func(part api.Paging) (api.Page[string], error) {
+		return views.Work().WithKey(ctx, s.BusinessKey, part)
 	})
-	return ids, err
+	past := s.Views.At(s.Caller.Tenant, 0).Index(instance.Caller{Admin: true})
+	if err != nil || len(ids) > 0 || s.idempotency.Key == "" || !past.Source.Projector.Progress().CaughtUp() {
+		return ids, err
+	}
+	ended, _ := past.Instances(ctx, api.InstanceQuery{BusinessKey: s.BusinessKey})
+	for _, found := range ended.Items {
+		ids = append(ids, found.ID)
+	}
+	return ids, nil
 }
 
 // remember records whom a message with an idempotency key is for, unless an earlier try has, and gives those on
@@ -79,8 +86,12 @@ func (s *sending) remember(ctx context.Context, now events.Addressees) (events.A
 	if err := json.Unmarshal(data, &first); err != nil || s.BusinessKey == "" {
 		return first, err
 	}
-	// An instance that the first try started has the key now, and must be found, or another would be started.
-	heard, err := s.haveHeard(ctx, now.Instances)
+	// An instance that the first try started or reached by a trigger must be found, or another would be started.
+	triggered, err := s.triggeredByKey(ctx, first.Definitions)
+	if err != nil {
+		return first, err
+	}
+	heard, err := s.haveHeard(ctx, triggered)
 	first.Instances = instance.Union(first.Instances, heard)
 	return first, err
 }

@@ -30,9 +30,7 @@ func (s *sending) trigger(ctx context.Context, definitionID string) error {
 // triggerWithKey numbers the instances that a business key starts. Two nodes that
 // find no instance for it therefore try the same id, and the loser delivers to it.
 func (s *sending) triggerWithKey(ctx context.Context, definitionID string) error {
-	idAt := func(n int) string {
-		return instance.DerivedID(instance.ByKey, "business", definitionID, s.BusinessKey, strconv.Itoa(n))
-	}
+	idAt := s.series(definitionID)
 	first, err := s.firstUnused(ctx, idAt)
 	if err != nil {
 		return err
@@ -49,6 +47,27 @@ func (s *sending) triggerWithKey(ctx context.Context, definitionID string) error
 			return err
 		}
 	}
+}
+
+func (s *sending) series(definitionID string) func(int) string {
+	return func(n int) string {
+		return instance.DerivedID(instance.ByKey, "business", definitionID, s.BusinessKey, strconv.Itoa(n))
+	}
+}
+
+// triggeredByKey gives every instance of some definitions that the business key has started.
+func (s *sending) triggeredByKey(ctx context.Context, definitionIDs []string) (ids []string, err error) {
+	for _, definitionID := range definitionIDs {
+		idAt := s.series(definitionID)
+		used, err := s.firstUnused(ctx, idAt)
+		if err != nil {
+			return nil, err
+		}
+		for n := range used {
+			ids = append(ids, idAt(n))
+		}
+	}
+	return ids, nil
 }
 
 // firstUnused finds, in few reads, how many of a series of instance ids have been taken, in their order.

@@ -30,7 +30,7 @@ func (h Handler) HandOver(ctx context.Context, user, to string) (api.HandedOver,
 		return api.HandedOver{}, err
 	}
 	done := api.HandedOver{Refused: []api.RefusedItem{}}
-	query := api.WorkItemQuery{Paging: api.Paging{Limit: paging.MaxLimit}, Status: api.ItemOpen}
+	query := api.WorkItemQuery{Paging: api.Paging{Limit: paging.MaxLimit}, Assignee: user}
 	for {
 		page, err := h.Executor.Gate.WorkItems(ctx, query)
 		if err != nil {

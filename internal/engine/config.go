@@ -24,13 +24,14 @@ import (
 	"github.com/flowledger/flowledger/internal/web/proxies"
 	"github.com/flowledger/flowledger/model"
 	"github.com/flowledger/flowledger/projections"
+	"github.com/flowledger/flowledger/projections/index"
 	"github.com/flowledger/flowledger/queries/validation"
 )
 
 // Config is that of the root package, which documents it.
 type Config struct {
 	Data, Log, Views string
-	Files            string
+	Index, Files     string
 	MaxFileBytes     int64
 	AdminToken       string
 	TrustedProxies   proxies.Trusted
@@ -48,10 +49,12 @@ type Config struct {
 	SpawnLimit int
 	// FileStore is what Open makes of Files. Start takes it as it is, and without one refuses uploads.
 	FileStore blobs.Store
+	// IndexStore is what Open makes of Index. Without one, Start keeps the index in memory.
+	IndexStore index.Store
 }
 
 // isShared reports whether other nodes may use the store at a URL.
-func isShared(url string) bool { return url != "" && url != stores.Memory }
+func isShared(url string) bool { return url != "" && url != stores.Memory && url != stores.Embedded }
 
 func (c Config) store(log events.Log) repository.Config {
 	const defaultCacheMiB = 128

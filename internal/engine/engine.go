@@ -69,11 +69,23 @@ func Open(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, errors.Join(err, log.Close())
 	}
+	config.Index = stores.IndexURL(config.Index, config.Log, config.Data)
+	config.IndexStore, err = stores.OpenIndex(context.Background(), config.Index, config.Data, config.Logger)
+	if err != nil {
+		return nil, errors.Join(err, views.Close(), log.Close())
+	}
 	return Start(config, log, views)
 }
 
 // Start runs an engine on open stores, which it closes when it ends or fails.
 func Start(config Config, log events.Log, views projections.Views) (*Engine, error) {
+	if config.IndexStore == nil {
+		var err error
+		config.IndexStore, err = stores.OpenIndex(context.Background(), stores.Memory, "", config.Logger)
+		if err != nil {
+			return nil, errors.Join(err, views.Close(), log.Close())
+		}
+	}
 	e := &Engine{}
 	ctx, end := context.WithCancel(context.Background())
 	e.close = sync.OnceValue(func() error {
@@ -82,7 +94,7 @@ func Start(config Config, log events.Log, views projections.Views) (*Engine, err
 		if e.commands != nil {
 			e.commands.Background.Wait()
 		}
-		return errors.Join(views.Close(), log.Close())
+		return errors.Join(config.IndexStore.Close(), views.Close(), log.Close())
 	})
 	if err := e.start(ctx, config, log, views); err != nil {
 		return nil, errors.Join(err, e.close())
@@ -95,8 +107,13 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	if err != nil {
 		return fmt.Errorf("reading the log: %w", err)
 	}
-	e.store, e.views = store, readmodels.New(store, views, isShared(config.Views))
-	e.queries = &queries.Areas{Store: store, Views: e.views, Rules: config.rules(), Draw: draw, Auditor: auditor{store}}
+	e.store, e.views = store, readmodels.New(store, readmodels.Stores{
+		Views: views, SharedViews: isShared(config.Views), Index: config.IndexStore, SharedIndex: isShared(config.Index),
+	})
+	e.queries = &queries.Areas{
+		Store: store, Views: e.views, Rules: config.rules(), Draw: draw, Auditor: auditor{store},
+		NewSheet: sheet.New,
+	}
 	e.commands = &commands.Areas{
 		Store: store, Views: e.views, Queries: e.queries, Signals: changes.NewSignals(),
 		Budget: &spawn.Budget{Limit: cmp.Or(config.SpawnLimit, spawn.DefaultLimit)}, SignIns: config.signIns(views),

@@ -23,6 +23,7 @@ import (
 	"github.com/flowledger/flowledger/queries/organisation"
 	"github.com/flowledger/flowledger/queries/packages"
 	"github.com/flowledger/flowledger/queries/people"
+	"github.com/flowledger/flowledger/queries/reports"
 	"github.com/flowledger/flowledger/queries/workitems"
 )
 
@@ -52,6 +53,7 @@ type session struct {
 	organisationQueries
 	auditQueries
 	healthQueries
+	reportQueries
 	fileQueries
 }
 
@@ -76,6 +78,7 @@ type (
 	organisationQueries = organisation.Handler
 	auditQueries        = audit.Handler
 	healthQueries       = health.Handler
+	reportQueries       = reports.Handler
 	fileQueries         = files.Handler
 )
 
@@ -106,6 +109,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		organisationQueries: q.Organisation(caller),
 		auditQueries:        q.Audit(caller),
 		healthQueries:       q.Health(caller),
+		reportQueries:       q.Reports(caller),
 		fileQueries:         q.Files(caller),
 	}
 }

@@ -5,12 +5,14 @@ import (
 	"context"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/projections/catalog"
+	"github.com/flowledger/flowledger/projections/index"
 	"github.com/flowledger/flowledger/projections/journal"
 	"github.com/flowledger/flowledger/projections/organisation"
 	"github.com/flowledger/flowledger/projections/parked"
@@ -30,7 +32,12 @@ func (t Tenant) Catalog() catalog.View { return catalog.View{Source: t.source(ca
 // People reads users and tokens.
 func (t Tenant) People() people.View { return people.View{Source: t.source(people.Projection)} }
 
-// Work reads instances, their items, and what they wait for.
+// Index reads lists, totals and reports, as a caller may see them.
+func (t Tenant) Index(caller instance.Caller) index.View {
+	return index.View{Source: t.source(index.Projection), Store: t.models.index, Caller: caller}
+}
+
+// Work reads unfinished instances, and what they wait for.
 func (t Tenant) Work() work.View { return work.View{Source: t.source(work.Projection)} }
 
 // Journal finds events.
@@ -51,21 +58,39 @@ func (t Tenant) Uploads() uploads.View { return uploads.View{Source: t.source(up
 type ReadModels struct {
 	// Projectors do nothing until a router runs them.
 	Projectors []*projections.Projector
-	Rebuilder  projections.Rebuilder
+	// Essential are those among them without which the engine cannot move: all but the index.
+	Essential []*projections.Projector
+	Rebuilder projections.Rebuilder
 
 	store  *repository.Store
 	views  projections.Views
+	index  index.Store
 	byName map[string]*projections.Projector
 }
 
-// New makes the read models. Shared means that other nodes use the views too.
-func New(store *repository.Store, views projections.Views, shared bool) *ReadModels {
-	config := projections.Config{Log: store.Log, Views: views, Shared: shared, Graphs: store.Graph, Logger: store.Logger}
-	m := &ReadModels{store: store, views: views, byName: map[string]*projections.Projector{}}
-	for _, projection := range all {
+// Stores are where the read models are kept. Shared means that other nodes use one too.
+type Stores struct {
+	Views                    projections.Views
+	Index                    index.Store
+	SharedViews, SharedIndex bool
+}
+
+// New makes the read models.
+func New(store *repository.Store, in Stores) *ReadModels {
+	m := &ReadModels{store: store, views: in.Views, index: in.Index, byName: map[string]*projections.Projector{}}
+	config := projections.Config{
+		Log: store.Log, Views: in.Views, Shared: in.SharedViews, Graphs: store.Graph, Logger: store.Logger,
+	}
+	add := func(projection projections.Projection) {
 		projector := projections.NewProjector(projection, config)
 		m.Projectors, m.byName[projection.Name] = append(m.Projectors, projector), projector
 	}
+	for _, projection := range all {
+		add(projection)
+	}
+	m.Essential = m.Projectors
+	config.Storage, config.Shared = index.Storage{Store: in.Index, Log: store}, in.SharedIndex
+	add(index.Projection)
 	return m
 }
 
@@ -115,11 +140,18 @@ func (m *ReadModels) Reachable(ctx context.Context) error {
 // are away or being made anew hold nothing back.
 func (m *ReadModels) ApplyBackPressure(ctx context.Context) error {
 	const tolerated = time.Second
-	progress := m.byName[work.Projection.Name].Progress()
-	if progress.Lag() <= tolerated {
-		return nil
+	for _, name := range [...]string{work.Projection.Name, index.Projection.Name} {
+		progress := m.byName[name].Progress()
+		if progress.Lag() <= tolerated {
+			continue
+		}
+		ctx, cancel := context.WithTimeout(ctx, projections.Patience)
+		err := progress.AwaitLagBelow(ctx, tolerated)
+		cancel()
+		// The index only slows work down. It never refuses any.
+		if err != nil && name != index.Projection.Name {
+			return err
+		}
 	}
-	ctx, cancel := context.WithTimeout(ctx, projections.Patience)
-	defer cancel()
-	return progress.AwaitLagBelow(ctx, tolerated)
+	return nil
 }

@@ -83,7 +83,7 @@ func parkTimer(tx *projections.Transaction, tenant string, due *events.Due, park
 
 // Awaiting lists the instances that wait for a message now, oldest first.
 func (v View) Awaiting(ctx context.Context, message string, part api.Paging) (api.Page[string], error) {
-	show := projections.Suffixes(func(suffix string) string { return suffix[sorted.Width:] })
+	show := projections.Suffixes(idAfterNumber)
 	return projections.List(ctx, v.Source, projections.Under(awaiting.Prefix(v.Tenant, message)), part, show)
 }
 

@@ -12,7 +12,7 @@ import (
 // farBehind is the lag at which a node stops calling itself ready.
 const farBehind = 10 * time.Second
 
-// Ready says why a node cannot serve everything, or gives nil.
+// Ready says why a node cannot take work, or gives nil. It can while the index is being built, though lists wait.
 func Ready(ctx context.Context, store *repository.Store, views *readmodels.ReadModels) error {
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Second)
 	defer cancel()
@@ -31,7 +31,7 @@ func Ready(ctx context.Context, store *repository.Store, views *readmodels.ReadM
 	if err := views.Reachable(ctx); err != nil {
 		return err
 	}
-	for _, projector := range views.Projectors {
+	for _, projector := range views.Essential {
 		p := projector.Progress()
 		if failure := p.Failure(); failure != nil {
 			return api.Unavailable.Errorf("the read model %q is stuck: %v", p.Name, failure)

@@ -29,7 +29,7 @@ func (h Handler) InstanceAt(ctx context.Context, id string, moment api.Moment) (
 	if err != nil {
 		return api.Instance{}, err
 	}
-	return view.Instance(), nil
+	return view.Instance(ctx), nil
 }
 
 // InstanceDiagram draws an instance with its path.

@@ -18,7 +18,7 @@ func (h Handler) Trail(ctx context.Context, id string, part api.Paging) (api.Pag
 	if err != nil {
 		return api.Page[api.Visit]{}, err
 	}
-	visits, more := view.Trail(from, limit)
+	visits, more := view.Trail(ctx, from, limit)
 	page := api.Page[api.Visit]{Items: visits}
 	if more {
 		page.Next = strconv.Itoa(from + len(visits))

@@ -1,32 +1,71 @@
 package visibility
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/projections/index"
 )
 
-// Instances lists those that the caller may read. The read model keeps, for each person and group, the list that
-// [instance.Caller.MayRead] would give; a property test holds the two together.
+// Index is the lists as the caller may see them.
+func (g Gate) Index(action string) (index.View, error) {
+	if err := g.Caller.Require(api.RoleUser, action); err != nil {
+		return index.View{}, err
+	}
+	return g.Views.For(g.Caller).Index(g.Caller.Caller), nil
+}
+
+// Instances lists those that the caller may read.
 func (g Gate) Instances(ctx context.Context, query api.InstanceQuery) (api.Page[api.Instance], error) {
-	if err := g.Caller.Require(api.RoleUser, "read instances"); err != nil {
+	lists, err := g.Index("read instances")
+	if err != nil {
 		return api.Page[api.Instance]{}, err
 	}
-	return g.Views.For(g.Caller).Work().Instances(ctx, g.Caller.Caller, query)
+	page, err := lists.Instances(ctx, query)
+	for i := 0; i < len(page.Items) && err == nil; i++ {
+		page.Items[i].StarterName, err = g.nameOf(ctx, page.Items[i].Starter)
+	}
+	return page, err
 }
 
 // Inbox lists the caller's items.
 func (g Gate) Inbox(ctx context.Context, query api.InboxQuery) (api.Page[api.WorkItem], error) {
-	if err := g.Caller.Require(api.RoleUser, "read an inbox"); err != nil {
+	lists, err := g.Index("read an inbox")
+	if err != nil {
 		return api.Page[api.WorkItem]{}, err
 	}
-	return g.Views.For(g.Caller).Work().Inbox(ctx, g.Caller.Caller, query)
+	page, err := lists.Inbox(ctx, query)
+	if err != nil {
+		return page, err
+	}
+	return page, g.nameStarters(ctx, page.Items)
 }
 
-// WorkItems lists everyone's items, for an admin.
+// WorkItems lists everyone's items, for an admin or an auditor.
 func (g Gate) WorkItems(ctx context.Context, query api.WorkItemQuery) (api.Page[api.WorkItem], error) {
 	if err := g.Caller.Require(api.RoleAuditor, "list everyone's work items"); err != nil {
 		return api.Page[api.WorkItem]{}, err
 	}
-	return g.Views.For(g.Caller).Work().WorkItems(ctx, query)
+	page, err := g.Views.For(g.Caller).Index(g.Caller.Caller).WorkItems(ctx, query)
+	if err != nil {
+		return page, err
+	}
+	return page, g.nameStarters(ctx, page.Items)
+}
+
+func (g Gate) nameStarters(ctx context.Context, items []api.WorkItem) (err error) {
+	for i := 0; i < len(items) && err == nil; i++ {
+		items[i].StarterName, err = g.nameOf(ctx, items[i].Starter)
+	}
+	return err
+}
+
+// nameOf is the id of someone who has no name.
+func (g Gate) nameOf(ctx context.Context, id string) (string, error) {
+	user, err := g.Store.Users.Recall(ctx, g.Caller, id)
+	if err != nil {
+		return "", err
+	}
+	return cmp.Or(user.Name, id), nil
 }

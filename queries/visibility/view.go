@@ -1,7 +1,9 @@
 package visibility
 
 import (
+	"cmp"
 	"context"
+	"time"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/instance"
@@ -20,6 +22,7 @@ type View struct {
 	readable bool
 	// present is set on a view of the past. What the caller may see is judged by how the instance is now.
 	present *View
+	asOf    time.Time
 }
 
 // Draw draws a model as SVG, with a path and problems marked.
@@ -27,7 +30,7 @@ type Draw func(*model.Model, instance.Path, []model.Problem) []byte
 
 // Instance is the whole instance. Someone who may not read it, and has come here by a repeated command, learns only
 // its id.
-func (v View) Instance() api.Instance {
+func (v View) Instance(ctx context.Context) api.Instance {
 	if !v.readable {
 		return api.Instance{ID: v.found.State.ID}
 	}
@@ -42,6 +45,7 @@ func (v View) Instance() api.Instance {
 			shown.Fields = append(shown.Fields, sight.Field(field))
 		}
 	}
+	v.describe(ctx, &shown)
 	shown.Withdrawable = state.MayCancel(v.graph, v.gate.Caller.Caller)
 	return shown
 }
@@ -54,15 +58,16 @@ func (v View) sight() instance.Sight {
 }
 
 // Trail is some of the visits to nodes, and whether more follow.
-func (v View) Trail(from, limit int) (visits []api.Visit, more bool) {
+func (v View) Trail(ctx context.Context, from, limit int) (visits []api.Visit, more bool) {
 	if !v.readable {
 		return nil, false
 	}
 	visits, more = v.found.State.TrailPage(v.graph, from, limit)
-	changes := v.sight().Changes(v.graph)
+	changes, about := v.sight().Changes(v.graph), v.headline(ctx)
 	for _, visit := range visits {
 		for i := range visit.WorkItems {
 			changes.AddTo(&visit.WorkItems[i])
+			about.addTo(&visit.WorkItems[i])
 		}
 	}
 	return visits, more
@@ -100,7 +105,7 @@ func (v View) At(ctx context.Context, moment api.Moment) (View, error) {
 		return View{}, api.NotFound.Errorf("instance %q did not exist yet at that time", id)
 	}
 	past, err := v.gate.Open(ctx, then)
-	past.readable, past.present = v.readable, &v
+	past.readable, past.present, past.asOf = v.readable, &v, cmp.Or(moment.At, then.At)
 	return past, err
 }
 
@@ -112,8 +117,11 @@ func (v View) Item(ctx context.Context, number events.ItemNumber, source environ
 		return api.WorkItem{}, instance.ItemNotFound(instance.PartID(state.ID, number))
 	}
 	shown, sight := state.PresentItem(item, source.Env(ctx, v.graph, v.gate.Store.Now())), v.sight()
+	v.headline(ctx).addTo(&shown)
 	if v.readable {
 		sight.Changes(v.graph).AddTo(&shown)
+	} else {
+		shown.Summary = []api.SummaryField{}
 	}
 	if shown.Form != nil {
 		for _, name := range shown.Form.Edit {

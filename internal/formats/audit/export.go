@@ -7,10 +7,9 @@ import (
 	"encoding/json"
 	"io"
 	"strconv"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/formats/sheet"
 )
 
 const timeLayout = "2006-01-02T15:04:05.000000Z07:00"
@@ -90,7 +89,7 @@ func exportCSV(ctx context.Context, service api.Service, w io.Writer) error {
 			e.Actor, e.Via, e.CausationID, said.Comment, string(e.Data), e.Hash,
 		}
 		for i, cell := range row {
-			row[i] = asText(cell)
+			row[i] = sheet.AsText(cell)
 		}
 		return table.Write(row)
 	})
@@ -99,14 +98,4 @@ func exportCSV(ctx context.Context, service api.Service, w io.Writer) error {
 	}
 	table.Flush()
 	return table.Error()
-}
-
-// asText puts an apostrophe before what a spreadsheet would take for a formula.
-func asText(cell string) string {
-	first, _ := utf8.DecodeRuneInString(cell)
-	visible, _ := utf8.DecodeRuneInString(strings.TrimSpace(cell))
-	if strings.ContainsRune("\t\r\n", first) || strings.ContainsRune("=+-@＝＋－＠", visible) {
-		return "'" + cell
-	}
-	return cell
 }

@@ -73,7 +73,8 @@ func newHandler(g gate.Gate, options Options, limits limits) http.Handler {
 }
 
 func routes() []*route {
-	return slices.Concat(definitionRoutes(), packageRoutes(), instanceRoutes(), workItemRoutes(), formRoutes(),
+	return slices.Concat(definitionRoutes(), packageRoutes(), instanceRoutes(), workItemRoutes(), listRoutes(),
+		formRoutes(),
 		jobRoutes(), peopleRoutes(), organisationRoutes(), auditRoutes(), parkedRoutes(), fileRoutes(), serverRoutes())
 }
 

@@ -105,6 +105,14 @@ func (r *route) parameters(schemas huma.Registry) (all []*huma.Param) {
 		}
 	}
 	for name, field := range wire.Parameters(r.query) {
+		if field.Type == wire.FieldFilter {
+			all = append(all, &huma.Param{
+				Name: name, In: "query", Style: "form", Explode: new(true),
+				Description: "Parameters named var.NAME, var.NAME.gte and var.NAME.lte, for an input or form field.",
+				Schema:      &huma.Schema{Type: huma.TypeObject, AdditionalProperties: text},
+			})
+			continue
+		}
 		schema := schemas.Schema(field.Type, true, "")
 		schema.Nullable = false
 		all = append(all, &huma.Param{Name: name, In: "query", Schema: schema})

@@ -1,18 +1,16 @@
 package postgres
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"log/slog"
 	"net"
-	"strings"
 	"sync/atomic"
-	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/flowledger/flowledger/internal/stores/pgsession"
 )
 
 // sessionSQL overrides what a server's defaults could break. A statement must
@@ -31,24 +29,16 @@ SET plan_cache_mode = force_generic_plan; SET enable_seqscan = off; SET enable_b
 
 // connect makes the pool for a URL.
 func connect(ctx context.Context, url string, logger *slog.Logger) (*pgxpool.Pool, error) {
-	config, err := pgxpool.ParseConfig(url)
-	if wrong, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
-		wrong.ConnString = "the URL"
-	}
+	config, settings, err := pgsession.Parse(url)
 	if err != nil {
 		return nil, err
 	}
-	if !strings.Contains(url, "pool_max_conns") {
-		config.MaxConns = 8
-	}
-	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, 5*time.Second)
 	config.ConnConfig.OnNotice = noteUnreplicated
-	settings := takeSettings(config.ConnConfig)
 	config.BeforeConnect = func(_ context.Context, config *pgx.ConnConfig) error {
 		neverCancel(config)
 		return nil
 	}
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error { return setUp(ctx, conn, settings) }
+	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error { return settings.Apply(ctx, conn, sessionSQL) }
 
 	shared, err := sharesSessions(ctx, config.ConnConfig)
 	if err != nil {
@@ -61,30 +51,6 @@ func connect(ctx context.Context, url string, logger *slog.Logger) (*pgxpool.Poo
 		logger.Warn(errSharedSessions.Error())
 	}
 	return pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
-}
-
-// takeSettings removes the URL's server settings from the start-up message, where a pooler would refuse them.
-func takeSettings(config *pgx.ConnConfig) map[string]string {
-	settings := map[string]string{}
-	for name, value := range config.RuntimeParams {
-		if name != "application_name" && name != "options" {
-			settings[name] = value
-			delete(config.RuntimeParams, name)
-		}
-	}
-	return settings
-}
-
-func setUp(ctx context.Context, conn *pgx.Conn, settings map[string]string) error {
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
-	for name, value := range settings {
-		if _, err := conn.Exec(ctx, `SELECT set_config($1, $2, false)`, pgx.QueryExecModeExec, name, value); err != nil {
-			return err
-		}
-	}
-	_, err := conn.Exec(ctx, sessionSQL)
-	return err
 }
 
 // neverCancel has one connection hang up where the driver would dial again to cancel its statement. A cancelled

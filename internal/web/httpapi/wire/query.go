@@ -14,6 +14,9 @@ import (
 	"github.com/flowledger/flowledger/api"
 )
 
+// FieldFilter is the type of a field that stands for all parameters that begin with its name and a dot.
+var FieldFilter = reflect.TypeFor[api.FieldFilter]()
+
 // Parameters yields the fields of a struct that have a `query` tag, by that name.
 func Parameters(query reflect.Type) iter.Seq2[string, reflect.StructField] {
 	return func(yield func(string, reflect.StructField) bool) {
@@ -27,16 +30,21 @@ func Parameters(query reflect.Type) iter.Seq2[string, reflect.StructField] {
 
 // EncodeQuery writes the parameters that are set, with a "?" before them if there are any.
 func EncodeQuery[Q any](query Q) string {
-	values, source := url.Values{}, reflect.ValueOf(query)
+	var parts []string
+	source := reflect.ValueOf(query)
 	for name, field := range Parameters(source.Type()) {
-		if value := source.FieldByIndex(field.Index); !value.IsZero() {
-			values.Set(name, format(reflect.Indirect(value)))
+		switch value := source.FieldByIndex(field.Index); {
+		case value.IsZero():
+		case field.Type == FieldFilter:
+			parts = append(parts, value.String())
+		default:
+			parts = append(parts, name+"="+url.QueryEscape(format(reflect.Indirect(value))))
 		}
 	}
-	if len(values) == 0 {
+	if len(parts) == 0 {
 		return ""
 	}
-	return "?" + values.Encode()
+	return "?" + strings.Join(parts, "&")
 }
 
 func format(value reflect.Value) string {
@@ -63,6 +71,11 @@ func DecodeQuery[Q any](raw string) (query Q, err error) {
 	target := reflect.ValueOf(&query).Elem()
 	var known []string
 	for name, field := range Parameters(target.Type()) {
+		if field.Type == FieldFilter {
+			known = append(known, name+".NAME")
+			target.FieldByIndex(field.Index).SetString(takePrefixed(values, name+".").Encode())
+			continue
+		}
 		known = append(known, name)
 		given := values[name]
 		delete(values, name)
@@ -80,6 +93,17 @@ func DecodeQuery[Q any](raw string) (query Q, err error) {
 			slices.Min(slices.Collect(maps.Keys(values))), Names(known))
 	}
 	return query, nil
+}
+
+func takePrefixed(values url.Values, prefix string) url.Values {
+	taken := url.Values{}
+	for name, given := range values {
+		if strings.HasPrefix(name, prefix) {
+			taken[name] = given
+			delete(values, name)
+		}
+	}
+	return taken
 }
 
 // parse sets one field. Its error says what the text should have been.
