@@ -31,7 +31,7 @@ func (c *cli) definitions() *cobra.Command {
 		c.definitionCommand("suspend ID", "Refuse new starts", (*client.Client).SuspendDefinition),
 		c.definitionCommand("activate ID", "Allow starts again", (*client.Client).ActivateDefinition),
 		c.definitionSource(), c.definitionDiagram(), c.diffDefinition(), c.listConsumers(), c.listActivities(),
-		c.listStartable())
+		c.listStartable(), c.definitionAccess())
 	command.Example = `  flowledger definitions
   flowledger definitions save leave.yaml
   flowledger definitions diff leave

@@ -17,9 +17,9 @@ var openItemColumns = columns[api.WorkItem]{"ITEM TASK FOR DUE", func(item api.W
 }}
 
 var inboxColumns = columns[api.WorkItem]{
-	"ITEM TASK REQUEST FROM FOR STATUS OPENED DUE", func(item api.WorkItem) []string {
+	"ITEM TASK REQUEST FROM FOR STATUS OPENED DUE SUMMARY", func(item api.WorkItem) []string {
 		return []string{item.ID, cmp.Or(item.Name, item.Node), item.InstanceName, item.Starter, peopleOf(item),
-			cmp.Or(string(item.Outcome), string(item.Status)), localTime(item.CreatedAt), dueOf(item)}
+			cmp.Or(string(item.Outcome), string(item.Status)), localTime(item.CreatedAt), dueOf(item), summaryOf(item.Summary)}
 	},
 }
 
@@ -51,6 +51,8 @@ func describeFields(fields []model.Field) string {
 func (c *cli) inbox() *cobra.Command {
 	command := commandGroup("inbox", "List a person's work items, and act on them", c.listInbox, c.listAllItems(),
 		c.showItem(), c.previewFinish(),
+		c.countInbox(), c.finishMany("approve-many ITEM...", "Approve several work items, each apart", model.Approve),
+		c.finishMany("reject-many ITEM...", "Reject several work items, each apart", model.Reject),
 		c.finish("approve ITEM", "Approve a work item", model.Approve),
 		c.finish("reject ITEM", "Reject a work item", model.Reject),
 		c.instanceCommand("claim ITEM", "Become the only one who may act on an item", (*client.Client).Claim),
@@ -81,6 +83,7 @@ func (c *cli) listInbox() *cobra.Command {
 		})
 	textFlag(command.Flags(), &query.View, "view", "the `VIEW`: open (default), done or cc")
 	command.Flags().StringVar(&query.DefinitionID, "definition", "", "only items of the definition with this `ID`")
+	listFlags(command.Flags(), &query.Search, &query.Starter, itemTimes)
 	c.remote.addActingFlags(command.Flags())
 	return command
 }
@@ -88,7 +91,7 @@ func (c *cli) listInbox() *cobra.Command {
 func (c *cli) listAllItems() *cobra.Command {
 	var query api.WorkItemQuery
 	var overdue bool
-	command := listCommand(c, "all", "List everyone's work items; for admins", inboxColumns,
+	command := listCommand(c, "all", "List everyone's work items; for admins and auditors", inboxColumns,
 		func(ctx context.Context, server *client.Client, _ []string, paging api.Paging) (api.Page[api.WorkItem], error) {
 			query.Paging, query.Status = paging, cmp.Or(query.Status, api.ItemOpen)
 			if overdue {
@@ -101,6 +104,9 @@ func (c *cli) listAllItems() *cobra.Command {
 	flags.StringVar(&query.DefinitionID, "definition", "", "only items of the definition with this `ID`")
 	flags.StringVar(&query.InstanceID, "instance", "", "only items of the instance with this `ID`")
 	flags.BoolVar(&overdue, "overdue", false, "only items past their deadline")
+	flags.StringVar(&query.Assignee, "assignee", "", "only open items that are for this `USER` by name")
+	flags.BoolVar(&query.Stranded, "stranded", false, "only open items on which only disabled people could act")
+	listFlags(flags, &query.Search, &query.Starter, itemTimes)
 	return command
 }
 

@@ -13,10 +13,10 @@ import (
 )
 
 var instanceColumns = columns[api.Instance]{
-	"ID DEFINITION VERSION STATUS NAME STARTER KEY STARTED", func(i api.Instance) []string {
+	"ID DEFINITION VERSION STATUS NAME STARTER KEY STARTED SUMMARY", func(i api.Instance) []string {
 		return []string{
 			i.ID, i.DefinitionID, strconv.Itoa(i.Version), string(i.Status), i.Name, i.Starter, i.BusinessKey,
-			localTimeOf(i.StartedAt),
+			localTimeOf(i.StartedAt), summaryOf(i.Summary),
 		}
 	},
 }
@@ -29,9 +29,12 @@ func (c *cli) instances() *cobra.Command {
 			(*client.Client).SuspendInstance),
 		c.instanceCommand("resume ID", "Undo a suspension", (*client.Client).ResumeInstance),
 		c.instanceCommand("retry ID", "Try again each step that has an incident", (*client.Client).RetryInstance),
-		c.deleteInstance(), c.listTrail(), c.previewStart(), c.showRoute(), c.addComment(), c.listComments(),
+		c.deleteInstance(), c.exportInstances(), c.listTrail(), c.previewStart(), c.showRoute(), c.addComment(),
+		c.listComments(),
 		c.instanceDiagram())
 	command.Example = `  flowledger instances --status faulted
+  flowledger instances --definition expense --search taxi --where 'amount>=100' --sort -var.amount --total
+  flowledger instances export --definition expense --from 2030-01-01 --output claims.xlsx
   flowledger instances start leave --user lin --key L-1 --var days=3
   flowledger instances show ID --revision 2`
 	return command
@@ -46,13 +49,8 @@ func (c *cli) listInstances() *cobra.Command {
 		})
 	flags := command.Flags()
 	flags.StringVar(&query.DefinitionID, "definition", "", "only those of the definition with this `ID`")
-	flags.StringVar(&query.VersionID, "version-id", "", "only those of the version with this `ID`")
-	textFlag(flags, &query.Status, "status",
-		"only those with this `STATUS`: pending, running, suspended, faulted, completed, rejected or cancelled")
-	flags.StringVar(&query.BusinessKey, "key", "", "only those with this business `KEY`")
-	flags.StringVar(&query.Starter, "starter", "", "only those started by this `USER`")
-	flags.StringVar(&query.ParentID, "parent", "", "only the children of the instance with this `ID`")
-	flags.StringVar(&query.RootID, "root", "", "only those under the instance with this `ID`")
+	instanceFlags(flags, &query)
+	listFlags(flags, &query.Search, &query.Starter, "startedAt")
 	c.remote.addActingFlags(flags)
 	return command
 }
@@ -101,6 +99,7 @@ func (c *cli) printInstance(i api.Instance) {
 	c.facts("Instance", i.ID, "Name", i.Name, "Definition", fmt.Sprintf("%s version %d", i.DefinitionID, i.Version),
 		"Status", string(i.Status), "Starter", i.Starter, "Business key", i.BusinessKey, "Parent", i.ParentID,
 		"Started", localTimeOf(i.StartedAt), "Ended", localTimeOf(i.EndedAt), "Waits at", commas(i.Active),
+		"Waits for", when(len(i.WorkItems) == 0, waitingOf(i.WaitingFor)),
 		"Variables", when(len(i.Variables) > 0, compactJSON(i.Variables)), "Outputs",
 		when(len(i.Outputs) > 0, compactJSON(i.Outputs)))
 	for _, incident := range i.Incidents {

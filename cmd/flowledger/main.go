@@ -98,7 +98,7 @@ on wrong usage.`,
 			c.validate(), c.diagram(), c.schema(), c.whatIf(), c.deploy(), c.definitions(), c.packages(),
 		}},
 		{"Everyday work:", []*cobra.Command{
-			c.instances(), c.inbox(), c.attachments(), c.message(), c.users(), c.groups(), c.departments(), c.tokens(),
+			c.instances(), c.inbox(), c.report(), c.attachments(), c.message(), c.users(), c.groups(), c.departments(), c.tokens(),
 		}},
 		{"Rules of the organisation:", []*cobra.Command{c.delegations(), c.calendars(), c.decisions()}},
 		{"Audit and recovery:", []*cobra.Command{c.history(), c.events(), c.audit(), c.backup(), c.restore(), c.rebuild()}},

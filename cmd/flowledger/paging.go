@@ -25,6 +25,9 @@ func listCommand[T any](c *cli, use, short string, cols columns[T],
 		}
 		return show(c, found, func(found api.Page[T]) {
 			cols.print(c, found.Items)
+			if found.Total != nil {
+				c.say("%d in all", *found.Total)
+			}
 			if found.Next != "" {
 				c.note("There may be more: --limit 0 lists them all.")
 			}
@@ -44,7 +47,7 @@ func readPages[T any](limit int, cursor string, read func(api.Paging) (api.Page[
 			paging.Limit = min(largestPage, limit-len(all.Items))
 		}
 		page, err := read(paging)
-		all.Items, all.Next = append(all.Items, page.Items...), page.Next
+		all.Items, all.Next, all.Total = append(all.Items, page.Items...), page.Next, page.Total
 		if err != nil || all.Next == "" || (limit > 0 && len(all.Items) >= limit) {
 			return all, err
 		}

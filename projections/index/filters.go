@@ -77,7 +77,8 @@ func (q *selection) requireReadable(definitionID string) error {
 	if q.Caller.ReadsAll() {
 		return nil
 	}
-	viewed, err := column[string](q.session, build("SELECT DISTINCT definition FROM {viewers} WHERE who IN (?)", q.mine()))
+	viewed, err := column[string](q.session,
+		build("SELECT DISTINCT definition FROM {grants} WHERE who IN (?) AND edits = 0", q.mine()))
 	if err != nil || slices.Contains(viewed, q.tenant.name(definitionID)) {
 		return err
 	}

@@ -14,22 +14,22 @@ func (b *batch) noteDefinition(e *events.Event) {
 	case *events.Published:
 		b.definitionOf(e).published[f.Version] = true
 	case *events.AccessSet:
-		b.definitionOf(e).viewers = &f.Viewers
+		b.definitionOf(e).access = f
 	case *events.VersionDeleted:
 		d := b.definitionOf(e)
 		delete(d.published, f.Version)
 		d.deleted = append(d.deleted, f.Version)
 	case *events.DefinitionDeleted:
-		*b.definitionOf(e) = definitionChanges{published: map[int]bool{}, viewers: &events.People{}, allDeleted: true}
+		*b.definitionOf(e) = definitionChanges{published: map[int]bool{}, access: &events.AccessSet{}, allDeleted: true}
 	}
 }
 
-// definitionChanges is what a batch does to the fields and viewers of one definition.
+// definitionChanges is what a batch does to the fields and grants of one definition.
 type definitionChanges struct {
 	published  map[int]bool
 	deleted    []int
 	allDeleted bool
-	viewers    *events.People
+	access     *events.AccessSet
 }
 
 func (b *batch) definitionOf(e *events.Event) *definitionChanges {
@@ -43,10 +43,13 @@ func (b *batch) writeDefinitions() error {
 	for stream, d := range b.definitions {
 		name, _, id := stream.Parts()
 		tenant := scope(name)
-		if d.viewers != nil {
-			b.changes.clear(tenant.name(id), viewers)
-			for _, who := range tenant.people(*d.viewers) {
-				b.changes.put(viewers, tenant.name(id), who)
+		if d.access != nil {
+			b.changes.clear(tenant.name(id), grants)
+			for _, who := range tenant.people(d.access.Viewers) {
+				b.changes.put(grants, tenant.name(id), who, flag(false))
+			}
+			for _, who := range tenant.people(d.access.Editors) {
+				b.changes.put(grants, tenant.name(id), who, flag(true))
 			}
 		}
 		if d.allDeleted {

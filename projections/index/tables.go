@@ -14,7 +14,7 @@ var Projection = projections.Projection{Name: "index", Version: 1}
 // person or a group is a "who", which includes the tenant. Times are in microseconds.
 var Tables = []*Table{
 	instances, cards, items, links, barred, fieldValues, secrets, audiences, days,
-	versions, fields, viewers, placements, members, leavers, departments,
+	versions, fields, grants, placements, members, leavers, departments,
 }
 
 // instances is narrow, since a search reads all of it. Its words are folded, and only those that every reader sees.
@@ -140,9 +140,10 @@ var fields = &Table{
 	Indexes: []Lookup{{Columns: "field", Spread: "10000 20"}},
 }
 
-var viewers = &Table{
-	Name: "viewers", KeyColumns: 2, Owner: "definition", Spread: "1000 5 1",
-	Columns: []Column{{"definition", Text, First}, {"who", Text, First}},
+// grants holds the editors and the viewers of each definition.
+var grants = &Table{
+	Name: "grants", KeyColumns: 3, Owner: "definition", Spread: "1000 5 1 1",
+	Columns: []Column{{"definition", Text, First}, {"who", Text, First}, {"edits", Integer, First}},
 	Indexes: []Lookup{{Columns: "who", Spread: "1000 2"}},
 }
 

@@ -27,6 +27,15 @@ func (h Handler) InboxCounts(ctx context.Context) (api.InboxCounts, error) {
 	return lists.InboxCounts(ctx)
 }
 
+// GrantedDefinitions gives the ids of those that name the caller among their editors, and among their viewers.
+func (h Handler) GrantedDefinitions(ctx context.Context) (edited, viewed []string, err error) {
+	lists, err := h.Gate.Index("read definitions")
+	if err != nil {
+		return nil, nil, err
+	}
+	return lists.Granted(ctx)
+}
+
 // Report counts and sums a definition's instances.
 func (h Handler) Report(ctx context.Context, definitionID string, query api.ReportQuery) (api.Report, error) {
 	caller, store := h.Gate.Caller, h.Gate.Store

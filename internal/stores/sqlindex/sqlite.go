@@ -18,10 +18,12 @@ import (
 
 // The index can be made again, so a commit is not synced. The write-ahead log keeps the file sound all the same.
 const (
-	writerOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(wal)&_pragma=synchronous(normal)" +
-		"&_pragma=cache_size(-32000)&_pragma=wal_autocheckpoint(16000)&_pragma=journal_size_limit(134217728)"
-	readerOptions = "_pragma=busy_timeout(30000)&_pragma=query_only(1)&_pragma=cache_size(-4000)&_pragma=temp_store(memory)"
-	mostReaders   = 8
+	writerOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(wal)" +
+		"&_pragma=synchronous(normal)&_pragma=cache_size(-32000)" +
+		"&_pragma=wal_autocheckpoint(16000)&_pragma=journal_size_limit(134217728)"
+	readerOptions = "_pragma=busy_timeout(30000)&_pragma=query_only(1)" +
+		"&_pragma=cache_size(-4000)&_pragma=temp_store(memory)"
+	mostReaders = 8
 )
 
 // OpenSQLite opens the index in a folder. A file that is no sound database is made anew.

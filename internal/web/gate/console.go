@@ -32,6 +32,10 @@ type Visitor interface {
 	Preview(ctx context.Context, definitionID string, file api.File) ([]model.Draft, error)
 	// PublishReviewed is Publish, refused as Stale unless the latest version still has the ETag.
 	PublishReviewed(ctx context.Context, definitionID, etag string) (api.Version, error)
+	// DefinitionRights says whether the caller may edit a definition, and whether they may read all its instances.
+	DefinitionRights(ctx context.Context, definitionID string) (edits, views bool, err error)
+	// GrantedDefinitions gives the ids of those that name the caller among their editors, and among their viewers.
+	GrantedDefinitions(ctx context.Context) (edited, viewed []string, err error)
 	// LatestEvents is Events with the newest first. It ignores query.After.
 	LatestEvents(ctx context.Context, query api.EventQuery) (api.Page[api.Event], error)
 	// OwnUpload and OpenOwnUpload describe and read a file that the caller has uploaded, attached or not.
