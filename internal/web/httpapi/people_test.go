@@ -8,7 +8,7 @@ import (
 func TestAUserThatWasReadCanBeSentBackAndNullRemovesAKey(t *testing.T) {
 	o := openOffice(t)
 	read := o.send(root, "PATCH /v1/users/ana",
-		`{"manager":"bo","groups":["hr"],"email":"a@b","attributes":{"n":1}}`).Body.String()
+		`{"name":"Ana","manager":"bo","groups":["hr"],"email":"a@b","attributes":{"n":1}}`).Body.String()
 	if again := o.send(root, "PUT /v1/users/ana", read).Body.String(); again != read {
 		t.Errorf("%s became %s", read, again)
 	}
