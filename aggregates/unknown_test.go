@@ -9,7 +9,10 @@ import (
 	"github.com/flowledger/flowledger/aggregates/parked"
 
 	"github.com/flowledger/flowledger/aggregates"
+	"github.com/flowledger/flowledger/aggregates/calendar"
+	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/aggregates/definition"
+	"github.com/flowledger/flowledger/aggregates/delegations"
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/packages"
@@ -29,6 +32,9 @@ var all = map[events.Kind]func() aggregate{
 	events.KindDelivery:   func() aggregate { return delivery.New("m") },
 	events.KindDepartment: func() aggregate { return directory.NewDepartment("d") },
 	events.KindGroup:      func() aggregate { return directory.NewGroup("g") },
+	events.KindCalendar: func() aggregate { return calendar.New("c") },
+	events.KindDecisionTable: func() aggregate { return decisiontable.New("t") },
+	events.KindDelegations: func() aggregate { return delegations.New("u") },
 	events.KindToken:      func() aggregate { return directory.NewToken("t") },
 	events.KindUser:       func() aggregate { return directory.NewUser("u") },
 }

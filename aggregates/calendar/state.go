@@ -2,7 +2,6 @@ package calendar
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
@@ -38,15 +37,12 @@ func (s *State) Weight() int {
 	return 4096 + 96*s.Calendar.Size()
 }
 
-// Apply folds one fact into the state. It fails for a fact that is not a calendar's, and for a zone that this machine
-// does not know.
+// Apply folds one fact into the state. It fails only for a fact that is not a calendar's.
 func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
 	switch f := fact.(type) {
 	case *events.CalendarSaved:
-		compiled, err := Compile(f)
-		if err != nil {
-			return fmt.Errorf("calendar %q: %w", s.ID, err)
-		}
+		// One that no longer compiles, as when its zone is gone, counts as missing in decisions, and can be saved anew.
+		compiled, _ := Compile(f)
 		s.Saved, s.Calendar = f, compiled
 	case *events.CalendarDeleted:
 		s.Saved, s.Calendar = nil, nil

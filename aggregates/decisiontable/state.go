@@ -1,7 +1,6 @@
 package decisiontable
 
 import (
-	"fmt"
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates"
@@ -35,15 +34,11 @@ func (s *State) Weight() int {
 	return 1024 + 64*s.Table.size
 }
 
-// Apply folds one fact into the state. It fails only for a fact that no table could have recorded.
+// Apply folds one fact into the state. It fails only for a fact that is not a table's.
 func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
 	switch f := fact.(type) {
 	case *events.DecisionTableSaved:
-		table, err := compile(f)
-		if err != nil {
-			return fmt.Errorf("decision table %q: %w", s.ID, err)
-		}
-		s.Saved, s.Table, s.UpdatedAt, s.UpdatedBy = f, table, at, actor
+		s.Saved, s.Table, s.UpdatedAt, s.UpdatedBy = f, compile(f), at, actor
 	case *events.DecisionTableDeleted:
 		s.Saved, s.Table = nil, nil
 	default:
@@ -53,17 +48,18 @@ func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
 	return nil
 }
 
-func compile(saved *events.DecisionTableSaved) (*Table, error) {
+// compile gives nil for a table that Save would have refused, which then counts as missing and can be saved anew.
+func compile(saved *events.DecisionTableSaved) *Table {
 	table, err := newTable(saved.Columns)
 	if err != nil {
-		return nil, err
+		return nil
 	}
-	for i, cells := range saved.Rows {
+	for _, cells := range saved.Rows {
 		if len(cells) != len(saved.Columns) || table.addRow(saved.Columns, cells) != nil {
-			return nil, fmt.Errorf("its rule %d cannot be read", i+1)
+			return nil
 		}
 	}
-	return table, nil
+	return table
 }
 
 // NotFound is the refusal for a table that does not exist.

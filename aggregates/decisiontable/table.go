@@ -73,7 +73,7 @@ func (t *Table) addRow(columns, cells []string) (faults []string) {
 			faults = append(faults, fmt.Sprintf("the formula under %.60q gave %s; mend it", header, cells[i]))
 		}
 		if _, isResult := ResultName(header); isResult {
-			r.results = append(r.results, resultOf(cells[i]))
+			r.results = append(r.results, ValueOf(cells[i]))
 			continue
 		}
 		parsed, err := parseCondition(cells[i])
@@ -90,7 +90,8 @@ func (t *Table) addRow(columns, cells []string) (faults []string) {
 // plainNumber leaves out codes such as 007 and 1E5, which would not come back as they were written.
 var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
 
-func resultOf(cell string) any {
+// ValueOf is what a result gives: nil for no text, a number if it reads as one, and otherwise the text.
+func ValueOf(cell string) any {
 	if cell == "" {
 		return nil
 	}

@@ -48,7 +48,7 @@ func (h Handler) table(ctx context.Context, id string) (*decisiontable.State, er
 	if err != nil {
 		return nil, err
 	}
-	if found.Saved == nil {
+	if found.Table == nil {
 		return nil, decisiontable.NotFound(id)
 	}
 	return found, nil

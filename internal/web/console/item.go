@@ -32,7 +32,7 @@ func (p itemPage) Can(action string) bool { return slices.Contains(p.Item.Action
 
 // Shared reports whether there are others to claim the item from, or to release it to.
 func (p itemPage) Shared() bool {
-	return len(p.Item.Candidates.UserIDs) != 1 || len(p.Item.Candidates.GroupIDs) > 0
+	return len(p.Item.Candidates.UserIDs) != 1 || len(p.Item.Candidates.GroupIDs)+len(p.Item.Candidates.DepartmentIDs) > 0
 }
 
 func (v *visit) readItem() (p itemPage, err error) {

@@ -16,6 +16,7 @@ type mePage struct {
 	Languages  []option
 	// HasPassword is false for someone who comes only by single sign-on.
 	HasPassword bool
+	Away        away
 }
 
 // languages are those to choose from, each in its own words. Another, which came from elsewhere, is kept among them.
@@ -35,6 +36,10 @@ func (v *visit) showMe() (err error) {
 		Languages: v.languages(v.me.Locale),
 	}
 	p.Department = v.colleague(v.me.ID).Department
+	p.Away, err = v.readAway(v.me.ID)
+	if err != nil {
+		return err
+	}
 	p.HasPassword, err = v.session.HasPassword(v.ctx)
 	if err != nil {
 		return err

@@ -35,11 +35,14 @@ func (v *visit) menu() *menu {
 			entry("/definitions", "flow", v.t("Definitions")),
 			entry("/registry", "blocks", v.t("Registry")),
 			entry("/packages", "box", v.t("Packages")),
+			entry("/decisions", "grid", v.t("Decision tables")),
+			entry("/calendars", "calendar", v.t("Calendars")),
 		}})
 	}
 	if v.is(api.RoleAdmin) {
 		m.Groups = append(m.Groups, menuGroup{v.t("Operate"), []menuEntry{
 			entry("/instances", "play", v.t("Instances")),
+			entry("/stranded", "warning", v.t("Stranded")),
 			entry("/audit", "list", v.t("Audit")),
 			entry("/users", "person", v.t("Users")),
 			entry("/departments", "tree", v.t("Departments")),

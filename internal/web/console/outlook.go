@@ -146,11 +146,11 @@ func (v *visit) askedAt(step api.Step, complete bool) askedPeople {
 	const mostFaces = 6
 	shown := min(len(step.UserIDs), mostFaces)
 	asked := askedPeople{Faces: step.UserIDs[:shown]}
-	if rest := (api.People{UserIDs: step.UserIDs[shown:], GroupIDs: step.GroupIDs}); shown == 0 ||
-		len(rest.UserIDs)+len(rest.GroupIDs) > 0 {
+	rest := api.People{UserIDs: step.UserIDs[shown:], GroupIDs: step.GroupIDs, DepartmentIDs: step.DepartmentIDs}
+	if shown == 0 || len(rest.UserIDs)+len(rest.GroupIDs)+len(rest.DepartmentIDs) > 0 {
 		asked.Others = v.nameAll(rest)
 	}
-	if !complete && len(step.UserIDs)+len(step.GroupIDs) == 0 {
+	if !complete && len(step.UserIDs)+len(step.GroupIDs)+len(step.DepartmentIDs) == 0 {
 		asked.Others = v.t("Not known yet")
 	}
 	return asked

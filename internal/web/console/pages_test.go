@@ -81,6 +81,7 @@ func TestEveryPage(t *testing.T) {
 	}
 	t.Parallel()
 	o, password, pages := tour(t)
+	o.tourOfRules(pages)
 
 	t.Run("speaks both languages, and holds nothing inline or from elsewhere", func(t *testing.T) {
 		o := o.within(t)
@@ -149,7 +150,7 @@ func TestAPagesAssetsAreSmallAndKept(t *testing.T) {
 		equal(t, "the caching of "+asset.of, asset.header.Get("Cache-Control"), "public, max-age=31536000, immutable")
 		size += len(asset.html)
 	}
-	if len(assets) != 3 || size > 150<<10 {
+	if len(assets) != 4 || size > 150<<10 {
 		t.Errorf("%d assets take %d bytes", len(assets), size)
 	}
 	equal(t, "the caching of another release's asset",

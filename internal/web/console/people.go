@@ -41,6 +41,10 @@ func (v *visit) nameAll(people api.People) string {
 	for _, group := range people.GroupIDs {
 		names = append(names, v.t("group %s", group))
 	}
+	for _, id := range people.DepartmentIDs {
+		department, _ := v.session.Department(v.ctx, id) // A rule may name one that does not exist.
+		names = append(names, v.t("department %s", cmp.Or(department.Name, id)))
+	}
 	return cmp.Or(strings.Join(names, v.t(", ")), v.t("the admins"))
 }
 
@@ -59,13 +63,40 @@ func (v *visit) holders(item api.WorkItem) string {
 func (v *visit) holds(item api.WorkItem) bool {
 	users, groups := item.Candidates.UserIDs, item.Candidates.GroupIDs
 	switch {
+	case item.Status == api.ItemOpen && item.OnBehalfOf != "":
+		return true
 	case item.Assignee != "":
 		return item.Assignee == v.me.ID
-	case len(users)+len(groups) == 0:
+	case v.worksIn(item.Candidates.DepartmentIDs):
+		return true
+	case len(users)+len(groups)+len(item.Candidates.DepartmentIDs) == 0:
 		return v.is(api.RoleAdmin)
 	}
 	return slices.Contains(users, v.me.ID) ||
 		slices.ContainsFunc(groups, func(group string) bool { return slices.Contains(v.me.Groups, group) })
+}
+
+// worksIn reports whether the visitor is in one of some departments, or below one.
+func (v *visit) worksIn(departments []string) bool {
+	if len(departments) == 0 {
+		return false
+	}
+	for id, seen := v.me.Department, map[string]bool{"": true}; !seen[id]; {
+		if slices.Contains(departments, id) {
+			return true
+		}
+		department, _ := v.session.Department(v.ctx, id) // One that cannot be read has nothing above it.
+		seen[id], id = true, department.Parent
+	}
+	return false
+}
+
+// namedBy gives the people to whom an item is assigned, or whom it names.
+func namedBy(item api.WorkItem) []string {
+	if item.Assignee != "" {
+		return []string{item.Assignee}
+	}
+	return item.Candidates.UserIDs
 }
 
 type avatar struct {

@@ -160,9 +160,10 @@ func (v *visit) showRequest() error {
 	if err != nil {
 		return err
 	}
+	standsIn := v.standsInOn()
 	for _, item := range r.WorkItems {
 		// The visitor may be among the candidates that an abridged item leaves out.
-		mayHold := v.holds(item) || item.Abridged && item.Assignee == ""
+		mayHold := v.holds(item) || standsIn(item) || item.Abridged && item.Assignee == ""
 		if !mayHold {
 			continue
 		}

@@ -117,7 +117,7 @@ func (v *visit) saveUser() error {
 	if err != nil {
 		return v.refuseUser(err, user)
 	}
-	return v.redirect("/users", phrase("Saved."))
+	return v.redirectAfterSaving(id, user.Disabled)
 }
 
 func (v *visit) refuseUser(cause error, user api.PutUser) error {
