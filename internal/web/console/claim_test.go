@@ -148,6 +148,7 @@ func returnAmendAndApprove(lin, mia tab, l look, id string) {
 	lin.fill("var.lines[1].price", "450")
 	lin.sees(`[id="field-var.total"]`, "450.30 CNY")
 	lin.until(`!document.querySelector("#route").textContent.includes("Second opinion")`)
+	lin.fill("choice.executors.second.search", "finn")
 	lin.review(l, "claim-amend")
 	lin.press("approve")
 
