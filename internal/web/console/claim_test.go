@@ -153,6 +153,7 @@ func returnAmendAndApprove(lin, mia tab, l look, id string) {
 	lin.press("approve")
 
 	openItem(mia)
+	mia.click("#corrections summary")
 	mia.fill("var.lines[1].price", "400")
 	mia.sees(`[id="field-var.total"]`, "400.30 CNY")
 	mia.press("approve")

@@ -17,7 +17,7 @@ func (v *visit) editsOf(r request, changes []api.FieldChange) (edits []edit) {
 	fields := r.fields()
 	for _, change := range changes {
 		field := model.Field{Name: change.Field, Label: change.Label}
-		if i := slices.IndexFunc(fields, func(f model.Field) bool { return f.Name == change.Field }); i >= 0 {
+		if i := slices.IndexFunc(fields, named(change.Field)); i >= 0 {
 			field = fields[i]
 		}
 		edits = append(edits, v.differences(labelOf(field), field, change.From, change.To)...)

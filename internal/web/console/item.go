@@ -21,6 +21,8 @@ type itemPage struct {
 	Amending bool
 	FormLink string
 	ReturnTo []option
+	// ShowsCorrections unfolds them. A table that is already on the page stays folded until it is wanted.
+	ShowsCorrections bool
 	// Explanation says why the visitor cannot act.
 	Explanation string
 	// InPlaceOf names those whose item it is, if the visitor can act without being one of them.
@@ -50,28 +52,43 @@ func (v *visit) readItem() (p itemPage, err error) {
 	return p, err
 }
 
-// fields are the inputs that the holder may change, with those computed from them, and then the task's own.
-func (p itemPage) fields() (fields []model.Field) {
+func named(name string) func(model.Field) bool {
+	return func(field model.Field) bool { return field.Name == name }
+}
+
+// asked are the fields of the task's own form, or of an amendment.
+func (p itemPage) asked() []model.Field {
+	if p.Item.Form == nil {
+		return nil
+	}
+	return p.Item.Form.Fields
+}
+
+// correctable are the inputs that the holder may change, with the computed ones, which may follow from them.
+func (p itemPage) correctable() (fields []model.Field) {
 	for _, input := range p.Request.model.Inputs {
-		named := func(field model.Field) bool { return field.Name == input.Name }
-		if i := slices.IndexFunc(p.Item.Editable, named); i >= 0 {
-			fields = append(fields, p.Item.Editable[i])
-		} else if input.Value != "" && len(p.Item.Editable) > 0 && slices.ContainsFunc(p.Request.Fields, named) {
+		editable := slices.IndexFunc(p.Item.Editable, named(input.Name))
+		switch {
+		case len(p.Item.Editable) == 0 || slices.ContainsFunc(p.asked(), named(input.Name)):
+		case editable >= 0:
+			fields = append(fields, p.Item.Editable[editable])
+		case input.Value != "" && slices.ContainsFunc(p.Request.Fields, named(input.Name)):
 			fields = append(fields, input)
 		}
 	}
-	if p.Item.Form != nil {
-		fields = append(fields, p.Item.Form.Fields...)
-	}
 	return fields
 }
+
+// Corrections and OwnFields are the two parts of the item's form.
+func (p itemPage) Corrections() []*formField { return p.Fields[:len(p.correctable())] }
+func (p itemPage) OwnFields() []*formField   { return p.Fields[len(p.correctable()):] }
 
 // readDecision gives the item's form as it has been filled in, with what a decision would lead to.
 func (v *visit) readDecision(p itemPage, outcome model.Outcome) outlook {
 	ask := func(variables model.Variables, choices api.Choices) (api.Preview, error) {
 		return v.session.PreviewFinish(v.ctx, p.Item.ID, api.Finish{Outcome: outcome, Variables: variables, Choices: choices})
 	}
-	filled := v.fillIn(p.Request.ID, p.fields(), p.Request.Variables)
+	filled := v.fillIn(p.Request.ID, slices.Concat(p.correctable(), p.asked()), p.Request.Variables)
 	if outcome == model.Reject {
 		filled = p.withoutEdits(filled)
 	}
@@ -81,10 +98,9 @@ func (v *visit) readDecision(p itemPage, outcome model.Outcome) outlook {
 // withoutEdits leaves out the request's own inputs, which only an approval changes.
 func (p itemPage) withoutEdits(filled filling) filling {
 	for _, input := range p.Request.model.Inputs {
-		named := func(field model.Field) bool { return field.Name == input.Name }
-		if p.Amending || slices.ContainsFunc(p.Item.Editable, named) {
+		if p.Amending || slices.ContainsFunc(p.Item.Editable, named(input.Name)) {
 			delete(filled.variables, input.Name)
-			filled.Fields = slices.DeleteFunc(filled.Fields, func(f *formField) bool { return named(f.declared) })
+			filled.Fields = slices.DeleteFunc(filled.Fields, func(f *formField) bool { return f.declared.Name == input.Name })
 		}
 	}
 	return filled
@@ -127,6 +143,8 @@ func (v *visit) showItemAfter(refusal *api.Error) error {
 		p.InPlaceOf = v.holders(p.Item)
 	}
 	p.outlook = v.readDecision(p, model.Approve)
+	isTable := func(field model.Field) bool { return field.Type == model.TypeTable }
+	p.ShowsCorrections = v.posted() || !slices.ContainsFunc(p.Item.Editable, isTable)
 	if refusal != nil {
 		p.outlook = v.blameForm(p.outlook, m, *refusal)
 	}
