@@ -21,14 +21,15 @@ type ParkedWork struct {
 	ID string `json:"id"`
 	// Subscriber is the one whose work it is, such as "calls" or "timers".
 	Subscriber string `json:"subscriber"`
-	// InstanceID or DefinitionID names what it concerns.
+	// InstanceID, DefinitionID or FileID names what it concerns.
 	InstanceID   string `json:"instanceId,omitempty"`
 	DefinitionID string `json:"definitionId,omitempty"`
+	FileID       string `json:"fileId,omitempty"`
 	// EventType, Stream and Revision name the event to follow up, if it is one.
 	EventType string `json:"eventType,omitempty"`
 	Stream    string `json:"stream,omitempty"`
 	Revision  *int   `json:"revision,omitempty"`
-	// DueAt is the time of a timer, deadline or timed trigger, if it is one.
+	// DueAt is the time of a timer, deadline, timed trigger or upload's expiry, if it is one.
 	DueAt *time.Time `json:"dueAt,omitempty"`
 	// Error is why it last failed.
 	Error string `json:"error"`

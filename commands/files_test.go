@@ -207,3 +207,20 @@ func TestWhatAFailureLeavesOfAnUploadOrAnAttachExpires(t *testing.T) {
 		})
 	}
 }
+
+func TestBytesThatCannotBeDeletedAreParked(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := newDays(t)
+		file := uploaded(t, c.Nodes[0], "a")
+		OK(t, c.Nodes[0].Close())
+		store := c.Files
+		c.Files = nil
+		forgetful := c.NodeWith(c.clock)
+		c.jump(upload.Lifetime)
+		work := Must(forgetful.Parked(t.Context(), api.Paging{})).Items[0]
+		Equal(t, []string{work.Subscriber, work.FileID}, []string{"files", file})
+		c.Files = store
+		Equal(t, Must(c.NodeWith(c.clock).RetryParked(t.Context(), work.ID)).Done, 1)
+		Equal(t, isStored(c.Cluster, file), false)
+	})
+}

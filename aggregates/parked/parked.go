@@ -109,6 +109,7 @@ func (s *State) Present() api.ParkedWork {
 	}
 	if due := s.Work.Due; due != nil {
 		shown.InstanceID, shown.DefinitionID, shown.DueAt = due.InstanceID, due.DefinitionID, new(due.At)
+		shown.FileID = due.FileID
 	}
 	if event := s.Work.Event; event != nil {
 		shown.EventType, shown.Stream, shown.Revision = event.Type, string(event.Stream), new(event.Revision)
@@ -117,6 +118,8 @@ func (s *State) Present() api.ParkedWork {
 			shown.InstanceID = id
 		case events.KindDefinition:
 			shown.DefinitionID = id
+		case events.KindFile:
+			shown.FileID = id
 		}
 	}
 	return shown

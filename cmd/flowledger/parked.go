@@ -14,7 +14,8 @@ import (
 var parkedColumns = columns[api.ParkedWork]{
 	"ID SUBSCRIBER AFTER CONCERNS SINCE RETRIES ERROR", func(work api.ParkedWork) []string {
 		concerns := cmp.Or(when(work.InstanceID != "", "instance "+work.InstanceID),
-			when(work.DefinitionID != "", "definition "+work.DefinitionID), work.Stream)
+			when(work.DefinitionID != "", "definition "+work.DefinitionID), when(work.FileID != "", "file "+work.FileID),
+			work.Stream)
 		return []string{
 			work.ID, work.Subscriber, cmp.Or(work.EventType, localTimeOf(work.DueAt)), concerns,
 			localTime(work.ParkedAt), strconv.Itoa(work.Retries), work.Error,

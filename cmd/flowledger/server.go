@@ -20,6 +20,7 @@ import (
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/base/release"
+	"github.com/flowledger/flowledger/internal/stores"
 )
 
 // drainTime is how long requests under way may take after SIGTERM.
@@ -64,7 +65,7 @@ func (s *server) run(ctx context.Context, config flowledger.Config, beside compa
 		defer os.Remove(noted)
 	}
 	s.logger.Info("listening", "url", url, "version", release.Version(),
-		"log", storeName(config.Log, config.Data), "views", storeName(config.Views, config.Data))
+		"log", storeName(config.Log, config.Data), "views", storeName(config.Views, config.Data), "files", filesName(config))
 	if beside == nil {
 		beside = s.sayHowToGetIn(config.Data)
 	}
@@ -76,6 +77,18 @@ func (s *server) run(ctx context.Context, config flowledger.Config, beside compa
 func storeName(url, data string) string {
 	scheme, _, _ := strings.Cut(url, ":")
 	return cmp.Or(scheme, "embedded in "+data)
+}
+
+func filesName(config flowledger.Config) string {
+	switch {
+	case strings.HasPrefix(config.Files, "s3://"):
+		return "s3"
+	case config.Files != "":
+		return config.Files
+	case config.Log == "" || config.Log == stores.Memory:
+		return storeName(config.Log, config.Data)
+	}
+	return "none: uploads need --files"
 }
 
 func (s *server) serve(

@@ -27,3 +27,8 @@ func (h Handler) AddComment(ctx context.Context, id string, comment api.NewComme
 	}
 	return view.LatestComment(comment.Text), nil
 }
+
+// MayComment refuses a caller whose comment would be refused, so that a page need not offer one.
+func (h Handler) MayComment(ctx context.Context, id string) error {
+	return h.Executor.Gate.MayComment(ctx, id)
+}

@@ -94,6 +94,7 @@ func TestS3HoldsTheContract(t *testing.T) {
 	Equal(t, string(Must(os.ReadFile(filepath.Join(server.Folder, "a/prefix/t/ef/2ef")))), "two")
 	Equal(t, len(Must(os.ReadDir(filepath.Join(data, "spool")))), 0)
 
+	Equal(t, read(t, Must(open("", "")), "a/prefix/t/ef/2ef"), "two")
 	Contains(t, Failure(open("se%2Fcret", "wrong")).Error(), "SignatureDoesNotMatch")
 	Contains(t, Failure(open("bucket", "other")).Error(), "NoSuchBucket")
 

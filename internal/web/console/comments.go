@@ -37,7 +37,9 @@ func (v *visit) readDiscussion(r request) (discussion, error) {
 		}
 		d.Comments = append(d.Comments, shown)
 	}
-	d.Files = v.filesOfRemark()
+	if v.session.MayComment(v.ctx, r.ID) == nil {
+		d.Files = v.filesOfRemark()
+	}
 	return d, nil
 }
 

@@ -147,5 +147,7 @@ func TestACommentTakesTextOrFiles(t *testing.T) {
 	shown := o.as("lin").get(page).is(http.StatusOK, "map.png").lacks("<b>")
 	equal(t, "the number of comments", strings.Count(shown.html, "Which hotel?"), 1)
 	o.as("lin").get(shown.find(`<img src="(/requests/[^"]+)"`)).is(http.StatusOK, "a map")
+	must(o.admin.PutUser(t.Context(), "aud", api.PutUser{Roles: []api.Role{api.RoleAuditor}}))
+	o.as("aud").get(page).is(http.StatusOK, "Which hotel?").lacks("Write a comment")
 	o.as("finn").post(page+"/comments", form{"remark": "Me too"}).is(http.StatusNotFound, "Me too")
 }

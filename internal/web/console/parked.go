@@ -20,7 +20,8 @@ type parkedRow struct {
 
 func (v *visit) parkedRowOf(ctx context.Context, work api.ParkedWork) parkedRow {
 	row := parkedRow{
-		ParkedWork: work, What: describeParked(work), Subject: cmp.Or(work.InstanceID, work.DefinitionID, work.Stream),
+		ParkedWork: work, What: describeParked(work),
+		Subject: cmp.Or(work.InstanceID, work.DefinitionID, work.FileID, work.Stream),
 	}
 	switch {
 	case work.InstanceID != "":
@@ -41,6 +42,8 @@ func describeParked(work api.ParkedWork) phrase {
 	switch {
 	case work.Subscriber == "unreadable":
 		return phrase("An event could not be read")
+	case work.FileID != "":
+		return phrase("An expired upload was not removed")
 	case work.DueAt != nil && work.InstanceID == "":
 		return phrase("A scheduled start did not happen")
 	case work.DueAt != nil:

@@ -41,6 +41,8 @@ type Visitor interface {
 	// OwnUpload and OpenOwnUpload describe and read a file that the caller has uploaded, attached or not.
 	OwnUpload(ctx context.Context, fileID string) (api.Attachment, error)
 	OpenOwnUpload(ctx context.Context, fileID string) (api.Download, error)
+	// MayComment refuses a caller whose comment on an instance would be refused.
+	MayComment(ctx context.Context, instanceID string) error
 	// MaxFileBytes is the size of the largest upload.
 	MaxFileBytes() int64
 	// WorkChanged is closed when an instance of the tenant next changes, and at

@@ -112,8 +112,6 @@ function follow(form) {
       setTimeout(show);
     });
   }
-  // The browser may have put back what the form held before.
-  addEventListener("pageshow", ask);
 }
 
 /**
