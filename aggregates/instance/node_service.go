@@ -81,14 +81,15 @@ func (c CompleteJob) decide(d *decision) error {
 	if err := d.checkLease(c.Lease, "complete the job"); err != nil {
 		return err
 	}
-	return d.completeJob(c.Lease.Visit, c.Variables)
-}
-
-func (d *decision) completeJob(id events.VisitID, given model.Variables) error {
-	variables, files, err := d.acceptDeclared(given)
+	variables, files, err := d.acceptDeclared(c.Variables)
 	if err != nil {
 		return err
 	}
+	return d.completeJob(c.Lease.Visit, variables, files...)
+}
+
+// completeJob does not check the variables, since the first release stored workers' results unchecked.
+func (d *decision) completeJob(id events.VisitID, variables model.Variables, files ...events.FieldFile) error {
 	if err := d.admit(variables); err != nil {
 		return err
 	}

@@ -116,10 +116,18 @@ var commentColumns = columns[api.Comment]{"AT BY COMMENT FILES", func(comment ap
 
 func (c *cli) addComment() *cobra.Command {
 	var comment api.NewComment
+	var paths []string
 	command := c.online("comment ID [TEXT]", "Comment on an instance",
 		func(ctx context.Context, server *client.Client, args []string) error {
 			if len(args) > 1 {
 				comment.Text = args[1]
+			}
+			for _, path := range paths {
+				file, err := c.uploadFile(ctx, server, path, "")
+				if err != nil {
+					return err
+				}
+				comment.Files = append(comment.Files, file.ID)
 			}
 			added, err := server.AddComment(ctx, args[0], comment)
 			if err != nil {
@@ -127,7 +135,7 @@ func (c *cli) addComment() *cobra.Command {
 			}
 			return show(c, added, func(added api.Comment) { commentColumns.print(c, []api.Comment{added}) })
 		})
-	command.Flags().StringArrayVar(&comment.Files, "file-id", nil, "attach the upload with this `ID`")
+	command.Flags().StringArrayVar(&paths, "file", nil, "upload and attach this `FILE`")
 	c.remote.addActingFlags(command.Flags())
 	command.Example = `  flowledger instances comment ID "Which project is this for?" --user mia`
 	return command
