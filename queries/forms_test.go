@@ -54,6 +54,18 @@ func finishAs(n Node, user, id string, variables vars) api.Instance {
 	return Must(n.As("", user).Finish(n.T.Context(), n.Settled(id).WorkItems[0].ID, api.Finish{Variables: variables}))
 }
 
+// send makes a request with a token, for a person unless that is empty.
+func send(n Node, token, person, route, body string) *httptest.ResponseRecorder {
+	method, path, _ := strings.Cut(route, " ")
+	request, answer := httptest.NewRequest(method, path, strings.NewReader(body)), httptest.NewRecorder()
+	request.Header.Set("Authorization", "Bearer "+token)
+	if person != "" {
+		request.Header.Set("Flowledger-User", person)
+	}
+	n.Handler().ServeHTTP(answer, request)
+	return answer
+}
+
 func TestTheNameFollowsTheInputsUnlessSomeoneGaveOne(t *testing.T) {
 	n, ctx := Open(t, engine.Config{}), t.Context()
 	deployYAML(n, "d", "name: Leave\ntitle: 'text(days + 0) + \" days\"'\ninputs: [{name: days, type: integer}]",
@@ -77,13 +89,8 @@ func TestWithStrictVariablesAnApplicationSetsOnlyWhatThePersonCould(t *testing.T
 	n, ctx := Open(t, engine.Config{AdminToken: RootToken}), t.Context()
 	for id, want := range map[string]int{"loose": http.StatusCreated, "strict": http.StatusUnprocessableEntity} {
 		deployYAML(n, id, fmt.Sprintf("options: {strictVariables: %t}", id == "strict"), "a: "+by("ana"))
-		request := httptest.NewRequest(http.MethodPost, "/v1/instances",
-			strings.NewReader(`{"definitionId": "`+id+`", "variables": {"approved": true}}`))
-		request.Header.Set("Authorization", "Bearer "+RootToken)
-		request.Header.Set("Flowledger-User", "lin")
-		answer := httptest.NewRecorder()
-		n.Handler().ServeHTTP(answer, request)
-		Equal(t, answer.Code, want)
+		body := `{"definitionId": "` + id + `", "variables": {"approved": true}}`
+		Equal(t, send(n, RootToken, "lin", "POST /v1/instances", body).Code, want)
 		Must(n.StartInstance(ctx, api.StartInstance{DefinitionID: id, Variables: vars{"approved": true}}))
 	}
 }
@@ -143,4 +150,16 @@ func TestThoseWhoReadARequestCommentOnItEvenAfterItsEnd(t *testing.T) {
 	Refused(t, Failure(ana.AddComment(ctx, id, api.NewComment{Text: " "})), api.InvalidRequest)
 	Refused(t, Failure(n.As("", "eve").AddComment(ctx, id, api.NewComment{Text: "Hello"})), api.NotFound)
 	Equal(t, Must(n.WhatIf(ctx, "d", api.WhatIf{})).Diverged, nil)
+}
+
+func TestAnAuditorSeesEveryFieldAndCommentsOnlyAsAnyUserMay(t *testing.T) {
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	deployYAML(n, "d", "inputs: [{name: why, visibleTo: []}]", "a: "+by("ana"))
+	Must(n.PutUser(ctx, "aud", api.PutUser{Roles: []api.Role{api.RoleAuditor}}))
+	token := Must(n.CreateToken(ctx, api.CreateToken{User: "aud"})).Token
+	for starter, want := range map[string]int{"lin": http.StatusForbidden, "aud": http.StatusCreated} {
+		path := "/v1/instances/" + startAs(n, starter, "d", vars{"why": "zymosis"}).ID
+		Contains(t, send(n, token, "", "GET "+path, "").Body.String(), "zymosis")
+		Equal(t, send(n, token, "", "POST "+path+"/comments", `{"text": "Why?"}`).Code, want)
+	}
 }

@@ -32,7 +32,7 @@ func (s *State) Restrictions(g *graph.Graph) map[string][]string {
 
 // Sight works out what a caller may see.
 func (s *State) Sight(g *graph.Graph, c Caller) Sight {
-	sight, restrictions := Sight{state: s, whole: c.Admin || c.Auditor}, s.Restrictions(g)
+	sight, restrictions := Sight{state: s, whole: c.ReadsAll()}, s.Restrictions(g)
 	if sight.whole || len(restrictions) == 0 {
 		return sight
 	}

@@ -35,6 +35,10 @@ func (g Gate) MayComment(ctx context.Context, id string) error {
 	}
 	asUser := g.Caller.Caller
 	asUser.Auditor = false
+	asUser.Viewer, err = g.IsViewer(ctx, view.found.State.DefinitionID)
+	if err != nil {
+		return err
+	}
 	if !asUser.MayRead(view.found.State) {
 		return api.Forbidden.Errorf("an auditor only reads; ask someone who works on instance %q to comment", id)
 	}
@@ -50,7 +54,9 @@ func (v View) Route(ctx context.Context, source environment.Source) (api.Route, 
 }
 
 // PreviewFinish is what a finish would lead to. It is refused to those who could not finish the item.
-func (v View) PreviewFinish(ctx context.Context, finish instance.Finish, source environment.Source) (api.Preview, error) {
+func (v View) PreviewFinish(
+	ctx context.Context, finish instance.Finish, source environment.Source,
+) (api.Preview, error) {
 	return instance.PreviewFinish(v.found.State, finish, source.Env(ctx, v.graph, v.gate.Store.Now()), source.Callees(ctx))
 }
 

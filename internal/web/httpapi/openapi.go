@@ -31,6 +31,7 @@ func describe(table []*route, version string) ([]byte, error) {
 	schemas.RegisterTypeAlias(reflect.TypeFor[model.Rules](), reflect.TypeFor[rulesSchema]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[model.Count](), reflect.TypeFor[countSchema]())
 	schemas.RegisterTypeAlias(reflect.TypeFor[model.Pin](), reflect.TypeFor[pinSchema]())
+	schemas.RegisterTypeAlias(reflect.TypeFor[model.Option](), reflect.TypeFor[optionSchema]())
 	document := &huma.OpenAPI{
 		OpenAPI: "3.1.0",
 		Info: &huma.Info{
@@ -129,14 +130,23 @@ func (r *route) parameters(schemas huma.Registry) (all []*huma.Param) {
 
 // These stand for the types of the model that have two spellings in JSON.
 type (
-	rulesSchema struct{}
-	countSchema struct{}
-	pinSchema   struct{}
+	rulesSchema  struct{}
+	countSchema  struct{}
+	pinSchema    struct{}
+	optionSchema struct{}
 )
 
 func (rulesSchema) Schema(schemas huma.Registry) *huma.Schema {
 	rule := schemas.Schema(reflect.TypeFor[model.Rule](), true, "")
 	return &huma.Schema{OneOf: []*huma.Schema{rule, {Type: huma.TypeArray, Items: rule}}}
+}
+
+func (optionSchema) Schema(schemas huma.Registry) *huma.Schema {
+	type labelledOption model.Option
+	return &huma.Schema{OneOf: []*huma.Schema{
+		{Type: huma.TypeString}, {Type: huma.TypeNumber}, {Type: huma.TypeBoolean},
+		schemas.Schema(reflect.TypeFor[labelledOption](), true, ""),
+	}}
 }
 
 func (countSchema) Schema(schemas huma.Registry) *huma.Schema {
