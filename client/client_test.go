@@ -87,7 +87,7 @@ func TestEveryRouteWorksThroughTheClient(t *testing.T) {
 	s := open(t)
 	for _, part := range []func(*testing.T, *site){
 		definitions, instances, workItems, jobs, people, queries, removals, parked, operation,
-		organisationRules,
+		organisationRules, forms,
 	} {
 		part(t, s)
 	}

@@ -161,22 +161,15 @@ func TestAHiddenFieldLeavesByNoRouteOrPage(t *testing.T) {
 			continue
 		}
 		for _, path := range c.paths(pattern) {
-			if status, _ := o.probe(handler, mia, method, path, ""); status == http.StatusNotFound &&
-				!strings.Contains(path, "file") {
+			status, all := o.probe(handler, ada, method, path, "")
+			if status == http.StatusNotFound {
 				continue
 			}
-			if _, all := o.probe(handler, ada, method, path, ""); strings.Contains(all, marker) {
-				shownToAda[route] = true
-			}
+			shownToAda[route] = shownToAda[route] || strings.Contains(all, marker)
 			if _, all := o.probe(handler, omar, method, path, ""); strings.Contains(all, marker) {
 				t.Errorf("GET %s shows it to a designer", path)
 			}
-			for _, query := range hiddenQueries {
-				if _, all := o.probe(handler, mia, method, path+"?"+query, ""); strings.Contains(all, marker) {
-					t.Errorf("GET %s?%s shows it", path, query)
-				}
-			}
-			c.checkSearches(o, handler, mia, path)
+			c.checkQueries(o, handler, mia, path)
 		}
 	}
 	for _, route := range []string{
@@ -192,6 +185,19 @@ func TestAHiddenFieldLeavesByNoRouteOrPage(t *testing.T) {
 	}
 }
 
+func (c hiddenCase) checkQueries(o *office, handler http.Handler, token, path string) {
+	for i, query := range hiddenQueries {
+		status, all := o.probe(handler, token, http.MethodGet, path+"?"+query, "")
+		if strings.Contains(all, marker) {
+			o.t.Errorf("GET %s?%s shows it", path, query)
+		}
+		if i == 0 && (status == http.StatusForbidden || status == http.StatusNotFound) {
+			return
+		}
+	}
+	c.checkSearches(o, handler, token, path)
+}
+
 // checkSearches holds that a search for a restricted value finds no more than one for nothing.
 func (c hiddenCase) checkSearches(o *office, handler http.Handler, token, path string) {
 	finds := func(query string) bool {
@@ -205,7 +211,7 @@ func (c hiddenCase) checkSearches(o *office, handler http.Handler, token, path s
 	}
 }
 
-// checkCommand sends some likely bodies, and gives a case that none of them has changed.
+// checkCommand sends some likely bodies, and gives a case whose items are still open.
 func (c hiddenCase) checkCommand(o *office, handler http.Handler, route string) hiddenCase {
 	method, pattern, _ := strings.Cut(route, " ")
 	bodies := []string{
@@ -219,12 +225,12 @@ func (c hiddenCase) checkCommand(o *office, handler http.Handler, route string) 
 	token := o.token("mia")
 	for i := range c.paths(pattern) {
 		for _, body := range bodies {
-			before, path := c.revisions(o), c.paths(pattern)[i]
+			path := c.paths(pattern)[i]
 			status, all := o.probe(handler, token, method, path, strings.Replace(body, "ITEM", c.items[0], 1))
 			if strings.Contains(all, marker) {
 				o.t.Errorf("%s %s with %s shows it", method, path, body)
 			}
-			if c.revisions(o) != before {
+			if status < http.StatusBadRequest && !c.isOpen(o) {
 				c = o.newHiddenCase()
 			}
 			if status == http.StatusNotFound || status == http.StatusForbidden {
@@ -235,6 +241,10 @@ func (c hiddenCase) checkCommand(o *office, handler http.Handler, route string) 
 	return c
 }
 
-func (c hiddenCase) revisions(o *office) int {
-	return o.instance(c.instances[0]).Revision + o.instance(c.instances[1]).Revision
+// isOpen reports whether Mia can still act on both of her items.
+func (c hiddenCase) isOpen(o *office) bool {
+	return !slices.ContainsFunc(c.items[:2], func(id string) bool {
+		item := must(o.admin.WorkItem(o.t.Context(), id))
+		return item.Status != api.ItemOpen || item.Assignee != "" && item.Assignee != "mia"
+	})
 }
