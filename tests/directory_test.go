@@ -52,6 +52,7 @@ func TestUsersAreFoundAndCountedByGroupDepartmentAndManager(t *testing.T) {
 	} {
 		Equal(t, userIDs(n, query), strings.Fields(want))
 	}
+	Refused(t, Failure(n.As("", "a").Colleagues(ctx, api.UserQuery{Group: "x"})), api.Forbidden)
 	first := Must(n.Users(ctx, api.UserQuery{Search: "ana", Paging: api.Paging{Limit: 1}}))
 	Equal(t, userIDs(n, api.UserQuery{Search: "ana", Paging: api.Paging{Cursor: first.Next}}), []string{"c"})
 	importStaff(n, "id,groups\na,x\nc,\n")

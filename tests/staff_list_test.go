@@ -27,7 +27,7 @@ func TestAStaffListChangesOnlyWhatItHasColumnsFor(t *testing.T) {
 		Attributes: model.Variables{"grade": "1", "desk": 4, "site": "Oslo"},
 	}))
 	const staff = "Staff, May\n\nGrade,ID,Manager,Department,GROUPS,Site,Password,Roles\n" +
-		"007,lin,noor,Sales/North,,Rome,secret,admin\n9,mia,,operations,\"a, b\"\n,noor,mia,sales/north\n"
+		"007,lin,noor,Sales/North,,Rome,secret,admin\n9,mia,,operations,\"a, b\"\n,noor,mia,ｓａｌｅｓ/north\n"
 	written := len(n.Feed(api.EventQuery{}))
 	preview := Must(n.ImportStaff(ctx, api.StaffList{File: []byte(staff), DryRun: true})).Preview
 	Equal(t, preview.Departments, []string{"Sales/North"})
@@ -64,7 +64,7 @@ func TestAWrongStaffListNamesEachRowAndWritesNothing(t *testing.T) {
 		{
 			"e,,,,perhaps", "yes or no",
 		},
-		{"f,,,,,more", "no header"}, {"1.23E+11", "rounded"}, {"ada,,,,yes", "who is importing"},
+		{"f,,,,,more", "no header"}, {"1.23E+11", "rounded"}, {"ada,,,,yes", "who is importing"}, {"Total: 12", "a note"},
 	}
 	text := "id,email,manager,department,disabled\ngood,,,New\n\n"
 	for _, row := range rows {

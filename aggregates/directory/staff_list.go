@@ -53,7 +53,8 @@ func NewStaffList(rows []values.Row) (*StaffList, error) {
 		faults.Add(1, "the file is empty; begin with a header such as id, name, email")
 		return nil, faults.Err()
 	case at < 0:
-		faults.Add(rows[0].Number, `no column is headed "id"; add one, with what each person signs in with`)
+		faults.Add(rows[0].Number,
+			`no column is headed "id"; add one with what each person signs in with, or move the list to the first sheet`)
 		return nil, faults.Err()
 	}
 	header := rows[at]
@@ -91,12 +92,20 @@ func (l *StaffList) Cell(row values.Row, column string) string {
 // shortened is how a spreadsheet saves a long number that it has rounded.
 var shortened = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
 
+// note matches a total or a remark, which must not become a user.
+var note = regexp.MustCompile(`(?i)[\s:：]|^[^\pL\pN]|^(total|合计|总计)$`)
+
 // Patch is what a row says of a person. Department is the id of the one that the row names. An empty cell removes
 // its value.
 func (l *StaffList) Patch(row values.Row, person *Person, department string) (patch api.PatchUser, err error) {
 	if shortened.MatchString(l.ID(row)) {
 		return patch, api.InvalidRequest.Errorf("the id %s has been rounded by a spreadsheet; format the column as text",
 			l.ID(row))
+	}
+	if len(row.Cells) == 1 && len(l.columns) > 1 && row.Number == l.Rows[len(l.Rows)-1].Number &&
+		note.MatchString(l.ID(row)) {
+		return patch, api.InvalidRequest.Errorf(
+			"%.40q looks like a note below the list; remove it, or fill in another cell if it is a person", l.ID(row))
 	}
 	for i, cell := range row.Cells {
 		if cell != "" && (i >= len(l.columns) || l.columns[i] == "") {

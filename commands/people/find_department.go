@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/values"
@@ -17,7 +16,7 @@ import (
 // departmentFinder turns what another system calls a department into its id, and remembers its answers.
 type departmentFinder struct {
 	view people.View
-	// found has the ids for each name in lower case, and fresh the name for each id that does not exist yet.
+	// found has the ids for each folded name, and fresh the name for each id that does not exist yet.
 	found map[string][]string
 	fresh map[string]string
 }
@@ -31,8 +30,8 @@ func (f *departmentFinder) find(ctx context.Context, name, current string) (stri
 	if name == "" {
 		return "", nil
 	}
-	lower := strings.ToLower(name)
-	if f.found[lower] == nil {
+	folded := people.Fold(name)
+	if f.found[folded] == nil {
 		ids, err := f.view.DepartmentsNamed(ctx, name)
 		if err != nil {
 			return "", err
@@ -44,9 +43,9 @@ func (f *departmentFinder) find(ctx context.Context, name, current string) (stri
 			}
 			ids, f.fresh[id] = []string{id}, name
 		}
-		f.found[lower] = ids
+		f.found[folded] = ids
 	}
-	switch ids := f.found[lower]; {
+	switch ids := f.found[folded]; {
 	case len(ids) == 1:
 		return ids[0], nil
 	case slices.Contains(ids, name):

@@ -3,7 +3,6 @@ package people
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
@@ -45,7 +44,7 @@ func (v View) HeadedBy(ctx context.Context, user string) ([]string, error) {
 
 // DepartmentsNamed gives the ids of the departments with a name or an id, in any letter case.
 func (v View) DepartmentsNamed(ctx context.Context, name string) ([]string, error) {
-	return v.ids(ctx, byDepartmentName.Prefix(v.Tenant, strings.ToLower(name)))
+	return v.ids(ctx, byDepartmentName.Prefix(v.Tenant, Fold(name)))
 }
 
 // DepartmentMembers gives the ids of the enabled users of a department and of all below it: sorted, and at most limit

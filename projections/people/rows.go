@@ -5,6 +5,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/projections/sorted"
@@ -26,7 +28,7 @@ const (
 	allDepartments    sorted.List = 'p' // tenant: id
 	children          sorted.List = 'c' // tenant, parent: id
 	headedBy          sorted.List = 'h' // tenant, head: id
-	byDepartmentName  sorted.List = 'N' // tenant, name or id in lower case: id
+	byDepartmentName  sorted.List = 'N' // tenant, folded name or id: id
 	allTokens         sorted.List = 't' // tenant: id
 )
 
@@ -42,12 +44,17 @@ type userRow struct {
 	Changes int
 }
 
+// Fold makes names alike that differ only in letter case, width, spacing, or how their accents are encoded.
+func Fold(name string) string {
+	return strings.Join(strings.Fields(strings.ToLower(norm.NFKC.String(name))), " ")
+}
+
 // afterID ends the id in a suffix. No id holds it, and it sorts first.
 const afterID = "\x00"
 
 func (u *userRow) Entries(add func(string)) {
 	// With the name in the entry, a search reads only the documents that it finds.
-	searched := u.ID + afterID + strings.ToLower(u.Name)
+	searched := u.ID + afterID + Fold(u.ID) + afterID + Fold(u.Name)
 	add(allUsers.Entry(searched, u.Tenant))
 	for _, group := range u.Groups {
 		add(inGroup.Entry(searched, u.Tenant, group))
@@ -99,8 +106,8 @@ func (d *departmentRow) Entries(add func(string)) {
 	}
 	add(allDepartments.Entry(d.ID, d.Tenant))
 	add(children.Entry(d.ID, d.Tenant, d.Parent))
-	add(byDepartmentName.Entry(d.ID, d.Tenant, strings.ToLower(d.ID)))
-	add(byDepartmentName.Entry(d.ID, d.Tenant, strings.ToLower(cmp.Or(d.Name, d.ID))))
+	add(byDepartmentName.Entry(d.ID, d.Tenant, Fold(d.ID)))
+	add(byDepartmentName.Entry(d.ID, d.Tenant, Fold(cmp.Or(d.Name, d.ID))))
 	if d.Head != "" {
 		add(headedBy.Entry(d.ID, d.Tenant, d.Head))
 	}

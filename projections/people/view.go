@@ -41,9 +41,9 @@ func (v View) Users(ctx context.Context, query api.UserQuery, enabledOnly bool) 
 		if err != nil {
 			return api.Page[api.User]{}, err
 		}
-		search := strings.ToLower(query.Search)
+		search := Fold(query.Search)
 		found = slices.DeleteFunc(found,
-			func(suffix string) bool { return !strings.Contains(strings.ToLower(suffix), search) })
+			func(suffix string) bool { return !strings.Contains(suffix, search) })
 		return projections.Page(r, projections.Span{Extra: found}, query.Paging, show)
 	})
 }

@@ -14,6 +14,11 @@ func (h Handler) Colleagues(ctx context.Context, query api.UserQuery) (api.Page[
 	if err := h.Caller.Require(api.RoleUser, "list colleagues"); err != nil {
 		return api.Page[api.Colleague]{}, err
 	}
+	if query.Group != "" || query.Manager != "" {
+		if err := h.Caller.Require(api.RoleAuditor, "see who is in a group, or who reports to whom"); err != nil {
+			return api.Page[api.Colleague]{}, err
+		}
+	}
 	users, err := h.Views.For(h.Caller).People().Users(ctx, query, true)
 	if err != nil {
 		return api.Page[api.Colleague]{}, err

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 )
@@ -52,7 +54,8 @@ func (t *table) add(number int, cells []string) error {
 	}
 	filled := 0
 	for i, cell := range cells {
-		cells[i] = strings.TrimFunc(cell, isBlank)
+		// Text that was pasted on a Mac may have its accents as characters of their own.
+		cells[i] = norm.NFC.String(strings.TrimFunc(cell, isBlank))
 		if cells[i] != "" {
 			filled = i + 1
 		}

@@ -49,6 +49,12 @@ func TestCSVReadsAlikeHoweverItWasSaved(t *testing.T) {
 	}
 }
 
+func TestAccentsAreComposed(t *testing.T) {
+	if got := shown(t, Read, []byte("Rene\u0301")); got != "1:Ren\u00e9" {
+		t.Errorf("%+q", got)
+	}
+}
+
 func TestRowsAreNumberedAsASpreadsheetShowsThem(t *testing.T) {
 	if got := shown(t, Read, []byte("\nid,note\na,\"two\nlines\"\n\n,\nb\n")); got != "2:id|note 3:a|two\nlines 6:b" {
 		t.Error(got)
