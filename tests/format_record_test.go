@@ -130,6 +130,9 @@ func recordEverything(n Node, clock stoppedClock) {
 	recordParked(n)
 	recordRules(n)
 	recordForms(n)
+	Must(n.SetDefinitionAccess(n.T.Context(), "edited-claim", api.Access{
+		Editors: api.People{UserIDs: []string{"ana"}}, Viewers: api.People{GroupIDs: []string{"finance"}},
+	}))
 	recordLongRunAndReassignment(n)
 	Must(n.SendMessage(api.WithIdempotencyKey(ctx, "once"), api.Message{Name: "to nobody"}))
 	instant := Chain()

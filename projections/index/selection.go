@@ -36,8 +36,8 @@ type set struct {
 	foreign bool
 }
 
-// The most rows of a set that count as few.
-const few, fewIfWalkingFar = 3000, 100_000
+// The most rows of a set that count as few. Tests lower them, to try every plan on a small index.
+var few, fewIfWalkingFar = 3000, 100_000
 
 func (s session) selectInstances() *selection {
 	return &selection{session: s, where: []SQL{build("i.tenant = ?", string(s.tenant))}, ranges: map[string]SQL{}}

@@ -28,6 +28,8 @@ type Marks struct {
 	// Lines holds the ids of the lines taken.
 	Lines    []string
 	Problems []model.Problem
+	// Waiting makes it a heat map of how much waits at each node.
+	Waiting map[string]int
 }
 
 const margin = 24

@@ -21,6 +21,9 @@ var palette = []struct{ class, stroke, fill string }{
 	{"active", "#4f5bd5", "#eef0fd"},
 	{"trace", "#c2700a", "#fef7ea"},
 	{"warning", "#c2700a", "#fff"},
+	{"heat3", "#d9600f", "#efbc9a"},
+	{"heat2", "#d9600f", "#f6d9c5"},
+	{"heat1", "#d9600f", "#fbefe7"},
 	{"visited", "#2b8a5e", "#f0f9f4"},
 	{"taken", "#2b8a5e", "#fff"},
 }
@@ -48,11 +51,13 @@ func (all looks) add(class string, ids ...string) {
 type markIndex struct {
 	nodes, lines looks
 	// steps holds each pair of nodes that follow each other in a trace.
-	steps map[[2]string]bool
+	steps   map[[2]string]bool
+	waiting map[string]int
 }
 
 func indexMarks(marks Marks) markIndex {
-	index := markIndex{looks{}, looks{}, map[[2]string]bool{}}
+	index := markIndex{looks{}, looks{}, map[[2]string]bool{}, marks.Waiting}
+	index.addHeat(marks.Waiting)
 	index.nodes.add("visited", marks.Visited...)
 	index.nodes.add("active", marks.Active...)
 	index.nodes.add("faulted", marks.Faulted...)

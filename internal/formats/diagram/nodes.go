@@ -120,6 +120,7 @@ func (c *canvas) node(n *graph.Node, b box, open bool) {
 		c.badge(n.Join, len(n.In), point{X: b.X + 10, Y: b.Y})
 		c.badge(n.Split, len(n.Out), point{X: b.X + b.Width - 10, Y: b.Y})
 	}
+	c.waitingCount(c.marks.waiting[n.ID], b)
 	c.WriteString("</g>\n")
 }
 

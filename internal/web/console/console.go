@@ -81,6 +81,7 @@ var routes = map[string]func(*visit) error{
 	"POST /me/password": (*visit).changePassword,
 
 	"GET /inbox":                   (*visit).showInbox,
+	"POST /inbox":                  (*visit).finishMany,
 	"GET /inbox/changes":           (*visit).streamInboxChanges,
 	"GET /items/{id}":              (*visit).showItem,
 	"POST /items/{id}":             (*visit).actOnItem,
@@ -97,6 +98,10 @@ var routes = map[string]func(*visit) error{
 	"POST /requests/{id}/comments":      (*visit).addComment,
 	"GET /requests/{id}/files/{fileId}": (*visit).downloadFile,
 	"GET /files/{id}":                   (*visit).downloadOwnUpload,
+
+	"GET /export":       (*visit).exportInstances,
+	"GET /reports":      (*visit).showReports,
+	"GET /reports/{id}": (*visit).showReport,
 
 	"GET /definitions":               (*visit).showDefinitions,
 	"GET /definitions/{id}":          (*visit).showDefinition,
@@ -115,6 +120,8 @@ var routes = map[string]func(*visit) error{
 	"POST /definitions/{id}/retract": (*visit).retract,
 	"GET /definitions/{id}/delete":   (*visit).showDelete,
 	"POST /definitions/{id}/delete":  (*visit).deleteDefinition,
+	"GET /definitions/{id}/access":   (*visit).showAccess,
+	"POST /definitions/{id}/access":  (*visit).saveAccess,
 	"GET /registry":                  (*visit).showRegistry,
 	"GET /packages":                  (*visit).showPackages,
 	"GET /new-package":               (*visit).showPackage,

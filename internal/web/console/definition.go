@@ -19,6 +19,8 @@ type definitionPage struct {
 	// History is the latest of it, newest first.
 	History     []story.Line
 	IsPublished bool
+	// Edits and Views are the visitor's rights on it.
+	Edits, Views bool
 }
 
 func (v *visit) showDefinition() (err error) {
@@ -42,6 +44,10 @@ func (v *visit) showDefinition() (err error) {
 	history, err := readAll(func(paging api.Paging) (api.Page[api.Event], error) {
 		return v.session.DefinitionHistory(v.ctx, id, paging)
 	})
+	if err != nil {
+		return err
+	}
+	p.Edits, p.Views, err = v.session.DefinitionRights(v.ctx, id)
 	if err != nil {
 		return err
 	}

@@ -5,8 +5,9 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
-	"net/url"
+	"slices"
 	"time"
 
 	"github.com/flowledger/flowledger/api"
@@ -16,30 +17,56 @@ type inboxPage struct {
 	frame
 	api.Page[api.WorkItem]
 	View api.InboxView
-	// Changes is the address of the stream that tells when this page is out of date.
-	Changes string
+	Bar  *filterBar
+	// Left holds the items that were ticked, and could not be decided.
+	Left []string
+	// Here is the list's own address, and Changes that of the stream which tells when it is out of date.
+	Here, Changes string
 }
 
-func (v *visit) inboxQuery() api.InboxQuery {
-	return api.InboxQuery{Paging: v.paging(), View: cmp.Or(api.InboxView(v.text("view")), api.InboxOpen)}
+// IsLeft reports whether an item is among those.
+func (p inboxPage) IsLeft(id string) bool { return slices.Contains(p.Left, id) }
+
+func (v *visit) inboxQuery() (api.InboxQuery, *filterBar) {
+	view := cmp.Or(api.InboxView(v.text("view")), api.InboxOpen)
+	bar := filterBar{Starter: true, Sorts: []option{
+		{"", v.t("Oldest first")}, {"-createdAt", v.t("Newest first")}, {"dueAt", v.t("Due soonest")},
+	}}
+	if view != api.InboxOpen {
+		bar.Kept = []option{{"view", string(view)}}
+		bar.Sorts = []option{{"", v.t("Newest first")}, {"createdAt", v.t("Oldest first")}}
+	}
+	b := v.filters(bar)
+	return api.InboxQuery{
+		Paging: v.paging(), View: view, DefinitionID: b.query.DefinitionID, Starter: b.query.Starter, Search: b.query.Search,
+	}, b
 }
 
 func (v *visit) showInbox() error {
-	query := v.inboxQuery()
-	items, err := v.session.Inbox(v.ctx, query)
-	if err != nil {
-		return err
+	query, bar := v.inboxQuery()
+	p := inboxPage{
+		frame: frame{template: "inbox", Title: v.t("Inbox"), Section: "/inbox"}, View: query.View, Bar: bar,
+		Left: v.form["left"], Here: v.request.URL.RequestURI(),
 	}
-	p := inboxPage{frame: frame{template: "inbox", Title: v.t("Inbox"), Section: "/inbox"}, Page: items, View: query.View}
 	switch query.View {
 	case api.InboxDone:
 		p.Title, p.Section = v.t("Done"), "/inbox?view=done"
 	case api.InboxCC:
 		p.Title, p.Section = v.t("Copied to me"), "/inbox?view=cc"
 	}
-	p.Changes = "/inbox/changes?" + url.Values{
-		"view": {string(query.View)}, "cursor": {query.Cursor}, "seen": {digestOf(items)},
-	}.Encode()
+	err := v.search(bar, func() (err error) {
+		query.Total = bar.Filtered()
+		p.Page, err = v.session.Inbox(v.ctx, query)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if v.alert == nil {
+		watched := maps.Clone(v.form)
+		watched.Set("seen", digestOf(p.Page))
+		p.Changes = "/inbox/changes?" + watched.Encode()
+	}
 	return v.show(p)
 }
 
@@ -47,7 +74,7 @@ func (v *visit) showInbox() error {
 func digestOf(items api.Page[api.WorkItem]) string {
 	digest := sha256.New()
 	for _, item := range items.Items {
-		fmt.Fprintln(digest, item.ID, item.InstanceName, item.Status, item.Assignee, item.Overdue)
+		fmt.Fprintln(digest, item.ID, item.InstanceName, item.Status, item.Assignee, item.Overdue, item.Summary)
 	}
 	fmt.Fprintln(digest, items.Next != "")
 	return fmt.Sprintf("%.8x", digest.Sum(nil))
@@ -69,9 +96,10 @@ func (v *visit) streamInboxChanges() error {
 		_, err := io.WriteString(v.writer, text+"\n\n")
 		return err == nil && http.NewResponseController(v.writer).Flush() == nil
 	}
+	query, _ := v.inboxQuery()
 	for {
 		changed, gapPassed := v.session.WorkChanged(), time.After(leastGap)
-		items, err := v.session.Inbox(v.ctx, v.inboxQuery())
+		items, err := v.session.Inbox(v.ctx, query)
 		if v.ctx.Err() != nil {
 			return nil
 		} else if err != nil || digestOf(items) != v.text("seen") {

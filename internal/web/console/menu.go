@@ -24,13 +24,23 @@ func (v *visit) menu() *menu {
 	entry := func(address, icon, label string) menuEntry {
 		return menuEntry{Address: address, Icon: icon, Label: label}
 	}
+	// The page that tells why the lists are slow must not wait for them.
+	ctx, cancel := context.WithTimeout(v.ctx, 2*time.Second)
+	defer cancel()
+	edited, viewed, _ := v.session.GrantedDefinitions(ctx)
 	m := &menu{Me: v.me, Groups: []menuGroup{{Entries: []menuEntry{
-		{"/inbox", "inbox", v.t("Inbox"), v.countWaiting()},
+		{"/inbox", "inbox", v.t("Inbox"), v.countWaiting(ctx)},
 		entry("/inbox?view=done", "check", v.t("Done")),
 		entry("/inbox?view=cc", "eye", v.t("Copied to me")),
 		entry("/requests", "send", v.t("My requests")),
 	}}}}
-	if v.is(api.RoleDesigner) {
+	if v.is(api.RoleAuditor) || len(viewed) > 0 {
+		m.Groups = append(m.Groups, menuGroup{v.t("Overview"), []menuEntry{
+			entry("/instances", "play", v.t("Instances")),
+			entry("/reports", "chart", v.t("Reports")),
+		}})
+	}
+	if v.is(api.RoleDesigner) || v.is(api.RoleAuditor) {
 		m.Groups = append(m.Groups, menuGroup{v.t("Design"), []menuEntry{
 			entry("/definitions", "flow", v.t("Definitions")),
 			entry("/registry", "blocks", v.t("Registry")),
@@ -38,10 +48,11 @@ func (v *visit) menu() *menu {
 			entry("/decisions", "grid", v.t("Decision tables")),
 			entry("/calendars", "calendar", v.t("Calendars")),
 		}})
+	} else if len(edited) > 0 {
+		m.Groups = append(m.Groups, menuGroup{v.t("Design"), []menuEntry{entry("/definitions", "flow", v.t("Definitions"))}})
 	}
-	if v.is(api.RoleAdmin) {
+	if v.is(api.RoleAuditor) {
 		m.Groups = append(m.Groups, menuGroup{v.t("Operate"), []menuEntry{
-			entry("/instances", "play", v.t("Instances")),
 			entry("/stranded", "warning", v.t("Stranded")),
 			entry("/audit", "list", v.t("Audit")),
 			entry("/users", "person", v.t("Users")),
@@ -53,17 +64,11 @@ func (v *visit) menu() *menu {
 	return m
 }
 
-// countWaiting is empty for an empty inbox, and when the read models are too
-// slow to say: the page that tells why must not wait for them.
-func (v *visit) countWaiting() string {
-	ctx, cancel := context.WithTimeout(v.ctx, 2*time.Second)
-	defer cancel()
-	inbox, err := v.session.Inbox(ctx, api.InboxQuery{})
-	switch {
-	case err != nil || len(inbox.Items) == 0:
+// countWaiting is empty for an empty inbox, and when the index cannot say.
+func (v *visit) countWaiting(ctx context.Context) string {
+	counts, err := v.session.InboxCounts(ctx)
+	if err != nil || counts.Open == 0 {
 		return ""
-	case inbox.Next != "":
-		return strconv.Itoa(len(inbox.Items)) + "+"
 	}
-	return strconv.Itoa(len(inbox.Items))
+	return strconv.Itoa(counts.Open)
 }

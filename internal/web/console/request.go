@@ -9,19 +9,6 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-type requestsPage struct {
-	frame
-	api.Page[api.Instance]
-}
-
-func (v *visit) showRequests() error {
-	mine, err := v.session.Instances(v.ctx, api.InstanceQuery{Paging: v.paging(), Starter: v.me.ID})
-	if err != nil {
-		return err
-	}
-	return v.show(requestsPage{frame{template: "requests", Title: v.t("My requests"), Section: "/requests"}, mine})
-}
-
 // request is an instance as those who take part in it see it.
 type request struct {
 	api.Instance

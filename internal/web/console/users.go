@@ -18,6 +18,7 @@ type usersPage struct {
 
 var roleNames = map[api.Role]phrase{
 	api.RoleAdmin:    phrase("Admin"),
+	api.RoleAuditor:  phrase("Auditor"),
 	api.RoleDesigner: phrase("Designer"), api.RoleWorker: phrase("Worker"), api.RoleApp: phrase("Application"),
 }
 
@@ -50,7 +51,7 @@ func (v *visit) showUserForm(stale bool) (err error) {
 		frame: frame{template: "user", Title: v.t("New user"), Section: "/users"}, ID: v.id(),
 		Disabling: []option{{"yes", v.t("Disabled")}}, RoleNames: roleNames,
 	}
-	for _, role := range []api.Role{api.RoleAdmin, api.RoleDesigner, api.RoleWorker, api.RoleApp} {
+	for _, role := range []api.Role{api.RoleAdmin, api.RoleAuditor, api.RoleDesigner, api.RoleWorker, api.RoleApp} {
 		p.Roles = append(p.Roles, option{string(role), v.t(roleNames[role])})
 	}
 	var user api.User

@@ -12,6 +12,7 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/text/translate"
 	"github.com/flowledger/flowledger/internal/web/gate"
+	"github.com/flowledger/flowledger/model"
 )
 
 // visit is one request for a page.
@@ -27,6 +28,8 @@ type visit struct {
 	session    gate.Visitor
 	me         api.User
 	colleagues map[string]api.Colleague
+	// declared holds the fields of the definitions that the page has asked for.
+	declared map[string][]model.Field
 
 	// form is what the page's controls hold: the query of a GET, or what was posted.
 	form url.Values

@@ -21,13 +21,17 @@ const rootToken = "the-root-token-of-the-tests"
 // The callers. The request in each case is ana's, and so is its work item; the
 // others' tokens are those of people who have nothing to do with it.
 const (
-	signedIn = "ana stranger worker designer for-ana admin root"
-	persons  = "ana stranger worker designer for-ana admin"
+	signedIn = "ana stranger worker designer auditor viewer editor for-ana admin root"
+	persons  = "ana stranger worker designer auditor viewer editor for-ana admin"
 	involved = "ana for-ana admin root"
 	design   = "designer admin root"
 	work     = "worker admin root"
 	admins   = "admin root"
 	root     = "root"
+	// The viewer and the editor are those of the case's definition.
+	readers  = "auditor viewer " + involved
+	auditors = "auditor " + admins
+	editors  = "editor " + design
 	everyone = "none app " + signedIn
 )
 
@@ -39,12 +43,12 @@ type right struct {
 }
 
 var rights = map[string]right{
-	"POST /v1/definitions/{id}/draft":   {path: "DEF", body: `MODEL`, allowed: design},
-	"POST /v1/definitions":              {body: `MODEL`, allowed: design},
-	"POST /v1/validate":                 {body: `MODEL`, allowed: design},
-	"POST /v1/definitions/{id}/publish": {path: "DEF", allowed: design},
+	"POST /v1/definitions/{id}/draft":   {path: "DEF", body: `MODEL`, allowed: editors},
+	"POST /v1/definitions":              {body: `MODEL`, allowed: editors},
+	"POST /v1/validate":                 {body: `MODEL`, allowed: editors},
+	"POST /v1/definitions/{id}/publish": {path: "DEF", allowed: editors},
 	"POST /v1/definitions/{id}/retract": {path: "DEF", allowed: design},
-	"POST /v1/definitions/{id}/revert":  {path: "DEF", body: `{"version":1}`, allowed: design},
+	"POST /v1/definitions/{id}/revert":  {path: "DEF", body: `{"version":1}`, allowed: editors},
 	"POST /v1/definitions/{id}/suspend": {path: "DEF", allowed: design},
 	"POST /v1/definitions/{id}/activate": {
 		path: "DEF", allowed: design, prepare: []string{"POST /v1/definitions/DEF/suspend"},
@@ -63,20 +67,20 @@ var rights = map[string]right{
 	"GET /v1/definitions/{id}/diff":            {path: "DEF", allowed: signedIn},
 	"GET /v1/definitions/{id}/consumers":       {path: "DEF", allowed: signedIn},
 	"GET /v1/definitions/{id}/history":         {path: "DEF", allowed: signedIn},
-	"POST /v1/definitions/{id}/what-if":        {path: "DEF", allowed: admins},
+	"POST /v1/definitions/{id}/what-if":        {path: "DEF", allowed: auditors},
 	"GET /v1/activities":                       {allowed: signedIn},
 	"GET /v1/startable":                        {allowed: signedIn},
 
-	"GET /v1/parked":             {allowed: admins},
+	"GET /v1/parked":             {allowed: auditors},
 	"POST /v1/parked/{id}/retry": {path: "PARKED", allowed: admins},
 	"POST /v1/bulk/parked/retry": {allowed: admins},
 	"DELETE /v1/parked/{id}":     {path: "PARKED", allowed: admins},
 
 	"PUT /v1/packages/{id}":           {path: "DEF", body: `{"start":"x"}`, allowed: design},
 	"DELETE /v1/packages/{id}":        {path: "PACKAGE", allowed: design},
-	"GET /v1/packages/{id}":           {path: "PACKAGE", allowed: design},
-	"GET /v1/packages/{id}/consumers": {path: "PACKAGE", allowed: design},
-	"GET /v1/packages":                {allowed: design},
+	"GET /v1/packages/{id}":           {path: "PACKAGE", allowed: "auditor " + design},
+	"GET /v1/packages/{id}/consumers": {path: "PACKAGE", allowed: "auditor " + design},
+	"GET /v1/packages":                {allowed: "auditor " + design},
 
 	"POST /v1/instances":              {body: `{"definitionId":"DEF"}`, allowed: signedIn},
 	"POST /v1/instances/{id}/start":   {path: "PENDING", allowed: involved},
@@ -94,11 +98,11 @@ var rights = map[string]right{
 	"POST /v1/bulk/instances/cancel":           {body: `{"ids":["RUN"]}`, allowed: involved},
 	"POST /v1/messages":                        {body: `{"name":"nobody-waits"}`, allowed: work},
 	"GET /v1/instances":                        {allowed: signedIn},
-	"GET /v1/instances/{id}":                   {path: "RUN", allowed: involved},
-	"GET /v1/instances/{id}/variables":         {path: "RUN", allowed: involved},
-	"GET /v1/instances/{id}/trail":             {path: "RUN", allowed: involved},
-	"GET /v1/instances/{id}/diagram.svg":       {path: "RUN", allowed: involved},
-	"GET /v1/instances/{id}/history":           {path: "RUN", allowed: involved},
+	"GET /v1/instances/{id}":                   {path: "RUN", allowed: readers},
+	"GET /v1/instances/{id}/variables":         {path: "RUN", allowed: readers},
+	"GET /v1/instances/{id}/trail":             {path: "RUN", allowed: readers},
+	"GET /v1/instances/{id}/diagram.svg":       {path: "RUN", allowed: readers},
+	"GET /v1/instances/{id}/history":           {path: "RUN", allowed: readers},
 
 	"POST /v1/work-items/{id}/finish":     {path: "ITEM", allowed: involved},
 	"POST /v1/work-items/{id}/pre-finish": {path: "ITEM", allowed: involved},
@@ -107,15 +111,22 @@ var rights = map[string]right{
 	"POST /v1/work-items/{id}/forward":    {path: "ITEM", body: `{"to":"bo"}`, allowed: involved},
 	"POST /v1/work-items/{id}/add-signer": {path: "ITEM", body: `{"user":"bo"}`, allowed: involved},
 	"POST /v1/work-items/{id}/return":     {path: "ITEM", body: `{"to":"start"}`, allowed: involved},
-	"GET /v1/work-items/{id}":             {path: "ITEM", allowed: involved},
-	"GET /v1/work-items":                  {allowed: admins},
+	"GET /v1/work-items/{id}":             {path: "ITEM", allowed: readers},
+	"GET /v1/work-items":                  {allowed: auditors},
 	"GET /v1/inbox":                       {allowed: signedIn},
 
 	"POST /v1/preview":                 {body: `{"definitionId":"DEF"}`, allowed: signedIn},
 	"POST /v1/work-items/{id}/preview": {path: "ITEM", allowed: involved},
-	"GET /v1/instances/{id}/preview":   {path: "RUN", allowed: involved},
-	"POST /v1/instances/{id}/comments": {path: "RUN", body: `{"text":"Which project?"}`, allowed: involved},
-	"GET /v1/instances/{id}/comments":  {path: "RUN", allowed: involved},
+	"GET /v1/instances/{id}/preview":   {path: "RUN", allowed: readers},
+	"POST /v1/instances/{id}/comments": {path: "RUN", body: `{"text":"Which project?"}`, allowed: "viewer " + involved},
+	"GET /v1/instances/{id}/comments":  {path: "RUN", allowed: readers},
+
+	"GET /v1/inbox/counts":            {allowed: signedIn},
+	"POST /v1/bulk/work-items/finish": {body: `{"ids":["ITEM"]}`, allowed: involved},
+	"GET /v1/exports/instances":       {allowed: signedIn},
+	"GET /v1/reports/{id}":            {path: "DEF", allowed: "viewer " + auditors},
+	"GET /v1/definitions/{id}/access": {path: "DEF", allowed: auditors},
+	"PUT /v1/definitions/{id}/access": {path: "DEF", allowed: admins},
 
 	"POST /v1/jobs/activate":      {body: `{"type":"DEF"}`, allowed: work},
 	"POST /v1/jobs/{id}/complete": {path: "JOB", body: `{"lease":"LEASE"}`, allowed: work},
@@ -125,18 +136,18 @@ var rights = map[string]right{
 	"POST /v1/logout":        {allowed: "app " + signedIn},
 	"GET /v1/me":             {allowed: "app " + signedIn},
 	"PUT /v1/users/{id}":     {path: "ana", allowed: admins},
-	"GET /v1/users/{id}":     {path: "ana", allowed: involved},
-	"GET /v1/users":          {allowed: admins},
+	"GET /v1/users/{id}":     {path: "ana", allowed: "auditor " + involved},
+	"GET /v1/users":          {allowed: auditors},
 	"GET /v1/colleagues":     {allowed: signedIn},
 	"POST /v1/tokens":        {body: `{"user":"bo"}`, allowed: admins},
 	"DELETE /v1/tokens/{id}": {path: "TOKEN", allowed: admins},
-	"GET /v1/tokens":         {allowed: admins},
+	"GET /v1/tokens":         {allowed: auditors},
 
 	"PATCH /v1/users/{id}":        {path: "ana", allowed: admins},
 	"POST /v1/directory/import":   {body: "id\nbo", allowed: admins},
 	"PATCH /v1/me":                {allowed: persons},
 	"POST /v1/me/password":        {body: `{"current":"PASSWORD","new":"another password"}`, allowed: persons},
-	"GET /v1/groups":              {allowed: admins},
+	"GET /v1/groups":              {allowed: auditors},
 	"GET /v1/departments":         {allowed: signedIn},
 	"PUT /v1/departments/{id}":    {path: "DEF", allowed: admins},
 	"GET /v1/departments/{id}":    {path: "DEF", allowed: signedIn, prepare: []string{"PUT /v1/departments/DEF"}},
@@ -151,17 +162,17 @@ var rights = map[string]right{
 	"DELETE /v1/calendars/{id}":    {path: "CALENDAR", allowed: design},
 	"GET /v1/calendars":            {allowed: signedIn},
 	"PUT /v1/decisions/{id}":       {path: "DEF", body: "=a\n1", allowed: design},
-	"GET /v1/decisions/{id}":       {path: "TABLE", allowed: design},
-	"POST /v1/decisions/{id}/try":  {path: "TABLE", allowed: design},
+	"GET /v1/decisions/{id}":       {path: "TABLE", allowed: "auditor " + design},
+	"POST /v1/decisions/{id}/try":  {path: "TABLE", allowed: "auditor " + design},
 	"DELETE /v1/decisions/{id}":    {path: "TABLE", allowed: design},
-	"GET /v1/decisions":            {allowed: design},
+	"GET /v1/decisions":            {allowed: "auditor " + design},
 
 	"POST /v1/files":                        {query: "?name=a.txt", body: "a", allowed: signedIn},
-	"GET /v1/instances/{id}/files/{fileId}": {path: "WITHFILE", allowed: involved},
+	"GET /v1/instances/{id}/files/{fileId}": {path: "WITHFILE", allowed: readers},
 	"GET /v1/admin/files/{id}":              {path: "UPLOAD", allowed: root},
 
-	"GET /v1/events":         {allowed: admins},
-	"GET /v1/health":         {allowed: admins},
+	"GET /v1/events":         {allowed: auditors},
+	"GET /v1/health":         {allowed: auditors},
 	"POST /v1/admin/rebuild": {allowed: root},
 	"GET /v1/admin/seal":     {allowed: root},
 	"POST /v1/admin/verify":  {allowed: root},
@@ -252,7 +263,8 @@ func openOffice(t *testing.T) *office {
 	must(o.admin.PutUser(t.Context(), "bo", api.PutUser{Password: "correct horse battery"}))(t)
 	for caller, role := range map[string]api.Role{
 		"ana": api.RoleUser, "stranger": api.RoleUser, "worker": api.RoleWorker, "designer": api.RoleDesigner,
-		"app": api.RoleApp, "admin": api.RoleAdmin,
+		"app": api.RoleApp, "admin": api.RoleAdmin, "auditor": api.RoleAuditor, "viewer": api.RoleUser,
+		"editor": api.RoleUser,
 	} {
 		must(o.admin.PutUser(t.Context(), userOf(caller), api.PutUser{Roles: []api.Role{role}}))(t)
 		o.issueToken(t, caller)
@@ -283,6 +295,9 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 	for _, name := range []string{"first", "second"} {
 		must(o.admin.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: []byte(source(name))}, Publish: true}))(t)
 	}
+	must(o.admin.SetDefinitionAccess(ctx, id, api.Access{
+		Editors: api.People{UserIDs: []string{"editor"}}, Viewers: api.People{UserIDs: []string{"viewer"}},
+	}))(t)
 	run := must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id}))(t)
 	ids := []string{
 		"MODEL", source("third"), "DEF", id, "VERSION", run.VersionID, "RUN", run.ID, "ITEM", run.WorkItems[0].ID,

@@ -16,6 +16,8 @@ async function swap(address, signal) {
     const old = document.getElementById(part.id);
     if (!old || old.isEqualNode(part)) continue;
     const focused = old.contains(document.activeElement) && document.activeElement?.getAttribute("href");
+    const ticked = new Set(all(HTMLInputElement, "[name]:checked", old).map((box) => box.id));
+    for (const box of all(HTMLInputElement, "[id][type=checkbox]", part)) box.checked = ticked.has(box.id);
     old.replaceWith(part);
     all(HTMLAnchorElement, "a", part).find((link) => link.getAttribute("href") === focused)?.focus();
     all(HTMLElement, ".drawing", part).forEach(frame);
