@@ -5,9 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flowledger/flowledger/aggregates/delivery"
-	"github.com/flowledger/flowledger/aggregates/parked"
-
 	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/aggregates/calendar"
 	"github.com/flowledger/flowledger/aggregates/decisiontable"
@@ -16,6 +13,9 @@ import (
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/packages"
+	"github.com/flowledger/flowledger/aggregates/delivery"
+	"github.com/flowledger/flowledger/aggregates/parked"
+	"github.com/flowledger/flowledger/aggregates/upload"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -35,6 +35,7 @@ var all = map[events.Kind]func() aggregate{
 	events.KindCalendar: func() aggregate { return calendar.New("c") },
 	events.KindDecisionTable: func() aggregate { return decisiontable.New("t") },
 	events.KindDelegations: func() aggregate { return delegations.New("u") },
+	events.KindFile: func() aggregate { return upload.New("f") },
 	events.KindToken:      func() aggregate { return directory.NewToken("t") },
 	events.KindUser:       func() aggregate { return directory.NewUser("u") },
 }

@@ -33,7 +33,9 @@ type site struct {
 
 func open(t *testing.T) *site {
 	s := &site{
-		engine: must(flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", AdminToken: rootToken}))(t),
+		engine: must(flowledger.Open(flowledger.Config{
+			Log: "memory:", Views: "memory:", Files: t.TempDir(), AdminToken: rootToken,
+		}))(t),
 	}
 	handler := s.engine.Handler()
 	s.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -87,7 +89,7 @@ func TestEveryRouteWorksThroughTheClient(t *testing.T) {
 	s := open(t)
 	for _, part := range []func(*testing.T, *site){
 		definitions, instances, workItems, jobs, people, queries, removals, parked, operation,
-		organisationRules, forms,
+		organisationRules, forms, files, lists,
 	} {
 		part(t, s)
 	}

@@ -17,6 +17,20 @@ import (
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 )
 
+func files(t *testing.T, s *site) {
+	ctx := t.Context()
+	s.deploy(t, "filed", review)
+	run := must(s.root.StartInstance(ctx, api.StartInstance{DefinitionID: "filed"}))(t)
+	file := must(s.root.UploadFile(ctx, api.Upload{Name: "a.txt", Content: strings.NewReader("receipt")}))(t)
+	must(s.root.AddComment(ctx, run.ID, api.NewComment{Files: []string{file.ID}}))(t)
+	for _, download := range []api.Download{
+		must(s.root.OpenFile(ctx, run.ID, file.ID))(t), must(s.root.OpenStoredFile(ctx, file.ID))(t),
+	} {
+		same(t, string(must(io.ReadAll(download.Content))(t)), "receipt")
+		OK(t, download.Content.Close())
+	}
+}
+
 func TestFilesTravelWholeUnderTheirOwnNamesOrNotAtAll(t *testing.T) {
 	ctx, folder := t.Context(), t.TempDir()
 	n := Open(t, engine.Config{Files: folder, MaxFileBytes: 1 << 20, AdminToken: RootToken})

@@ -87,17 +87,11 @@ func (q *selection) requireReadable(definitionID string) error {
 		q.requireLink(instanceOrd, linked)
 		return nil
 	}
-	q.require(
-		build("(i.definition IN (?) OR EXISTS (SELECT 1 FROM {links} x WHERE x.instance = i.ord AND ?))", viewed, linked),
-	)
-	q.sets = append(q.sets, set{
-		instanceOrd,
-		build(
-			"SELECT ord FROM {instances} WHERE definition IN (?) UNION ALL SELECT x.instance FROM {links} x WHERE ?", viewed,
-			linked,
-		),
-		true,
-	})
+	q.require(build(`(i.definition IN (?)
+		OR EXISTS (SELECT 1 FROM {links} x WHERE x.instance = i.ord AND ?))`, viewed, linked))
+	readable := build(`SELECT ord FROM {instances} WHERE definition IN (?)
+		UNION ALL SELECT x.instance FROM {links} x WHERE ?`, viewed, linked)
+	q.sets = append(q.sets, set{of: instanceOrd, source: readable, foreign: true})
 	return nil
 }
 

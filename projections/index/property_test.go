@@ -12,6 +12,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/engine"
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/model"
@@ -33,7 +34,11 @@ inputs:
 nodes:
   - {id: start, type: start}
   - {id: first, type: task, excludeStarter: true, candidate: {userIds: [ana], groupIds: [hr]}, cc: {groupIds: [it]}}
-  - {id: second, type: task, distinctFrom: [first], candidate: {userIds: [bo, cy], groupIds: [it]}, form: {edit: [amount]}}
+  - id: second
+    type: task
+    distinctFrom: [first]
+    candidate: {userIds: [bo, cy], groupIds: [it]}
+    form: {edit: [amount]}
   - {id: call, type: call, definitionId: pay, inheritVariables: true}
   - {id: end, type: end}
 lines: [{from: start, to: first}, {from: first, to: second}, {from: second, to: call}, {from: call, to: end}]
@@ -143,7 +148,7 @@ func (o office) compare() {
 	t, ctx := o.t, o.t.Context()
 	var ids []string
 	for _, e := range slices.Backward(o.Feed(api.EventQuery{})) {
-		if id, isInstance := strings.CutPrefix(e.Stream, "instance/"); isInstance && e.Revision == 0 {
+		if _, kind, id := events.Stream(e.Stream).Parts(); kind == events.KindInstance && e.Revision == 0 {
 			ids = append(ids, id)
 		}
 	}
@@ -165,7 +170,8 @@ func (o office) compare() {
 }
 
 func rowOf(i api.Instance) api.Instance {
-	i.Variables, i.Outputs, i.Active, i.WorkItems, i.Incidents, i.Fields, i.Withdrawable = nil, nil, nil, nil, nil, nil, false
+	i.Variables, i.Outputs, i.Active, i.WorkItems, i.Incidents = nil, nil, nil, nil, nil
+	i.Fields, i.Withdrawable = nil, false
 	return i
 }
 

@@ -77,13 +77,8 @@ func (s session) reaches(own SQL) SQL {
 		if len(d.DefinitionIDs) > 0 {
 			covered = build("x.covers IN (?)", d.DefinitionIDs)
 		}
-		whos, ways = append(
-			whos,
-			s.tenant.user(d.User),
-		), append(
-			ways,
-			build("x.who = ? AND ?", s.tenant.user(d.User), covered),
-		)
+		whos = append(whos, s.tenant.user(d.User))
+		ways = append(ways, build("x.who = ? AND ?", s.tenant.user(d.User), covered))
 	}
 	return build("x.who IN (?) AND ?", whos, anyOf(ways...))
 }

@@ -59,6 +59,10 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 		"me": "/me", "departments": "/departments", "department": "/departments/operations",
 		"new-department": "/new-department",
 		"staff-list":     "/staff-list", "staff-list-done": "/staff-list?created=2",
+		"reports": "/reports", "report": "/reports/expense", "access": "/definitions/expense/access",
+		"inbox-filtered":     "/inbox?definition=purchase&q=e",
+		"instances-filtered": "/instances?definition=expense&sort=startedAt",
+		"nothing-matches":    "/requests?q=zzzz",
 		"dismiss": "/parked/" + parked.ID + "/dismiss", "sign-in": "/sign-in",
 	}
 }
