@@ -10,10 +10,10 @@ import (
 	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/aggregates/delegations"
+	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/packages"
-	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/parked"
 	"github.com/flowledger/flowledger/aggregates/upload"
 	"github.com/flowledger/flowledger/events"
@@ -25,19 +25,19 @@ type aggregate interface {
 
 // all makes each aggregate, in a state to which any of its facts can be applied.
 var all = map[events.Kind]func() aggregate{
-	events.KindDefinition: func() aggregate { return &definition.State{Versions: []*definition.Version{{}}} },
-	events.KindInstance:   func() aggregate { return instance.New("i") },
-	events.KindPackage:    func() aggregate { return packages.New("p") },
-	events.KindParked:     func() aggregate { return parked.New("w") },
-	events.KindDelivery:   func() aggregate { return delivery.New("m") },
-	events.KindDepartment: func() aggregate { return directory.NewDepartment("d") },
-	events.KindGroup:      func() aggregate { return directory.NewGroup("g") },
-	events.KindCalendar: func() aggregate { return calendar.New("c") },
+	events.KindDefinition:    func() aggregate { return &definition.State{Versions: []*definition.Version{{}}} },
+	events.KindInstance:      func() aggregate { return instance.New("i") },
+	events.KindPackage:       func() aggregate { return packages.New("p") },
+	events.KindParked:        func() aggregate { return parked.New("w") },
+	events.KindDelivery:      func() aggregate { return delivery.New("m") },
+	events.KindDepartment:    func() aggregate { return directory.NewDepartment("d") },
+	events.KindGroup:         func() aggregate { return directory.NewGroup("g") },
+	events.KindCalendar:      func() aggregate { return calendar.New("c") },
 	events.KindDecisionTable: func() aggregate { return decisiontable.New("t") },
-	events.KindDelegations: func() aggregate { return delegations.New("u") },
-	events.KindFile: func() aggregate { return upload.New("f") },
-	events.KindToken:      func() aggregate { return directory.NewToken("t") },
-	events.KindUser:       func() aggregate { return directory.NewUser("u") },
+	events.KindDelegations:   func() aggregate { return delegations.New("u") },
+	events.KindFile:          func() aggregate { return upload.New("f") },
+	events.KindToken:         func() aggregate { return directory.NewToken("t") },
+	events.KindUser:          func() aggregate { return directory.NewUser("u") },
 }
 
 // contentPart is the one type that belongs to no aggregate: a file is read whole, and has no state.

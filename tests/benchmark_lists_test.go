@@ -118,7 +118,9 @@ func BenchmarkLists(b *testing.B) {
 	list := func(who api.Service, query api.InstanceQuery) func() int {
 		return func() int { return len(Must(who.Instances(ctx, query)).Items) }
 	}
-	search := func(who api.Service, search api.Search) func() int { return list(who, api.InstanceQuery{Search: search}) }
+	search := func(who api.Service, search api.Search) func() int {
+		return list(who, api.InstanceQuery{Search: search})
+	}
 	report := func(by string) func() int {
 		query := api.ReportQuery{InstanceQuery: api.InstanceQuery{Search: year}, By: by, Sum: "amount"}
 		return func() int { return Must(n.Report(ctx, "claim", query)).Count }

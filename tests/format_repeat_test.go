@@ -47,7 +47,7 @@ func TestARepeatAfterAnUpgradeSucceedsAndWritesNothing(t *testing.T) {
 			config.AdminToken, config.Clock = keyedToken, clockAt(*instances[0].StartedAt)
 			n := Open(t, config)
 			for _, want := range instances {
-				Equal(t, n.Settled(want.ID), want)
+				Equal(t, instanceAsAtFirst(n.Settled(want.ID)), want)
 			}
 			for _, command := range commands {
 				if answer := repeat(n, command); answer.Code != command.Status {

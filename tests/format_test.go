@@ -54,6 +54,18 @@ func statesOf(n Node) (s states) {
 	return s
 }
 
+// instanceAsAtFirst leaves out the fields that the first release's answers did not have.
+func instanceAsAtFirst(i api.Instance) api.Instance {
+	i.DefinitionName, i.StarterName, i.Summary, i.WaitingFor, i.Fields, i.Withdrawable = "", "", nil, nil, nil, false
+	i.WorkItems = Pluck(i.WorkItems, itemAsAtFirst)
+	return i
+}
+
+func itemAsAtFirst(item api.WorkItem) api.WorkItem {
+	item.DefinitionName, item.StarterName, item.Summary = "", "", nil
+	return item
+}
+
 // sample is what one release stored.
 type sample struct {
 	dir    string
@@ -123,7 +135,11 @@ func (s sample) reopen(t *testing.T, config engine.Config) (Node, stoppedClock) 
 	config.Clock = clock
 	n := Open(t, config)
 	OK(t, n.Settle(t.Context()))
-	Equal(t, statesOf(n), s.states)
+	found := statesOf(n)
+	if filepath.Base(s.dir) == "format-1" {
+		found.Instances, found.Items = Pluck(found.Instances, instanceAsAtFirst), Pluck(found.Items, itemAsAtFirst)
+	}
+	Equal(t, found, s.states)
 	return n, clock
 }
 

@@ -86,7 +86,8 @@ func TestARepeatWritesNothingEvenAfterARestart(t *testing.T) {
 	OK(t, n.Close())
 
 	n = Open(t, config)
-	Equal(t, Must(n.StartInstance(once, start)), finished)
+	Equal(t, Must(n.StartInstance(once, start)), Must(n.Instance(t.Context(), run.ID)))
+	Equal(t, Must(n.Instance(t.Context(), run.ID)).Revision, finished.Revision)
 	Equal(t, Must(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{})), finished)
 	Refused(t, Failure(n.As("", "ana").Finish(once, run.WorkItems[0].ID, api.Finish{Outcome: model.Reject})),
 		api.InvalidRequest)

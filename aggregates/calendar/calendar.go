@@ -63,7 +63,10 @@ func Compile(saved *events.CalendarSaved) (*Calendar, error) {
 	for _, name := range slices.Sorted(maps.Keys(saved.Hours)) {
 		weekday := slices.Index(Weekdays[:], name)
 		if weekday < 0 {
-			return nil, api.InvalidRequest.Errorf("%.40q is not a day of the week; write mon, tue, wed, thu, fri, sat or sun", name)
+			return nil, api.InvalidRequest.Errorf(
+				"%.40q is not a day of the week; write mon, tue, wed, thu, fri, sat or sun",
+				name,
+			)
 		}
 		c.week[weekday], err = parseHours(saved.Hours[name])
 		if err != nil {
@@ -71,7 +74,9 @@ func Compile(saved *events.CalendarSaved) (*Calendar, error) {
 		}
 	}
 	if days, _ := c.weekLength(); days == 0 {
-		return nil, api.InvalidRequest.Errorf("the calendar has no working hours; give at least one day hours like 09:00-17:00")
+		return nil, api.InvalidRequest.Errorf(
+			"the calendar has no working hours; give at least one day hours like 09:00-17:00",
+		)
 	}
 	if err := c.addExceptions(saved); err != nil {
 		return nil, err

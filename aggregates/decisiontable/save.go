@@ -115,7 +115,11 @@ func sizeOf(cells []string) int {
 // Present is a table that exists, as callers see it.
 func (s *State) Present() api.DecisionTable {
 	shown := api.DecisionTable{
-		ID: s.ID, Columns: slices.Clone(s.Saved.Columns), Rules: len(s.Saved.Rows), UpdatedAt: s.UpdatedAt, UpdatedBy: s.UpdatedBy,
+		ID:        s.ID,
+		Columns:   slices.Clone(s.Saved.Columns),
+		Rules:     len(s.Saved.Rows),
+		UpdatedAt: s.UpdatedAt,
+		UpdatedBy: s.UpdatedBy,
 	}
 	for _, cells := range s.Saved.Rows {
 		shown.Rows = append(shown.Rows, slices.Clone(cells))

@@ -168,7 +168,19 @@ func (d *decision) recordReadings() {
 		d.record(d.people.answers)
 	}
 	read := &d.people.read
-	if len(read.People)+len(read.Departments)+len(read.Groups)+len(read.Disabled)+len(read.Calendars)+len(read.Tables) > 0 {
+	if len(
+		read.People,
+	)+len(
+		read.Departments,
+	)+len(
+		read.Groups,
+	)+len(
+		read.Disabled,
+	)+len(
+		read.Calendars,
+	)+len(
+		read.Tables,
+	) > 0 {
 		d.record(new(*read))
 	}
 }

@@ -110,7 +110,13 @@ func (p *preview) note(f *filler, variables, standing model.Variables) model.Var
 }
 
 // choose makes those of a node's choices that have been given. Without a route, nobody knows the way on.
-func (p *preview) choose(d *decision, id events.VisitID, node *graph.Node, outcome model.Outcome, given api.Choices) error {
+func (p *preview) choose(
+	d *decision,
+	id events.VisitID,
+	node *graph.Node,
+	outcome model.Outcome,
+	given api.Choices,
+) error {
 	needs, made := d.needs(id, node, outcome, given.Route), &events.ChoicesMade{Node: node.ID}
 	if !p.noted {
 		p.answer.Needs = append(p.answer.Needs, needs...)

@@ -206,8 +206,8 @@ func unknownFields(g *graph.Graph, node *graph.Node) model.Variables {
 	if task := node.Task(); task != nil && task.Form != nil {
 		for _, field := range task.Form.Fields {
 			if !g.Inputs().Has(field.Name) {
-			unknown[field.Name] = form.NotKnown{}
-}
+				unknown[field.Name] = form.NotKnown{}
+			}
 		}
 	}
 	return unknown

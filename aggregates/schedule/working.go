@@ -31,8 +31,10 @@ func ParseWorking(duration model.Duration) (Working, error) {
 		return parsed
 	}
 	if number(1)+number(2) > 0 {
-		return Working{}, fmt.Errorf(`%.60q has years or months, which a calendar cannot count; write working days, like "P20D"`,
-			duration)
+		return Working{}, fmt.Errorf(
+			`%.60q has years or months, which a calendar cannot count; write working days, like "P20D"`,
+			duration,
+		)
 	}
 	seconds := 3600*number(5) + 60*number(6) + number(7)
 	return Working{Weeks: number(3), Days: number(4), Time: time.Duration(math.Round(seconds*1e6)) * time.Microsecond}, nil

@@ -10,9 +10,12 @@ import (
 	"github.com/flowledger/flowledger/client"
 )
 
-var delegationColumns = columns[api.Delegation]{"ID AWAY DELEGATE FROM UNTIL DEFINITIONS", func(d api.Delegation) []string {
-	return []string{d.ID, d.User, d.To, localTime(d.From), localTimeOf(d.Until), cmp.Or(commas(d.DefinitionIDs), "all")}
-}}
+var delegationColumns = columns[api.Delegation]{
+	"ID AWAY DELEGATE FROM UNTIL DEFINITIONS",
+	func(d api.Delegation) []string {
+		return []string{d.ID, d.User, d.To, localTime(d.From), localTimeOf(d.Until), cmp.Or(commas(d.DefinitionIDs), "all")}
+	},
+}
 
 func (c *cli) delegations() *cobra.Command {
 	command := commandGroup("delegations", "List, add and delete delegations of people who are away", c.listDelegations,
@@ -51,8 +54,18 @@ func (c *cli) addDelegation() *cobra.Command {
 			return show(c, made, func(made api.Delegation) { delegationColumns.print(c, []api.Delegation{made}) })
 		})
 	timeFlag(command.Flags(), &asked.From, "from", "begin at this `TIME` (default now)")
-	timeFlag(command.Flags(), &asked.Until, "until", "end at this `TIME`; a date ends it as that day begins (default never)")
-	command.Flags().StringSliceVar(&asked.DefinitionIDs, "definitions", nil, "only for these definitions' `IDS`, with commas between")
+	timeFlag(
+		command.Flags(),
+		&asked.Until,
+		"until",
+		"end at this `TIME`; a date ends it as that day begins (default never)",
+	)
+	command.Flags().StringSliceVar(
+		&asked.DefinitionIDs,
+		"definitions",
+		nil,
+		"only for these definitions' `IDS`, with commas between",
+	)
 	return command
 }
 

@@ -64,7 +64,12 @@ func (l lookups) Table(id string, changes int) (*decisiontable.State, error) {
 	return stateAfter(l, l.Store.Tables, id, changes)
 }
 
-func stateAfter[S repository.Aggregate[S]](l lookups, from *repository.Repository[S], id string, changes int) (S, error) {
+func stateAfter[S repository.Aggregate[S]](
+	l lookups,
+	from *repository.Repository[S],
+	id string,
+	changes int,
+) (S, error) {
 	then, err := from.ReadUntil(l.ctx, l.Caller, id, func(e *events.Event) bool { return e.Revision >= changes })
 	if err != nil {
 		var none S

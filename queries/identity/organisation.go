@@ -13,7 +13,12 @@ import (
 )
 
 // GroupsOf gives a user's groups, with those that stand for their department and the ones above it.
-func GroupsOf(ctx context.Context, store *repository.Store, caller *access.Caller, user *directory.User) ([]string, error) {
+func GroupsOf(
+	ctx context.Context,
+	store *repository.Store,
+	caller *access.Caller,
+	user *directory.User,
+) ([]string, error) {
 	groups := slices.Clip(user.Groups)
 	for id := user.Department; id != ""; {
 		group := events.DepartmentGroup(id)
@@ -53,7 +58,10 @@ func personOf(
 			return instance.Caller{}, err
 		}
 		if !away.Disabled {
-			person.Delegations = append(person.Delegations, instance.Delegation{User: made.User, DefinitionIDs: made.DefinitionIDs})
+			person.Delegations = append(
+				person.Delegations,
+				instance.Delegation{User: made.User, DefinitionIDs: made.DefinitionIDs},
+			)
 		}
 	}
 	return person, nil

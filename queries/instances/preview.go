@@ -93,8 +93,8 @@ func (h Handler) asStarter(ctx context.Context, id string) (*access.Caller, erro
 	}
 	groups, err := identity.GroupsOf(ctx, h.Environment.Store, designer, user)
 	if err != nil {
- return nil, err
-}
+		return nil, err
+	}
 	starter := &access.Caller{Tenant: designer.Tenant, Carried: designer.Carried}
 	starter.Caller = instance.Caller{ID: id, Groups: groups}
 	starter.Seen.Raise(designer.Seen.Get())

@@ -105,7 +105,10 @@ func (p *formProperty) constraints() iter.Seq[*element] {
 }
 
 func (p *formProperty) isReadOnly() bool {
-	return slices.ContainsFunc(slices.Collect(p.constraints()), func(c *element) bool { return c.attr("name") == "readonly" })
+	return slices.ContainsFunc(
+		slices.Collect(p.constraints()),
+		func(c *element) bool { return c.attr("name") == "readonly" },
+	)
 }
 
 func (p *formProperty) readConstraints() {
@@ -138,9 +141,13 @@ func (p *formProperty) readDefault() {
 		return
 	}
 	var value any = written
-	if number, err := values.ParseNumber(written); err == nil && (p.Type == model.TypeInteger || p.Type == model.TypeNumber) {
+	if number, err := values.ParseNumber(
+		written,
+	); err == nil &&
+		(p.Type == model.TypeInteger || p.Type == model.TypeNumber) {
 		value = number
-	} else if p.Type == model.TypeBoolean && (isTrue(written) || isFalse(written)) {
+	} else if p.Type == model.TypeBoolean &&
+		(isTrue(written) || isFalse(written)) {
 		value = isTrue(written)
 	}
 	held, fault := form.CheckDefault(p.Field, value, nil)

@@ -26,7 +26,9 @@ func (v *visit) showDecisionTables() error {
 	if err != nil {
 		return err
 	}
-	return v.show(decisionsPage{frame{template: "decisions", Title: v.t("Decision tables"), Section: "/decisions"}, tables})
+	return v.show(
+		decisionsPage{frame{template: "decisions", Title: v.t("Decision tables"), Section: "/decisions"}, tables},
+	)
 }
 
 type decisionPage struct {
@@ -74,7 +76,10 @@ const (
 func (v *visit) showDecisionTable() error { return v.showDecisionTableWith(nil) }
 
 func (v *visit) showDecisionTableWith(faults []api.FieldError) (err error) {
-	p := decisionPage{frame: frame{template: "decision", Title: v.t("New decision table"), Section: "/decisions"}, Faults: faults}
+	p := decisionPage{
+		frame:  frame{template: "decision", Title: v.t("New decision table"), Section: "/decisions"},
+		Faults: faults,
+	}
 	if v.id() == "" {
 		return v.show(p)
 	}
@@ -134,7 +139,10 @@ func (v *visit) tryDecisionTable(p *decisionPage) error {
 	p.Tried = &decision
 	for _, column := range p.Columns {
 		if column.IsResult {
-			p.Results = append(p.Results, datum{Label: column.Text, Text: cmp.Or(values.Text(decision.Results[column.Text]), "–")})
+			p.Results = append(
+				p.Results,
+				datum{Label: column.Text, Text: cmp.Or(values.Text(decision.Results[column.Text]), "–")},
+			)
 		}
 	}
 	return nil
@@ -179,7 +187,10 @@ func (v *visit) downloadDecisionTable() error {
 		return err
 	}
 	v.writer.Header().Set("Content-Type", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
-	v.writer.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": table.ID + ".xlsx"}))
+	v.writer.Header().Set(
+		"Content-Disposition",
+		mime.FormatMediaType("attachment", map[string]string{"filename": table.ID + ".xlsx"}),
+	)
 	_, _ = file.WriteTo(v.writer) // A visitor who has gone needs no answer.
 	return nil
 }

@@ -56,8 +56,8 @@ func TestOneFilterBarServesEveryList(t *testing.T) {
 		sorted := who.get(path + "?definition=spend&sort=-var.amount").text()
 		equal(t, "whether "+path+" has the hotel first", strings.Index(sorted, "Hotel") < strings.Index(sorted, "Taxi"), true)
 	}
-	o.as("mia").get("/inbox?starter=Rosa+Marin").is(http.StatusOK, "=Dinner").lacks("Taxi")
-	o.as("lin").get("/requests").is(http.StatusOK, "waiting for managers").lacks("Dinner")
+	o.as("mia").get("/inbox?starter.search=Rosa+Marin").is(http.StatusOK, "=Dinner").lacks("Taxi")
+	o.as("lin").get("/requests").is(http.StatusOK, "waiting for group managers").lacks("Dinner")
 }
 
 func TestTickedItemsAreDecidedEachByItself(t *testing.T) {

@@ -63,7 +63,7 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 		"inbox-filtered":     "/inbox?definition=purchase&q=e",
 		"instances-filtered": "/instances?definition=expense&sort=startedAt",
 		"nothing-matches":    "/requests?q=zzzz",
-		"dismiss": "/parked/" + parked.ID + "/dismiss", "sign-in": "/sign-in",
+		"dismiss":            "/parked/" + parked.ID + "/dismiss", "sign-in": "/sign-in",
 	}
 }
 
