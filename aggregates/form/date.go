@@ -17,9 +17,12 @@ func ParseMoment(t model.FieldType, text string) (time.Time, bool) {
 		return day, err == nil
 	}
 	at, err := time.Parse(time.RFC3339, text)
-	// Package time also takes an hour of one digit and a comma for the point, and RFC 3339 does not.
-	return at, err == nil && text[len("2006-01-02T15")] == ':' && !strings.Contains(text, ",")
+	return at, err == nil && strictTime.MatchString(text)
 }
+
+// strictTime leaves out what package time takes and RFC 3339 does not: an hour of one digit, a comma for the point,
+// and an offset of 24 hours or 60 minutes.
+var strictTime = regexp.MustCompile(`T\d\d:[\d:.]+(Z|[+-]([01]\d|2[0-3]):[0-5]\d)$`)
 
 // moment takes a date or a time in its own form, or in that of the field's pattern.
 func (s *sheet) moment(f *field, value any) (held any, fits bool) {

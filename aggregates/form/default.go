@@ -22,5 +22,6 @@ type beforeAnyRun struct{}
 func (beforeAnyRun) Eval(model.Expression, func(string) (any, bool)) (any, error) {
 	return nil, ErrNotKnown
 }
-func (beforeAnyRun) Exists(model.FieldType, string) bool { return true }
-func (beforeAnyRun) File(string) (events.File, bool)     { return events.File{}, false }
+func (beforeAnyRun) Exists(model.FieldType, string) bool         { return true }
+func (beforeAnyRun) Lacks(string, func(string) (any, bool)) bool { return false }
+func (beforeAnyRun) File(string) (events.File, bool)             { return events.File{}, false }

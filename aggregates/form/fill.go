@@ -20,6 +20,8 @@ type World interface {
 	Exists(kind model.FieldType, id string) bool
 	// File finds one that the caller may put into a field.
 	File(id string) (events.File, bool)
+	// Lacks reports whether a name is that of another form's field, which has no value to go on. Fields is as for Eval.
+	Lacks(name string, fields func(name string) (any, bool)) bool
 }
 
 // NotKnown stands in a preview for a value that somebody has yet to give. It is right for any field.
@@ -189,12 +191,14 @@ func (s *sheet) owner(name string) *sheet {
 	return s
 }
 
-// sources gives the worst state among some fields, and whether any of them has no value.
+// sources gives the worst state among some fields, and whether any of them, in whichever form, has no value.
 func (s *sheet) sources(names []string) (worst state, gap bool) {
 	for _, name := range names {
 		if owner := s.owner(name); owner != nil {
 			value, _ := owner.value(name)
 			worst, gap = max(worst, owner.states[name]), gap || value == nil
+		} else {
+			gap = gap || s.world.Lacks(name, s.lookUp)
 		}
 	}
 	return worst, gap

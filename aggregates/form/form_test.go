@@ -41,6 +41,8 @@ func (office) Exists(kind model.FieldType, id string) bool {
 	return kind == model.TypeUser && id == "ana" || kind == model.TypeDepartment && id == "sales"
 }
 
+func (office) Lacks(string, func(string) (any, bool)) bool { return false }
+
 func (office) File(id string) (events.File, bool) {
 	name := map[string]string{"f1": "Receipt.PDF", "f2": "a.exe"}[id]
 	return events.File{ID: id, Name: name, Size: 1, SHA256: "00"}, name != ""
@@ -94,7 +96,8 @@ func TestEachTypeTakesOnlyItsOwnValues(t *testing.T) {
 		},
 		"type: datetime, min: 2026-03-01T09:00:00Z": {
 			"2026-03-01T17:00:00+08:00": "", "2026-03-01T16:59:59+08:00": "min", "2026-03-02": "type",
-			"2026-03-02T9:00:00Z": "type", "2026-03-02T09:00:00": "type",
+			"2026-03-02T9:00:00Z": "type", "2026-03-02T09:00:00": "type", "2026-03-09T09:00:00+24:00": "type",
+			"2026-03-09T09:00:00+08:60": "type", `"2026-03-09T09:00:00,5Z"`: "type", "2026-03-09T09:00:00.5-23:59": "",
 		},
 		"type: date, datePattern: dd/MM/yyyy": {
 			"01/03/2026": "=2026-03-01", "2026-03-01": "", "31/02/2026": "type",

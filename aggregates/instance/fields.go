@@ -112,6 +112,15 @@ func (f *filler) File(id string) (events.File, bool) {
 	return events.File(upload), found
 }
 
+// Lacks implements [form.World].
+func (f *filler) Lacks(name string, fields func(string) (any, bool)) bool {
+	value, entered := fields(name)
+	if !entered {
+		value = f.Values[name]
+	}
+	return len(f.Graph.Declaring(name)) > 0 && (value == nil || slices.Contains(f.unsettled, name))
+}
+
 func (f *filler) mayLookUp() bool {
 	if f.failure == nil && f.spend(lookUpWork) != nil {
 		f.failure = api.TooLarge.Errorf("it names more than %d different people, departments and files; send fewer",
