@@ -95,3 +95,28 @@ func TestARefusalDoesNotQuoteAHiddenValue(t *testing.T) {
 		Equal(t, strings.Contains(string(Must(json.Marshal(refusal))), "zymosis"), quotes)
 	}
 }
+
+func TestOnlyTheFileThatAFieldNowHoldsGoesToAChildAndComesBack(t *testing.T) {
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	deployYAML(n, "child", "options: {usableAsActivity: true}\noutputs: [{name: report}]",
+		"draft: "+by("doc")+", form: {fields: [{name: report, type: file}]}",
+		"final: "+by("doc")+", form: {fields: [{name: report, type: file}]}")
+	deployYAML(n, "d", "inputs: [{name: scan, type: file}]", "boss: "+by("mia")+", form: {edit: [scan]}",
+		"ask: type: call, definitionId: child, inputs: {scan: scan}, outputs: {result: report}")
+	upload := func(user string) string {
+		return Must(n.As("", user).UploadFile(ctx, api.Upload{Name: "a.pdf", Content: strings.NewReader(user)})).ID
+	}
+	wrong, right, draft, final := upload("lin"), upload("mia"), upload("doc"), upload("doc")
+	id := startAs(n, "lin", "d", vars{"scan": wrong}).ID
+	finishAs(n, "mia", id, vars{"scan": right})
+	n.Settled(id)
+	child := n.List(api.InstanceQuery{ParentID: id})[0].ID
+	finishAs(n, "doc", child, vars{"report": draft})
+	finishAs(n, "doc", child, vars{"report": final})
+	n.Settled(id)
+
+	OK(t, Must(n.As("", "doc").OpenFile(ctx, child, right)).Content.Close())
+	Refused(t, Failure(n.As("", "doc").OpenFile(ctx, child, wrong)), api.NotFound)
+	OK(t, Must(n.As("", "mia").OpenFile(ctx, id, final)).Content.Close())
+	Refused(t, Failure(n.As("", "mia").OpenFile(ctx, id, draft)), api.NotFound)
+}

@@ -26,6 +26,8 @@ type passing struct {
 	from graph.Derivation
 	// bare is set for a number or a boolean, which cannot hold a column that its expression does not name.
 	bare bool
+	// value is what is passed, or all that it was made from.
+	value any
 }
 
 // provenance leaves out the restrictions that name a node, which is the call that the values go through.
@@ -49,14 +51,37 @@ func (s *State) provenance(g *graph.Graph, all []passing, through string) Proven
 		}
 	}
 	for _, p := range all {
-		for _, file := range s.files {
-			if p.from.Reads(file.Field) && !p.bare {
-				file.Field = p.name
-				found.Files = append(found.Files, file)
-			}
-		}
+		found.Files = append(found.Files, s.filesIn(p)...)
 	}
 	return found
+}
+
+// filesIn gives the files that go with a value. One that its field no longer holds stays behind.
+func (s *State) filesIn(p passing) (files []events.FieldFile) {
+	texts := map[string]bool{}
+	gatherTexts(p.value, texts)
+	for _, file := range s.files {
+		if texts[file.ID] && p.from.Reads(file.Field) {
+			file.Field = p.name
+			files = append(files, file)
+		}
+	}
+	return files
+}
+
+func gatherTexts(value any, into map[string]bool) {
+	switch value := value.(type) {
+	case string:
+		into[value] = true
+	case []any:
+		for _, element := range value {
+			gatherTexts(element, into)
+		}
+	case map[string]any:
+		for _, member := range value {
+			gatherTexts(member, into)
+		}
+	}
 }
 
 func (s *State) hasProvenance(g *graph.Graph) bool {
@@ -72,7 +97,7 @@ func (s *State) ChildProvenance(g *graph.Graph, called *events.ChildCalled) Prov
 	node := g.Node(s.Visit(called.Visit).Node)
 	var all []passing
 	for _, name := range slices.Sorted(maps.Keys(called.Variables)) {
-		p := passing{name: name, from: g.LocalDerivation(node, name)}
+		p := passing{name: name, from: g.LocalDerivation(node, name), value: called.Variables[name]}
 		if source, given := node.Spec.(*graph.Call).Inputs[name]; given {
 			p.from = g.Derivation(node, source)
 		}
@@ -97,7 +122,7 @@ func (d *decision) reportProvenance(v *Visit, child *State, g *graph.Graph) Prov
 	var all []passing
 	for _, name := range slices.Sorted(maps.Keys(returned)) {
 		if !values.Equal(returned[name], d.Values[name]) {
-			all = append(all, passing{name: name, from: graph.Copy(name)})
+			all = append(all, passing{name: name, from: graph.Copy(name), value: returned[name]})
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(call.Outputs)) {
@@ -109,7 +134,7 @@ func (d *decision) reportProvenance(v *Visit, child *State, g *graph.Graph) Prov
 			}
 			from.Names, from.AsIs = append(from.Names, named...), false
 		}
-		all = append(all, passing{name: name, from: from})
+		all = append(all, passing{name: name, from: from, value: map[string]any(child.Values)})
 	}
 	if child.Phase == api.StatusRejected {
 		all = nil
