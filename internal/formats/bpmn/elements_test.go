@@ -188,6 +188,8 @@ func TestWhatIsDroppedOrAssumedIsAWarning(t *testing.T) {
 	for _, c := range []struct{ elements, code, words string }{
 		{extended("task", `x:async="true"`, `<x:executionListener class="c"/>`), "dropped", "<executionListener>, async"},
 		{`<task id="a"/><userTask id="island"/>`, "dropped", "island"},
+		{extended("userTask", "", `<x:formProperty id="p" type="month"/>`), "dropped", `the type "month"`},
+		{extended("userTask", "", `<x:formProperty id="p" writable="false" default="1"/>`), "dropped", "the default"},
 		{`<serviceTask id="a" x:class="com.example.Pay"/>`, "needs_worker", "com.example.Pay"},
 		{extended("serviceTask", "", `<x:field name="to" expression="${a.b()}"/>`), "assumed", "as it is written"},
 		{catching(timer("timeDate", "2030-01-31T09:00:00")), "assumed", "UTC"},

@@ -32,10 +32,20 @@ func (b *body) fields(e *element) []model.Field {
 			Type:     fieldTypes[written.attr("type")],
 			Required: isTrue(written.attr("required")),
 		}}
-		if isFalse(written.attr("writable")) || p.isReadOnly() || seen[p.Name] {
+		if seen[p.Name] {
+			continue
+		}
+		if isFalse(written.attr("writable")) || p.isReadOnly() {
+			if p.writtenDefault() != "" {
+				p.drop("the default", "nobody writes the property, so its variable stays as it is")
+			}
 			continue
 		}
 		switch p.Type {
+		case "":
+			if kind := written.attr("type"); kind != "" {
+				p.drop(fmt.Sprintf("the type %.60q", kind), "the field takes any value")
+			}
 		case model.TypeChoice:
 			p.readOptions()
 		case model.TypeDate:
@@ -129,8 +139,12 @@ func (p *formProperty) readConstraints() {
 	}
 }
 
+func (p *formProperty) writtenDefault() string {
+	return cmp.Or(p.element.attr("default"), p.element.attr("defaultValue"))
+}
+
 func (p *formProperty) readDefault() {
-	written := cmp.Or(p.element.attr("default"), p.element.attr("defaultValue"))
+	written := p.writtenDefault()
 	if written == "" {
 		return
 	}
