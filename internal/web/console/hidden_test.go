@@ -24,6 +24,14 @@ import (
 // marker is in every restricted value. A search for its beginning must find nothing, and pages may repeat that.
 const marker, markerStem = "zymosis", "zymo"
 
+// markedNumber is the restricted number.
+const markedNumber = 739.184
+
+// isShown reports whether an answer holds a restricted value.
+func isShown(answer string) bool {
+	return strings.Contains(answer, marker) || strings.Contains(answer, fmt.Sprint(markedNumber))
+}
+
 const hiddenChild = `id: hidden-child
 options: {usableAsActivity: true}
 inputs: [{name: text, type: text, summary: true}, {name: reason, summary: true}]
@@ -45,7 +53,7 @@ func (o *office) newHiddenCase() hiddenCase {
 		file: must(lin.UploadFile(ctx, api.Upload{Name: marker + ".txt", Content: strings.NewReader(marker)})).ID,
 	}
 	run := must(lin.StartInstance(ctx, api.StartInstance{DefinitionID: "hidden", Variables: model.Variables{
-		"reason": marker, "days": 2, "lines": lines(marker), "proof": c.file,
+		"reason": marker, "pay": markedNumber, "days": 2, "lines": lines(marker), "proof": c.file,
 	}}))
 	must(o.engine.As("", "rosa").Finish(ctx, run.WorkItems[0].ID, api.Finish{Variables: model.Variables{
 		"reason": "acute " + marker, "lines": lines("mild " + marker), "finding": marker,
@@ -81,13 +89,23 @@ func (c hiddenCase) paths(pattern string) (paths []string) {
 var hiddenQueries = []string{
 	"", "limit=1000", "revision=0", "revision=12", "view=cc", "view=done", "all=true", "definitionId=hidden",
 	"definition=hidden", "definitionId=hidden&format=csv", "definitionId=hidden-child&format=csv",
-	"definitionId=hidden&format=xlsx", "by=var.reason", "definitionId=hidden&sort=var.reason&limit=1",
+	"definitionId=hidden&format=xlsx", "definition=hidden&format=csv", "definition=hidden&format=xlsx",
+	"by=var.reason", "sum=pay", "definitionId=hidden&sort=var.reason&limit=1",
 }
 
 // hiddenSearches holds for each search that would match a restricted value one like it that matches nothing.
 var hiddenSearches = map[string]string{
 	"q=" + markerStem: "q=zzzz", "var.reason.gte=a": "var.reason.gte=zzzz", "var.finding.gte=a": "var.finding.gte=zzzz",
-	"var.text.gte=a": "var.text.gte=zzzz",
+	"definition=hidden&var.pay.gte=1": "definition=hidden&var.pay.gte=1000",
+	"var.text.gte=a":                  "var.text.gte=zzzz", "var.pay.gte=1": "var.pay.gte=1000",
+}
+
+// tellingPaths must show Ada a restricted value and be answered to Mia, or else the walk proves too little. ID is the
+// request's.
+var tellingPaths = []string{
+	"/v1/instances/ID", "/v1/instances/ID/history", "/v1/instances/ID/trail", "/requests/ID", "/items/ITEM",
+	"/v1/instances", "/v1/exports/instances?definitionId=hidden&format=xlsx", "/export?definition=hidden&format=csv",
+	"/v1/reports/hidden?by=var.reason", "/v1/reports/hidden?sum=pay", "/reports/hidden?sum=pay",
 }
 
 // untilFlushed ends a stream once it has sent something.
@@ -115,6 +133,9 @@ func (o *office) probe(handler http.Handler, token, method, path, body string) (
 	}
 	answer := untilFlushed{httptest.NewRecorder(), stop}
 	handler.ServeHTTP(answer, request)
+	if answer.Code == http.StatusInternalServerError {
+		o.t.Fatalf("%s %s fails, and so proves nothing", method, path)
+	}
 	all := fmt.Sprint(answer.Header(), answer.Body)
 	if archive, err := zip.NewReader(bytes.NewReader(answer.Body.Bytes()), int64(answer.Body.Len())); err == nil {
 		for _, file := range archive.File {
@@ -150,9 +171,11 @@ func TestAHiddenFieldLeavesByNoRouteOrPage(t *testing.T) {
 	o.deploy(hiddenChild)
 	o.deploy(string(must(os.ReadFile("testdata/hidden.yaml"))))
 	handler, c := o.engine.Handler(), o.newHiddenCase()
-	// Omar, a designer, only reads. Ada, an admin, shows that the values are there to be found.
+	must(o.admin.SetDefinitionAccess(t.Context(), "hidden", api.Access{Viewers: api.People{UserIDs: []string{"mia"}}}))
+	// Mia approves, and reads the reports. Omar, a designer, only reads. Ada, an admin, shows that the values are there
+	// to be found.
 	mia, omar, ada := o.token("mia"), o.token("omar"), o.token("ada")
-	shownToAda := map[string]bool{}
+	c.checkTelling(o, handler, ada, mia)
 	var commands []string
 	for _, route := range o.everyRoute() {
 		method, pattern, _ := strings.Cut(route, " ")
@@ -161,23 +184,13 @@ func TestAHiddenFieldLeavesByNoRouteOrPage(t *testing.T) {
 			continue
 		}
 		for _, path := range c.paths(pattern) {
-			status, all := o.probe(handler, ada, method, path, "")
-			if status == http.StatusNotFound {
+			if status, _ := o.probe(handler, ada, method, path, ""); status == http.StatusNotFound {
 				continue
 			}
-			shownToAda[route] = shownToAda[route] || strings.Contains(all, marker)
-			if _, all := o.probe(handler, omar, method, path, ""); strings.Contains(all, marker) {
+			if _, all := o.probe(handler, omar, method, path, ""); isShown(all) {
 				t.Errorf("GET %s shows it to a designer", path)
 			}
 			c.checkQueries(o, handler, mia, path)
-		}
-	}
-	for _, route := range []string{
-		"GET /v1/instances/{id}", "GET /v1/instances/{id}/history", "GET /v1/instances/{id}/trail",
-		"GET /requests/{id}", "GET /items/{id}", "GET /v1/instances/{id}/files/{fileId}",
-	} {
-		if !shownToAda[route] {
-			t.Errorf("%s does not show it even to an admin, so this test proves too little", route)
 		}
 	}
 	for _, route := range commands {
@@ -185,10 +198,23 @@ func TestAHiddenFieldLeavesByNoRouteOrPage(t *testing.T) {
 	}
 }
 
+func (c hiddenCase) checkTelling(o *office, handler http.Handler, admin, other string) {
+	fill := strings.NewReplacer("ID", c.instances[0], "ITEM", c.items[0])
+	for _, path := range tellingPaths {
+		_, whole := o.probe(handler, admin, http.MethodGet, fill.Replace(path), "")
+		status, part := o.probe(handler, other, http.MethodGet, fill.Replace(path), "")
+		if !isShown(whole) || status != http.StatusOK || isShown(part) {
+			o.t.Errorf("GET %s: shown to an admin: %t; to another: %t, with %d", path, isShown(whole), isShown(part), status)
+		}
+	}
+	_, file := o.probe(handler, admin, http.MethodGet, "/v1/instances/"+c.instances[0]+"/files/"+c.file, "")
+	equal(o.t, "whether an admin gets the file", isShown(file), true)
+}
+
 func (c hiddenCase) checkQueries(o *office, handler http.Handler, token, path string) {
 	for i, query := range hiddenQueries {
 		status, all := o.probe(handler, token, http.MethodGet, path+"?"+query, "")
-		if strings.Contains(all, marker) {
+		if isShown(all) {
 			o.t.Errorf("GET %s?%s shows it", path, query)
 		}
 		if i == 0 && (status == http.StatusForbidden || status == http.StatusNotFound) {
@@ -219,7 +245,14 @@ func (c hiddenCase) checkCommand(o *office, handler http.Handler, route string) 
 		`{"ids":["ITEM"]}`,
 	}
 	if !strings.HasPrefix(pattern, "/v1/") {
-		bodies = []string{"", "action=approve", "action=approve&var.days=x", "action=claim", "action=return"}
+		bodies = []string{
+			"",
+			"action=approve",
+			"action=approve&var.days=x",
+			"action=claim",
+			"action=return",
+			"item=ITEM&outcome=approve",
+		}
 	}
 	// The command may be one that signs out.
 	token := o.token("mia")
@@ -227,7 +260,7 @@ func (c hiddenCase) checkCommand(o *office, handler http.Handler, route string) 
 		for _, body := range bodies {
 			path := c.paths(pattern)[i]
 			status, all := o.probe(handler, token, method, path, strings.Replace(body, "ITEM", c.items[0], 1))
-			if strings.Contains(all, marker) {
+			if isShown(all) {
 				o.t.Errorf("%s %s with %s shows it", method, path, body)
 			}
 			if status < http.StatusBadRequest && !c.isOpen(o) {

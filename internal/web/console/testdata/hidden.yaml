@@ -4,6 +4,7 @@ inputs:
   - {name: reason, type: text, visibleTo: [hr], summary: true}
   - {name: shouted, type: text, value: upper(reason), visibleTo: [hr]}
   - {name: proof, type: file, visibleTo: [hr]}
+  - {name: pay, type: decimal, scale: 3, visibleTo: [hr], summary: true}
   - {name: days, type: integer, summary: true}
   - name: lines
     type: table
