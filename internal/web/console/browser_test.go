@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 )
 
@@ -84,10 +85,8 @@ func (t tab) click(selector string) {
 // follow clicks, and waits for the page that it leads to.
 func (t tab) follow(selector string) {
 	t.t.Helper()
-	run(t, chromedp.Func(func(ctx context.Context, _ *chromedp.Target) error {
-		_, err := chromedp.RunResponse(ctx, chromedp.Click(chromedp.CSS(selector)))
-		return err
-	}))
+	anyLoad := func(page.EventLoadEventFired) bool { return true }
+	run(t, chromedp.WaitEvent(page.LoadEventFired, anyLoad, chromedp.Click(chromedp.CSS(selector))))
 }
 
 func (t tab) press(action string) {

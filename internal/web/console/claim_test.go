@@ -123,11 +123,21 @@ func fillInAClaim(lin tab, l look, photo string) {
 		`(img => (img.loading = "eager", img.decode().then(() => img.naturalWidth)))(document.querySelector(".files img"))`,
 		chromedp.EvalAwaitPromise)), 120)
 	lin.review(l, "claim-faults")
+	run(lin, chromedp.Reload())
+	lin.sees(total, "1,200.80 CNY")
+	lin.sees(".files a", "hotel.pdf")
 	lin.choose("var.day", "2026-03-01")
 	lin.fill("var.guests", "Two people of Acme")
 	lin.until(`!document.querySelector(".fault")`)
 	lin.press("start")
 	lin.sees("#to-come", "Finn Larsen")
+
+	run(lin, chromedp.Reload())
+	lin.sees(".values", "1,200.50 CNY")
+	run(lin, chromedp.NavigateBack())
+	equal(lin.t, "the number of requests",
+		len(must(lin.admin.Instances(lin.t.Context(), api.InstanceQuery{})).Items), 1)
+	lin.sees(route, "Mia Keller")
 }
 
 func returnAmendAndApprove(lin, mia tab, l look, id string) {
@@ -148,7 +158,7 @@ func returnAmendAndApprove(lin, mia tab, l look, id string) {
 	lin.fill("var.lines[1].price", "450")
 	lin.sees(`[id="field-var.total"]`, "450.30 CNY")
 	lin.until(`!document.querySelector("#route").textContent.includes("Second opinion")`)
-	lin.fill("choice.executors.second.search", "finn")
+	lin.sees("#choices", "Finn Larsen")
 	lin.review(l, "claim-amend")
 	lin.press("approve")
 

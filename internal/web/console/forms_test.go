@@ -12,6 +12,7 @@ import (
 
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
 )
 
 var claim = string(must(os.ReadFile("testdata/claim.yaml")))
@@ -150,4 +151,23 @@ func TestACommentTakesTextOrFiles(t *testing.T) {
 	must(o.admin.PutUser(t.Context(), "aud", api.PutUser{Roles: []api.Role{api.RoleAuditor}}))
 	o.as("aud").get(page).is(http.StatusOK, "Which hotel?").lacks("Write a comment")
 	o.as("finn").post(page+"/comments", form{"remark": "Me too"}).is(http.StatusNotFound, "Me too")
+}
+
+func TestAnAmendmentBeginsWithWhatWasChosenBefore(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t)
+	o.deploy(`id: d
+nodes:
+  - {id: start, type: start}
+  - {id: a, type: task, candidate: {chosenAt: start}, deadline: {chosenAt: start}, count: {chosenAt: start}}
+lines: [{from: start, to: a}]`)
+	started := must(o.engine.As("", "lin").StartInstance(t.Context(), api.StartInstance{
+		DefinitionID: "d", Choices: api.Choices{
+			Executors: map[string][]string{"a": {"mia"}}, Deadlines: map[string]model.Duration{"a": "PT36H"},
+			Counts: map[string]int{"a": 1},
+		},
+	}))
+	o.as("mia").post("/items/"+started.WorkItems[0].ID, form{"action": "return", "return": "start"}).leadsTo("/inbox")
+	o.as("lin").get("/items/"+o.instance(started.ID).WorkItems[0].ID).is(http.StatusOK, `value="mia" checked`,
+		`name="choice.deadline.a" value="36"`, `value="hours" selected`, `name="choice.count.a" value="1"`)
 }

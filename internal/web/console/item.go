@@ -142,6 +142,11 @@ func (v *visit) showItemAfter(refusal *api.Error) error {
 	if !v.holds(p.Item) {
 		p.InPlaceOf = v.holders(p.Item)
 	}
+	if p.Amending && !v.posted() {
+		if err := v.recallChoices(p.Item); err != nil {
+			return err
+		}
+	}
 	p.outlook = v.readDecision(p, model.Approve)
 	isTable := func(field model.Field) bool { return field.Type == model.TypeTable }
 	p.ShowsCorrections = v.posted() || !slices.ContainsFunc(p.Item.Editable, isTable)

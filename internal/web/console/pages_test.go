@@ -139,6 +139,8 @@ func (l look) photograph(t tab, name string) {
 		return
 	}
 	file := filepath.Join(*screenshots, fmt.Sprintf("%s.%d.%s.%s.png", name, l.width, l.language, l.scheme))
+	// What sticks to the top of the window would else lie across the picture.
+	run(t, chromedp.Evaluate[bool]("(scrollTo(0, 0), true)"))
 	if err := os.WriteFile(file, run(t, chromedp.FullScreenshot(100)), 0o644); err != nil {
 		t.t.Fatal(err)
 	}

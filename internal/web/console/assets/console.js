@@ -195,6 +195,13 @@ function edit(form) {
 /** @param {HTMLFormElement} form */
 const askFirst = (form) => form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
 
+/**
+ * A form that was refused stands in the browser's history as a POST, and Back would end on a page that asks to send it
+ * again. Replacing the entry as the form is sent makes it a plain visit.
+ * @param {HTMLFormElement} form
+ */
+const forgetPost = (form) => form.addEventListener("submit", () => history.replaceState(null, "", location.href));
+
 // biome-ignore lint/suspicious/noDocumentCookie: The Cookie Store API is missing without TLS.
 document.cookie = `flowledger_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 each(HTMLElement, ".drawing", frame);
@@ -202,6 +209,7 @@ each(HTMLElement, "[data-picker]", pickPeople);
 each(HTMLFormElement, "[data-editor]", edit);
 each(HTMLFormElement, "[data-slider]", slide);
 each(HTMLFormElement, "[data-confirm]", askFirst);
+each(HTMLFormElement, "[method=post]:not([action])", forgetPost);
 if (document.querySelector("[data-changes]")) followInbox();
 if (document.querySelector("[data-refresh]")) setInterval(latest(0, async (signal) => document.hidden || swap(location.href, signal)), 3000);
 all(HTMLElement, "[aria-invalid]")[0]?.focus();
