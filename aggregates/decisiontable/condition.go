@@ -173,12 +173,12 @@ func parseRange(parts []string) (condition, error) {
 }
 
 var errBadNumber = errors.New(
-	"write a number like 5000.50, without separators or a currency, or a date like 2030-01-31",
+	"write a number like 5000 or 2.5, without separators, needless zeros or a currency, or a date like 2030-01-31",
 )
 
 func parseBound(text string, included bool) (*bound, error) {
 	limit := operandOf(text)
-	if limit.number == nil && limit.date.IsZero() {
+	if limit.number == nil && limit.date.IsZero() || pointOfThousands.MatchString(text) {
 		return nil, errBadNumber
 	}
 	return &bound{limit, included}, nil

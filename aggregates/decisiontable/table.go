@@ -8,8 +8,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/flowledger/flowledger/aggregates/values"
 )
 
 // Bounds of a table. It is stored in one append.
@@ -65,7 +63,8 @@ func newTable(columns []string) (*Table, error) {
 
 var failedFormula = regexp.MustCompile(`^#(N/A|NAME\?|(DIV/0|REF|VALUE|NUM|NULL)!)$`)
 
-// addRow takes a cell for each column, and gives the faults of those that cannot be read.
+// addRow takes a cell for each column, and gives the faults of those that cannot be read. Stored tables pass through
+// it too, so it must never refuse what a release has accepted.
 func (t *Table) addRow(columns, cells []string) (faults []string) {
 	var r row
 	for i, header := range columns {
@@ -73,6 +72,10 @@ func (t *Table) addRow(columns, cells []string) (faults []string) {
 			faults = append(faults, fmt.Sprintf("the formula under %.60q gave %s; mend it", header, cells[i]))
 		}
 		if _, isResult := ResultName(header); isResult {
+			if isFormatted(cells[i]) {
+				faults = append(faults, fmt.Sprintf("%.60q under %.60q cannot be read: write a number like 5000 or 2.5, "+
+					"without separators or needless zeros, or put double quotes around it if it is text", cells[i], header))
+			}
 			r.results = append(r.results, ValueOf(cells[i]))
 			continue
 		}
@@ -85,24 +88,6 @@ func (t *Table) addRow(columns, cells []string) (faults []string) {
 	}
 	t.rows, t.size = append(t.rows, r), t.size+len(columns)
 	return faults
-}
-
-// plainNumber leaves out codes such as 007 and 1E5, which would not come back as they were written.
-var plainNumber = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d+)?$`)
-
-// ValueOf is what a result gives: nil for no text, a number if it reads as one, and otherwise the text.
-func ValueOf(cell string) any {
-	if cell == "" {
-		return nil
-	}
-	if !plainNumber.MatchString(plainDigits(cell)) {
-		return cell
-	}
-	number, err := values.ParseNumber(plainDigits(cell))
-	if err != nil {
-		return cell // It has too many digits to be kept as a number.
-	}
-	return number
 }
 
 // Size is the work that one decision may take.

@@ -86,12 +86,28 @@ func TestTheFirstRuleThatMatchesGivesItsResults(t *testing.T) {
 	}
 }
 
+func TestAResultIsANumberOnlyWhereItPlainlyReadsAsOne(t *testing.T) {
+	for cell, want := range map[string]any{
+		"5000": 5000, "0.500": 0.5, "1.125": 1.125, "1000.500": 1000.5, `"5,000"`: "5,000", `"12"`: "12",
+		"1001,1002": "1001,1002", "1, 2": "1, 2", "1.2.3": "1.2.3",
+	} {
+		state, err := saved("=r", cell)
+		if err != nil {
+			t.Fatalf("%s: %v", cell, err)
+		}
+		if _, got := state.Table.Decide(nil); got["r"] != want {
+			t.Errorf("%s gives %#v", cell, got["r"])
+		}
+	}
+}
+
 func TestAWrongFileNamesEachOfItsRows(t *testing.T) {
 	wrong := []string{
 		"(9..", "..9", "[1..5", "[5..1]", "(1..1)", "1...5", "[1..2030-01-01]", "[1, 5]", "<", "<= 5,000", "5,000", "< $5",
 		"=> 5",
 		"> 1, < 5", "1, > 5", "a,,b", `"a`, "a|b|stray",
 		"01/02/2030", "1.2.2030", "1-Feb-30", "February 1, 2030", "#N/A", "1|#REF!",
+		"<= 5.000", "(1..12.500]", "1|5,000", "1|5.000", "1|1.234.567", "1|1.234,5", "1|5\u00a0000", "1|2,5", "1|1.2E+15",
 	}
 	rows, want := []string{"x|=r", "1|fine", ""}, []int{}
 	for _, cell := range wrong {
