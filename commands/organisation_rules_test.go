@@ -106,6 +106,25 @@ func TestAHandoverMovesWhatItMayAndNamesTheRest(t *testing.T) {
 	Refused(t, Failure(n.HandOver(ctx, "mia", "mia")), api.InvalidRequest)
 }
 
+func TestAHandoverTakesAnItemFromWhichTheLeaverWasBarred(t *testing.T) {
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	Must(n.PutUser(ctx, "mia", api.PutUser{}))
+	Must(n.SaveDraft(ctx, api.SaveDraft{Publish: true, File: api.File{Source: []byte(`--- {id: d, nodes: [
+		{id: start, type: start}, {id: fork, type: gateway, split: and}, {id: enter, type: task, candidate: {userIds: [mia]}},
+		{id: release, type: task, candidate: {userIds: [mia]}, distinctFrom: [enter]}],
+		lines: [{from: start, to: fork}, {from: fork, to: enter}, {from: fork, to: release}]}`)}}))
+	passed, refused := n.Begin("d"), n.Begin("d")
+	Must(n.As("", "mia").Finish(ctx, passed.WorkItems[0].ID, api.Finish{}))
+	Must(n.Forward(ctx, refused.WorkItems[0].ID, api.Handover{To: "noor"}))
+	Must(n.As("", "noor").Finish(ctx, refused.WorkItems[0].ID, api.Finish{}))
+	Must(n.PutUser(ctx, "mia", api.PutUser{Disabled: true}))
+
+	done := Must(n.HandOver(ctx, "mia", "noor"))
+	Equal(t, done.Items, 1)
+	Equal(t, Pluck(done.Refused, func(r api.RefusedItem) string { return r.ID }), []string{refused.WorkItems[1].ID})
+	Equal(t, n.Settled(passed.ID).WorkItems[0].Candidates.UserIDs, []string{"noor"})
+}
+
 func TestDepartmentsCountInEveryKindOfRule(t *testing.T) {
 	n, ctx := Open(t, engine.Config{}), t.Context()
 	Must(n.PutDepartment(ctx, "ops", api.PutDepartment{}))

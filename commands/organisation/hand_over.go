@@ -3,6 +3,7 @@ package organisation
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
@@ -30,17 +31,38 @@ func (h Handler) HandOver(ctx context.Context, user, to string) (api.HandedOver,
 		return api.HandedOver{}, err
 	}
 	done := api.HandedOver{Refused: []api.RefusedItem{}}
-	query := api.WorkItemQuery{Paging: api.Paging{Limit: paging.MaxLimit}, Assignee: user}
+	// An item from which the user is barred is not listed as theirs, and is stranded if it has nobody else.
+	for _, query := range []api.WorkItemQuery{{Assignee: user}, {Stranded: true}} {
+		if err := h.handOverList(ctx, query, user, to, &done); err != nil {
+			return api.HandedOver{}, err
+		}
+	}
+	return done, nil
+}
+
+// handOverList hands over those items of a list that may be the user's, and have not been refused already.
+func (h Handler) handOverList(
+	ctx context.Context,
+	query api.WorkItemQuery,
+	user, to string,
+	done *api.HandedOver,
+) error {
+	refused := map[string]bool{}
+	for _, item := range done.Refused {
+		refused[item.ID] = true
+	}
+	query.Limit = paging.MaxLimit
 	for {
 		page, err := h.Executor.Gate.WorkItems(ctx, query)
 		if err != nil {
-			return api.HandedOver{}, err
+			return err
 		}
-		if err := h.handOverItems(ctx, page.Items, user, to, &done); err != nil {
-			return api.HandedOver{}, err
-		}
-		if page.Next == "" {
-			return done, nil
+		items := slices.DeleteFunc(page.Items, func(item api.WorkItem) bool {
+			return refused[item.ID] || item.Assignee != user && !item.Abridged && !slices.Contains(item.Candidates.UserIDs, user)
+		})
+		err = h.handOverItems(ctx, items, user, to, done)
+		if err != nil || page.Next == "" {
+			return err
 		}
 		query.Cursor = page.Next
 	}
