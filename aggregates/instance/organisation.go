@@ -37,7 +37,7 @@ type Account struct {
 func (a Account) CheckCanWork(user string, knownOnly bool) error {
 	switch {
 	case a.Disabled:
-		return api.InvalidRequest.Errorf("%s is disabled, and could not act on the item", user)
+		return api.InvalidRequest.Errorf("%s is disabled; choose someone else", user)
 	case knownOnly && !a.Registered:
 		return api.InvalidRequest.Errorf("there is no user %q; check the spelling, or have an admin add them", user)
 	}
@@ -168,19 +168,8 @@ func (d *decision) recordReadings() {
 		d.record(d.people.answers)
 	}
 	read := &d.people.read
-	if len(
-		read.People,
-	)+len(
-		read.Departments,
-	)+len(
-		read.Groups,
-	)+len(
-		read.Disabled,
-	)+len(
-		read.Calendars,
-	)+len(
-		read.Tables,
-	) > 0 {
+	answers := len(read.People) + len(read.Departments) + len(read.Groups) + len(read.Disabled)
+	if answers+len(read.Calendars)+len(read.Tables) > 0 {
 		d.record(new(*read))
 	}
 }

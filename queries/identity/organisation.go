@@ -58,10 +58,8 @@ func personOf(
 			return instance.Caller{}, err
 		}
 		if !away.Disabled {
-			person.Delegations = append(
-				person.Delegations,
-				instance.Delegation{User: made.User, DefinitionIDs: made.DefinitionIDs},
-			)
+			delegation := instance.Delegation{User: made.User, DefinitionIDs: made.DefinitionIDs}
+			person.Delegations = append(person.Delegations, delegation)
 		}
 	}
 	return person, nil

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
@@ -124,6 +125,9 @@ func explain(err error, data []byte, body reflect.Type) error {
 			place = `"` + mismatch.Field + `"`
 		}
 		return api.InvalidRequest.Errorf("%s takes %s, not a JSON %.40s", place, kindName(mismatch.Type), mismatch.Value)
+	}
+	if wrong, ok := errors.AsType[*time.ParseError](err); ok {
+		return api.InvalidRequest.Errorf("%.40q is not a time; write it like 2030-01-31T09:00:00+01:00", wrong.Value)
 	}
 	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
 		return api.InvalidRequest.Errorf("unknown field %.80s; the fields of this body are: %s", name,

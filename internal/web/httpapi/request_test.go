@@ -34,6 +34,7 @@ func TestBadRequestsAreRefusedWithTheirCause(t *testing.T) {
 		{start, `{"start":"no"}`, 422, api.InvalidRequest, `"start" takes true or false`},
 		{start, `{"variables":[1]}`, 422, api.InvalidRequest, `"variables" takes an object`},
 		{start, `{"variables":{"n":1e999}}`, 422, api.InvalidRequest, "out of range"},
+		{"POST /v1/delegations", `{"until":"2030-01-31"}`, 422, api.InvalidRequest, `"2030-01-31" is not a time; write`},
 		{start, `{"varables":{}}`, 422, api.InvalidRequest,
 			`unknown field "varables"; the fields of this body are: definitionId`},
 		{start, `{"choices":{"rout":"a"}}`, 422, api.InvalidRequest, `unknown field "rout"`},
