@@ -34,14 +34,14 @@ func (h Handler) TryDecisionTable(ctx context.Context, id string, given model.Va
 
 // DecisionTables lists the tables.
 func (h Handler) DecisionTables(ctx context.Context, part api.Paging) (api.Page[api.DecisionTable], error) {
-	if err := h.Caller.Require(api.RoleDesigner, "read decision tables"); err != nil {
+	if err := h.Caller.Require(api.RoleDesigner, "read decision tables"); err != nil && !h.Caller.Auditor {
 		return api.Page[api.DecisionTable]{}, err
 	}
 	return h.Views.For(h.Caller).Organisation().Tables(ctx, part)
 }
 
 func (h Handler) table(ctx context.Context, id string) (*decisiontable.State, error) {
-	if err := h.Caller.Require(api.RoleDesigner, "read decision tables"); err != nil {
+	if err := h.Caller.Require(api.RoleDesigner, "read decision tables"); err != nil && !h.Caller.Auditor {
 		return nil, err
 	}
 	found, err := h.Store.Tables.State(ctx, h.Caller, id)

@@ -18,13 +18,13 @@ type Handler struct {
 	Views  *readmodels.ReadModels
 }
 
-// Delegations lists those that have not run out. Only an admin sees other people's.
+// Delegations lists those that have not run out. Only admins and auditors see other people's.
 func (h Handler) Delegations(ctx context.Context, query api.DelegationQuery) (api.Page[api.Delegation], error) {
 	if err := h.Caller.Require(api.RoleUser, "list delegations"); err != nil {
 		return api.Page[api.Delegation]{}, err
 	}
 	person := h.Caller.ID
-	if h.Caller.Admin {
+	if h.Caller.ReadsAll() {
 		person = cmp.Or(query.User, query.To)
 	}
 	return h.Views.For(h.Caller).Organisation().Delegations(ctx, person, query, h.Store.Now())

@@ -14,8 +14,10 @@ import (
 type away struct {
 	// Address takes its forms.
 	Address string
-	// Own is false if an admin does it for them.
+	// Own is false on someone else's page.
 	Own bool
+	// MayEnd is false for an auditor, and MayName also for the page of someone who is disabled.
+	MayEnd, MayName bool
 	// Given are theirs to others, and Received others' to them.
 	Given, Received []delegationRow
 	Definitions     []option
@@ -24,7 +26,8 @@ type away struct {
 type delegationRow struct {
 	api.Delegation
 	Period, Covers string
-	Active         bool
+	// Active is true within its time. It is Paused while the person who is away is disabled.
+	Active, Paused bool
 }
 
 func (v *visit) readAway(user string) (away, error) {
@@ -32,6 +35,8 @@ func (v *visit) readAway(user string) (away, error) {
 	if a.Own {
 		a.Address = "/me/away"
 	}
+	a.MayEnd = a.Own || v.is(api.RoleAdmin)
+	a.MayName = a.MayEnd && !v.colleague(user).Disabled
 	published, err := readAll(func(paging api.Paging) (api.Page[api.Version], error) {
 		return v.session.Definitions(v.ctx, api.DefinitionQuery{Paging: paging})
 	})
@@ -62,7 +67,7 @@ func (v *visit) readDelegations(query api.DelegationQuery, names map[string]stri
 	for _, d := range all.Items {
 		row := delegationRow{
 			Delegation: d, Period: v.t("From %s, until it is ended", v.dayOrTime(d.From)),
-			Active: !d.From.After(v.Now()),
+			Active: !d.From.After(v.Now()), Paused: v.colleague(d.User).Disabled,
 		}
 		if d.Until != nil {
 			row.Period = v.t("%s to %s", v.dayOrTime(d.From), v.lastDay(*d.Until))

@@ -139,10 +139,8 @@ func (v *visit) tryDecisionTable(p *decisionPage) error {
 	p.Tried = &decision
 	for _, column := range p.Columns {
 		if column.IsResult {
-			p.Results = append(
-				p.Results,
-				datum{Label: column.Text, Text: cmp.Or(values.Text(decision.Results[column.Text]), "–")},
-			)
+			result := values.Text(decision.Results[column.Text])
+			p.Results = append(p.Results, datum{Label: column.Text, Text: cmp.Or(result, "–")})
 		}
 	}
 	return nil

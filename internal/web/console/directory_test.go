@@ -17,12 +17,8 @@ import (
 func TestDepartmentsAreKeptAsATree(t *testing.T) {
 	o := newOffice(t)
 	ada := o.as("ada")
-	ada.post(
-		"/new-department",
-		form{"id": "ops", "name": "Operations", "head.search": "Mia K"},
-	).leadsTo(
-		"/departments/ops",
-	)
+	ada.post("/new-department", form{"id": "ops", "name": "Operations", "head.search": "Mia K"}).
+		leadsTo("/departments/ops")
 	ada.post("/new-department", form{"id": "depot", "name": "Depot", "parent": "ops"}).leadsTo("/departments/depot")
 	ada.post("/new-department", form{"id": "hr", "name": "People"}).leadsTo("/departments/hr")
 	ada.post("/new-department", form{"id": "hr"}).blames("id", "exists already")
@@ -33,14 +29,8 @@ func TestDepartmentsAreKeptAsATree(t *testing.T) {
 	ada.get("/departments?q=dep").is(http.StatusOK, "Operations", "Depot").lacks("/departments/hr")
 	ada.get("/departments/depot").is(http.StatusOK, "Lin Wei")
 	ada.get("/departments/ops").is(http.StatusOK, `value="hr"`).lacks(`value="depot"`)
-	ada.post(
-		"/departments/ops",
-		form{"name": "Ops", "parent": "depot"},
-	).is(
-		http.StatusUnprocessableEntity,
-		"circle",
-		`value="Ops"`,
-	)
+	ada.post("/departments/ops", form{"name": "Ops", "parent": "depot"}).
+		is(http.StatusUnprocessableEntity, "circle", `value="Ops"`)
 	ada.post("/departments/depot/delete", nil).is(http.StatusConflict, "Move its people", `value="Depot"`)
 	ada.post("/departments/hr/delete", nil).leadsTo("/departments")
 	o.as("lin").post("/new-department", form{"id": "mine"}).is(http.StatusForbidden)
@@ -96,14 +86,8 @@ func TestATokenLastsToTheEndOfItsLastDay(t *testing.T) {
 	o := newOffice(t)
 	ada := o.as("ada")
 	ada.post("/tokens", form{"holder": "lin", "lastDay": "2001-01-01"}).blames("lastDay", "later day")
-	ada.post(
-		"/tokens",
-		form{"holder": "lin", "lastDay": "2999-01-01"},
-	).is(
-		http.StatusOK,
-		"Expires",
-		`datetime="2999-01-02T00:00:00Z"`,
-	)
+	ada.post("/tokens", form{"holder": "lin", "lastDay": "2999-01-01"}).
+		is(http.StatusOK, "Expires", `datetime="2999-01-02T00:00:00Z"`)
 }
 
 func TestAStaffListIsPreviewedThenImported(t *testing.T) {

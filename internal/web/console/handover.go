@@ -75,7 +75,7 @@ func (v *visit) handOver() error {
 	}
 	v.alert = &alert{
 		Headline: v.t("Items handed over: %d. Left: %d.", done.Items, len(done.Refused)),
-		Detail:   v.t("Open each of those below, and forward it to someone else."), Calm: true,
+		Detail:   v.t("Open each of those below, and forward it or cancel its request."), Calm: true,
 	}
 	return v.showHandoverWith(refusals)
 }

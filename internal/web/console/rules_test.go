@@ -6,11 +6,15 @@ import (
 	"maps"
 	"mime/multipart"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
 func (v visitor) uploadTable(path, id, csv string) answer {
@@ -63,35 +67,23 @@ func TestDisablingSomeoneLeadsToTheHandoverOfTheirWork(t *testing.T) {
 	run, ada := o.askToSign("lin"), o.as("ada")
 	o.askToSign("finn")
 	etag := ada.get("/users/mia").find(`name="etag" value="(\w+)"`)
-	page := ada.post(
-		"/users/mia",
-		form{"name": "Mia Keller", "disabled": "yes", "etag": etag},
-	).leadsTo(
-		"/users/mia/handover",
-	)
+	page := ada.post("/users/mia", form{"name": "Mia Keller", "disabled": "yes", "etag": etag}).
+		leadsTo("/users/mia/handover")
 	ada.get(page).is(http.StatusOK, run.WorkItems[0].ID)
 	ada.get("/stranded").is(http.StatusOK, run.WorkItems[0].ID, "Hand over the work of Mia Keller")
+	ada.get("/staff-list?created=0").is(http.StatusOK, "wait only for disabled people")
+	ada.get("/users/mia/away").is(http.StatusOK).lacks("Name the delegate")
 	o.as("lin").get("/stranded").is(http.StatusForbidden)
 
 	ada.post(page, form{"successor": "typo"}).is(http.StatusUnprocessableEntity, "no user")
-	ada.post(
-		page,
-		form{"successor": "finn"},
-	).is(
-		http.StatusOK,
-		"Items handed over: 1. Left: 1.",
-		"Finn Larsen may not act",
-	)
+	ada.post(page, form{"successor": "finn"}).
+		is(http.StatusOK, "Items handed over: 1. Left: 1.", "Finn Larsen may not act")
 	ada.post(page, form{"successor": "rosa"}).leadsTo(page)
 	ada.get("/stranded").is(http.StatusOK, "Nothing is stranded")
+	ada.get("/staff-list?created=0").is(http.StatusOK).lacks("wait only for disabled people")
 	ada.get("/requests/"+run.ID).is(http.StatusOK, "passed it from Mia Keller to Finn Larsen")
-	ada.get(
-		"/requests/"+o.askToSign("lin").ID,
-	).is(
-		http.StatusOK,
-		"their account is disabled",
-		"Rosa Marin is asked instead",
-	)
+	ada.get("/requests/"+o.askToSign("lin").ID).
+		is(http.StatusOK, "their account is disabled", "Rosa Marin is asked instead")
 }
 
 func TestACalendarIsTypedAsPeopleWriteItAndLosesNobodysChange(t *testing.T) {
@@ -112,7 +104,8 @@ func TestACalendarIsTypedAsPeopleWriteItAndLosesNobodysChange(t *testing.T) {
 	omar.get("/calendars/cn").is(http.StatusOK, "2030-01-01\n2030-10-01 ~ 2030-10-03")
 
 	typed["etag"], typed["holidays"] = "0", "2031-05-01"
-	omar.post("/calendars/cn", typed).is(http.StatusPreconditionFailed, "2031-05-01", "As it is saved now", "2030-10-03")
+	omar.post("/calendars/cn", typed).
+		is(http.StatusPreconditionFailed, "2031-05-01", "As it is saved now", "2030-10-03")
 	o.as("lin").post("/calendars/cn/delete", nil).is(http.StatusForbidden)
 	omar.post("/calendars/cn/delete", nil).leadsTo("/calendars")
 }
@@ -120,7 +113,8 @@ func TestACalendarIsTypedAsPeopleWriteItAndLosesNobodysChange(t *testing.T) {
 func TestATableIsUploadedTriedAndDownloaded(t *testing.T) {
 	t.Parallel()
 	omar := newOffice(t).as("omar")
-	omar.uploadTable("/new-decision", "limits", "amount,=who\n1,mia\n(9..,ada").is(http.StatusUnprocessableEntity, "Row 3")
+	omar.uploadTable("/new-decision", "limits", "amount,=who\n1,mia\n(9..,ada").
+		is(http.StatusUnprocessableEntity, "Row 3")
 	page := omar.uploadTable("/new-decision", "limits",
 		"amount,cost centre,=who\n<= 5,007,<b>mia\n> 5,,ada").leadsTo("/decisions/limits")
 	omar.uploadTable("/new-decision", "limits", "=who\nmax").blames("id", "exists already")
@@ -129,6 +123,80 @@ func TestATableIsUploadedTriedAndDownloaded(t *testing.T) {
 	omar.uploadTable(page, "", omar.get(page+"/download").is(http.StatusOK).html).leadsTo(page)
 	omar.get(page).is(http.StatusOK, `decide("limits", {amount: amount, "cost centre": $env["cost centre"]})`)
 	omar.post(page+"/delete", nil).leadsTo("/decisions")
+}
+
+func TestAnAuditorReadsTheOrganisationAndIsOfferedNoChange(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t)
+	o.tourOfRules(map[string]string{})
+	must(o.admin.PutDepartment(t.Context(), "ops", api.PutDepartment{Name: "Operations", Head: "leaver"}))
+	must(o.admin.PutUser(t.Context(), "aud", api.PutUser{Roles: []api.Role{api.RoleAuditor}}))
+	aud := o.as("aud")
+	posting, link := regexp.MustCompile(`(?s)<form [^>]*method="post".*?</form>`), regexp.MustCompile(`href="(/[^"]*)"`)
+	for path, text := range map[string]string{
+		"/users": "Lea Verne", "/users/leaver": "Lea Verne", "/users/leaver/handover": "Jun Ito", "/stranded": "Lea Verne",
+		"/users/rosa/away": "stands in for Rosa Marin", "/users/leaver/away": "Paused", "/tokens": "In use",
+		"/departments": "Operations", "/departments/ops": "Lea Verne", "/calendars": "Shanghai office",
+		"/calendars/tour": "2030-10-12", "/decisions": "costCentre", "/decisions/tour?try=yes": "Rule 3 matches",
+	} {
+		_, main, _ := strings.Cut(aud.get(path).is(http.StatusOK, text).html, "<main")
+		for _, form := range posting.FindAllString(main, -1) {
+			equal(t, "a button on "+path, strings.Contains(form, "<button"), false)
+		}
+		for _, found := range link.FindAllStringSubmatch(main, -1) {
+			equal(t, "a link to a form on "+path, strings.HasPrefix(found[1], "/new-"), false)
+			aud.get(found[1]).is(http.StatusOK)
+		}
+	}
+}
+
+func TestAbsenceAndHandoverSurviveBackAndReload(t *testing.T) {
+	t.Parallel()
+	chromium := testservers.Chromium(t)
+	o := newOffice(t)
+	o.deploy(signOff)
+	o.givePassword("ada")
+	o.askToSign("lin")
+	o.askToSign("finn")
+	ada := o.newTab(chromium)
+	run(ada, chromedp.EmulateViewport(1280, 600))
+	ada.signIn("ada", password)
+	pick := func(control, typed, name string) {
+		ada.fill(control+".search", typed)
+		ada.sees("[role=option]", name)
+		ada.click("[role=option]")
+	}
+	equal(
+		t,
+		"whether one's own page is in sight below a long menu",
+		run(
+			ada,
+			chromedp.Evaluate[bool](`document.querySelector(".me").getBoundingClientRect().bottom <= innerHeight`),
+		),
+		true,
+	)
+	ada.follow(`.me a`)
+	pick("delegate", "lars", "Finn Larsen")
+	ada.follow("#away button.primary")
+	run(ada, chromedp.Reload())
+	ada.sees("#away li", "Finn Larsen stands in for")
+	equal(t, "the delegations", len(must(o.admin.Delegations(t.Context(), api.DelegationQuery{})).Items), 1)
+
+	ada.visit("/users/mia")
+	ada.click("[name=disabled]")
+	ada.follow("main button.primary")
+	ada.sees("h1", "Hand over the work of Mia Keller")
+	run(ada, chromedp.NavigateBack())
+	ada.until(`document.querySelector("[name=disabled]:checked")`)
+	ada.follow(`main a[href$="/handover"]`)
+	pick("successor", "lars", "Finn Larsen")
+	ada.follow("main button.primary")
+	ada.sees(".rows .fault", "Finn Larsen may not act")
+	pick("successor", "ros", "Rosa Marin")
+	ada.follow("main button.primary")
+	run(ada, chromedp.Reload())
+	ada.sees("main", "Nothing is waiting for them.")
+	ada.sees("main", "Their successor is Rosa Marin.")
 }
 
 // tourOfRules adds the pages of a leaver, a delegate, a calendar and a decision table to a tour.

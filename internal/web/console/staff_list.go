@@ -21,6 +21,8 @@ type staffListPage struct {
 	// Packed is the previewed file, which the page sends back, so that no node has to keep it.
 	Packed  string
 	Columns map[string]phrase
+	// Stranded is whether, after an import, some items wait only for disabled people.
+	Stranded bool
 }
 
 var staffColumns = map[string]phrase{
@@ -50,6 +52,9 @@ func (v *visit) showStaffList() error {
 		// The counts are only shown, so one that is no number may as well be none.
 		count := func(name string) int { n, _ := v.number(name); return n }
 		p.Report = &api.StaffReport{Created: count("created"), Updated: count("updated"), Unchanged: count("unchanged")}
+		// The import is done, so a list that cannot be read is no reason to fail.
+		stranded, _ := v.session.WorkItems(v.ctx, api.WorkItemQuery{Paging: api.Paging{Limit: 1}, Stranded: true})
+		p.Stranded = len(stranded.Items) > 0
 	}
 	return v.show(p)
 }
