@@ -139,6 +139,9 @@ func BenchmarkLists(b *testing.B) {
 			return len(Must(finance.Inbox(ctx, api.InboxQuery{View: api.InboxDone})).Items)
 		}},
 		{"search by one who did all", search(finance, api.Search{Words: "no4711."})},
+		{"newest", search(n, api.Search{})},
+		{"newest of a year", search(n, year)},
+		{"work items", func() int { return len(Must(n.WorkItems(ctx, api.WorkItemQuery{})).Items) }},
 		{"by amount", list(n, api.InstanceQuery{
 			DefinitionID: "claim", Search: api.Search{From: year.From, Fields: large, Sort: "-var.amount"},
 		})},

@@ -168,11 +168,15 @@ func (q *selection) requireStarted(search api.Search, zone *time.Location) error
 	err = q.query(build(
 		`SELECT coalesce(min(first_ord), 0), coalesce(max(last_ord), 0) FROM {days} WHERE tenant = ? AND day BETWEEN ? AND ?`,
 		string(q.tenant), from/dayMicroseconds, to/dayMicroseconds), []any{&least, &greatest}, nil)
-	q.require(build("i.ord BETWEEN ? AND ?", least, greatest))
+	q.span = []SQL{build("i.ord BETWEEN ? AND ?", least, greatest)}
 	if q.ofItems {
 		q.require(build("t.ord > ?", least))
 	}
-	q.requireIndexed(build("i.tenant = ? AND i.started >= ? AND i.started < ?", string(q.tenant), from, to))
+	within := build("i.started >= ? AND i.started < ?", from, to)
+	q.require(within)
+	q.sets = append(q.sets, set{
+		of: instanceOrd, source: build("SELECT i.ord FROM {instances} i WHERE i.tenant = ? AND ?", string(q.tenant), within),
+	})
 	return err
 }
 

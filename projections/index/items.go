@@ -57,7 +57,7 @@ func (v View) InboxCounts(ctx context.Context) (api.InboxCounts, error) {
 		var open, overdue int
 		statement := build(
 			"SELECT i.definition, count(*), CAST(sum(t.overdue) AS BIGINT) FROM ? WHERE ? GROUP BY i.definition",
-			q.tables(false), allOf(q.where...))
+			q.tables(false), q.conditions())
 		err := s.query(statement, []any{&name, &open, &overdue}, func() error {
 			counts.Open, counts.Overdue, counts.ByDefinition[idOf(name)] = counts.Open+open, counts.Overdue+overdue, open
 			return nil

@@ -47,10 +47,7 @@ func (q *selection) orderOf(sort, definitionID string, own literal, ownDescendin
 		return order{descending: ownDescending, stretches: []stretch{{numbers: []literal{own}}}}, nil
 	}
 	if at, isTime := times[name]; isTime {
-		return order{sort, descending, []stretch{
-			{where: []SQL{build(at + " IS NOT NULL")}, numbers: []literal{at, ord}},
-			{where: []SQL{build(at + " IS NULL")}, numbers: []literal{ord}},
-		}}, nil
+		return order{sort, descending, q.byTime(at, ord)}, nil
 	}
 	name, isField := strings.CutPrefix(name, "var.")
 	if !isField {
@@ -75,6 +72,18 @@ func (q *selection) orderOf(sort, definitionID string, own literal, ownDescendin
 		where: []SQL{build("NOT EXISTS (SELECT 1 FROM {field_values} v WHERE ?)", value)}, numbers: []literal{ord},
 	}
 	return order{sort, descending, []stretch{having, lacking}}, nil
+}
+
+// byTime names the tenant, with which the index of each time begins. That of deadlines leaves out items with none.
+func (q *selection) byTime(at, ord literal) []stretch {
+	row, _, _ := strings.Cut(string(at), ".")
+	indexed := build(literal(row)+".tenant = ?", string(q.tenant))
+	having := stretch{where: []SQL{indexed, build(at + " IS NOT NULL")}, numbers: []literal{at, ord}}
+	lacking := stretch{where: []SQL{build(at + " IS NULL")}, numbers: []literal{ord}}
+	if at != "t.due" {
+		lacking.where = append(lacking.where, indexed)
+	}
+	return []stretch{having, lacking}
 }
 
 // page finds the rows of a page, and the cursor of the next if there is one.
@@ -142,6 +151,9 @@ func (q *selection) statement(s stretch, descending bool, after cursor, rows int
 	if after.Numbers != nil {
 		where = append(where,
 			build("(?) "+beyond+" (?)", join(", ", columns), join(", ", append(last, listOf(after.Numbers)))))
+	}
+	if s.numbers[0] == instanceOrd {
+		where = append(where, q.span...)
 	}
 	return build("SELECT i.ord, "+item+", ? FROM ? WHERE ? ORDER BY ? ?", join(", ", columns), q.tables(s.byValue),
 		allOf(slices.Concat(where, s.where, q.where)...), join(", ", sorted), limit(rows))

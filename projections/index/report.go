@@ -83,7 +83,7 @@ func (s session) addUp(query api.ReportQuery) (api.Report, error) {
 	var amount apd.Decimal
 	groups := map[string]*tally{}
 	statement := build("SELECT i.ord, ?, ? FROM {instances} i ? WHERE ? ORDER BY i.ord", by.column, summed, by.join,
-		allOf(q.where...))
+		q.conditions())
 	err = s.query(statement, []any{&ord, &group, &summand}, func() error {
 		digits, _ := digitsOf(summand)
 		if _, _, err := amount.SetString(cmp.Or(digits, "0")); err != nil {

@@ -21,7 +21,7 @@ func (s session) steps(query api.InstanceQuery) ([]api.ReportStep, error) {
 		`SELECT t.node, count(*) FILTER (WHERE t.status = 'open'), count(*) FILTER (WHERE t.status = 'finished'),
 		count(*) FILTER (WHERE t.overdue = 1), string_agg(CAST(t.took AS TEXT), ' ')
 		FROM {instances} i CROSS JOIN {items} t WHERE t.instance = i.ord AND ? GROUP BY t.node`,
-		allOf(q.where...))
+		q.conditions())
 	err = s.query(statement, []any{&step.Node, &step.Open, &step.Finished, &step.Overdue, &packed}, func() error {
 		var took []int64
 		for digits := range strings.FieldsSeq(string(packed)) {

@@ -16,6 +16,9 @@ type selection struct {
 	sets    []set
 	// walksFar means that walking may not end early, as for a total or for a rare word.
 	walksFar bool
+	// span bounds the ords. It adds nothing to where, and speeds only what reads in their order: in any other, SQLite
+	// would read the whole span and sort it.
+	span []SQL
 	// ranges holds, by field, the bounds that a sort by it can start from.
 	ranges map[string]SQL
 
@@ -36,20 +39,30 @@ type set struct {
 	foreign bool
 }
 
-// The most rows of a set that count as few. Tests lower them, to try every plan on a small index.
-var few, fewIfWalkingFar = 3000, 100_000
+// The most rows of a set that count as few. Of a million, fetching 7,000 costs what walking to the fiftieth of them
+// does. Tests lower the bounds, to try every plan on a small index.
+var few, fewIfWalkingFar = 7000, 100_000
 
 func (s session) selectInstances() *selection {
-	return &selection{session: s, where: []SQL{build("i.tenant = ?", string(s.tenant))}, ranges: map[string]SQL{}}
+	return &selection{session: s, where: []SQL{s.ofTenant("i")}, ranges: map[string]SQL{}}
 }
 
 func (s session) selectItems() *selection {
 	q := s.selectInstances()
-	q.ofItems, q.where = true, []SQL{build("t.tenant = ? AND t.instance = i.ord", string(s.tenant))}
+	q.ofItems, q.where = true, []SQL{s.ofTenant("t"), build("t.instance = i.ord")}
 	return q
 }
 
+// ofTenant is worded so that no index answers it. SQLite would take one that begins with the tenant, and then sort
+// all of the tenant's rows for one page.
+func (s session) ofTenant(row literal) SQL {
+	return build("("+row+".tenant = ?) IS TRUE", string(s.tenant))
+}
+
 func (q *selection) require(condition SQL) { q.where = append(q.where, condition) }
+
+// conditions is for a statement that reads every row.
+func (q *selection) conditions() SQL { return allOf(slices.Concat(q.span, q.where)...) }
 
 // requireIndexed is for a condition on i that an index of instances answers.
 func (q *selection) requireIndexed(condition SQL) {
@@ -127,5 +140,5 @@ func (q *selection) tables(byValue bool) SQL {
 }
 
 func (q *selection) total() (int, error) {
-	return q.count(build("SELECT count(*) FROM ? WHERE ?", q.tables(false), allOf(q.where...)))
+	return q.count(build("SELECT count(*) FROM ? WHERE ?", q.tables(false), q.conditions()))
 }

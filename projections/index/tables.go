@@ -28,7 +28,7 @@ var instances = &Table{
 	},
 	Indexes: []Lookup{
 		{Columns: "tenant, id", Spread: "1000000 1000000 1"},
-		{Columns: "definition, ord", Spread: "1000000 100000 1"},
+		{Columns: "definition, ord, tenant, started", Spread: "1000000 100000 1 1 1"}, // It covers a report.
 		{Columns: "starter, ord", Spread: "1000000 200 1"},
 		{Columns: "tenant, started, ord", Spread: "1000000 1000000 1 1"},
 		{Columns: "tenant, status, ord", Where: "status <> 'completed'", Spread: "200000 200000 50000 1"},
