@@ -61,9 +61,7 @@ func TestAWrongStaffListNamesEachRowAndWritesNothing(t *testing.T) {
 	rows := [][2]string{
 		{",a@example.com", "is empty"}, {"good", "in row 2 too"}, {"system", "reserved"}, {"a/b", `holds "/"`},
 		{"b,no address", "mail address"}, {"c,,who", "neither in this file"}, {"d,,,Sales", "2 departments"},
-		{
-			"e,,,,perhaps", "yes or no",
-		},
+		{"e,,,,perhaps", "yes or no"},
 		{"f,,,,,more", "no header"}, {"1.23E+11", "rounded"}, {"ada,,,,yes", "who is importing"}, {"Total: 12", "a note"},
 	}
 	text := "id,email,manager,department,disabled\ngood,,,New\n\n"
@@ -76,7 +74,9 @@ func TestAWrongStaffListNamesEachRowAndWritesNothing(t *testing.T) {
 		Equal(t, fault.Row, i+4)
 		Contains(t, fault.Message, rows[i][1])
 	}
-	for text, cause := range map[string]string{"": "empty", "name\nAna": `headed "id"`, "id,Site,site": "two columns"} {
+	for text, cause := range map[string]string{
+		"": "empty", "name\nAna": `headed "id"`, "id,Site,site": "two columns", "id,Days\nana,19\nTotal,19": "a note",
+	} {
 		Contains(t, faultsOf(text)[0].Message, cause)
 	}
 	Equal(t, len(n.Feed(api.EventQuery{})), written)

@@ -92,8 +92,18 @@ func (l *StaffList) Cell(row values.Row, column string) string {
 // shortened is how a spreadsheet saves a long number that it has rounded.
 var shortened = regexp.MustCompile(`^\d[.,]\d+E\+\d+$`)
 
-// note matches a total or a remark, which must not become a user.
-var note = regexp.MustCompile(`(?i)[\s:：]|^[^\pL\pN]|^(total|合计|总计)$`)
+// A remark or a total below the list must not become a user. A total may have sums beside it.
+var (
+	remark = regexp.MustCompile(`[\s:：]|^[^\pL\pN]`)
+	total  = regexp.MustCompile(`(?i)^((grand )?total|合计|总计)[:：]?$`)
+)
+
+func (l *StaffList) isNote(row values.Row) bool {
+	if len(l.columns) == 1 || row.Number != l.Rows[len(l.Rows)-1].Number {
+		return false
+	}
+	return total.MatchString(l.ID(row)) || len(row.Cells) == 1 && remark.MatchString(l.ID(row))
+}
 
 // Patch is what a row says of a person. Department is the id of the one that the row names. An empty cell removes
 // its value.
@@ -102,10 +112,9 @@ func (l *StaffList) Patch(row values.Row, person *Person, department string) (pa
 		return patch, api.InvalidRequest.Errorf("the id %s has been rounded by a spreadsheet; format the column as text",
 			l.ID(row))
 	}
-	if len(row.Cells) == 1 && len(l.columns) > 1 && row.Number == l.Rows[len(l.Rows)-1].Number &&
-		note.MatchString(l.ID(row)) {
+	if l.isNote(row) {
 		return patch, api.InvalidRequest.Errorf(
-			"%.40q looks like a note below the list; remove it, or fill in another cell if it is a person", l.ID(row))
+			"%.40q looks like a note below the list; remove it, or move it up if it is a person", l.ID(row))
 	}
 	for i, cell := range row.Cells {
 		if cell != "" && (i >= len(l.columns) || l.columns[i] == "") {
