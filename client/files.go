@@ -31,7 +31,7 @@ func (c *Client) OpenStoredFile(ctx context.Context, fileID string) (api.Downloa
 }
 
 func (c *Client) download(ctx context.Context, r request, id string) (api.Download, error) {
-	response, err := c.send(ctx, r) //nolint:bodyclose // The caller closes it.
+	response, err := c.send(ctx, r)
 	if err != nil {
 		return api.Download{}, err
 	}

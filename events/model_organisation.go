@@ -38,8 +38,8 @@ func readsOrganisation(v reflect.Value) bool {
 	case reflect.Pointer:
 		return !v.IsNil() && readsOrganisation(v.Elem())
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if readsOrganisation(v.Field(i)) {
+		for _, field := range v.Fields() {
+			if readsOrganisation(field) {
 				return true
 			}
 		}

@@ -64,11 +64,11 @@ func TestAWrongStaffListNamesEachRowAndWritesNothing(t *testing.T) {
 		{"e,,,,perhaps", "yes or no"},
 		{"f,,,,,more", "no header"}, {"1.23E+11", "rounded"}, {"ada,,,,yes", "who is importing"}, {"Total: 12", "a note"},
 	}
-	text := "id,email,manager,department,disabled\ngood,,,New\n\n"
+	lines := []string{"id,email,manager,department,disabled", "good,,,New", ""}
 	for _, row := range rows {
-		text += row[0] + "\n"
+		lines = append(lines, row[0])
 	}
-	faults := faultsOf(text)
+	faults := faultsOf(strings.Join(lines, "\n"))
 	Equal(t, len(faults), len(rows))
 	for i, fault := range faults {
 		Equal(t, fault.Row, i+4)

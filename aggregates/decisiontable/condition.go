@@ -166,7 +166,8 @@ func parseRange(parts []string) (condition, error) {
 	if err != nil {
 		return condition{}, err
 	}
-	if order, ok := lower.compare(upper.operand); !ok || order > 0 || order == 0 && !(lower.included && upper.included) {
+	order, ok := lower.compare(upper.operand)
+	if !ok || order > 0 || order == 0 && (!lower.included || !upper.included) {
 		return condition{}, errors.New("nothing lies in this range; give two numbers or two dates, the lower first")
 	}
 	return condition{lower: lower, upper: upper}, nil

@@ -61,7 +61,7 @@ func TestNoSequenceOfActsGivesTwoVoicesOrGetsRoundABar(t *testing.T) {
 			seen[e.Type] = true
 		}
 	}
-	for _, needed := range strings.Fields(`DelegateActed WorkItemsHandedOver WorkItemsSkipped WorkItemsOverdue
+	for needed := range strings.FieldsSeq(`DelegateActed WorkItemsHandedOver WorkItemsSkipped WorkItemsOverdue
 		SignerAdded WorkItemForwarded WorkItemClaimed WorkItemReturned InstanceCompleted`) {
 		if !seen[needed] {
 			t.Errorf("no run recorded %s, so that way was not tried", needed)

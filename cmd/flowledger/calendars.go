@@ -87,6 +87,6 @@ func (c *cli) putCalendar() *cobra.Command {
 			}
 			return show(c, saved, c.printCalendar)
 		})
-	command.Example = `  echo '{timeZone: Europe/Berlin, hours: {mon: ["09:00-17:00"]}}' | flowledger calendars put berlin -`
+	command.Example = `  echo '{timeZone: Europe/Oslo, hours: {mon: ["09:00-17:00"]}}' | flowledger calendars put oslo -`
 	return command
 }

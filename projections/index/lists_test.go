@@ -241,7 +241,8 @@ func exports(t *testing.T, o trips) {
 	book := Must(excelize.OpenReader(bytes.NewReader(export(auditor, api.ExportXLSX))))
 	defer book.Close()
 	for cell, want := range map[string][2]string{
-		"G2": {"-12", "-12"}, "H2": {"=1+1", "=1+1"}, "I3": {"2030-02-09", "47523"}, "E2": {"2030-02-02 00:00:00", "47516"}, "N3": {"5", "5"},
+		"G2": {"-12", "-12"}, "H2": {"=1+1", "=1+1"}, "I3": {"2030-02-09", "47523"},
+		"E2": {"2030-02-02 00:00:00", "47516"}, "N3": {"5", "5"},
 	} {
 		shown, stored := Must(
 			book.GetCellValue("Sheet1", cell),

@@ -20,7 +20,9 @@ type explainedIndex struct {
 	steps []string
 }
 
-func (e *explainedIndex) Read(ctx context.Context, space projections.Space, read func(string, index.Query) error) error {
+func (e *explainedIndex) Read(
+	ctx context.Context, space projections.Space, read func(string, index.Query) error,
+) error {
 	return e.Store.Read(ctx, space, func(checkpoint string, query index.Query) error {
 		return read(checkpoint, func(statement index.SQL, into []any, each func() error) error {
 			if err := e.explain(query, statement); err != nil {

@@ -82,7 +82,7 @@ func (in *incoming) Read(into []byte) (int, error) {
 	if refusal := in.files.Admit(in.size); refusal != nil {
 		err = refusal
 	}
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		in.failure = err
 	}
 	return n, err

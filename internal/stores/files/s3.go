@@ -125,7 +125,7 @@ func (s *S3) send(ctx context.Context, method string, target *url.URL, body payl
 		if err != nil {
 			return backoff.Permanent(err)
 		}
-		response, err := s.client.Do(request) //nolint:bodyclose // The caller closes that of a success.
+		response, err := s.client.Do(request)
 		if err != nil {
 			return err
 		}

@@ -100,16 +100,16 @@ func (sqliteDialect) create(name string, table *index.Table) []string {
 		options, key = "", "NULL"
 	}
 	all := createStatements(name, table, [...]string{"INTEGER", "TEXT", "BLOB"}, options)
-	statistics := fmt.Sprintf("INSERT INTO sqlite_stat1 VALUES ('%s', %s, '%s')", name, key, table.Spread)
+	statistics := []string{fmt.Sprintf("('%s', %s, '%s')", name, key, table.Spread)}
 	for i, lookup := range table.Indexes {
-		statistics += fmt.Sprintf(", ('%s', '%[1]s_%d', '%s')", name, i, lookup.Spread)
+		statistics = append(statistics, fmt.Sprintf("('%s', '%[1]s_%d', '%s')", name, i, lookup.Spread))
 	}
 	// Analysing the schema's own table makes sqlite_stat1, and has it read again.
 	const analyse = "ANALYZE sqlite_schema"
 	if table == index.Tables[0] {
 		all = append(all, analyse)
 	}
-	all = append(all, statistics)
+	all = append(all, "INSERT INTO sqlite_stat1 VALUES "+strings.Join(statistics, ", "))
 	if table == index.Tables[len(index.Tables)-1] {
 		all = append(all, analyse)
 	}

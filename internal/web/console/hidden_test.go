@@ -136,13 +136,13 @@ func (o *office) probe(handler http.Handler, token, method, path, body string) (
 	if answer.Code == http.StatusInternalServerError {
 		o.t.Fatalf("%s %s fails, and so proves nothing", method, path)
 	}
-	all := fmt.Sprint(answer.Header(), answer.Body)
+	all := fmt.Append(nil, answer.Header(), answer.Body)
 	if archive, err := zip.NewReader(bytes.NewReader(answer.Body.Bytes()), int64(answer.Body.Len())); err == nil {
 		for _, file := range archive.File {
-			all += string(must(io.ReadAll(must(file.Open()))))
+			all = append(all, must(io.ReadAll(must(file.Open())))...)
 		}
 	}
-	return answer.Code, strings.ToLower(all)
+	return answer.Code, strings.ToLower(string(all))
 }
 
 // everyRoute gives the patterns of the API and of the console, as their routers have them.

@@ -59,11 +59,11 @@ func (p provider) list(path, filter, more string) string {
 		Resources    []struct{ ID string }
 	}
 	OK(p.T, json.Unmarshal([]byte(p.send("GET "+path+"?filter="+url.QueryEscape(filter)+more, "", http.StatusOK)), &page))
-	shown := fmt.Sprint(page.TotalResults, ":")
+	shown := []string{fmt.Sprint(page.TotalResults, ":")}
 	for _, resource := range page.Resources {
-		shown += " " + resource.ID
+		shown = append(shown, resource.ID)
 	}
-	return shown
+	return strings.Join(shown, " ")
 }
 
 func (p provider) user(id string) api.User { return Must(p.User(p.T.Context(), id)) }

@@ -3,6 +3,7 @@ package transfer
 
 import (
 	"bufio"
+	"errors"
 	"io"
 	"mime"
 	"net/http"
@@ -44,7 +45,7 @@ func (b *body) Read(into []byte) (int, error) {
 func Send(w http.ResponseWriter, file api.Download) error {
 	content := bufio.NewReader(file.Content)
 	head, err := content.Peek(512)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return err
 	}
 	media := http.DetectContentType(head)
