@@ -227,7 +227,7 @@ func TestKillingANodePostgreSQLOrRedisLosesNothing(t *testing.T) {
 
 	redis.Kill()
 	l.await(10)
-	Refused(t, Failure(second.client.Load().Instances(t.Context(), api.InstanceQuery{})), api.Unavailable)
+	Refused(t, Failure(second.client.Load().Definitions(t.Context(), api.DefinitionQuery{})), api.Unavailable)
 	redis.Start()
 	second.restart()
 	l.await(10)
@@ -239,13 +239,8 @@ func TestKillingANodeOrTheEventStoreStandInLosesNothing(t *testing.T) {
 		t.Skip("starts servers")
 	}
 	store := esdbtest.Start(t)
-	first, second := spawn(
-		t,
-		engine.Config{Data: t.TempDir(), Log: store.URL},
-	), spawn(
-		t,
-		engine.Config{Data: t.TempDir(), Log: store.URL},
-	)
+	first := spawn(t, engine.Config{Data: t.TempDir(), Log: store.URL})
+	second := spawn(t, engine.Config{Data: t.TempDir(), Log: store.URL})
 	l := startLoad(t, first, second)
 	l.await(10)
 	store.Kill()
