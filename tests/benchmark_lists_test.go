@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/base/retry"
 	"github.com/flowledger/flowledger/internal/engine"
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/model"
@@ -105,6 +106,11 @@ func openCompany(b *testing.B) Node {
 		})
 	}
 	OK(b, n.Settle(b.Context()))
+	began := time.Now()
+	OK(b, retry.Until(b.Context(), retry.Pauses(time.Second), func() error {
+		return Failure(n.Instances(b.Context(), api.InstanceQuery{}))
+	}))
+	b.Log("waited for the index for", time.Since(began).Round(time.Second))
 	Equal(b, *Must(n.Instances(b.Context(), api.InstanceQuery{Search: api.Search{Total: true}})).Total, *requests)
 	return n
 }
