@@ -38,6 +38,11 @@ type Config struct {
 	// KnownUsers refuses a forward, an added signer, a choice, a delegation or a handover to someone who is not
 	// registered. The console always does.
 	KnownUsers bool
+	// Outbound lists what webhooks and connections may reach, each as HOST, HOST:PORT or *.DOMAIN. Empty means nothing.
+	Outbound []string
+	// SecretKey, any text of 32 characters or more, seals the secrets of webhooks and connections. All nodes need the
+	// same. Empty means one that is kept in Data beside the embedded log; beside a shared log, no secret can be saved.
+	SecretKey string
 	// Logger defaults to [slog.Default].
 	Logger *slog.Logger
 	// Clock defaults to the system's.

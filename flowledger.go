@@ -29,6 +29,7 @@ func Open(config Config) (*Engine, error) {
 		CacheMiB: config.CacheMiB, Logger: config.Logger, Clock: config.Clock, TrustedProxies: config.TrustedProxies,
 		Definitions: config.Definitions, Validators: config.Validators, Materializers: config.Materializers,
 		KnownUsers: config.KnownUsers, SingleSignOn: sso.Config(config.SingleSignOn),
+		Outbound: config.Outbound, SecretKey: config.SecretKey,
 	})
 	if err != nil {
 		return nil, err

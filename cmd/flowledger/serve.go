@@ -16,6 +16,9 @@ import (
 	"github.com/flowledger/flowledger"
 
 	"github.com/flowledger/flowledger/internal/core/blobs"
+	"github.com/flowledger/flowledger/internal/core/outbound"
+	"github.com/flowledger/flowledger/internal/core/secrets"
+	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/web/proxies"
 )
 
@@ -34,6 +37,10 @@ func (c *cli) serve() *cobra.Command {
 		if err := sso.Config(config.SingleSignOn).Check(); err != nil {
 			return usagef("%v; see the --oidc flags", err)
 		}
+		if _, err := outbound.Parse(config.Outbound); err != nil {
+			return usagef("--outbound: %v", err)
+		}
+		config.SecretKey = os.Getenv(secrets.Variable)
 		s.logger = c.logger(level)
 		config.Logger, config.TrustedProxies = s.logger, networks
 		return s.run(ctx, config, nil)
@@ -55,18 +62,24 @@ func (c *cli) serve() *cobra.Command {
 	flags.StringVar(&s.keyFile, "tls-key", "", "the PEM `FILE` of that certificate's key")
 	flags.StringSliceVar(&trusted, "trusted-proxies", nil,
 		"believe X-Forwarded-For from these addresses or `NETWORKS`, with commas between")
+	flags.StringSliceVar(&config.Outbound, "outbound", nil,
+		"let webhooks and connections call these `HOSTS`, each HOST, HOST:PORT or *.DOMAIN, with commas between")
 	flags.TextVar(&level, "log-level", slog.LevelInfo,
 		"the `LEVEL` of messages: debug (a line for each request), info, warn or error")
 	flags.StringVar(&s.pprof, "pprof", "", "serve Go profiles on this `ADDRESS`, to anyone who can reach it")
 	alsoVariables(flags, "listen", "data", "log", "views", "index", "cache-mib", "tls-cert", "tls-key", "trusted-proxies",
-		"log-level", "pprof", "known-users", "files", "max-file")
+		"log-level", "pprof", "known-users", "files", "max-file", "outbound")
 	addSignOnFlags(flags, &config.SingleSignOn)
 	command.Long = command.Short + `.
 
 ` + tokenVariable + ` sets the root token. Without it one is made on the first
 start and kept in DIR/` + tokenFile + `, where the other commands find it. SIGTERM
 lets the requests under way finish, then exits 0. Messages go to standard error,
-as JSON with --json.`
+as JSON with --json.
+
+` + secrets.Variable + `, any text of 32 characters or more, seals the secrets of
+webhooks and connections. Beside the embedded log one is made and kept in
+DIR/` + stores.SecretKeyFile + `. Nodes that share a log must all be given the same.`
 	command.Example = `  flowledger serve
   flowledger serve --listen :8080 --log postgres://db/flowledger --views redis://cache`
 	return command

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"io"
 	"log/slog"
 	"time"
@@ -16,7 +17,9 @@ import (
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/flow"
 	"github.com/flowledger/flowledger/internal/core/blobs"
+	"github.com/flowledger/flowledger/internal/core/outbound"
 	"github.com/flowledger/flowledger/internal/core/repository"
+	"github.com/flowledger/flowledger/internal/core/secrets"
 	"github.com/flowledger/flowledger/internal/formats"
 	"github.com/flowledger/flowledger/internal/formats/audit"
 	"github.com/flowledger/flowledger/internal/formats/diagram"
@@ -40,6 +43,8 @@ type Config struct {
 	Logger           *slog.Logger
 	Clock            repository.Clock
 	KnownUsers       bool
+	Outbound         []string
+	SecretKey        string
 
 	Definitions   []flow.Definition
 	Validators    []model.Validator
@@ -56,8 +61,16 @@ type Config struct {
 // isShared reports whether other nodes may use the store at a URL.
 func isShared(url string) bool { return url != "" && url != stores.Memory && url != stores.Embedded }
 
-func (c Config) store(log events.Log) repository.Config {
+func (c Config) store(log events.Log) (repository.Config, error) {
 	const defaultCacheMiB = 128
+	allowed, err := outbound.Parse(c.Outbound)
+	if err != nil {
+		return repository.Config{}, fmt.Errorf("the outbound list: %w", err)
+	}
+	key, err := c.secretKey()
+	if err != nil {
+		return repository.Config{}, err
+	}
 	clock := c.Clock
 	if clock == nil {
 		clock = systemClock{}
@@ -66,7 +79,16 @@ func (c Config) store(log events.Log) repository.Config {
 		Log: log, SharedLog: isShared(c.Log), Clock: clock, Logger: c.Logger,
 		Files:      &blobs.Files{Store: c.FileStore, MaxBytes: cmp.Or(max(c.MaxFileBytes, 0), blobs.DefaultMaxBytes)},
 		CacheBytes: cmp.Or(max(c.CacheMiB, 0), defaultCacheMiB) << 20,
+		Secrets:    key, Outbound: outbound.NewClient(allowed),
+	}, nil
+}
+
+// secretKey is nil for a node that has none.
+func (c Config) secretKey() (*secrets.Key, error) {
+	if c.SecretKey == "" {
+		return nil, nil
 	}
+	return secrets.NewKey(c.SecretKey)
 }
 
 func (c Config) signIns(views projections.Views) *people.SignIns {

@@ -65,6 +65,12 @@ func Open(config Config) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
+	if config.SecretKey == "" {
+		config.SecretKey, err = stores.SecretKey(config.Log, config.Data)
+		if err != nil {
+			return nil, errors.Join(err, log.Close())
+		}
+	}
 	views, err := stores.OpenViews(context.Background(), config.Views, config.Data, config.Logger)
 	if err != nil {
 		return nil, errors.Join(err, log.Close())
@@ -93,6 +99,7 @@ func Start(config Config, log events.Log, views projections.Views) (*Engine, err
 		e.running.Wait()
 		if e.commands != nil {
 			e.commands.Background.Wait()
+			e.store.Outbound.Close()
 		}
 		return errors.Join(config.IndexStore.Close(), views.Close(), log.Close())
 	})
@@ -103,7 +110,11 @@ func Start(config Config, log events.Log, views projections.Views) (*Engine, err
 }
 
 func (e *Engine) start(ctx context.Context, config Config, log events.Log, views projections.Views) error {
-	store, err := repository.New(ctx, config.store(log))
+	storeConfig, err := config.store(log)
+	if err != nil {
+		return err
+	}
+	store, err := repository.New(ctx, storeConfig)
 	if err != nil {
 		return fmt.Errorf("reading the log: %w", err)
 	}

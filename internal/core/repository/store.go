@@ -25,6 +25,8 @@ import (
 	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/internal/core/feed"
 	"github.com/flowledger/flowledger/internal/core/format"
+	"github.com/flowledger/flowledger/internal/core/outbound"
+	"github.com/flowledger/flowledger/internal/core/secrets"
 )
 
 // Config is what a store is made from.
@@ -37,6 +39,9 @@ type Config struct {
 	CacheBytes int
 	// Files holds the bytes of uploads.
 	Files *blobs.Files
+	// Secrets seals those of webhooks and connections, and Outbound calls them.
+	Secrets  *secrets.Key
+	Outbound *outbound.Client
 }
 
 // Clock tells the time of events and timers.
