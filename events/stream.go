@@ -22,6 +22,7 @@ const (
 	KindFile          Kind = "file"
 	KindParked        Kind = "parked"
 	KindCalendar      Kind = "calendar"
+	KindConnection    Kind = "connection"
 	KindDecisionTable Kind = "decision"
 	KindDelegations   Kind = "delegations"
 	KindDelivery      Kind = "delivery"

@@ -7,7 +7,8 @@ import (
 
 // factTypes holds every type of fact by its stored name. Each file lists its own.
 var factTypes = byName(definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
-	deliveryFacts, fileFacts, accessFacts, organisationFacts, formFacts)
+	deliveryFacts, fileFacts, accessFacts, organisationFacts, formFacts,
+	connectionFacts)
 
 // factType is how one type of fact is stored.
 type factType struct {

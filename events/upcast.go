@@ -45,7 +45,10 @@ type modelVersion struct {
 
 // modelVersions holds the steps from version 1 on.
 var modelVersions = []modelVersion{
-	{format: 2, neededBy: func(m *model.Model) bool { return usesFormKeys(m) || usesOrganisation(m) }},
+	{format: 2, neededBy: func(m *model.Model) bool {
+		return usesFormKeys(m) || usesRequests(m) ||
+			usesOrganisation(m)
+	}},
 }
 
 // SchemaOf is a type's newest schema.

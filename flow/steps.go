@@ -48,10 +48,10 @@ func Service(id string, inputs map[string]model.Expression, handler api.JobHandl
 	}}
 }
 
-// Backoff makes each service in the step that has no pause yet wait this long after a failed attempt.
+// Backoff makes each service and request in the step that has no pause yet wait this long after a failed attempt.
 func (s Step) Backoff(pause model.Duration) Step {
 	return s.eachNode(func(node *model.Node) {
-		if node.Type == model.Service && node.Backoff == "" {
+		if (node.Type == model.Service || node.Type == model.HTTP) && node.Backoff == "" {
 			node.Backoff = pause
 		}
 	})

@@ -19,6 +19,8 @@ const (
 	Set NodeType = "set"
 	// Service offers a job to workers.
 	Service NodeType = "service"
+	// HTTP makes a request through a connection.
+	HTTP NodeType = "http"
 	// Timer waits for a time.
 	Timer NodeType = "timer"
 	// Message waits for a message.
@@ -63,7 +65,7 @@ type Node struct {
 	Type        NodeType `json:"type"`
 	Join        Gate     `json:"join,omitempty"`
 	Split       Gate     `json:"split,omitempty"`
-	// Each runs a task, service, call or scope several times.
+	// Each runs a task, service, http, call or scope several times.
 	Each *Each `json:"each,omitempty"`
 
 	// Terminate makes an end cancel everything else in its scope.
@@ -102,11 +104,23 @@ type Node struct {
 
 	// Job is the type of job that a service offers.
 	Job string `json:"job,omitempty"`
-	// Inputs are the variables that a service, call or send passes on.
+	// Inputs are the variables that a service, call or send passes on, or that stand in an http node's Path.
 	Inputs map[string]Expression `json:"inputs,omitempty"`
 	// Attempts is how often a job may fail before it is an incident. Zero means 3.
 	Attempts int      `json:"attempts,omitempty"`
 	Backoff  Duration `json:"backoff,omitempty"`
+
+	// Connection is the id of what an http node calls.
+	Connection string `json:"connection,omitempty"`
+	// Method is POST by default if there is a Body, and else GET.
+	Method string `json:"method,omitempty"`
+	// Path follows the connection's URL. Each {name} in it is one of the Inputs, escaped.
+	Path  string                `json:"path,omitempty"`
+	Query map[string]Expression `json:"query,omitempty"`
+	// Body is sent as JSON.
+	Body Expression `json:"body,omitempty"`
+	// Timeout is how long one attempt may take. Empty means 30 seconds.
+	Timeout Duration `json:"timeout,omitempty"`
 
 	// After is how long a timer waits. A timer has exactly one of After, At, Every and Cron.
 	After Duration `json:"after,omitempty"`
@@ -140,7 +154,7 @@ type Node struct {
 	DefinitionID string `json:"definitionId,omitempty"`
 	Version      Pin    `json:"version,omitzero"`
 	// Outputs assign the caller's variables from expressions over the child's, which
-	// also see its declared outputs as one object, childOutputs.
+	// also see its declared outputs as one object, childOutputs. Those of an http node see response.
 	Outputs map[string]Expression `json:"outputs,omitempty"`
 	// InheritVariables gives the child a copy of all the caller's variables.
 	InheritVariables bool `json:"inheritVariables,omitempty"`

@@ -24,6 +24,9 @@ func (v *Service) expressions(visit visitor) { visit.named("inputs", v.Inputs) }
 
 func (v *Service) check(s subject, _ *Node) {
 	s.require("job", v.Job != "", "the type of job that workers ask for")
+	if _, reserved := ConnectionOf(v.Job); reserved {
+		s.fail("bad_value", "types of job that begin with %q are the server's own; choose another", requestJobs)
+	}
 	s.notNegative("attempts", v.Attempts)
 	s.duration("backoff", v.Backoff)
 }

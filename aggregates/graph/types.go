@@ -10,6 +10,7 @@ var nodeTypes = map[model.NodeType]nodeType{
 	model.Escalate:    escalateType,
 	model.Escalation:  escalationType,
 	model.Gateway:     gatewayType,
+	model.HTTP:        httpType,
 	model.Log:         logType,
 	model.Message:     messageType,
 	model.Scope:       scopeType,

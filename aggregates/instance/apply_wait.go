@@ -20,6 +20,7 @@ func (s *State) applyWait(fact events.Fact) bool {
 		s.change(f.Visit, func(v *Visit) { v.Job = &Job{JobOffered: f} })
 	case *events.JobActivated:
 		s.changeJob(f.Visit, func(job *Job) { job.FreeAt, job.leaseHash = f.Until, f.LeaseHash })
+	case *events.ConnectionCalled: // The fact that follows it completes or fails the job.
 	case *events.JobCompleted:
 		s.change(f.Visit, (*Visit).wake)
 		s.assign(f.Visit, f.Variables)

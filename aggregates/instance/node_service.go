@@ -38,13 +38,17 @@ type ActivateJob struct {
 	Type      string
 	Worker    string
 	LeaseHash string
-	For       time.Duration
+	// For is how long the lease lasts. That of a request lasts for its timeout too.
+	For time.Duration
 }
 
 func (c ActivateJob) decide(d *decision) error {
 	v := d.Visit(c.Visit)
 	if v == nil || v.Job == nil || v.Job.Type != c.Type || d.Suspended || d.Now.Before(v.Job.FreeAt) {
 		return nil
+	}
+	if _, isRequest := graph.ConnectionOf(c.Type); isRequest {
+		c.For += RequestOf(v.Job.Inputs).Timeout
 	}
 	until, err := storable(d.Now.Add(c.For))
 	if err != nil {
@@ -117,10 +121,19 @@ func (c FailJob) decide(d *decision) error {
 }
 
 func (d *decision) failJob(id events.VisitID, message, code string) {
-	service, attempt := d.node(id).Spec.(*graph.Service), d.Visit(id).Job.Failures+1
-	failed := &events.JobFailed{Step: d.step(id), Type: d.Visit(id).Job.Type, Message: clip(message), Error: code}
-	if code == "" && attempt < cmp.Or(service.Attempts, defaultAttempts) {
-		failed.RetryAt, _ = d.after(cmp.Or(service.Backoff, "0s"), "")
+	d.failJobFor(id, message, code, 0)
+}
+
+// failJobFor is failJob with the least pause before the next attempt.
+func (d *decision) failJobFor(id events.VisitID, message, code string, pause time.Duration) {
+	job := d.Visit(id).Job
+	attempts, backoff := d.retriesOf(id)
+	failed := &events.JobFailed{Step: d.step(id), Type: job.Type, Message: clip(message), Error: code}
+	if code == "" && job.Failures+1 < cmp.Or(attempts, defaultAttempts) {
+		failed.RetryAt, _ = d.after(backoff, "")
+		if asked := d.Now.Add(pause); pause > 0 && asked.After(failed.RetryAt) {
+			failed.RetryAt = asked.Truncate(time.Microsecond)
+		}
 	}
 	d.record(failed)
 	switch {
@@ -128,7 +141,16 @@ func (d *decision) failJob(id events.VisitID, message, code string) {
 		d.throw(id, code, message)
 	case failed.RetryAt.IsZero():
 		d.raise(id, events.StageBegin,
-			fmt.Errorf("job %q failed on attempt %d, its last: %s", service.Job, attempt,
+			fmt.Errorf("%s failed on attempt %d, its last: %s", describeJob(job.Type), job.Failures+1,
 				cmp.Or(message, "the worker gave no reason")))
 	}
+}
+
+// retriesOf says how often a visit's job is tried, and with what pause.
+func (d *decision) retriesOf(id events.VisitID) (attempts int, backoff model.Duration) {
+	if request, isHTTP := d.node(id).Spec.(*graph.HTTP); isHTTP {
+		return request.Attempts, cmp.Or(request.Backoff, defaultRequestBackoff)
+	}
+	service := d.node(id).Spec.(*graph.Service)
+	return service.Attempts, cmp.Or(service.Backoff, "0s")
 }

@@ -31,6 +31,8 @@ func (d *decision) act(id events.VisitID, node *graph.Node) error {
 		d.beginMessage(id, spec)
 	case *graph.Call:
 		return d.beginCall(id, spec)
+	case *graph.HTTP:
+		return d.beginHTTP(id, spec)
 	case *graph.Log:
 		return d.beginLog(id, spec)
 	case *graph.Scope:

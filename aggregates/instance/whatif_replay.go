@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
@@ -49,6 +50,8 @@ func (c replay) decide(d *decision) error {
 	case *events.DelegateActed:
 		d.Caller.Delegations = []Delegation{{User: f.For}}
 		return replay{rerun: c.rerun, batch: c.batch[1:]}.decide(d)
+	case *events.ConnectionCalled:
+		return c.onVisit(d, c.batch[1].Fact)
 	case events.ItemChange:
 		return c.onItem(d, f)
 	}
@@ -136,7 +139,12 @@ func (c replay) onVisit(d *decision, fact events.Fact) error {
 			return d.completeJob(v.Visit, f.Variables)
 		}
 	case *events.JobFailed:
-		if v.Job != nil {
+		_, isRequest := graph.ConnectionOf(f.Type)
+		switch {
+		case v.Job == nil:
+		case isRequest && f.Error == "" && f.RetryAt.IsZero():
+			d.giveUpRequest(v.Visit, f.Message)
+		default:
 			d.failJob(v.Visit, f.Message, f.Error)
 		}
 	case *events.DeliveryConfirmed:

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/schedule"
 	"github.com/flowledger/flowledger/api"
@@ -23,6 +24,13 @@ func (h Handler) ActivateJobs(ctx context.Context, asked api.ActivateJobs) ([]ap
 	if err := h.Caller.Require(api.RoleWorker, "take jobs"); err != nil {
 		return nil, err
 	}
+	if _, reserved := graph.ConnectionOf(asked.Type); reserved {
+		return nil, api.InvalidRequest.Errorf("the server works jobs of the type %.150q itself", asked.Type)
+	}
+	return h.activate(ctx, asked)
+}
+
+func (h Handler) activate(ctx context.Context, asked api.ActivateJobs) ([]api.Job, error) {
 	p, wait, err := h.newPoll(asked)
 	if err != nil {
 		return nil, err

@@ -143,7 +143,8 @@ func (c *canvas) caption(n *graph.Node, b box) {
 // typeClass keeps an unknown type, which is the user's text, out of the class list.
 func typeClass(t model.NodeType) string {
 	switch t {
-	case model.Gateway, model.Task, model.Set, model.Service, model.Call, model.Scope, model.Log, model.Unsupported:
+	case model.Gateway, model.Task, model.Set, model.Service, model.HTTP, model.Call, model.Scope,
+		model.Log, model.Unsupported:
 		return string(t)
 	}
 	if eventIcons[t] != "" {

@@ -114,6 +114,8 @@ func detail(n *graph.Node) string {
 		}
 	case *graph.Service:
 		parts[1] = spec.Job
+	case *graph.HTTP:
+		parts[1] = spec.Connection
 	case *graph.Call:
 		parts[1] = spec.DefinitionID
 	}

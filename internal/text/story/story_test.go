@@ -25,6 +25,7 @@ func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
 	elsewhere := strings.Fields(`ContentStored PackageSaved PackageDeleted UserSaved PasswordSet TokenIssued TokenRevoked
 		SignInsEnded ProfileSaved SuccessorNamed IdentityLinked UserProvisioned SignInKept TokenExpirySet
 		DepartmentSaved DepartmentDeleted GroupSaved GroupDeleted
+		ConnectionSaved ConnectionDeleted
 		DelegationMade DelegationEnded CalendarSaved CalendarDeleted DecisionTableSaved DecisionTableDeleted
 		UploadBegun FileUploaded FileAttached FileKept FileRemoved
 		WorkParked ParkedWorkDone ParkedWorkDismissed MessageAddressed`)
