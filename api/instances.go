@@ -20,6 +20,8 @@ type instances interface {
 	ResumeInstance(ctx context.Context, id string) (Instance, error)
 	// RetryInstance tries again every step that has an incident.
 	RetryInstance(ctx context.Context, id string) (Instance, error)
+	// RemindInstance nudges those whom it waits for, also in its children. Its starter may, once an hour.
+	RemindInstance(ctx context.Context, id string) (Instance, error)
 	// SetVariables replaces the variables given, and returns them all.
 	SetVariables(ctx context.Context, id string, variables model.Variables) (model.Variables, error)
 	// RemoveVariables takes variables out, where setting one to nil would keep it, and returns those that remain.
@@ -93,6 +95,10 @@ type Instance struct {
 	Fields []model.Field `json:"fields,omitempty"`
 	// Withdrawable is true if the caller may cancel it now. Lists leave it out.
 	Withdrawable bool `json:"withdrawable,omitempty"`
+	// Remindable is true if the caller may send a reminder now, and RemindedAt is when someone last did. Lists leave
+	// them out.
+	Remindable bool       `json:"remindable,omitempty"`
+	RemindedAt *time.Time `json:"remindedAt,omitempty"`
 	// StartedAt is nil while it is pending, and EndedAt until it has ended.
 	StartedAt *time.Time `json:"startedAt"`
 	EndedAt   *time.Time `json:"endedAt"`

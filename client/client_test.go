@@ -145,6 +145,7 @@ func instances(t *testing.T, s *site) {
 	start := api.StartInstance{DefinitionID: "d", ID: "i", BusinessKey: "a&b=c", Start: new(false)}
 	same(t, must(c.As("lin").StartInstance(ctx, start))(t).Status, api.StatusPending)
 	same(t, must(c.StartPending(ctx, "i", api.Choices{}))(t).Status, api.StatusRunning)
+	same(t, must(c.RemindInstance(ctx, "i"))(t).RemindedAt != nil, true)
 	same(t, must(c.SuspendInstance(ctx, "i"))(t).Status, api.StatusSuspended)
 	same(t, must(c.ResumeInstance(ctx, "i"))(t).Status, api.StatusRunning)
 	same(t, must(c.SetVariables(ctx, "i", model.Variables{"n": 1<<63 - 1}))(t), model.Variables{"n": 1<<63 - 1})

@@ -39,6 +39,11 @@ func (c *Client) RetryInstance(ctx context.Context, id string) (api.Instance, er
 	return act[api.Instance](ctx, c, at("/v1/instances/%s/retry", id))
 }
 
+// RemindInstance implements [api.Service].
+func (c *Client) RemindInstance(ctx context.Context, id string) (api.Instance, error) {
+	return act[api.Instance](ctx, c, at("/v1/instances/%s/remind", id))
+}
+
 // SetVariables implements [api.Service].
 func (c *Client) SetVariables(ctx context.Context, id string, variables model.Variables) (model.Variables, error) {
 	return get[model.Variables](ctx, c, withJSON(at("/v1/instances/%s/variables", id), http.MethodPatch, variables))

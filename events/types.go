@@ -6,7 +6,9 @@ import (
 )
 
 // factTypes holds every type of fact by its stored name. Each file lists its own.
-var factTypes = byName(definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
+var factTypes = byName(
+	remindFacts,
+	definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
 	deliveryFacts, fileFacts, accessFacts, organisationFacts, formFacts,
 	connectionFacts)
 

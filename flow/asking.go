@@ -25,11 +25,23 @@ func (s Step) DistinctFrom(tasks ...string) Step {
 	return s.eachTask(func(task *model.Node) { task.DistinctFrom = slices.Concat(task.DistinctFrom, tasks) })
 }
 
-// Calendar makes each deadline and timer in the step that has no calendar yet count the working time of this one.
+// Remind makes each task in the step that has no reminder yet remind whoever has not acted, at this interval and at
+// most so many times. Zero times is no limit.
+func (s Step) Remind(every model.Duration, times int) Step {
+	return s.eachTask(func(task *model.Node) { task.Remind = cmp.Or(task.Remind, &model.Remind{Every: every, Times: times}) })
+}
+
+// Calendar makes each deadline, reminder and timer in the step that has no calendar yet count the working time of
+// this one.
 func (s Step) Calendar(id string) Step {
 	return s.eachNode(func(node *model.Node) {
 		if node.Type == model.Timer && node.Cron == "" {
 			node.Calendar = cmp.Or(node.Calendar, id)
+		}
+		if node.Remind != nil {
+			remind := *node.Remind
+			remind.Calendar = cmp.Or(remind.Calendar, id)
+			node.Remind = &remind
 		}
 		if node.Deadline != nil {
 			deadline := *node.Deadline

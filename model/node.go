@@ -89,6 +89,7 @@ type Node struct {
 	Form           *Form      `json:"form,omitempty"`
 	CC             Rules      `json:"cc,omitempty"`
 	Deadline       *Deadline  `json:"deadline,omitempty"`
+	Remind         *Remind    `json:"remind,omitempty"`
 	IfRepeated     IfRepeated `json:"ifRepeated,omitempty"`
 	IfStarter      IfStarter  `json:"ifStarter,omitempty"`
 	// DistinctFrom names tasks. Whoever decided at one of them cannot act on this one.

@@ -130,6 +130,15 @@ type Form struct {
 	Checks []Check  `json:"checks,omitempty"`
 }
 
+// Remind reminds whoever has not acted on a task yet. In a sequence it begins anew with each person's turn.
+type Remind struct {
+	Every Duration `json:"every"`
+	// Times limits how often. Zero is no limit.
+	Times int `json:"times,omitempty"`
+	// Calendar makes Every count only that calendar's working time.
+	Calendar string `json:"calendar,omitempty"`
+}
+
 // Deadline limits how long a task stays open.
 type Deadline struct {
 	After Duration `json:"after,omitempty"`

@@ -24,6 +24,10 @@ func calls(fact events.Fact) effect {
 				return c.areas.Calls(c.system).AllFollowParent(ctx, f.Children)
 			}
 		}
+	case *events.ReminderAsked:
+		if len(f.Children) > 0 {
+			return func(ctx context.Context, c cause) error { return c.areas.Calls(c.system).PassReminder(ctx, f) }
+		}
 	case *events.InstanceSuspended, *events.InstanceResumed:
 		return followSuspension
 	case *events.InstanceCompleted:

@@ -130,6 +130,7 @@ func recordEverything(n Node, clock stoppedClock) {
 	recordParked(n)
 	recordRules(n)
 	recordForms(n)
+	recordReminders(n)
 	Must(n.SetDefinitionAccess(n.T.Context(), "edited-claim", api.Access{
 		Editors: api.People{UserIDs: []string{"ana"}}, Viewers: api.People{GroupIDs: []string{"finance"}},
 	}))

@@ -39,7 +39,9 @@ func statesOf(n Node) (s states) {
 		s.Versions = append(s.Versions, Must(n.Versions(ctx, listed.DefinitionID, api.Paging{})).Items...)
 	}
 	for _, listed := range all.Instances {
-		s.Instances = append(s.Instances, Must(n.Instance(ctx, listed.ID)))
+		shown := Must(n.Instance(ctx, listed.ID))
+		shown.Remindable = false // It depends on the clock.
+		s.Instances = append(s.Instances, shown)
 	}
 	s.Items = all.Items
 	s.Users = Must(n.Users(ctx, api.UserQuery{})).Items

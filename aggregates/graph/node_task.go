@@ -25,6 +25,7 @@ type Task struct {
 	DistinctFrom   []string
 	Form           *model.Form
 	Deadline       *model.Deadline
+	Remind         *model.Remind
 
 	formBytes int
 	fields    *form.Form
@@ -32,12 +33,12 @@ type Task struct {
 
 var taskType = nodeType{
 	keys: "candidate assignee mode count quorum ifNobody excludeStarter form cc deadline " +
-		"ifRepeated ifStarter distinctFrom",
+		"ifRepeated ifStarter distinctFrom remind",
 	read: func(n *model.Node) Spec {
 		return &Task{
 			Candidate: n.Candidate, Assignee: n.Assignee, Mode: n.Mode, Count: n.Count, Quorum: n.Quorum,
 			IfNobody: n.IfNobody, ExcludeStarter: n.ExcludeStarter, Form: n.Form, CC: n.CC, Deadline: n.Deadline,
-			IfRepeated: n.IfRepeated, IfStarter: n.IfStarter, DistinctFrom: n.DistinctFrom,
+			IfRepeated: n.IfRepeated, IfStarter: n.IfStarter, DistinctFrom: n.DistinctFrom, Remind: n.Remind,
 			formBytes: jsonBytes(n.Form),
 		}
 	},
@@ -98,6 +99,9 @@ func (t *Task) check(s subject, n *Node) {
 	s.quorum(t)
 	if t.Deadline != nil {
 		s.deadline(t.Deadline, n)
+	}
+	if t.Remind != nil {
+		s.remind(t.Remind)
 	}
 	if t.Form != nil {
 		s.form(t.Form)
@@ -167,6 +171,17 @@ func (s subject) deadline(d *model.Deadline, n *Node) {
 	if d.Then == model.ThenExpire && !n.hasLine(model.Timeout) {
 		s.warn("dead_end",
 			`its deadline expires, but no line is for that, so it would be an incident; add a line with "on": "timeout"`)
+	}
+}
+
+func (s subject) remind(r *model.Remind) {
+	s.require("remind.every", r.Every != "", `the time between reminders, such as "24h"`)
+	s.duration("remind.every", r.Every)
+	s.notNegative("remind.times", r.Times)
+	s.calendar("remind.calendar", r.Calendar, r.Every)
+	every, err := schedule.ParseDuration(r.Every)
+	if err == nil && every == 0 {
+		s.fail("bad_duration", `remind.every is no time at all; write one such as "24h"`)
 	}
 }
 

@@ -57,6 +57,7 @@ func (c Migrate) decide(d *decision) error {
 	if err := plan.reassignTasks(old, before); err != nil {
 		return err
 	}
+	plan.startNewReminders(old, before)
 	d.inOrderSent(0, func() {
 		plan.armNewWatchers(old, before)
 		renamed := d.selectVisits(func(v *Visit) bool { return v.Awaits != "" && v.Awaits != c.Graph.Node(v.Node).Awaits() })

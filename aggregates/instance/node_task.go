@@ -39,12 +39,22 @@ func (d *decision) beginTask(id events.VisitID, node *graph.Node, task *graph.Ta
 	if err != nil {
 		return fmt.Errorf("deadline: %w", err)
 	}
+	reminder, err := d.firstReminder(task)
+	if err != nil {
+		return err
+	}
 	if err := d.openTask(task, item); err != nil {
 		return err
 	}
 	asked.explain()
-	if ended := d.skipApprovals(id, task); !ended && !item.DueAt.IsZero() {
+	if ended := d.skipApprovals(id, task); ended {
+		return nil
+	}
+	if !item.DueAt.IsZero() {
 		d.record(&events.TimerSet{Step: d.step(id), Due: item.DueAt})
+	}
+	if !reminder.IsZero() {
+		d.record(&events.ReminderSet{Step: d.step(id), Due: reminder})
 	}
 	return nil
 }

@@ -98,13 +98,17 @@ func storable(at time.Time) (time.Time, error) {
 	return at, nil
 }
 
-// FireTimer fires a timer or a deadline if it is due, and otherwise does nothing.
+// FireTimer fires a timer, a deadline or a reminder if it is due, and otherwise does nothing.
 type FireTimer struct{ Visit events.VisitID }
 
 func (c FireTimer) decide(d *decision) error {
-	if v := d.Visit(c.Visit); v != nil && !d.Suspended && !v.Due.IsZero() && !d.Now.Before(v.Due) {
+	if d.Suspended {
+		return nil
+	}
+	if v := d.Visit(c.Visit); v != nil && !v.Due.IsZero() && !d.Now.Before(v.Due) {
 		d.fireTimer(c.Visit)
 	}
+	d.remindIfDue(c.Visit)
 	return nil
 }
 

@@ -23,7 +23,7 @@ func (s *State) Present(g *graph.Graph, revision int) api.Instance {
 			shown.Outputs[name] = value
 		}
 	}
-	shown.Active = s.active()
+	shown.Active, shown.RemindedAt = s.active(), Optional(s.remindedAt)
 	shown.WorkItems, shown.Incidents = make([]api.WorkItem, len(s.Items)), make([]api.Incident, len(s.Incidents))
 	var allowance Allowance
 	for i := range s.Items {

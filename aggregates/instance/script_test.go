@@ -193,6 +193,7 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 		"cancel":     instance.Cancel{},
 		"suspend":    instance.Suspend{},
 		"resume":     instance.Resume{},
+		"remind":     instance.Remind{},
 		"retry":      instance.Retry{},
 	}[verb]
 	if !known {

@@ -123,5 +123,10 @@ func (d *decision) afterDecision(item Item, outcome model.Outcome) model.Outcome
 	if progress := d.Visit(item.Visit).task; verdict != "" || progress == nil || len(progress.queue) == 0 {
 		return verdict
 	}
-	return d.skipperAt(item.Visit).goOn(item)
+	before := d.lastItem
+	verdict = d.skipperAt(item.Visit).goOn(item)
+	if verdict == "" && d.lastItem != before {
+		d.restartReminders(item.Visit)
+	}
+	return verdict
 }

@@ -52,6 +52,8 @@ type State struct {
 	readPeople bool
 	// entered names the variables that people have set since the start.
 	entered []string
+	// remindedAt is when someone last asked for a reminder.
+	remindedAt time.Time
 	forms
 
 	lastVisit events.VisitID
@@ -80,8 +82,9 @@ type Visit struct {
 	Call     *events.ChildCalled
 	Delivery events.Fact
 
-	task *task
-	each *each
+	task     *task
+	each     *each
+	reminder *events.ReminderSet
 	// passed is what a call gave its child, and report what came back.
 	passed model.Variables
 	report *events.ChildEnded

@@ -29,6 +29,7 @@ func (c *cli) instances() *cobra.Command {
 			(*client.Client).SuspendInstance),
 		c.instanceCommand("resume ID", "Undo a suspension", (*client.Client).ResumeInstance),
 		c.instanceCommand("retry ID", "Try again each step that has an incident", (*client.Client).RetryInstance),
+		c.instanceCommand("remind ID", "Nudge those whom an instance waits for", (*client.Client).RemindInstance),
 		c.deleteInstance(), c.exportInstances(), c.listTrail(), c.previewStart(), c.showRoute(), c.addComment(),
 		c.listComments(),
 		c.instanceDiagram())

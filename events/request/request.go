@@ -57,6 +57,7 @@ type (
 	Suspend      struct{}
 	Resume       struct{}
 	Retry        struct{}
+	Remind       struct{}
 	Delete       struct{}
 	SetVariables struct {
 		Variables model.Variables `json:"Variables"`
@@ -123,6 +124,7 @@ func (Cancel) storedName() string          { return "Cancel" }
 func (Suspend) storedName() string         { return "Suspend" }
 func (Resume) storedName() string          { return "Resume" }
 func (Retry) storedName() string           { return "Retry" }
+func (Remind) storedName() string          { return "Remind" }
 func (Delete) storedName() string          { return "Delete" }
 func (SetVariables) storedName() string    { return "Patch" }
 func (RemoveVariables) storedName() string { return "RemoveVariables" }

@@ -20,12 +20,19 @@ type wait struct {
 	At    time.Time      `json:"at,omitzero"`
 	// Parked keeps a timer that cannot fire out of the way of those behind it.
 	Parked bool `json:"parked,omitempty"`
+	// Reminder marks a task's second timer, which outlasts its deadline.
+	Reminder bool `json:"reminder,omitempty"`
 }
 
 func (i *instanceRow) applyWait(e *events.Event) {
 	switch f := e.Fact.(type) {
 	case *events.TimerSet:
 		i.Waits = append(i.Waits, wait{Visit: f.Visit, In: timers, At: f.Due})
+	case *events.ReminderSet:
+		i.Waits = slices.DeleteFunc(i.Waits, func(w wait) bool { return w.Visit == f.Visit && w.Reminder })
+		if !f.Due.IsZero() {
+			i.Waits = append(i.Waits, wait{Visit: f.Visit, In: timers, At: f.Due, Reminder: true})
+		}
 	case *events.JobOffered:
 		i.Waits = append(i.Waits, wait{Visit: f.Visit, In: jobs, Name: f.Type, At: e.At})
 	case *events.MessageAwaited:
@@ -39,13 +46,11 @@ func (i *instanceRow) applyWait(e *events.Event) {
 		i.endWaits(f.Visits...)
 	case *events.NodesCancelled:
 		i.endWaits(f.Visits...)
-	case *events.NodeLeft,
-		*events.TimerFired,
-		*events.DeadlinePassed,
-		*events.JobCompleted,
-		*events.KeptMessageUsed,
-		*events.IncidentRaised:
+	case *events.NodeLeft, *events.TimerFired, *events.JobCompleted, *events.KeptMessageUsed:
 		i.endWaits(f.(events.Stepped).Where().Visit)
+	case *events.DeadlinePassed, *events.IncidentRaised:
+		visit := f.(events.Stepped).Where().Visit
+		i.Waits = slices.DeleteFunc(i.Waits, func(w wait) bool { return w.Visit == visit && !w.Reminder })
 	}
 }
 

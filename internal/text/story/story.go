@@ -83,7 +83,9 @@ type teller struct {
 type choice struct{ route, by string }
 
 func (t *teller) tell(fact events.Fact) Line {
-	chapters := []func(events.Fact) Line{t.requests, t.work, t.organisation, t.flow, t.lifecycle, t.waits, t.forms, t.definition}
+	chapters := []func(events.Fact) Line{
+		t.work, t.organisation, t.flow, t.lifecycle, t.waits, t.forms, t.reminders, t.requests, t.definition,
+	}
 	for _, chapter := range chapters {
 		if line := chapter(fact); line.Text != "" {
 			return line

@@ -92,6 +92,7 @@ var routes = map[string]func(*visit) error{
 	"GET /requests":                (*visit).showRequests,
 	"GET /requests/{id}":           (*visit).showRequest,
 	"POST /requests/{id}/withdraw": (*visit).withdraw,
+	"POST /requests/{id}/remind":   (*visit).remind,
 
 	"POST /start/{id}/preview":          (*visit).previewStart,
 	"POST /items/{id}/preview":          (*visit).previewItem,

@@ -125,6 +125,7 @@ type requestPage struct {
 	// Mine are the items that wait for the visitor.
 	Mine        []api.WorkItem
 	CanWithdraw bool
+	CanRemind   bool
 	Route       route
 	Discussion  discussion
 }
@@ -141,6 +142,7 @@ func (v *visit) showRequest() error {
 	p := requestPage{frame: frame{template: "request", Title: r.Name}, Request: r, Diagram: drawing(svg)}
 	if r.Starter == v.me.ID {
 		p.Section, p.CanWithdraw = "/requests", r.Withdrawable && r.ParentID == ""
+		p.CanRemind = r.Remindable && len(r.WaitingFor) > 0
 	}
 	p.Route = v.routeOf(r)
 	p.Discussion, err = v.readDiscussion(r)
@@ -168,4 +170,15 @@ func (v *visit) withdraw() error {
 		return v.showRequest()
 	}
 	return v.redirect(path("requests", v.id()), phrase("The request is withdrawn."))
+}
+
+func (v *visit) remind() error {
+	_, err := v.session.RemindInstance(v.idempotent(), v.id())
+	if err == nil {
+		return v.redirect(path("requests", v.id()), phrase("Those whom it waits for have been reminded."))
+	}
+	if v.refuse(err).Code == api.TooManyRequests {
+		v.alert = &alert{Headline: v.t("A reminder can be sent once an hour."), Calm: true}
+	}
+	return v.showRequest()
 }

@@ -85,6 +85,7 @@ var rights = map[string]right{
 	"POST /v1/instances":              {body: `{"definitionId":"DEF"}`, allowed: signedIn},
 	"POST /v1/instances/{id}/start":   {path: "PENDING", allowed: involved},
 	"POST /v1/instances/{id}/cancel":  {path: "RUN", allowed: involved},
+	"POST /v1/instances/{id}/remind":  {path: "RUN", allowed: involved},
 	"POST /v1/instances/{id}/suspend": {path: "RUN", allowed: admins},
 	"POST /v1/instances/{id}/resume": {
 		path: "RUN", allowed: admins, prepare: []string{"POST /v1/instances/RUN/suspend"},

@@ -1,0 +1,35 @@
+package story
+
+import (
+	"cmp"
+
+	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/events"
+)
+
+func (t *teller) reminders(fact events.Fact) Line {
+	switch f := fact.(type) {
+	case *events.ReminderSet:
+		if f.Due.IsZero() {
+			return t.say("%s sends no more reminders.", t.node(f.Node)).minor()
+		}
+		return t.say("%s sends a reminder at %s.", t.node(f.Node), t.time(f.Due)).minor()
+	case *events.ReminderAsked:
+		return t.say("%s asked for a reminder.", t.person(f.By))
+	case *events.WorkItemsReminded:
+		return t.say("A reminder went to %s.", t.holdersOf(f.Items))
+	}
+	return Line{}
+}
+
+// holdersOf names, once each, those who may act on some items.
+func (t *teller) holdersOf(numbers []events.ItemNumber) string {
+	var people events.People
+	for _, number := range numbers {
+		if item := t.state.Item(number); item != nil {
+			people.UserIDs = instance.Union(people.UserIDs, item.Holders().UserIDs)
+			people.GroupIDs = instance.Union(people.GroupIDs, item.Holders().GroupIDs)
+		}
+	}
+	return cmp.Or(t.allOf(people), t.words("the admins"))
+}
