@@ -23,6 +23,7 @@ type Service interface {
 	organisation
 	audit
 	parked
+	webhooks
 	lists
 	files
 	sealed.Interface

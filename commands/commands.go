@@ -22,10 +22,12 @@ import (
 	"github.com/flowledger/flowledger/commands/people"
 	"github.com/flowledger/flowledger/commands/spawn"
 	"github.com/flowledger/flowledger/commands/timers"
+	"github.com/flowledger/flowledger/commands/webhooks"
 	"github.com/flowledger/flowledger/commands/workitems"
 	"github.com/flowledger/flowledger/internal/base/locks"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/changes"
+	"github.com/flowledger/flowledger/internal/core/outbox"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
 	"github.com/flowledger/flowledger/queries"
@@ -45,6 +47,8 @@ type Areas struct {
 	Redo operations.Redo
 	// ReadDecisionTable is an adapter, which the core may not import.
 	ReadDecisionTable values.ReadSheet
+	// TryWebhook is an adapter too.
+	TryWebhook webhooks.Try
 
 	// Incidents counts those that this node has raised.
 	Incidents atomic.Uint64
@@ -124,6 +128,14 @@ func (a *Areas) Organisation(caller *access.Caller) organisation.Handler {
 	return organisation.Handler{
 		Caller: caller, Store: a.Store, Views: a.Views, Executor: a.Executor(caller), People: a.People(caller),
 		ReadTable: a.ReadDecisionTable,
+	}
+}
+
+// Webhooks changes and tests webhooks.
+func (a *Areas) Webhooks(caller *access.Caller) webhooks.Handler {
+	return webhooks.Handler{
+		Caller: caller, Store: a.Store, Reads: a.Queries.Webhooks(caller), Outbox: outbox.Records{Store: a.Store},
+		Try: a.TryWebhook,
 	}
 }
 

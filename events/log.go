@@ -77,6 +77,7 @@ type Log interface {
 	Lock(ctx context.Context, name string) (held context.Context, unlock func(), err error)
 
 	Checkpoints
+	Slots
 
 	// Close waits for appends under way. Later calls of any method fail.
 	Close() error
@@ -88,6 +89,19 @@ type Checkpoints interface {
 	// Checkpoint is the position last saved under a name, or 0.
 	Checkpoint(ctx context.Context, name string) (Position, error)
 	SaveCheckpoint(ctx context.Context, name string, position Position) error
+}
+
+// AnyVersion has [Slots.WriteSlot] replace whatever is there.
+const AnyVersion = -1
+
+// Slots keep small documents in the log's store, outside the events: the outbox's lease and its deliveries. No
+// backup holds them, and a restore begins with none.
+type Slots interface {
+	// ReadSlot gives what was last written under a name, and how many writes there have been.
+	ReadSlot(ctx context.Context, name string) (data []byte, version int, err error)
+	// WriteSlot durably replaces a slot's data, of up to MaxAppendBytes. It fails with ErrConflict unless the slot is
+	// at the version given. After any other error the outcome is unknown.
+	WriteSlot(ctx context.Context, name string, version int, data []byte) error
 }
 
 // Size is what an append counts against MaxAppendBytes.

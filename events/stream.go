@@ -26,6 +26,8 @@ const (
 	KindDecisionTable Kind = "decision"
 	KindDelegations   Kind = "delegations"
 	KindDelivery      Kind = "delivery"
+	KindWebhooks      Kind = "webhooks"
+	KindOutbox        Kind = "outbox"
 )
 
 // Stream names the stream of one aggregate of this kind.

@@ -9,7 +9,7 @@ import (
 var factTypes = byName(
 	remindFacts,
 	definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
-	deliveryFacts, fileFacts, accessFacts, organisationFacts, formFacts,
+	deliveryFacts, webhookFacts, outboxFacts, fileFacts, accessFacts, organisationFacts, formFacts,
 	connectionFacts)
 
 // factType is how one type of fact is stored.

@@ -20,6 +20,7 @@ import (
 	"github.com/flowledger/flowledger/queries/reports"
 	"github.com/flowledger/flowledger/queries/validation"
 	"github.com/flowledger/flowledger/queries/visibility"
+	"github.com/flowledger/flowledger/queries/webhooks"
 	"github.com/flowledger/flowledger/queries/workitems"
 )
 
@@ -82,6 +83,11 @@ func (a *Areas) People(caller *access.Caller) people.Handler {
 // Organisation reads delegations, calendars and decision tables.
 func (a *Areas) Organisation(caller *access.Caller) organisation.Handler {
 	return organisation.Handler{Caller: caller, Store: a.Store, Views: a.Views}
+}
+
+// Webhooks reads webhooks and their deliveries.
+func (a *Areas) Webhooks(caller *access.Caller) webhooks.Handler {
+	return webhooks.Handler{Caller: caller, Store: a.Store}
 }
 
 // Files reads uploaded files.

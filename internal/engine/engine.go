@@ -20,6 +20,7 @@ import (
 	"github.com/flowledger/flowledger/commands"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/changes"
+	"github.com/flowledger/flowledger/internal/core/outbox"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/internal/formats/sheet"
 	"github.com/flowledger/flowledger/internal/stores"
@@ -38,6 +39,7 @@ type Engine struct {
 	queries       *queries.Areas
 	commands      *commands.Areas
 	subscribers   *subscribers.All
+	outboxes      []*outbox.Outbox
 	authenticator *identity.Authenticator
 	handler       func() http.Handler
 
@@ -141,6 +143,7 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	if err != nil {
 		return err
 	}
+	e.startOutbox(config)
 	e.running.Go(func() { store.Feed.Run(store.Life) })
 	e.running.Go(func() {
 		if err := router.Run(store.Life); err != nil {

@@ -25,7 +25,7 @@ func (e *Engine) newHandler(signOn sso.Config) http.Handler {
 		Buckets: prometheus.ExponentialBuckets(0.0005, 2, 16),
 	}, []string{"operation", "code"})
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(requests, metrics{e},
+	registry.MustRegister(requests, metrics{e}, outboxMetrics(e.outboxes),
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	registry.MustRegister(fileMetrics(e.store.Files)...)
 	observe := func(operation string, code api.Code, took time.Duration) {

@@ -10,6 +10,7 @@ import (
 	organisationwrite "github.com/flowledger/flowledger/commands/organisation"
 	packageswrite "github.com/flowledger/flowledger/commands/packages"
 	peoplewrite "github.com/flowledger/flowledger/commands/people"
+	webhookswrite "github.com/flowledger/flowledger/commands/webhooks"
 	workitemswrite "github.com/flowledger/flowledger/commands/workitems"
 	"github.com/flowledger/flowledger/internal/base/sealed"
 	"github.com/flowledger/flowledger/internal/core/access"
@@ -24,6 +25,7 @@ import (
 	"github.com/flowledger/flowledger/queries/packages"
 	"github.com/flowledger/flowledger/queries/people"
 	"github.com/flowledger/flowledger/queries/reports"
+	"github.com/flowledger/flowledger/queries/webhooks"
 	"github.com/flowledger/flowledger/queries/workitems"
 )
 
@@ -42,6 +44,7 @@ type session struct {
 	messageCommands
 	peopleCommands
 	organisationCommands
+	webhookCommands
 	operationCommands
 	fileCommands
 
@@ -51,6 +54,7 @@ type session struct {
 	workItemQueries
 	peopleQueries
 	organisationQueries
+	webhookQueries
 	auditQueries
 	healthQueries
 	reportQueries
@@ -67,6 +71,7 @@ type (
 	messageCommands      = messages.Handler
 	peopleCommands       = peoplewrite.Handler
 	organisationCommands = organisationwrite.Handler
+	webhookCommands      = webhookswrite.Handler
 	operationCommands    = operations.Handler
 	fileCommands         = fileswrite.Handler
 
@@ -76,6 +81,7 @@ type (
 	workItemQueries     = workitems.Handler
 	peopleQueries       = people.Handler
 	organisationQueries = organisation.Handler
+	webhookQueries      = webhooks.Handler
 	auditQueries        = audit.Handler
 	healthQueries       = health.Handler
 	reportQueries       = reports.Handler
@@ -98,6 +104,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		messageCommands:      c.Messages(caller),
 		peopleCommands:       c.People(caller),
 		organisationCommands: c.Organisation(caller),
+		webhookCommands:      c.Webhooks(caller),
 		operationCommands:    c.Operations(caller),
 		fileCommands:         c.Files(caller),
 
@@ -107,6 +114,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		workItemQueries:     q.WorkItems(caller),
 		peopleQueries:       q.People(caller),
 		organisationQueries: q.Organisation(caller),
+		webhookQueries:      q.Webhooks(caller),
 		auditQueries:        q.Audit(caller),
 		healthQueries:       q.Health(caller),
 		reportQueries:       q.Reports(caller),

@@ -17,9 +17,11 @@ import (
 	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/orders"
 	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/aggregates/parked"
 	"github.com/flowledger/flowledger/aggregates/upload"
+	"github.com/flowledger/flowledger/aggregates/webhooks"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/blobs"
@@ -73,6 +75,8 @@ type Store struct {
 	Parked      *Repository[*parked.State]
 	Uploads     *Repository[*upload.State]
 	Deliveries  *Repository[*delivery.State]
+	Webhooks    *Repository[*webhooks.State]
+	Orders      *Repository[*orders.State]
 	models      cache[events.Stream, *Model]
 
 	// written and heard are the furthest positions that this node has written, and been told of by its feed.
@@ -114,6 +118,8 @@ func New(ctx context.Context, config Config) (*Store, error) {
 	s.Parked = newRepository(s, events.KindParked, parked.New, share/2)
 	s.Uploads = newRepository(s, events.KindFile, upload.New, share/2)
 	s.Deliveries = newRepository(s, events.KindDelivery, delivery.New, share/2)
+	s.Webhooks = newRepository(s, events.KindWebhooks, webhooks.New, share/2)
+	s.Orders = newRepository(s, events.KindOutbox, orders.New, share/8)
 	s.models = newCache(16*share, func(m *Model) int { return m.weight })
 	return s, nil
 }

@@ -20,11 +20,14 @@ import (
 //	PREFIX:log                 the log's id and format
 //	PREFIX:checkpoint:NAME     a subscriber's place
 //	PREFIX:lock:NAME           whether a lock is taken
+//	PREFIX:slot:N:NAME         a slot, after N notes of restores: each restore begins with none
 //	PREFIX:restore             each restore's start and end
 //	PREFIX:N/TENANT/KIND/ID    events, if N restores were given up before: the server cannot take theirs back
 type names struct {
 	prefix    string
 	abandoned int
+	// restoreNotes is the length of the stream of restores.
+	restoreNotes uint64
 }
 
 func (n names) eventStreams() string {
@@ -47,6 +50,10 @@ func (n names) checkpoint(name string) string {
 }
 
 func (n names) lock(name string) string { return n.prefix + ":lock:" + url.PathEscape(name) }
+
+func (n names) slot(name string) string {
+	return n.prefix + ":slot:" + strconv.FormatUint(n.restoreNotes, 10) + ":" + url.PathEscape(name)
+}
 
 // owns tells the log's events from the server's own, other applications' and checkpoints.
 func (n names) owns(stored *esdb.RecordedEvent) bool {

@@ -32,7 +32,7 @@ func (l *Log) loadRestore(ctx context.Context) error {
 	if err := json.Unmarshal(stored.Data, &newest); err != nil {
 		return fmt.Errorf("%w: in %q: %w", events.ErrDamaged, l.names.restores(), err)
 	}
-	l.names.abandoned = newest.Abandoned
+	l.names.abandoned, l.names.restoreNotes = newest.Abandoned, stored.EventNumber+1
 	l.unfinished, l.lastRestoreNote = stored.EventType == restoreStarted, esdb.Revision(stored.EventNumber)
 	return nil
 }
@@ -80,6 +80,6 @@ func (l *Log) noteRestore(ctx context.Context, eventType string) error {
 	} else if err != nil {
 		return err
 	}
-	l.lastRestoreNote = esdb.Revision(result.NextExpectedVersion)
+	l.lastRestoreNote, l.names.restoreNotes = esdb.Revision(result.NextExpectedVersion), result.NextExpectedVersion+1
 	return nil
 }

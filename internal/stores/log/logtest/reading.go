@@ -176,8 +176,9 @@ func closing(t *testing.T, open Opener) {
 	_, checkpoint := log.Checkpoint(ctx, "c")
 	_, format := log.Format(ctx)
 	_, _, locking := log.Lock(ctx, "l")
+	_, _, slot := log.ReadSlot(ctx, "s")
 	for i, err := range []error{
-		appending, stream, all, head, checkpoint, format, locking,
+		appending, stream, all, head, checkpoint, format, locking, slot, log.WriteSlot(ctx, "s", 0, nil),
 		log.SaveCheckpoint(ctx, "c", 1), log.Follow(ctx, 0, nil), log.RaiseFormat(ctx, 1), log.Writable(ctx),
 	} {
 		if err == nil {

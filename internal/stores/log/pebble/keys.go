@@ -13,16 +13,20 @@ import (
 //
 //	a                                   format version, log id
 //	c NAME                              a checkpoint
+//	d NAME                              a slot's data, then its version
 //	i LENGTH STREAM LAST-REVISION       the last position of that append
 //	p LAST-POSITION                     an append, as package record stores it
 const (
 	aboutTag      = 'a'
 	checkpointTag = 'c'
+	slotTag       = 'd'
 	indexTag      = 'i'
 	appendTag     = 'p'
 )
 
 func checkpointKey(name string) []byte { return append([]byte{checkpointTag}, name...) }
+
+func slotKey(name string) []byte { return append([]byte{slotTag}, name...) }
 
 func indexKey(key []byte, stream events.Stream, revision int) []byte {
 	key = append(binary.AppendUvarint(append(key, indexTag), uint64(len(stream))), stream...)

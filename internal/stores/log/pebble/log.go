@@ -34,6 +34,7 @@ type Log struct {
 	db     *disk.DB
 	tail   tail.Tail
 	locks  locks.Table
+	slots  locks.Table // has one writer at a time change a slot
 
 	unfinished    bool // a restore was, when the log was opened
 	restoreFormat int

@@ -35,6 +35,9 @@ func (l *Log) BeginRestore(ctx context.Context, format int) error {
 		if head != 0 {
 			return record.ErrNotEmpty
 		}
+		if _, err := tx.Exec(ctx, clearSlotsSQL); err != nil {
+			return err
+		}
 		l.restore = restore{mark: max(stored+1, record.RestoreMark), format: format}
 		_, err := tx.Exec(ctx, `UPDATE flowledger_log SET format = $1`, l.restore.mark)
 		return err

@@ -30,7 +30,7 @@ CREATE TABLE flowledger_appends (
 CREATE TABLE flowledger_checkpoints (
 	name     bytea  PRIMARY KEY,
 	position bigint NOT NULL
-)`
+);` + slotsTableSQL
 
 const installedSQL = `
 SELECT EXISTS (SELECT FROM pg_tables WHERE tablename = 'flowledger_log' AND schemaname = ANY (current_schemas(false)))`

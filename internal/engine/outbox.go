@@ -1,0 +1,50 @@
+package engine
+
+import (
+	"cmp"
+
+	"github.com/prometheus/client_golang/prometheus"
+
+	"github.com/flowledger/flowledger/aggregates/webhooks"
+	"github.com/flowledger/flowledger/internal/core/outbox"
+	"github.com/flowledger/flowledger/internal/outside/webhook"
+)
+
+// startOutbox runs each channel of the outbox. The feed must not be running yet.
+func (e *Engine) startOutbox(config Config) {
+	hooks := webhook.NewChannel(e.store)
+	e.commands.TryWebhook = hooks.Try
+	channels := []outbox.Config{{Name: webhooks.Channel, Channel: hooks, AtOnce: webhook.AtOnce}}
+
+	for _, channel := range channels {
+		channel.Lease = cmp.Or(config.OutboxLease, outbox.DefaultLease)
+		opened := outbox.Open(e.store, channel)
+		e.outboxes = append(e.outboxes, opened)
+		e.running.Go(opened.Run)
+	}
+}
+
+var (
+	attemptsMetric = prometheus.NewDesc("flowledger_delivery_attempts_total",
+		"How many attempts this node has made to send a notice, by what became of the delivery.",
+		[]string{"channel", "status"}, nil)
+	pendingMetric = prometheus.NewDesc("flowledger_deliveries_pending",
+		"How many deliveries this node has under way, in all tenants.", []string{"channel"}, nil)
+)
+
+type outboxMetrics []*outbox.Outbox
+
+func (outboxMetrics) Describe(to chan<- *prometheus.Desc) {
+	to <- attemptsMetric
+	to <- pendingMetric
+}
+
+func (m outboxMetrics) Collect(to chan<- prometheus.Metric) {
+	for _, o := range m {
+		attempts := map[string]int64{"delivered": o.Delivered.Load(), "pending": o.Retried.Load(), "failed": o.Failed.Load()}
+		for status, count := range attempts {
+			to <- prometheus.MustNewConstMetric(attemptsMetric, prometheus.CounterValue, float64(count), o.Name, status)
+		}
+		to <- prometheus.MustNewConstMetric(pendingMetric, prometheus.GaugeValue, float64(o.Pending.Load()), o.Name)
+	}
+}
