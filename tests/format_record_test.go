@@ -47,7 +47,7 @@ func (c stoppedClock) advance(by time.Duration) time.Time {
 
 func TestTheSampleOfAFormatHoldsEveryTypeOfEvent(t *testing.T) {
 	dir, clock := t.TempDir(), clockAt(sampleTime)
-	n := Open(t, engine.Config{Data: filepath.Join(dir, "data"), Clock: clock})
+	n := Open(t, engine.Config{Data: filepath.Join(dir, "data"), Clock: clock, Outbound: Loopback})
 	recordEverything(n, clock)
 	seen := map[string]bool{}
 	for _, e := range n.Feed(api.EventQuery{}) {
@@ -130,6 +130,7 @@ func recordEverything(n Node, clock stoppedClock) {
 	recordParked(n)
 	recordRules(n)
 	recordForms(n)
+	recordWebhooks(n)
 	recordReminders(n)
 	Must(n.SetDefinitionAccess(n.T.Context(), "edited-claim", api.Access{
 		Editors: api.People{UserIDs: []string{"ana"}}, Viewers: api.People{GroupIDs: []string{"finance"}},

@@ -27,6 +27,7 @@ func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
 		DepartmentSaved DepartmentDeleted GroupSaved GroupDeleted
 		ConnectionSaved ConnectionDeleted
 		DelegationMade DelegationEnded CalendarSaved CalendarDeleted DecisionTableSaved DecisionTableDeleted
+		WebhookSaved WebhookDeleted RetryOrdered DiscardOrdered
 		UploadBegun FileUploaded FileAttached FileKept FileRemoved
 		WorkParked ParkedWorkDone ParkedWorkDismissed MessageAddressed`)
 	for _, eventType := range events.Types() {

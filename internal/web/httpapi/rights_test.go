@@ -76,6 +76,15 @@ var rights = map[string]right{
 	"POST /v1/bulk/parked/retry": {allowed: admins},
 	"DELETE /v1/parked/{id}":     {path: "PARKED", allowed: admins},
 
+	"PUT /v1/webhooks/{id}":            {path: "WEBHOOK", body: `{"url":"RECEIVER"}`, allowed: admins},
+	"GET /v1/webhooks/{id}":            {path: "WEBHOOK", allowed: admins},
+	"DELETE /v1/webhooks/{id}":         {path: "WEBHOOK", allowed: admins},
+	"GET /v1/webhooks":                 {allowed: admins},
+	"POST /v1/webhooks/{id}/test":      {path: "WEBHOOK", allowed: admins},
+	"GET /v1/webhooks/{id}/deliveries": {path: "WEBHOOK", allowed: admins},
+
+	"POST /v1/webhooks/{id}/deliveries/{deliveryId}/retry": {path: "WEBHOOK", allowed: admins},
+
 	"PUT /v1/packages/{id}":           {path: "DEF", body: `{"start":"x"}`, allowed: design},
 	"DELETE /v1/packages/{id}":        {path: "PACKAGE", allowed: design},
 	"GET /v1/packages/{id}":           {path: "PACKAGE", allowed: "auditor " + design},
@@ -213,7 +222,7 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 }
 
 func (o *office) tryEveryRole(t *testing.T, route string, r right) {
-	request := strings.NewReplacer("{id}", r.path, "{n}", "2", "{fileId}", "UPLOAD").Replace(route) + r.query
+	request := strings.NewReplacer("{id}", r.path, "{n}", "2", "{fileId}", "UPLOAD", "{deliveryId}", "NOTICE").Replace(route) + r.query
 	var ids *strings.Replacer
 	for caller := range strings.FieldsSeq(everyone) {
 		if ids == nil {
@@ -255,7 +264,9 @@ type office struct {
 }
 
 func openOffice(t *testing.T) *office {
-	engine := must(flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", AdminToken: rootToken}))(t)
+	engine := must(flowledger.Open(flowledger.Config{
+		Log: "memory:", Views: "memory:", AdminToken: rootToken, Outbound: []string{"127.0.0.1"},
+	}))(t)
 	t.Cleanup(func() { engine.Close() })
 	o := &office{
 		engine: engine, handler: engine.Handler(), admin: engine.Admin("default"),
@@ -318,6 +329,8 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 		ids = append(ids, "CALENDAR", must(o.admin.PutCalendar(ctx, id, week))(t).ID)
 	case strings.Contains(text, "TABLE"):
 		ids = append(ids, "TABLE", must(o.admin.PutDecisionTable(ctx, id, []byte("=a\n1")))(t).ID)
+	case strings.Contains(text, "WEBHOOK"):
+		ids = append(ids, o.newWebhook(t, id)...)
 	case strings.Contains(text, "PARKED"):
 		ids = append(ids, "PARKED", o.park(t, id+"-sender"))
 	case strings.Contains(text, "PASSWORD"):
