@@ -11,10 +11,7 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-func reminders(n Node) int {
-	OK(n.T, n.Settle(n.T.Context()))
-	return len(n.Feed(api.EventQuery{Type: "WorkItemsReminded"}))
-}
+func reminders(n Node) int { return len(n.Feed(api.EventQuery{Type: "WorkItemsReminded"})) }
 
 func TestRemindersOutlastADeadlineThatFallsDueWithTheFirst(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
@@ -23,10 +20,22 @@ func TestRemindersOutlastADeadlineThatFallsDueWithTheFirst(t *testing.T) {
 		n.Deploy("d", Chain(task))
 		id := n.Begin("d").ID
 		for _, want := range []int{1, 2, 3, 3} {
-			time.Sleep(time.Minute)
+			Pass(time.Minute + time.Second)
 			Equal(t, reminders(n), want)
 		}
 		Equal(t, n.Settled(id).WorkItems[0].Overdue, true)
+	})
+}
+
+func TestAReminderWakesTheClockByItself(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		n, task := Open(t, engine.Config{}), Task("a")
+		task.Remind = &model.Remind{Every: "1s", Times: 2}
+		n.Deploy("d", Chain(task))
+		Pass(time.Second)
+		n.Begin("d")
+		Pass(3 * time.Second)
+		Equal(t, reminders(n), 2)
 	})
 }
 
@@ -39,6 +48,7 @@ func TestTheStartersReminderReachesThoseWhomChildrenWaitFor(t *testing.T) {
 	id := Must(lin.StartInstance(t.Context(), api.StartInstance{DefinitionID: "outer"})).ID
 	Equal(t, n.Settled(id).Remindable, true)
 	Equal(t, Must(lin.RemindInstance(t.Context(), id)).Remindable, false)
+	n.Settled(id)
 	Equal(t, reminders(n), 1)
 	Equal(t, string(n.Feed(api.EventQuery{Type: "WorkItemsReminded"})[0].Data), `{"items":[1],"by":"lin"}`)
 

@@ -81,6 +81,10 @@ func (s *scheduler) Handle(_ context.Context, batch feed.Batch) error {
 		switch f := e.Fact.(type) {
 		case *events.TimerSet:
 			s.alarmOf(e.Stream.Tenant()).ringIfBefore(f.Due)
+		case *events.ReminderSet:
+			if !f.Due.IsZero() {
+				s.alarmOf(e.Stream.Tenant()).ringIfBefore(f.Due)
+			}
 		case *events.UploadBegun:
 			s.alarmOf(e.Stream.Tenant()).watchUploads(e.At.Add(upload.Lifetime))
 		case *events.InstanceStarted:
