@@ -21,6 +21,7 @@ type Service interface {
 	jobs
 	people
 	organisation
+	connections
 	audit
 	parked
 	webhooks

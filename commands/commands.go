@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/commands/calls"
+	"github.com/flowledger/flowledger/commands/connections"
 	"github.com/flowledger/flowledger/commands/definitions"
 	"github.com/flowledger/flowledger/commands/executor"
 	"github.com/flowledger/flowledger/commands/files"
@@ -52,6 +53,8 @@ type Areas struct {
 
 	// Incidents counts those that this node has raised.
 	Incidents atomic.Uint64
+	// Requests counts those that it has made for http nodes.
+	Requests connections.Counts
 	// Background holds the work that outlives its request. It stops when the store's life ends.
 	Background sync.WaitGroup
 	// locks queues work that spans aggregates.
@@ -137,6 +140,11 @@ func (a *Areas) Webhooks(caller *access.Caller) webhooks.Handler {
 		Caller: caller, Store: a.Store, Reads: a.Queries.Webhooks(caller), Outbox: outbox.Records{Store: a.Store},
 		Try: a.TryWebhook,
 	}
+}
+
+// Connections changes connections, and makes requests through them.
+func (a *Areas) Connections(caller *access.Caller) connections.Handler {
+	return connections.Handler{Caller: caller, Store: a.Store, Counts: &a.Requests}
 }
 
 // Files stores and removes uploads.

@@ -9,6 +9,7 @@ import (
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
 	"github.com/flowledger/flowledger/queries/audit"
+	"github.com/flowledger/flowledger/queries/connections"
 	"github.com/flowledger/flowledger/queries/definitions"
 	"github.com/flowledger/flowledger/queries/environment"
 	"github.com/flowledger/flowledger/queries/files"
@@ -88,6 +89,11 @@ func (a *Areas) Organisation(caller *access.Caller) organisation.Handler {
 // Webhooks reads webhooks and their deliveries.
 func (a *Areas) Webhooks(caller *access.Caller) webhooks.Handler {
 	return webhooks.Handler{Caller: caller, Store: a.Store}
+}
+
+// Connections reads connections.
+func (a *Areas) Connections(caller *access.Caller) connections.Handler {
+	return connections.Handler{Caller: caller, Store: a.Store, Views: a.Views}
 }
 
 // Files reads uploaded files.

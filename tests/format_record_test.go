@@ -77,6 +77,7 @@ func TestTheSampleOfAFormatHoldsEveryTypeOfEvent(t *testing.T) {
 func recordEverything(n Node, clock stoppedClock) {
 	ctx := n.T.Context()
 	recordFiles(n, clock)
+	recordConnections(n)
 	Must(n.PutUser(ctx, "ana", api.PutUser{Password: "sample password", Groups: []string{"hr"}}))
 	Must(n.PutUser(ctx, "ana", api.PutUser{Disabled: true}))
 	Must(n.PutUser(ctx, "ana", api.PutUser{Groups: []string{"hr"}}))

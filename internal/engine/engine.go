@@ -144,6 +144,7 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 		return err
 	}
 	e.startOutbox(config)
+	e.running.Go(subscribers.NewRequests(e.commands).Run)
 	e.running.Go(func() { store.Feed.Run(store.Life) })
 	e.running.Go(func() {
 		if err := router.Run(store.Life); err != nil {

@@ -28,6 +28,7 @@ func (e *Engine) newHandler(signOn sso.Config) http.Handler {
 	registry.MustRegister(requests, metrics{e}, outboxMetrics(e.outboxes),
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	registry.MustRegister(fileMetrics(e.store.Files)...)
+	registry.MustRegister(connectionMetrics(&e.commands.Requests)...)
 	observe := func(operation string, code api.Code, took time.Duration) {
 		requests.WithLabelValues(operation, string(cmp.Or(code, "ok"))).Observe(took.Seconds())
 	}

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	connectionswrite "github.com/flowledger/flowledger/commands/connections"
 	definitionswrite "github.com/flowledger/flowledger/commands/definitions"
 	fileswrite "github.com/flowledger/flowledger/commands/files"
 	instanceswrite "github.com/flowledger/flowledger/commands/instances"
@@ -17,6 +18,7 @@ import (
 	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/internal/web/gate"
 	"github.com/flowledger/flowledger/queries/audit"
+	"github.com/flowledger/flowledger/queries/connections"
 	"github.com/flowledger/flowledger/queries/definitions"
 	"github.com/flowledger/flowledger/queries/files"
 	"github.com/flowledger/flowledger/queries/health"
@@ -45,6 +47,7 @@ type session struct {
 	peopleCommands
 	organisationCommands
 	webhookCommands
+	connectionCommands
 	operationCommands
 	fileCommands
 
@@ -55,6 +58,7 @@ type session struct {
 	peopleQueries
 	organisationQueries
 	webhookQueries
+	connectionQueries
 	auditQueries
 	healthQueries
 	reportQueries
@@ -72,6 +76,7 @@ type (
 	peopleCommands       = peoplewrite.Handler
 	organisationCommands = organisationwrite.Handler
 	webhookCommands      = webhookswrite.Handler
+	connectionCommands   = connectionswrite.Handler
 	operationCommands    = operations.Handler
 	fileCommands         = fileswrite.Handler
 
@@ -82,6 +87,7 @@ type (
 	peopleQueries       = people.Handler
 	organisationQueries = organisation.Handler
 	webhookQueries      = webhooks.Handler
+	connectionQueries   = connections.Handler
 	auditQueries        = audit.Handler
 	healthQueries       = health.Handler
 	reportQueries       = reports.Handler
@@ -105,6 +111,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		peopleCommands:       c.People(caller),
 		organisationCommands: c.Organisation(caller),
 		webhookCommands:      c.Webhooks(caller),
+		connectionCommands:   c.Connections(caller),
 		operationCommands:    c.Operations(caller),
 		fileCommands:         c.Files(caller),
 
@@ -115,6 +122,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		peopleQueries:       q.People(caller),
 		organisationQueries: q.Organisation(caller),
 		webhookQueries:      q.Webhooks(caller),
+		connectionQueries:   q.Connections(caller),
 		auditQueries:        q.Audit(caller),
 		healthQueries:       q.Health(caller),
 		reportQueries:       q.Reports(caller),

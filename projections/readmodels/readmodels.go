@@ -12,6 +12,7 @@ import (
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/projections/catalog"
+	"github.com/flowledger/flowledger/projections/connections"
 	"github.com/flowledger/flowledger/projections/index"
 	"github.com/flowledger/flowledger/projections/journal"
 	"github.com/flowledger/flowledger/projections/organisation"
@@ -23,7 +24,7 @@ import (
 
 var all = []projections.Projection{
 	catalog.Projection, people.Projection, work.Projection, journal.Projection, parked.Projection,
-	organisation.Projection, uploads.Projection,
+	organisation.Projection, connections.Projection, uploads.Projection,
 }
 
 // Catalog reads definitions and packages.
@@ -49,6 +50,11 @@ func (t Tenant) Parked() parked.View { return parked.View{Source: t.source(parke
 // Organisation lists delegations, calendars and decision tables.
 func (t Tenant) Organisation() organisation.View {
 	return organisation.View{Source: t.source(organisation.Projection)}
+}
+
+// Connections lists connections and their recent calls.
+func (t Tenant) Connections() connections.View {
+	return connections.View{Source: t.source(connections.Projection)}
 }
 
 // Uploads reads when uploads expire.

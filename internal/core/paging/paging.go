@@ -86,3 +86,16 @@ func All[T any](fetch func(api.Paging) (api.Page[T], error)) ([]T, error) {
 	})
 	return all, err
 }
+
+// Slice gives a page of a short list that is at hand.
+func Slice[T any](all []T, part api.Paging) (api.Page[T], error) {
+	from, limit, err := Numbered(part)
+	if err != nil {
+		return api.Page[T]{}, err
+	}
+	rest := all[min(from, len(all)):]
+	if len(rest) <= limit {
+		return api.Page[T]{Items: append([]T{}, rest...)}, nil
+	}
+	return api.Page[T]{Items: rest[:limit], Next: strconv.Itoa(from + limit)}, nil
+}

@@ -11,6 +11,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/flowledger/flowledger/aggregates/calendar"
+	"github.com/flowledger/flowledger/aggregates/connection"
 	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/aggregates/delegations"
@@ -71,6 +72,7 @@ type Store struct {
 	Tokens      *Repository[*directory.Token]
 	Delegations *Repository[*delegations.State]
 	Calendars   *Repository[*calendar.State]
+	Connections *Repository[*connection.State]
 	Tables      *Repository[*decisiontable.State]
 	Parked      *Repository[*parked.State]
 	Uploads     *Repository[*upload.State]
@@ -114,6 +116,7 @@ func New(ctx context.Context, config Config) (*Store, error) {
 	s.Tokens = newRepository(s, events.KindToken, directory.NewToken, 2*share)
 	s.Delegations = newRepository(s, events.KindDelegations, delegations.New, 2*share)
 	s.Calendars = newRepository(s, events.KindCalendar, calendar.New, share/2)
+	s.Connections = newRepository(s, events.KindConnection, connection.New, share/8)
 	s.Tables = newRepository(s, events.KindDecisionTable, decisiontable.New, 4*share)
 	s.Parked = newRepository(s, events.KindParked, parked.New, share/2)
 	s.Uploads = newRepository(s, events.KindFile, upload.New, share/2)

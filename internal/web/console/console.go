@@ -151,6 +151,14 @@ var routes = map[string]func(*visit) error{
 	"GET /decisions/{id}/download": (*visit).downloadDecisionTable,
 	"POST /decisions/{id}/delete":  (*visit).deleteDecisionTable,
 
+	"GET /connections":              (*visit).showConnections,
+	"GET /new-connection":           (*visit).showConnection,
+	"POST /new-connection":          (*visit).saveConnection,
+	"GET /connections/{id}":         (*visit).showConnection,
+	"POST /connections/{id}":        (*visit).saveConnection,
+	"POST /connections/{id}/test":   (*visit).testConnection,
+	"POST /connections/{id}/delete": (*visit).deleteConnection,
+
 	"GET /instances":                (*visit).showInstances,
 	"GET /instances/{id}":           (*visit).showInstance,
 	"POST /instances/{id}":          (*visit).actOnInstance,

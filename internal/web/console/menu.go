@@ -61,6 +61,11 @@ func (v *visit) menu() *menu {
 			entry("/health", "pulse", v.t("Health")),
 		}})
 	}
+	if v.is(api.RoleAdmin) {
+		m.Groups = append(m.Groups, menuGroup{v.t("Other systems"), []menuEntry{
+			entry("/connections", "plug", v.t("Connections")),
+		}})
+	}
 	return m
 }
 

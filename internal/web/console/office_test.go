@@ -34,6 +34,7 @@ func must[T any](value T, err error) T {
 }
 
 func serve(t testing.TB, config flowledger.Config) *office {
+	config.Outbound = []string{"127.0.0.1"}
 	config.Logger = slog.New(slog.NewTextHandler(t.Output(), &slog.HandlerOptions{Level: slog.LevelWarn}))
 	if config.Data == "" {
 		config.Log, config.Views = "memory:", "memory:"

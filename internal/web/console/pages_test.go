@@ -86,6 +86,7 @@ func TestEveryPage(t *testing.T) {
 	t.Parallel()
 	o, password, pages := tour(t)
 	o.tourOfRules(pages)
+	o.tourOfConnections(pages)
 
 	t.Run("speaks both languages, and holds nothing inline or from elsewhere", func(t *testing.T) {
 		o := o.within(t)

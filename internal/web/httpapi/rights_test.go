@@ -171,11 +171,18 @@ var rights = map[string]right{
 	"GET /v1/calendars/{id}":       {path: "CALENDAR", allowed: signedIn},
 	"DELETE /v1/calendars/{id}":    {path: "CALENDAR", allowed: design},
 	"GET /v1/calendars":            {allowed: signedIn},
-	"PUT /v1/decisions/{id}":       {path: "DEF", body: "=a\n1", allowed: design},
-	"GET /v1/decisions/{id}":       {path: "TABLE", allowed: "auditor " + design},
-	"POST /v1/decisions/{id}/try":  {path: "TABLE", allowed: "auditor " + design},
-	"DELETE /v1/decisions/{id}":    {path: "TABLE", allowed: design},
-	"GET /v1/decisions":            {allowed: "auditor " + design},
+
+	"PUT /v1/connections/{id}":       {path: "DEF", body: `{"url":"http://127.0.0.1"}`, allowed: admins},
+	"GET /v1/connections/{id}":       {path: "CONNECTION", allowed: admins},
+	"DELETE /v1/connections/{id}":    {path: "CONNECTION", allowed: admins},
+	"GET /v1/connections":            {allowed: admins},
+	"POST /v1/connections/{id}/test": {path: "CONNECTION", allowed: admins},
+	"GET /v1/connections/{id}/calls": {path: "CONNECTION", allowed: admins},
+	"PUT /v1/decisions/{id}":         {path: "DEF", body: "=a\n1", allowed: design},
+	"GET /v1/decisions/{id}":         {path: "TABLE", allowed: "auditor " + design},
+	"POST /v1/decisions/{id}/try":    {path: "TABLE", allowed: "auditor " + design},
+	"DELETE /v1/decisions/{id}":      {path: "TABLE", allowed: design},
+	"GET /v1/decisions":              {allowed: "auditor " + design},
 
 	"POST /v1/files":                        {query: "?name=a.txt", body: "a", allowed: signedIn},
 	"GET /v1/instances/{id}/files/{fileId}": {path: "WITHFILE", allowed: readers},
@@ -327,6 +334,10 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 	case strings.Contains(text, "CALENDAR"):
 		week := api.PutCalendar{Hours: map[string][]string{"mon": {"09:00-17:00"}}}
 		ids = append(ids, "CALENDAR", must(o.admin.PutCalendar(ctx, id, week))(t).ID)
+	case strings.Contains(text, "CONNECTION"):
+		other := httptest.NewServer(http.NotFoundHandler())
+		t.Cleanup(other.Close)
+		ids = append(ids, "CONNECTION", must(o.admin.PutConnection(ctx, id, api.PutConnection{URL: other.URL}))(t).ID)
 	case strings.Contains(text, "TABLE"):
 		ids = append(ids, "TABLE", must(o.admin.PutDecisionTable(ctx, id, []byte("=a\n1")))(t).ID)
 	case strings.Contains(text, "WEBHOOK"):
