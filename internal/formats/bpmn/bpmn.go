@@ -87,6 +87,7 @@ func (f *file) process(e *element) model.Draft {
 	}
 	p.reportUnread("", e)
 	p.Model.Nodes, p.Model.Lines = p.body(e, nil).Contents()
+	renameStatusErrors(&p.Model)
 	return p.Draft.Draft
 }
 

@@ -11,7 +11,16 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-func (b *body) serviceTask(s *step) error { return b.service(s, s.element) }
+func (b *body) serviceTask(s *step) error {
+	if s.element.setting("type") == "http" {
+		err := b.httpTask(s)
+		if err == nil {
+			return nil
+		}
+		b.Warn(foreign.Assumed, s.ID, s.element.line, "it is a job and not an http node, since %v", err)
+	}
+	return b.service(s, s.element)
+}
 
 var bean = regexp.MustCompile(`^[$#]\{\s*(.*?)\s*\}$`)
 

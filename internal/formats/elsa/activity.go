@@ -102,6 +102,8 @@ func converterOf(kind string) func(*body, *activity) {
 		return (*body).wait
 	case "RunTask":
 		return (*body).runTask
+	case "SendHttpRequest", "FlowSendHttpRequest":
+		return (*body).sendRequest
 	case "workflow":
 		return (*body).callActivity
 	case "ExecuteWorkflow", "DispatchWorkflow":

@@ -97,7 +97,7 @@ func (b *body) leave(a *activity, connections []*connection) {
 			targets[p.name] = b.fanOut(a, p.name, byPort[p.name])
 		}
 		b.Connect(
-			model.Line{From: a.ID, To: targets[p.name].ID, Name: p.name, Condition: p.condition, Default: p.otherwise}, 0)
+			model.Line{From: a.exit.ID, To: targets[p.name].ID, Name: p.name, Condition: p.condition, Default: p.otherwise}, 0)
 	}
 }
 

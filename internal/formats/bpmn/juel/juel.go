@@ -70,7 +70,8 @@ func (p *parser) template(separator string) term.Term {
 	}
 	whole := pieces[0]
 	for _, piece := range pieces[1:] {
-		whole = term.Binary(term.String, whole.As(term.String, "text"), "+", piece.As(term.String, "text"))
+		whole = term.Binary(term.String, whole.As(term.String, "text"), "+", piece.As(term.String, "text")).
+			JoinedFrom(whole, piece)
 	}
 	return whole
 }

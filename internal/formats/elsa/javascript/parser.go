@@ -100,10 +100,12 @@ func apply(left term.Term, operator string, right term.Term) term.Term {
 
 func plus(left, right term.Term) term.Term {
 	switch {
-	case left.Kind == right.Kind && (left.Kind == term.String || left.Kind == term.Number):
-		return term.Binary(left.Kind, left, "+", right)
+	case left.Kind == term.Number && right.Kind == term.Number:
+		return term.Binary(term.Number, left, "+", right)
+	case left.Kind == term.String && right.Kind == term.String:
+		return term.Binary(term.String, left, "+", right).JoinedFrom(left, right)
 	case left.Kind == term.String || right.Kind == term.String:
-		return term.Call(term.String, "plus", left, right)
+		return term.Call(term.String, "plus", left, right).JoinedFrom(left, right)
 	}
 	return term.Call(term.Unknown, "plus", left, right)
 }

@@ -1,10 +1,13 @@
 package foreigntest
 
 import (
+	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
@@ -22,12 +25,22 @@ type Run struct {
 // Start publishes the files in order, and starts the last.
 func Start(t *testing.T, variables model.Variables, files ...string) *Run {
 	t.Helper()
-	engine, err := flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:"})
+	return StartConnected(t, nil, variables, files...)
+}
+
+// StartConnected is Start with connections, given as URLs on loopback by their ids.
+func StartConnected(t *testing.T, connections map[string]string, variables model.Variables, files ...string) *Run {
+	t.Helper()
+	engine, err := flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", Outbound: []string{"127.0.0.1"}})
 	if err != nil {
 		t.Fatal(err)
 	}
 	r := &Run{t: t, engine: engine, service: engine.Admin("")}
 	t.Cleanup(func() { r.check(engine.Close()) })
+	for id, url := range connections {
+		_, err = r.service.PutConnection(t.Context(), id, api.PutConnection{URL: url})
+		r.check(err)
+	}
 	var saved []api.Version
 	for _, file := range files {
 		saved, err = r.service.SaveDraft(t.Context(), api.SaveDraft{File: api.File{Source: []byte(file)}, Publish: true})
@@ -54,6 +67,18 @@ func (r *Run) Instance() api.Instance {
 	instance, err := r.service.Instance(r.t.Context(), r.id)
 	r.check(err)
 	return instance
+}
+
+// Answered waits until the instance's first request has ended.
+func (r *Run) Answered() *Run {
+	answered := errors.New("answered")
+	ctx, cancel := context.WithTimeout(r.t.Context(), time.Minute)
+	defer cancel()
+	err := r.service.FollowEvents(ctx, api.EventQuery{Type: "ConnectionCalled"}, func(api.Event) error { return answered })
+	if !errors.Is(err, answered) {
+		r.t.Fatalf("no request has ended: %v; %+v", err, r.Instance().Incidents)
+	}
+	return r
 }
 
 // Expect checks the instance's status, followed by the sorted nodes of its open work items.

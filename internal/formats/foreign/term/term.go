@@ -57,6 +57,8 @@ type Term struct {
 	constant bool
 	value    any
 	members  map[string]Term
+	// sides are the two values of which it is the joined text.
+	sides []Term
 }
 
 func raw(text string) Term { return Term{text: text, size: len(text), level: atom} }
@@ -150,6 +152,26 @@ func Binary(kind Kind, left Term, operator string, right Term) Term {
 		leftLevel++
 	}
 	return join(kind, level, left.within(leftLevel), raw(" "+operator+" "), right.within(level+1))
+}
+
+// JoinedFrom notes that the term is the text of one value followed by that of another.
+func (t Term) JoinedFrom(left, right Term) Term {
+	t.sides = []Term{left, right}
+	return t
+}
+
+// Pieces gives the values of which the term is the joined text, in order, or else the term itself.
+func (t Term) Pieces() (pieces []Term) {
+	for stack := []Term{t}; len(stack) > 0; {
+		next := stack[len(stack)-1]
+		stack = stack[:len(stack)-1]
+		if next.sides == nil {
+			pieces = append(pieces, next)
+		} else {
+			stack = append(stack, next.sides[1], next.sides[0])
+		}
+	}
+	return pieces
 }
 
 // Not negates a boolean.
