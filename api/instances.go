@@ -18,8 +18,10 @@ type instances interface {
 	SuspendInstance(ctx context.Context, id string) (Instance, error)
 	// ResumeInstance undoes SuspendInstance.
 	ResumeInstance(ctx context.Context, id string) (Instance, error)
-	// RetryInstance tries again every step that has an incident.
+	// RetryInstance tries again every step that has an incident, also an undo after the instance has ended.
 	RetryInstance(ctx context.Context, id string) (Instance, error)
+	// SkipUndo gives up the undo that has an incident, so that older work can be undone.
+	SkipUndo(ctx context.Context, id string) (Instance, error)
 	// RemindInstance nudges those whom it waits for, also in its children. Its starter may, once an hour.
 	RemindInstance(ctx context.Context, id string) (Instance, error)
 	// SetVariables replaces the variables given, and returns them all.
@@ -91,6 +93,8 @@ type Instance struct {
 	Active    []string   `json:"active,omitzero"`
 	WorkItems []WorkItem `json:"workItems,omitzero"`
 	Incidents []Incident `json:"incidents,omitzero"`
+	// Undoing holds the nodes whose work has yet to be taken back, each once, the next first.
+	Undoing []string `json:"undoing,omitempty"`
 	// Fields declare those of its Variables that are inputs or form fields. Lists leave them out.
 	Fields []model.Field `json:"fields,omitempty"`
 	// Withdrawable is true if the caller may cancel it now. Lists leave it out.
@@ -108,6 +112,8 @@ type Instance struct {
 type Incident struct {
 	Node    string `json:"node"`
 	Message string `json:"message"`
+	// Undo means that it is the node's undo which has stopped.
+	Undo bool `json:"undo,omitempty"`
 }
 
 // StartInstance says what to start: the published version of DefinitionID, or
@@ -170,6 +176,8 @@ type Visit struct {
 	// short, and empty for the normal end of any other node.
 	Outcome   model.Outcome `json:"outcome,omitempty"`
 	WorkItems []WorkItem    `json:"workItems"`
+	// UndoneAt is when its work was taken back, if it has been.
+	UndoneAt *time.Time `json:"undoneAt,omitempty"`
 	// Adjustments say how the people who were asked differ from those whom the task's rule named.
 	Adjustments []Adjustment `json:"adjustments,omitempty"`
 }

@@ -182,6 +182,8 @@ func jobs(t *testing.T, s *site) {
 	same(t, job.Inputs, model.Variables{"n": 1<<63 - 1})
 	same(t, must(c.FailJob(ctx, job.ID, api.FailJob{Lease: job.Lease, Message: "down"}))(t).Status, api.StatusFaulted)
 	same(t, must(c.RetryInstance(ctx, "i"))(t).Status, api.StatusRunning)
+	_, err := c.SkipUndo(ctx, "i")
+	same(t, api.CodeOf(err), api.WrongState)
 	job = must(c.ActivateJobs(ctx, api.ActivateJobs{Type: "pay", Wait: "10s"}))(t)[0]
 	same(t, must(c.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease}))(t).Status, api.StatusCompleted)
 }

@@ -39,6 +39,11 @@ func (c *Client) RetryInstance(ctx context.Context, id string) (api.Instance, er
 	return act[api.Instance](ctx, c, at("/v1/instances/%s/retry", id))
 }
 
+// SkipUndo implements [api.Service].
+func (c *Client) SkipUndo(ctx context.Context, id string) (api.Instance, error) {
+	return act[api.Instance](ctx, c, at("/v1/instances/%s/skip-undo", id))
+}
+
 // RemindInstance implements [api.Service].
 func (c *Client) RemindInstance(ctx context.Context, id string) (api.Instance, error) {
 	return act[api.Instance](ctx, c, at("/v1/instances/%s/remind", id))

@@ -7,7 +7,7 @@ import (
 
 // factTypes holds every type of fact by its stored name. Each file lists its own.
 var factTypes = byName(
-	remindFacts,
+	remindFacts, undoFacts,
 	definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
 	deliveryFacts, webhookFacts, outboxFacts, fileFacts, accessFacts, organisationFacts, formFacts,
 	connectionFacts)

@@ -47,7 +47,7 @@ type modelVersion struct {
 var modelVersions = []modelVersion{
 	{format: 2, neededBy: func(m *model.Model) bool {
 		return usesFormKeys(m) || usesRequests(m) ||
-			usesReminders(m) ||
+			usesReminders(m) || usesUndo(m) ||
 			usesOrganisation(m)
 	}},
 }

@@ -37,6 +37,8 @@ const (
 	Escalate NodeType = "escalate"
 	// Escalation catches what an Escalate node raises.
 	Escalation NodeType = "escalation"
+	// Compensate undoes the work of its scope, or of its Target, and then goes on.
+	Compensate NodeType = "compensate"
 	// Log records a Logged event.
 	Log NodeType = "log"
 	// Unsupported stands for an imported element that cannot run. It draws, and stops publishing.
@@ -110,6 +112,10 @@ type Node struct {
 	// Attempts is how often a job may fail before it is an incident. Zero means 3.
 	Attempts int      `json:"attempts,omitempty"`
 	Backoff  Duration `json:"backoff,omitempty"`
+	// Undo takes back the work of a service or an http node.
+	Undo *Undo `json:"undo,omitempty"`
+	// Target is the service, http, call or scope whose work a compensate node undoes.
+	Target string `json:"target,omitempty"`
 
 	// Connection is the id of what an http node calls.
 	Connection string `json:"connection,omitempty"`

@@ -24,6 +24,18 @@ func calls(fact events.Fact) effect {
 				return c.areas.Calls(c.system).AllFollowParent(ctx, f.Children)
 			}
 		}
+	case *events.UndoBegan:
+		if f.ChildID != "" {
+			return func(ctx context.Context, c cause) error {
+				return c.areas.Calls(c.system).UndoChild(ctx, c.aggregateID, f.ChildID)
+			}
+		}
+	case *events.UndoFinished:
+		if f.ReportsTo != "" {
+			return func(ctx context.Context, c cause) error {
+				return c.areas.Calls(c.system).UndoChild(ctx, f.ReportsTo, c.aggregateID)
+			}
+		}
 	case *events.ReminderAsked:
 		if len(f.Children) > 0 {
 			return func(ctx context.Context, c cause) error { return c.areas.Calls(c.system).PassReminder(ctx, f) }

@@ -85,6 +85,9 @@ func (s *scheduler) Handle(_ context.Context, batch feed.Batch) error {
 			if !f.Due.IsZero() {
 				s.alarmOf(e.Stream.Tenant()).ringIfBefore(f.Due)
 			}
+		case *events.WorkCutShort, *events.UndoOwed:
+			// A lease is now waited for, or an end has lifted the suspension that held it.
+			s.alarmOf(e.Stream.Tenant()).ring()
 		case *events.UploadBegun:
 			s.alarmOf(e.Stream.Tenant()).watchUploads(e.At.Add(upload.Lifetime))
 		case *events.InstanceStarted:

@@ -25,6 +25,7 @@ func Compile(m *model.Model) *Graph {
 	}
 	g.markLoops()
 	g.markCycles()
+	g.findUndo()
 	g.inputBytes = jsonBytes(m.Inputs)
 	visitor(g.compile).optional("title", m.Title)
 	g.compileForms()

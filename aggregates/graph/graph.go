@@ -21,6 +21,7 @@ type Graph struct {
 	lines      map[string]*Line
 	programs   map[model.Expression]compiled
 	inputBytes int
+	undoes     bool
 	fields     []model.Field
 	audiences  map[string][]string
 	// inputs are compiled, and declaring holds by name every form that has a field, the inputs and outputs included.

@@ -16,17 +16,18 @@ type HTTP struct {
 	Outputs  map[string]model.Expression
 	Attempts int
 	Backoff  model.Duration
+	Undo     *Undo
 }
 
 var httpType = nodeType{
-	keys: "connection method path inputs query body timeout outputs attempts backoff",
+	keys: "connection method path inputs query body timeout outputs attempts backoff undo",
 	read: func(n *model.Node) Spec {
 		return &HTTP{
 			Request: Request{
 				Connection: n.Connection, Method: n.Method, Path: n.Path, Inputs: n.Inputs, Query: n.Query, Body: n.Body,
 				Timeout: n.Timeout,
 			},
-			Outputs: n.Outputs, Attempts: n.Attempts, Backoff: n.Backoff,
+			Outputs: n.Outputs, Attempts: n.Attempts, Backoff: n.Backoff, Undo: readUndo(n),
 		}
 	},
 	repeats: true,
@@ -36,12 +37,14 @@ var httpType = nodeType{
 func (h *HTTP) expressions(visit visitor) {
 	h.expressionsUnder("", visit)
 	visit.named("outputs", h.Outputs)
+	h.Undo.expressions(visit)
 }
 
-func (h *HTTP) check(s subject, _ *Node) {
+func (h *HTTP) check(s subject, n *Node) {
 	h.checkUnder("", s)
 	s.notNegative("attempts", h.Attempts)
 	s.duration("backoff", h.Backoff)
+	h.Undo.check(s, n)
 }
 
 // Request says what to send through a connection.

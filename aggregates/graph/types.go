@@ -5,6 +5,7 @@ import "github.com/flowledger/flowledger/model"
 // nodeTypes registers the types of node. Each is described in a file of its own.
 var nodeTypes = map[model.NodeType]nodeType{
 	model.Call:        callType,
+	model.Compensate:  compensateType,
 	model.End:         endType,
 	model.Error:       errorType,
 	model.Escalate:    escalateType,

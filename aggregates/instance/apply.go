@@ -14,7 +14,7 @@ import (
 // Apply folds one fact into the state. It needs no model, and fails only for a fact that is not an instance's.
 func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
 	if s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at) || s.applyWait(fact) ||
-		s.applyForms(fact, at, actor) || s.applyReminder(fact) {
+		s.applyForms(fact, at, actor) || s.applyReminder(fact) || s.applyUndo(fact, at) {
 		return nil
 	}
 	return &aggregates.UnknownFactError{Kind: events.KindInstance, ID: s.ID, Fact: fact}
@@ -55,11 +55,12 @@ func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
 	case *events.InstanceCancelled:
 		s.end(api.StatusCancelled, at)
 	case *events.InstanceDeleted:
-		s.Deleted = true
+		s.Deleted, s.undo = true, nil
 	case *events.VariablesPatched:
 		s.noteEdits(f.Variables)
 		s.Values = merged(s.Values, f.Variables)
 		s.noteEntered(f.Variables)
+		s.mendUndoInputs(f.Variables)
 	case *events.VariablesRemoved:
 		s.Values = maps.Clone(s.Values)
 		for _, name := range f.Names {
@@ -81,7 +82,8 @@ func (s *State) begin(origin events.Origin) {
 
 func (s *State) end(status api.Status, at time.Time) {
 	s.Phase, s.EndedAt, s.Suspended, s.Faulted = status, at, false, false
-	s.Visits, s.Tokens, s.Items, s.Incidents, s.kept, s.pause = nil, nil, nil, nil, nil, nil
+	s.Visits, s.Tokens, s.Items, s.kept, s.pause = nil, nil, nil, nil, nil
+	s.dropIncidents(func(incident *events.IncidentRaised) bool { return incident.Stage != events.StageUndo })
 }
 
 func (s *State) applyFlow(fact events.Fact, at time.Time) bool {

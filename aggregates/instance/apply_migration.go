@@ -18,6 +18,9 @@ func (s *State) migrate(f *events.InstanceMigrated) {
 		for i := range s.past {
 			s.past[i].Node = node(s.past[i].Node)
 		}
+		if s.undo != nil {
+			s.undo = s.undo.renamed(node)
+		}
 	}
 	for i := range s.Visits {
 		s.Visits[i].Node = node(s.Visits[i].Node)

@@ -8,6 +8,9 @@ import (
 )
 
 func (s *State) applyWait(fact events.Fact) bool {
+	if s.undo != nil && s.applyUndoJob(fact) {
+		return true
+	}
 	switch f := fact.(type) {
 	case *events.TimerSet:
 		s.change(f.Visit, func(v *Visit) { v.Due = f.Due })
@@ -19,7 +22,7 @@ func (s *State) applyWait(fact events.Fact) bool {
 	case *events.JobOffered:
 		s.change(f.Visit, func(v *Visit) { v.Job = &Job{JobOffered: f} })
 	case *events.JobActivated:
-		s.changeJob(f.Visit, func(job *Job) { job.FreeAt, job.leaseHash = f.Until, f.LeaseHash })
+		s.changeJob(f.Visit, func(job *Job) { job.lease(f) })
 	case *events.ConnectionCalled: // The fact that follows it completes or fails the job.
 	case *events.JobCompleted:
 		s.change(f.Visit, (*Visit).wake)
@@ -28,7 +31,7 @@ func (s *State) applyWait(fact events.Fact) bool {
 		if f.RetryAt.IsZero() {
 			s.change(f.Visit, (*Visit).wake)
 		}
-		s.changeJob(f.Visit, func(job *Job) { job.Failures, job.FreeAt, job.leaseHash = job.Failures+1, f.RetryAt, "" })
+		s.changeJob(f.Visit, func(job *Job) { job.fail(f) })
 
 	case *events.MessageAwaited:
 		s.change(f.Visit, func(v *Visit) { v.Awaits = f.Name })
@@ -57,7 +60,7 @@ func (s *State) applyWait(fact events.Fact) bool {
 
 	case *events.ChildCalled:
 		s.calls++
-		s.change(f.Visit, func(v *Visit) { v.Call, v.passed, v.report = f, f.Variables, nil })
+		s.change(f.Visit, func(v *Visit) { v.Call, v.passed, v.report, v.childUndoes = f, f.Variables, nil, false })
 	case *events.ChildEnded:
 		s.change(f.Visit, func(v *Visit) { v.Call, v.report = nil, f })
 	case *events.CallFailed:

@@ -81,6 +81,7 @@ func (d *decision) cancel(chosen selection) {
 		}
 	}
 	d.closeItems(items, api.ItemCancelled)
+	d.cutShort(cancellation.Visits)
 	d.record(cancellation)
 }
 

@@ -89,8 +89,12 @@ func (d *decision) run(command Command) error {
 	}
 	inputs, version := d.Values, d.Version
 	err := command.decide(d)
-	if err == nil && len(d.facts) > 0 && d.Phase == api.StatusRunning && !d.Deleted {
+	switch {
+	case err != nil || len(d.facts) == 0 || d.Deleted:
+	case d.Phase == api.StatusRunning:
 		d.settle()
+	default:
+		d.undoNext()
 	}
 	if err == nil {
 		d.followTitle(inputs, version)

@@ -160,15 +160,18 @@ func (Resume) decide(d *decision) error {
 	return nil
 }
 
-// Retry repeats what failed in every step that has an incident.
+// Retry repeats what failed in every step that has an incident. That of an undo may outlast the instance's end.
 type Retry struct{}
 
 func (Retry) decide(d *decision) error {
-	if d.Status() != api.StatusFaulted {
+	if d.Status() != api.StatusFaulted && (!d.Ended() || !d.undoHasStopped()) {
 		return d.wrongState("retry")
 	}
-	incidents := slices.Clone(d.Incidents)
+	incidents, undoHadStopped := slices.Clone(d.Incidents), d.undoHasStopped()
 	d.record(&events.InstanceRetried{})
+	if undoHadStopped {
+		d.retryUndo()
+	}
 	for _, incident := range incidents {
 		d.redo(incident.Visit, incident.Stage, incident.Outcome)
 	}

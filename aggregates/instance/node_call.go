@@ -85,18 +85,30 @@ func (c HearChild) decide(d *decision) error {
 		if len(child.Values) > 0 {
 			ended.Variables = child.Values
 		}
-		return d.hearChild(ended, d.reportProvenance(v, child, c.Graph))
+		return d.hearChild(ended, d.reportProvenance(v, child, c.Graph), child.HasUndo())
 	case child.Deleted:
 		d.failCall(v.Visit, fmt.Sprintf("its child %q was deleted; retry to start another", child.ID))
 	case child.Ended():
-		d.failCall(v.Visit, fmt.Sprintf("its child %q was cancelled; retry to start another", child.ID))
+		d.loseChild(v.Visit, fmt.Sprintf("its child %q was cancelled; retry to start another", child.ID), child.HasUndo())
 	}
 	return nil
 }
 
-func (d *decision) hearChild(ended *events.ChildEnded, with Provenance) error {
+// loseChild stops a call whose child will not report.
+func (d *decision) loseChild(id events.VisitID, message string, hasUndo bool) {
+	childID := d.Visit(id).Call.ChildID
+	d.failCall(id, message)
+	if hasUndo {
+		d.keepChildUndo(id, childID, api.StatusCancelled)
+	}
+}
+
+func (d *decision) hearChild(ended *events.ChildEnded, with Provenance, hasUndo bool) error {
 	d.payload += values.Size(ended.Variables)
 	d.record(ended)
+	if hasUndo {
+		d.keepChildUndo(ended.Visit, ended.ChildID, api.Status(ended.Status))
+	}
 	if err := d.adopt(with); err != nil {
 		return err
 	}

@@ -131,10 +131,10 @@ func (c AnswerJob) decide(d *decision) error {
 		return err
 	}
 	id := c.Lease.Visit
-	job := d.Visit(id).Job
+	step, job := d.JobVisit(id).Step, d.JobVisit(id).Job
 	connection, _ := graph.ConnectionOf(job.Type)
 	d.record(&events.ConnectionCalled{
-		Step: d.step(id), Connection: connection, Method: RequestOf(job.Inputs).Method, Status: c.Status,
+		Step: step, Connection: connection, Method: RequestOf(job.Inputs).Method, Status: c.Status,
 		Millis: int(c.Took.Milliseconds()), Failure: clip(c.Failure),
 	})
 	answered := fmt.Sprintf("the answer was %d", c.Status)
@@ -167,13 +167,12 @@ func (d *decision) takeResponse(id events.VisitID, response Response) error {
 }
 
 func (d *decision) outputsOf(id events.VisitID, response Response) (model.Variables, []events.FieldFile, error) {
-	node, isHTTP := d.node(id).Spec.(*graph.HTTP)
-	if !isHTTP {
-		return nil, nil, nil
-	}
 	from := d.viewFrom(id)
+	if late := d.lateJob(id); late != nil {
+		from = d.viewOf(late.seen)
+	}
 	from.extra = model.Variables{"response": map[string]any{"status": response.Status, "body": response.Body}}
-	variables, err := d.evalAll(node.Outputs, from)
+	variables, err := d.evalAll(d.outputSources(id), from)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -184,11 +183,27 @@ func (d *decision) outputsOf(id events.VisitID, response Response) (model.Variab
 	return variables, files, d.admit(variables)
 }
 
+// outputSources are those of a request's node, or of its undo. A migration may have left the node behind.
+func (d *decision) outputSources(id events.VisitID) map[string]model.Expression {
+	node := d.Graph.Node(d.JobVisit(id).Node)
+	if node == nil {
+		return nil
+	}
+	request, isHTTP := node.Spec.(*graph.HTTP)
+	switch {
+	case isHTTP && !d.IsUndo(id):
+		return request.Outputs
+	case isHTTP && request.Undo != nil && !d.Ended():
+		return request.Undo.Outputs
+	}
+	return nil
+}
+
 // giveUpRequest raises an incident, whatever attempts are left.
 func (d *decision) giveUpRequest(id events.VisitID, message string) {
-	jobType := d.Visit(id).Job.Type
-	d.record(&events.JobFailed{Step: d.step(id), Type: jobType, Message: clip(message)})
-	d.raise(id, events.StageBegin, errors.New(describeJob(jobType)+" failed: "+message))
+	jobType := d.JobVisit(id).Job.Type
+	d.giveUpJob(id, message, "")
+	d.stopJob(id, errors.New(describeJob(jobType)+" failed: "+message))
 }
 
 // describeJob names a job in a message.

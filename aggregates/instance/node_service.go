@@ -25,7 +25,11 @@ func (d *decision) beginService(id events.VisitID, service *graph.Service) error
 
 // passedOn evaluates a node's inputs.
 func (d *decision) passedOn(id events.VisitID, sources map[string]model.Expression) (model.Variables, error) {
-	inputs, err := d.evalAll(sources, d.viewFrom(id))
+	return d.inputsFrom(sources, d.viewFrom(id))
+}
+
+func (d *decision) inputsFrom(sources map[string]model.Expression, from view) (model.Variables, error) {
+	inputs, err := d.evalAll(sources, from)
 	if err != nil {
 		return nil, err
 	}
@@ -43,8 +47,9 @@ type ActivateJob struct {
 }
 
 func (c ActivateJob) decide(d *decision) error {
-	v := d.Visit(c.Visit)
-	if v == nil || v.Job == nil || v.Job.Type != c.Type || d.Suspended || d.Now.Before(v.Job.FreeAt) {
+	v := d.JobVisit(c.Visit)
+	if v == nil || v.Job == nil || v.Job.Type != c.Type || d.Suspended || d.Now.Before(v.Job.FreeAt) ||
+		d.IsCutShort(c.Visit) {
 		return nil
 	}
 	if _, isRequest := graph.ConnectionOf(c.Type); isRequest {
@@ -68,9 +73,12 @@ func (d *decision) checkLease(lease Lease, verb string) error {
 	if lease.Visit > d.lastVisit {
 		return api.NotFound.Errorf("there is no job %q", PartID(d.ID, lease.Visit))
 	}
-	v := d.Visit(lease.Visit)
+	v := d.JobVisit(lease.Visit)
 	if v == nil || v.Job == nil || v.Job.leaseHash != lease.Hash || !d.Now.Before(v.Job.FreeAt) {
 		return api.LeaseLost.Errorf("cannot %s: the lease has run out, or the job is over; ask for work again", verb)
+	}
+	if d.Ended() || d.IsCutShort(lease.Visit) {
+		return nil // Only undoing follows from it.
 	}
 	return d.mustRun(verb)
 }
@@ -94,6 +102,13 @@ func (c CompleteJob) decide(d *decision) error {
 
 // completeJob does not check the variables, since the first release stored workers' results unchecked.
 func (d *decision) completeJob(id events.VisitID, variables model.Variables, files ...events.FieldFile) error {
+	if d.IsUndo(id) {
+		return d.completeUndo(variables, files)
+	}
+	if d.IsCutShort(id) {
+		d.completeLateJob(id, variables)
+		return nil
+	}
 	if err := d.admit(variables); err != nil {
 		return err
 	}
@@ -102,6 +117,9 @@ func (d *decision) completeJob(id events.VisitID, variables model.Variables, fil
 		return err
 	}
 	d.recompute(variables)
+	if d.Graph.Undoes() && d.preview == nil && d.node(id).Undo() != nil {
+		d.keepJobUndo(d.step(id), d.viewFrom(id))
+	}
 	d.leave(id, "")
 	return nil
 }
@@ -126,9 +144,13 @@ func (d *decision) failJob(id events.VisitID, message, code string) {
 
 // failJobFor is failJob with the least pause before the next attempt.
 func (d *decision) failJobFor(id events.VisitID, message, code string, pause time.Duration) {
-	job := d.Visit(id).Job
+	if d.IsCutShort(id) {
+		d.giveUpJob(id, message, code)
+		return
+	}
+	step, job := d.JobVisit(id).Step, d.JobVisit(id).Job
 	attempts, backoff := d.retriesOf(id)
-	failed := &events.JobFailed{Step: d.step(id), Type: job.Type, Message: clip(message), Error: code}
+	failed := &events.JobFailed{Step: step, Type: job.Type, Message: clip(message), Error: code}
 	if code == "" && job.Failures+1 < cmp.Or(attempts, defaultAttempts) {
 		failed.RetryAt, _ = d.after(backoff, "")
 		if asked := d.Now.Add(pause); pause > 0 && asked.After(failed.RetryAt) {
@@ -137,17 +159,38 @@ func (d *decision) failJobFor(id events.VisitID, message, code string, pause tim
 	}
 	d.record(failed)
 	switch {
+	case code != "" && d.IsUndo(id):
+		d.stopJob(id, fmt.Errorf("%s ended with the error %.200q: %s", describeJob(job.Type), code,
+			cmp.Or(message, "the worker gave no reason")))
 	case code != "":
 		d.throw(id, code, message)
 	case failed.RetryAt.IsZero():
-		d.raise(id, events.StageBegin,
+		d.stopJob(id,
 			fmt.Errorf("%s failed on attempt %d, its last: %s", describeJob(job.Type), job.Failures+1,
 				cmp.Or(message, "the worker gave no reason")))
 	}
 }
 
+// giveUpJob ends a job, whatever attempts are left.
+func (d *decision) giveUpJob(id events.VisitID, message, code string) {
+	v := d.JobVisit(id)
+	d.record(&events.JobFailed{Step: v.Step, Type: v.Job.Type, Message: clip(message), Error: code})
+}
+
+// stopJob raises the incident of a job that is over. One that was cut short stops nothing.
+func (d *decision) stopJob(id events.VisitID, cause error) {
+	if d.IsUndo(id) {
+		d.stopUndo(fmt.Errorf("it could not be undone: %w", cause))
+	} else if d.Visit(id) != nil {
+		d.raise(id, events.StageBegin, cause)
+	}
+}
+
 // retriesOf says how often a visit's job is tried, and with what pause.
 func (d *decision) retriesOf(id events.VisitID) (attempts int, backoff model.Duration) {
+	if d.IsUndo(id) {
+		return d.undo.current.work.Attempts, cmp.Or(d.undo.current.work.Backoff, "0s")
+	}
 	if request, isHTTP := d.node(id).Spec.(*graph.HTTP); isHTTP {
 		return request.Attempts, cmp.Or(request.Backoff, defaultRequestBackoff)
 	}

@@ -98,7 +98,8 @@ func storable(at time.Time) (time.Time, error) {
 	return at, nil
 }
 
-// FireTimer fires a timer, a deadline or a reminder if it is due, and otherwise does nothing.
+// FireTimer fires a timer, a deadline or a reminder if it is due, or ends the lease of a job that was cut short.
+// Otherwise it does nothing.
 type FireTimer struct{ Visit events.VisitID }
 
 func (c FireTimer) decide(d *decision) error {
@@ -109,6 +110,7 @@ func (c FireTimer) decide(d *decision) error {
 		d.fireTimer(c.Visit)
 	}
 	d.remindIfDue(c.Visit)
+	d.lapseIfDue(c.Visit)
 	return nil
 }
 

@@ -18,7 +18,7 @@ type Patch struct {
 }
 
 func (c Patch) decide(d *decision) error {
-	if d.Ended() {
+	if d.Ended() && !d.lacksUndoInputs() {
 		return d.wrongState("set variables")
 	}
 	var removed []string

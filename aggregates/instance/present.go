@@ -23,14 +23,16 @@ func (s *State) Present(g *graph.Graph, revision int) api.Instance {
 			shown.Outputs[name] = value
 		}
 	}
-	shown.Active, shown.RemindedAt = s.active(), Optional(s.remindedAt)
+	shown.Active, shown.Undoing, shown.RemindedAt = s.active(), s.undoingNodes(), Optional(s.remindedAt)
 	shown.WorkItems, shown.Incidents = make([]api.WorkItem, len(s.Items)), make([]api.Incident, len(s.Incidents))
 	var allowance Allowance
 	for i := range s.Items {
 		shown.WorkItems[i] = allowance.Present(&s.Items[i], &shown, g)
 	}
 	for i, incident := range s.Incidents {
-		shown.Incidents[i] = api.Incident{Node: incident.Node, Message: allowance.text(incident.Message)}
+		shown.Incidents[i] = api.Incident{
+			Node: incident.Node, Message: allowance.text(incident.Message), Undo: incident.Stage == events.StageUndo,
+		}
 	}
 	return shown
 }
@@ -153,7 +155,7 @@ type Path struct{ Visited, Active, Faulted, Lines []string }
 func (s *State) Path() Path {
 	var nodes, lines []string
 	for _, v := range s.allVisits() {
-		if v.Watch == 0 {
+		if v.Watch == 0 && v.Visit != 0 {
 			nodes = append(nodes, v.Node)
 		}
 		for _, exit := range v.exits {

@@ -174,6 +174,8 @@ func (p *preview) endWait(t *tracked, v Visit) (tried bool, err error) {
 		return true, p.call(t, v)
 	case t.races(v):
 		return false, nil
+	case v.awaitsUndo:
+		return true, p.decide(t, assume{v.Visit}, previewer)
 	case v.Job != nil || v.Awaits != "" || !v.Due.IsZero() || v.Delivery != nil || notBegun && node.Type == model.Timer:
 		return true, p.decide(t, assume{v.Visit}, previewer)
 	}
@@ -254,6 +256,8 @@ type assume struct{ visit events.VisitID }
 func (c assume) decide(d *decision) error {
 	was := *d.Visit(c.visit)
 	switch {
+	case was.awaitsUndo:
+		d.endUndoWait(c.visit)
 	case was.Job != nil:
 		return d.completeJob(c.visit, d.preview.fromOutside(d))
 	case was.Awaits != "":

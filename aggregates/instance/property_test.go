@@ -28,8 +28,9 @@ func seedCount() int {
 // sketcher writes random well-formed models: blocks with one way in and one way out.
 type sketcher struct {
 	*rand.Rand
-	rows  []string
-	count int
+	leaves []string
+	rows   []string
+	count  int
 }
 
 func (s *sketcher) node(scope, keys string) string {
@@ -60,7 +61,7 @@ const dear = `"b" matches "(?i)[a-é][a-é]?[a-é]?"`
 
 func (s *sketcher) block(scope string, depth int) (in, out string) {
 	if depth == 0 {
-		in = s.node(scope, leaves[s.IntN(len(leaves))])
+		in = s.node(scope, s.leaves[s.IntN(len(s.leaves))])
 		return in, in
 	}
 	between := func(from, to, keys string) {
@@ -111,6 +112,8 @@ type player struct {
 	*world
 	*rand.Rand
 	story []string
+	// leavesJobs keeps it from acting as a worker.
+	leavesJobs bool
 }
 
 func (p *player) try(user string, command instance.Command) {
@@ -141,7 +144,7 @@ func (p *player) advance(outcome model.Outcome) {
 		p.try(instance.RootActor, instance.Finish{Item: p.state.Items[at].Number, Finish: finish})
 	case v.Awaits != "":
 		p.try(instance.RootActor, instance.Deliver{Name: v.Awaits, Broadcast: p.IntN(2) == 0})
-	case v.Job != nil:
+	case v.Job != nil && !p.leavesJobs:
 		p.try(instance.RootActor, instance.ActivateJob{Visit: v.Visit, Type: "j", LeaseHash: "x", For: time.Hour})
 		p.try(instance.RootActor, instance.CompleteJob{Lease: instance.Lease{Visit: v.Visit, Hash: "x"}})
 	case v.Call != nil:
@@ -185,7 +188,7 @@ func (p *player) start() {
 func TestAWellFormedModelAlwaysEndsAndReplaysAlike(t *testing.T) {
 	for seed := range seedCount() {
 		random := rand.New(rand.NewPCG(uint64(seed), 1))
-		s := &sketcher{Rand: random}
+		s := &sketcher{Rand: random, leaves: leaves}
 		in, out := s.block("", 1+seed%4)
 		s.line("start", in, "")
 		s.line(out, "end", "")

@@ -121,6 +121,7 @@ func (d *decision) rewind(path lineage, target *Visit) {
 	d.cancel(d.selectBoth(
 		func(v *Visit) bool { return followers[v.Visit] },
 		func(t Token) bool { return followers[t.From] || sources[t.From] }))
+	d.owe(events.UndoForReturn, func(work *undoable) bool { return followers[work.Visit] })
 
 	for _, scope := range around {
 		d.record(&events.ScopeReopened{Step: scope.Step})
@@ -186,6 +187,7 @@ func (d *decision) rewindToStart() {
 	d.cancel(d.selectBoth(
 		func(v *Visit) bool { return v.Scope == 0 && (v.Watch == 0 || v.Host != 0) },
 		func(t Token) bool { return t.Scope == 0 }))
+	d.owe(events.UndoForReturn, anyWork)
 	start := d.Graph.Top.Start
 	id := d.enter(&events.NodeEntered{Step: events.Step{Node: start.ID}})
 	d.openItemFor(d.Starter, events.WorkItemOpened{Item: events.Item{Node: start.ID}, Visit: id, Name: start.Name})

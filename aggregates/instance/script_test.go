@@ -110,9 +110,12 @@ type arguments struct {
 	By, To, Error, Of string
 	Status            api.Status
 	Broadcast         bool
-	Nodes             map[string]string
-	With              model.Variables
-	Remove            []string
+	// Undoes gives a child work to undo, and Code is the status of an answer.
+	Undoes bool
+	Code   int
+	Nodes  map[string]string
+	With   model.Variables
+	Remove []string
 }
 
 func (s *script) command(row string) ([]string, error) {
@@ -153,11 +156,17 @@ func (s *script) command(row string) ([]string, error) {
 		return append([]string{fmt.Sprint(len(appends), " more appends")}, s.describe(appends[len(appends)-1])...), nil
 	case "wait":
 		return s.wait(target)
-	case "complete", "fail":
-		job := s.graph.Node(target).Spec.(*graph.Service).Job
-		activate := instance.ActivateJob{Visit: s.visit(target), Type: job, LeaseHash: "x", For: time.Minute}
+	case "lease", "complete", "fail", "answer":
+		id := s.visit(target)
+		activate := instance.ActivateJob{Visit: id, LeaseHash: "x", For: time.Minute}
+		if v := s.state.JobVisit(id); v != nil && v.Job != nil {
+			activate.Type = v.Job.Type
+		}
 		if _, err := s.do(a.By, activate); err != nil {
 			return nil, err
+		}
+		if verb == "lease" {
+			return []string{activate.Type + " " + asJSON(s.state.JobVisit(id).Job.Inputs)}, nil
 		}
 	}
 	batch, err := s.do(a.By, s.commandFor(verb, target, a))
@@ -170,31 +179,39 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 	if v := s.state.Visit(lease.Visit); v != nil && v.Call != nil {
 		child.ID, child.Parent = v.Call.ChildID, &events.Parent{Visit: v.Visit}
 	}
+	if a.Undoes {
+		_ = child.Apply(&events.UndoKept{Number: 1}, s.now, a.By) // It is an instance's fact.
+	}
 	item := s.item(target, a)
 	origin := events.Origin{Starter: a.By, Variables: a.With, Binding: events.Binding{Version: 1}}
 	command, known := map[string]instance.Command{
-		"start":      instance.Create{Origin: origin, Choices: a.Choices},
-		"finish":     instance.Finish{Item: item, Finish: a.Finish},
-		"claim":      instance.Claim{Item: item},
-		"release":    instance.Release{Item: item},
-		"forward":    instance.Forward{Item: item, To: a.To},
-		"add-signer": instance.AddSigner{Item: item, User: a.To},
-		"hand-over":  instance.HandOver{Item: item, From: a.Of, To: a.To},
-		"return":     instance.Return{Item: item, To: a.To},
-		"complete":   instance.CompleteJob{Lease: lease, Variables: a.With},
-		"fail":       instance.FailJob{Lease: lease, Message: "the bank is down", Error: a.Error},
-		"message":    instance.Deliver{Name: target, Variables: a.With, Broadcast: a.Broadcast},
-		"confirm":    instance.ConfirmDelivery{Visit: lease.Visit},
-		"child":      instance.HearChild{Child: child},
-		"throw":      instance.CatchFromChild{Visit: lease.Visit, ChildID: child.ID, Code: a.Error},
-		"patch":      instance.Patch{Variables: a.With, Remove: a.Remove},
-		"continue":   instance.Continue{},
-		"migrate":    instance.Migrate{To: events.Binding{Version: 2}, Graph: s.next, Nodes: a.Nodes},
-		"cancel":     instance.Cancel{},
-		"suspend":    instance.Suspend{},
-		"resume":     instance.Resume{},
-		"remind":     instance.Remind{},
-		"retry":      instance.Retry{},
+		"start":        instance.Create{Origin: origin, Choices: a.Choices},
+		"finish":       instance.Finish{Item: item, Finish: a.Finish},
+		"claim":        instance.Claim{Item: item},
+		"release":      instance.Release{Item: item},
+		"forward":      instance.Forward{Item: item, To: a.To},
+		"add-signer":   instance.AddSigner{Item: item, User: a.To},
+		"hand-over":    instance.HandOver{Item: item, From: a.Of, To: a.To},
+		"return":       instance.Return{Item: item, To: a.To},
+		"complete":     instance.CompleteJob{Lease: lease, Variables: a.With},
+		"fail":         instance.FailJob{Lease: lease, Message: "the bank is down", Error: a.Error},
+		"message":      instance.Deliver{Name: target, Variables: a.With, Broadcast: a.Broadcast},
+		"confirm":      instance.ConfirmDelivery{Visit: lease.Visit},
+		"child":        instance.HearChild{Child: child},
+		"throw":        instance.CatchFromChild{Visit: lease.Visit, ChildID: child.ID, Code: a.Error},
+		"patch":        instance.Patch{Variables: a.With, Remove: a.Remove},
+		"continue":     instance.Continue{},
+		"migrate":      instance.Migrate{To: events.Binding{Version: 2}, Graph: s.next, Nodes: a.Nodes},
+		"cancel":       instance.Cancel{},
+		"suspend":      instance.Suspend{},
+		"resume":       instance.Resume{},
+		"answer":       instance.AnswerJob{Lease: lease, Response: instance.Response{Status: a.Code, Body: map[string]any(a.With)}},
+		"expect-undo":  instance.ExpectUndo{Visit: lease.Visit, ChildID: child.ID},
+		"child-undone": instance.HearUndone{ChildID: s.lastUndo().ChildID},
+		"skip-undo":    instance.SkipUndo{},
+		"delete":       instance.Delete{},
+		"remind":       instance.Remind{},
+		"retry":        instance.Retry{},
 	}[verb]
 	if !known {
 		s.t.Fatalf("there is no command %q", verb)
@@ -221,10 +238,19 @@ func (s *script) openItems() (rows []string) {
 	return rows
 }
 
+// visit finds what waits at a node, or else its job that was cut short. The node "undo" is the undo in hand.
 func (s *script) visit(node string) events.VisitID {
+	if node == "undo" {
+		return s.lastUndo().Visit
+	}
 	for _, v := range s.state.Visits {
 		if v.Node == node && (v.Job != nil || v.Call != nil || v.Delivery != nil) {
 			return v.Visit
+		}
+	}
+	for _, id := range s.cutShort() {
+		if s.state.JobVisit(id).Node == node {
+			return id
 		}
 	}
 	return 0
@@ -234,10 +260,14 @@ func (s *script) wait(text string) ([]string, error) {
 	duration, err := time.ParseDuration(text)
 	s.now = s.now.Add(duration)
 	var all []events.Event
+	var ids []events.VisitID
 	for _, v := range s.state.Visits {
+		ids = append(ids, v.Visit)
+	}
+	for _, id := range append(ids, s.cutShort()...) {
 		if err == nil {
 			var batch []events.Event
-			batch, err = s.do(instance.SystemActor, instance.FireTimer{Visit: v.Visit})
+			batch, err = s.do(instance.SystemActor, instance.FireTimer{Visit: id})
 			all = append(all, batch...)
 		}
 	}
@@ -249,7 +279,7 @@ var alwaysShown = []string{"IncidentRaised", "RunPaused"}
 
 var unshown = []string{
 	"visit", "visits", "item", "items", "tokens", "undone", "scope", "stage", "childId", "children", "versionId",
-	"model", "definitionId", "leaseHash", "steps", "from",
+	"model", "definitionId", "leaseHash", "steps", "from", "spans", "number",
 }
 
 func (s *script) describe(batch []events.Event) (rows []string) {
@@ -271,7 +301,11 @@ func (s *script) describe(batch []events.Event) (rows []string) {
 		rows = append(rows, strings.Join(row, " "))
 	}
 	shown := s.state.Present(s.graph, 0)
-	return append(rows, strings.TrimSpace(fmt.Sprintf("= %s %s", shown.Status, strings.Join(shown.Active, " "))))
+	standing := strings.TrimSpace(fmt.Sprintf("= %s %s", shown.Status, strings.Join(shown.Active, " ")))
+	if len(shown.Undoing) > 0 {
+		standing += ", undoing " + strings.Join(shown.Undoing, " ")
+	}
+	return append(rows, standing)
 }
 
 func asJSON[T any](value T) string {

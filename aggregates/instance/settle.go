@@ -17,14 +17,15 @@ import (
 func (d *decision) settle() {
 	d.continueRun()
 	for d.Phase == api.StatusRunning && !d.Suspended && !d.pauses && d.people.failure == nil {
-		if !d.moveToken() && !d.repeat() && !d.passOrJoin() && !d.closeScope() {
+		if !d.passUndoGate() && !d.moveToken() && !d.repeat() && !d.passOrJoin() && !d.closeScope() {
 			break
 		}
 		d.work += (len(d.Visits) + len(d.Tokens) + len(d.Items) + len(d.Incidents)) / entriesPerUnit
 		// Ending scopes and raising incidents enter no node, and count all the same.
 		d.pauses = d.pauses || d.size() > postponeBytes || d.work > pauseWork+maxStageWork
 	}
-	switch faulted := len(d.Incidents) > 0; {
+	d.undoNext()
+	switch faulted := len(d.Incidents) > 0 && !d.Ended(); {
 	case faulted && !d.Faulted:
 		d.record(&events.InstanceFaulted{})
 	case !faulted && d.Faulted:

@@ -93,6 +93,8 @@ func (s Sight) withoutDerived(fact events.Fact) events.Fact {
 		return edited(f, func(f *events.IncidentRaised) { f.Message = s.Message(f.Message) })
 	case *events.JobOffered:
 		return edited(f, func(f *events.JobOffered) { f.Inputs = nil })
+	case *events.UndoKept:
+		return edited(f, func(f *events.UndoKept) { f.Inputs, f.Failure = nil, s.Message(f.Failure) })
 	case *events.JobFailed:
 		return edited(f, func(f *events.JobFailed) { f.Message = s.Message(f.Message) })
 	case *events.MessageSent:

@@ -52,6 +52,7 @@ type State struct {
 	readPeople bool
 	// entered names the variables that people have set since the start.
 	entered []string
+	undo    *undoing
 	// remindedAt is when someone last asked for a reminder.
 	remindedAt time.Time
 	forms
@@ -85,6 +86,8 @@ type Visit struct {
 	task     *task
 	each     *each
 	reminder *events.ReminderSet
+	// awaitsUndo holds it up until work has been undone. childUndoes is set on a call below which some can be.
+	awaitsUndo, childUndoes bool
 	// passed is what a call gave its child, and report what came back.
 	passed model.Variables
 	report *events.ChildEnded
@@ -97,6 +100,12 @@ type Job struct {
 	// FreeAt is when it may be leased: after a back-off, or the end of the last lease.
 	FreeAt    time.Time
 	leaseHash string
+}
+
+func (j *Job) lease(f *events.JobActivated) { j.FreeAt, j.leaseHash = f.Until, f.LeaseHash }
+
+func (j *Job) fail(f *events.JobFailed) {
+	j.Failures, j.FreeAt, j.leaseHash = j.Failures+1, f.RetryAt, ""
 }
 
 // task is the progress of a task whose mode is not "any".
@@ -139,7 +148,7 @@ func (s *State) Fork() *State {
 	fork := *s
 	fork.past, fork.closed, fork.undone = slices.Clip(s.past), slices.Clip(s.closed), slices.Clip(s.undone)
 	fork.readers = events.People{UserIDs: slices.Clip(s.readers.UserIDs), GroupIDs: slices.Clip(s.readers.GroupIDs)}
-	fork.adjusted = slices.Clip(s.adjusted)
+	fork.adjusted, fork.undo = slices.Clip(s.adjusted), s.undo.fork()
 	return &fork
 }
 
@@ -169,7 +178,7 @@ func StatusOf(phase api.Status, suspended, faulted bool) api.Status {
 
 // Weight is roughly the memory that the state takes, in bytes, apart from variables.
 func (s *State) Weight() int {
-	return 1024 + 512*(cap(s.Visits)+cap(s.past)+cap(s.Items)+cap(s.closed)) + s.commentBytes
+	return 1024 + 512*(cap(s.Visits)+cap(s.past)+cap(s.Items)+cap(s.closed)) + s.commentBytes + s.undo.weight()
 }
 
 // Visit finds a live visit, or gives nil. The pointer is good until the next fact is applied.
@@ -192,7 +201,7 @@ func (s *State) visitIndex(id events.VisitID) (int, bool) {
 	return low, low < len(s.Visits) && s.Visits[low].Visit == id
 }
 
-// allVisits holds past and live visits; that with id n is at n-1.
+// allVisits holds past and live visits; that with id n is at n-1. An id that an undo took has an empty one.
 func (s *State) allVisits() []Visit {
 	all := make([]Visit, s.lastVisit)
 	for _, list := range [...][]Visit{s.past, s.Visits} {

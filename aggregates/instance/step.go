@@ -17,12 +17,17 @@ func (d *decision) act(id events.VisitID, node *graph.Node) error {
 	if err := d.beginStage(); err != nil {
 		return err
 	}
+	if d.undo != nil && node.Type != model.Compensate && d.awaitUndo(id, node) {
+		return nil
+	}
 	if node.Each != nil && !d.Visit(id).Run {
 		return d.beginEach(id, node.Each)
 	}
 	switch spec := node.Spec.(type) {
 	case *graph.Start, *graph.Gateway, *graph.Error, *graph.Escalation:
 		d.leave(id, "")
+	case *graph.Compensate:
+		d.beginCompensate(id, node, spec)
 	case *graph.End:
 		d.beginEnd(id, spec)
 	case *graph.Escalate:

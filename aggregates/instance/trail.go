@@ -25,10 +25,10 @@ func (s *State) TrailPage(g *graph.Graph, from, limit int) (page []api.Visit, mo
 
 func (s *State) trail(g *graph.Graph, from, limit, itemsLeft int) (page []api.Visit, more bool) {
 	visits := slices.DeleteFunc(s.allVisits(), func(v Visit) bool {
-		return v.Watch > 0 || v.each != nil && v.each.started > 0
+		return v.Visit == 0 || v.Watch > 0 || v.each != nil && v.each.started > 0
 	})
 	visits = visits[min(from, len(visits)):]
-	of, items := s.summary(), s.itemsByVisit()
+	of, items, undoneAt := s.summary(), s.itemsByVisit(), s.undoneAt()
 	var allowance Allowance
 	page = []api.Visit{}
 	for i := 0; i < min(len(visits), limit) && itemsLeft > 0; i++ {
@@ -48,7 +48,7 @@ func (s *State) trail(g *graph.Graph, from, limit, itemsLeft int) (page []api.Vi
 				shown.Outcome = returned
 			}
 		}
-		shown.Adjustments = s.adjustmentsAt(v.Visit)
+		shown.Adjustments, shown.UndoneAt = s.adjustmentsAt(v.Visit), Optional(undoneAt[v.Visit])
 		itemsLeft -= len(shown.WorkItems)
 		page = append(page, shown)
 	}

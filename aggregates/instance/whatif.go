@@ -18,7 +18,8 @@ import (
 // directory is asked only what the history does not say.
 func WhatIf(id string, history []events.Event, draft *graph.Graph, directory Directory) (*api.Divergence, error) {
 	r := rerun{was: New(id), now: New(id), draft: draft, people: recorded{Directory: directory}, history: history}
-	for len(r.history) > 0 {
+	// What follows its end, such as undoing, takes it nowhere else.
+	for len(r.history) > 0 && !r.was.Ended() {
 		n := slices.IndexFunc(r.history, func(e events.Event) bool { return e.Last }) + 1
 		batch := r.history[:cmp.Or(n, len(r.history))]
 		r.history = r.history[len(batch):]
@@ -65,6 +66,9 @@ func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 		return nil, nil
 	}
 	if err := r.runToWait(env); err != nil {
+		return nil, err
+	}
+	if err := r.skipExtraUndoing(env); err != nil {
 		return nil, err
 	}
 

@@ -125,6 +125,12 @@ func (c replay) onVisit(d *decision, fact events.Fact) error {
 	if !ok {
 		return nil
 	}
+	if c.was.IsUndo(stepped.Where().Visit) {
+		return c.onUndo(d, fact)
+	}
+	if late := c.was.lateJob(stepped.Where().Visit); late != nil {
+		return c.onLateJob(d, late, fact)
+	}
 	v := c.twinVisit(stepped.Where().Visit)
 	if v == nil {
 		return nil
@@ -134,25 +140,23 @@ func (c replay) onVisit(d *decision, fact events.Fact) error {
 		if !v.Due.IsZero() && (!c.isDeadline(v) || !v.Due.After(d.Now)) {
 			d.fireTimer(v.Visit)
 		}
-	case *events.JobCompleted:
-		if v.Job != nil {
-			return d.completeJob(v.Visit, f.Variables)
+	case *events.JobActivated:
+		// A lease matters only if the job is cut short, and can be undone.
+		if v.Job != nil && d.node(v.Visit).Undo() != nil {
+			d.record(edited(f, func(f *events.JobActivated) { f.Step = v.Step }))
 		}
-	case *events.JobFailed:
-		_, isRequest := graph.ConnectionOf(f.Type)
-		switch {
-		case v.Job == nil:
-		case isRequest && f.Error == "" && f.RetryAt.IsZero():
-			d.giveUpRequest(v.Visit, f.Message)
-		default:
-			d.failJob(v.Visit, f.Message, f.Error)
+	case *events.JobCompleted, *events.JobFailed:
+		return c.onJob(d, v, f)
+	case *events.UndoExpected:
+		if v.Call != nil {
+			return ExpectUndo{Visit: v.Visit, ChildID: v.Call.ChildID}.decide(d)
 		}
 	case *events.DeliveryConfirmed:
 		return ConfirmDelivery{Visit: v.Visit}.decide(d)
 	case *events.ChildEnded:
 		if ended := *f; v.Call != nil {
 			ended.Step = v.Step
-			return d.hearChild(&ended, Provenance{})
+			return d.hearChild(&ended, Provenance{}, c.keptChildUndo())
 		}
 	case *events.ChildThrew:
 		if v.Call != nil {
@@ -160,7 +164,26 @@ func (c replay) onVisit(d *decision, fact events.Fact) error {
 		}
 	case *events.CallFailed:
 		if v.Call != nil {
-			d.failCall(v.Visit, f.Message)
+			d.loseChild(v.Visit, f.Message, c.keptChildUndo())
+		}
+	}
+	return nil
+}
+
+// onJob repeats a worker's report.
+func (c replay) onJob(d *decision, v *Visit, fact events.Fact) error {
+	if v.Job == nil {
+		return nil
+	}
+	switch f := fact.(type) {
+	case *events.JobCompleted:
+		return d.completeJob(v.Visit, f.Variables)
+	case *events.JobFailed:
+		_, isRequest := graph.ConnectionOf(f.Type)
+		if isRequest && f.Error == "" && f.RetryAt.IsZero() {
+			d.giveUpRequest(v.Visit, f.Message)
+		} else {
+			d.failJob(v.Visit, f.Message, f.Error)
 		}
 	}
 	return nil

@@ -110,6 +110,26 @@ func (w *world) runOn() (appends [][]events.Event) {
 	return appends
 }
 
+// lastUndo is the undo that began last, or an empty one.
+func (w *world) lastUndo() events.UndoBegan {
+	for _, e := range slices.Backward(w.history) {
+		if began, begins := e.Fact.(*events.UndoBegan); begins {
+			return *began
+		}
+	}
+	return events.UndoBegan{}
+}
+
+// cutShort lists the jobs that were cut short, and whose workers may still report.
+func (w *world) cutShort() (ids []events.VisitID) {
+	for _, e := range w.history {
+		if cut, cuts := e.Fact.(*events.WorkCutShort); cuts {
+			ids = append(ids, cut.Visits...)
+		}
+	}
+	return slices.DeleteFunc(ids, func(id events.VisitID) bool { return !w.state.IsCutShort(id) })
+}
+
 func fromYAML[T any](t testing.TB, text string, into *T) {
 	t.Helper()
 	var tree map[string]any

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -29,6 +30,7 @@ func (c *cli) instances() *cobra.Command {
 			(*client.Client).SuspendInstance),
 		c.instanceCommand("resume ID", "Undo a suspension", (*client.Client).ResumeInstance),
 		c.instanceCommand("retry ID", "Try again each step that has an incident", (*client.Client).RetryInstance),
+		c.instanceCommand("skip-undo ID", "Give up the undo that has an incident", (*client.Client).SkipUndo),
 		c.instanceCommand("remind ID", "Nudge those whom an instance waits for", (*client.Client).RemindInstance),
 		c.deleteInstance(), c.exportInstances(), c.listTrail(), c.previewStart(), c.showRoute(), c.addComment(),
 		c.listComments(),
@@ -100,6 +102,7 @@ func (c *cli) printInstance(i api.Instance) {
 	c.facts("Instance", i.ID, "Name", i.Name, "Definition", fmt.Sprintf("%s version %d", i.DefinitionID, i.Version),
 		"Status", string(i.Status), "Starter", i.Starter, "Business key", i.BusinessKey, "Parent", i.ParentID,
 		"Started", localTimeOf(i.StartedAt), "Ended", localTimeOf(i.EndedAt), "Waits at", commas(i.Active),
+		"Undoing", commas(i.Undoing),
 		"Waits for", when(len(i.WorkItems) == 0, waitingOf(i.WaitingFor)),
 		"Variables", when(len(i.Variables) > 0, compactJSON(i.Variables)), "Outputs",
 		when(len(i.Outputs) > 0, compactJSON(i.Outputs)))
@@ -237,7 +240,8 @@ func (c *cli) listTrail() *cobra.Command {
 			}
 		}
 		return []string{
-			visit.Node, visit.Name, localTime(visit.EnteredAt), localTimeOf(visit.LeftAt), string(visit.Outcome), commas(people),
+			visit.Node, visit.Name, localTime(visit.EnteredAt), localTimeOf(visit.LeftAt),
+			cmp.Or(when(visit.UndoneAt != nil, "undone"), string(visit.Outcome)), commas(people),
 		}
 	}}
 	return listCommand(c, "trail ID", "List each visit to a node", cols,

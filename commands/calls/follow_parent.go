@@ -71,7 +71,7 @@ func (h Handler) nextStep(ctx context.Context, childID string) (instance.Command
 	case child.Ended() || child.Parent.Detached:
 		return nil, nil
 	case parent.Waiting(child.Parent.Visit, childID) == nil:
-		return instance.Cancel{Comment: "the call that started it is over"}, nil
+		return instance.CancelForCaller, nil
 	case parent.Suspended && !child.Suspended:
 		return instance.Suspend{}, nil
 	case parent.Suspended || !child.Suspended:

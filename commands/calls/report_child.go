@@ -16,5 +16,14 @@ func (h Handler) ReportChild(ctx context.Context, parentID, childID string) erro
 	if err != nil {
 		return err
 	}
-	return h.Executor.ExecuteIfExists(ctx, parentID, instance.HearChild{Child: child, Graph: g})
+	err = h.Executor.ExecuteIfExists(ctx, parentID, instance.HearChild{Child: child, Graph: g})
+	switch {
+	case err != nil:
+		return err
+	case child.Deleted:
+		return h.UndoChild(ctx, parentID, childID)
+	case child.HasUndo():
+		return h.undoIfAbandoned(ctx, child)
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package calls
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"time"
 
@@ -32,6 +33,13 @@ func (h Handler) StartChild(ctx context.Context, parentID string, call *events.C
 		if err := checkRecursion(chain, call.DefinitionID); err != nil {
 			return nil, nil, err
 		}
+		callee, err := h.Store.Graph(ctx, h.Caller.Tenant, version.Model)
+		if err != nil {
+			return nil, nil, err
+		}
+		if callee.Undoes() && len(unexpectedUndo(chain, call)) > 0 {
+			return nil, nil, errUndoUnexpected
+		}
 		if err := h.Budget.Spend(ctx, h.Store, h.Caller, parent); err != nil {
 			return nil, nil, err
 		}
@@ -44,6 +52,11 @@ func (h Handler) StartChild(ctx context.Context, parentID string, call *events.C
 	}
 	_, err = h.Executor.Change(ctx, repository.Change[*instance.State]{ID: call.ChildID, Decide: decide})
 	switch {
+	case errors.Is(err, errUndoUnexpected):
+		if err := h.expectUndo(ctx, unexpectedUndo(chain, call)); err != nil {
+			return err
+		}
+		return h.StartChild(ctx, parentID, call)
 	case repository.IsRefusal(err):
 		fail := instance.FailCall{Visit: call.Visit, ChildID: call.ChildID, Message: "the call cannot start: " + err.Error()}
 		return h.Executor.ExecuteIfExists(ctx, parentID, fail)

@@ -86,6 +86,12 @@ func (e Executor) Decide(
 	if err != nil {
 		return nil, nil, err
 	}
+	if _, leases := command.(instance.ActivateJob); leases && g.Undoes() {
+		abandoned, err := e.isAbandoned(ctx, state)
+		if abandoned || err != nil {
+			return nil, state, err
+		}
+	}
 	env := e.Environment.Env(ctx, g, now)
 	if !e.Caller.ReadsAll() {
 		env.Caller.Viewer, err = e.Gate.IsViewer(ctx, state.DefinitionID)
@@ -94,6 +100,16 @@ func (e Executor) Decide(
 		}
 	}
 	return e.decideAndAttach(ctx, state, command, env)
+}
+
+// isAbandoned reports whether a child is about to be cancelled, since its call is over. It must do no more undoable
+// work: if it started only just now, its caller has found nothing to wait for, and is undoing older work already.
+func (e Executor) isAbandoned(ctx context.Context, state *instance.State) (bool, error) {
+	if state.Parent == nil || state.Parent.Detached || state.Ended() {
+		return false, nil
+	}
+	parent, err := e.Store.Instances.State(ctx, e.Caller, state.Parent.InstanceID)
+	return err == nil && parent.Waiting(state.Parent.Visit, state.ID) == nil, err
 }
 
 // checkExists refuses an instance that does not exist, or that a delete has yet to reach: that of its version, or

@@ -58,6 +58,7 @@ type (
 	Resume       struct{}
 	Retry        struct{}
 	Remind       struct{}
+	SkipUndo     struct{}
 	Delete       struct{}
 	SetVariables struct {
 		Variables model.Variables `json:"Variables"`
@@ -125,6 +126,7 @@ func (Suspend) storedName() string         { return "Suspend" }
 func (Resume) storedName() string          { return "Resume" }
 func (Retry) storedName() string           { return "Retry" }
 func (Remind) storedName() string          { return "Remind" }
+func (SkipUndo) storedName() string        { return "SkipUndo" }
 func (Delete) storedName() string          { return "Delete" }
 func (SetVariables) storedName() string    { return "Patch" }
 func (RemoveVariables) storedName() string { return "RemoveVariables" }

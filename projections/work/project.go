@@ -1,5 +1,5 @@
 // Package work is the read model of what is live: unfinished instances, and the timers, jobs and messages that they
-// wait for. An instance leaves it when it ends.
+// wait for. An instance leaves it when it has ended, and has nothing left to undo.
 package work
 
 import (
@@ -62,6 +62,12 @@ func (w *writer) project(e *events.Event) (err error) {
 		return err
 	}
 	switch f := e.Fact.(type) {
+	case *events.UndoOwed:
+		if w.row == nil {
+			tenant, _, id := e.Stream.Parts()
+			w.row = &instanceRow{Tenant: tenant, ID: id, Ended: true}
+			w.Put(instanceKey(tenant, id), w.row)
+		}
 	case *events.WorkParked:
 		return parkTimer(w.Transaction, e.Stream.Tenant(), f.Due, true)
 	case *events.ParkedWorkDone:
@@ -94,10 +100,22 @@ func (w *writer) apply(e *events.Event) {
 		row.BusinessKey = f.BusinessKey
 	case *events.InstanceMigrated:
 		row.Version = f.Version
-	case *events.InstanceCompleted, *events.InstanceRejected, *events.InstanceCancelled, *events.InstanceDeleted:
-		w.Put(instanceKey(row.Tenant, row.ID), nil)
-		w.row = nil
+	case *events.InstanceCompleted, *events.InstanceRejected, *events.InstanceCancelled:
+		row.Ended, row.Suspended = true, false
+	case *events.InstanceDeleted:
+		row.Ended, row.Undoing = true, false
+	case *events.WorkCutShort:
+		row.Undoing = true
+		row.cutShort(f.Visits)
+	case *events.UndoOwed:
+		row.Undoing = true
+	case *events.UndoFinished:
+		row.Undoing = false
 	default:
 		row.applyWait(e)
+	}
+	if row.Ended && !row.Undoing {
+		w.Put(instanceKey(row.Tenant, row.ID), nil)
+		w.row = nil
 	}
 }

@@ -30,12 +30,17 @@ type instanceRow struct {
 	BusinessKey  string          `json:"key,omitempty"`
 	Suspended    bool            `json:"suspended,omitempty"`
 	Waits        []wait          `json:"waits,omitempty"`
+	// Undoing keeps the row of an instance that has Ended, for its waits alone.
+	Undoing bool `json:"undoing,omitempty"`
+	Ended   bool `json:"ended,omitempty"`
 }
 
 func (i *instanceRow) Entries(add func(string)) {
 	suffix := sorted.Number(i.Order) + i.ID
-	add(byDefinition.Entry(sorted.Number(i.Version)+i.ID, i.Tenant, i.DefinitionID))
-	if i.BusinessKey != "" {
+	if !i.Ended {
+		add(byDefinition.Entry(sorted.Number(i.Version)+i.ID, i.Tenant, i.DefinitionID))
+	}
+	if !i.Ended && i.BusinessKey != "" {
 		add(byKey.Entry(suffix, i.Tenant, i.BusinessKey))
 	}
 	for _, w := range i.Waits {

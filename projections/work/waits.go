@@ -22,6 +22,8 @@ type wait struct {
 	Parked bool `json:"parked,omitempty"`
 	// Reminder marks a task's second timer, which outlasts its deadline.
 	Reminder bool `json:"reminder,omitempty"`
+	// CutShort marks the end of a lease that outlasts its visit.
+	CutShort bool `json:"cutShort,omitempty"`
 }
 
 func (i *instanceRow) applyWait(e *events.Event) {
@@ -45,12 +47,22 @@ func (i *instanceRow) applyWait(e *events.Event) {
 	case *events.MessageReceived:
 		i.endWaits(f.Visits...)
 	case *events.NodesCancelled:
-		i.endWaits(f.Visits...)
-	case *events.NodeLeft, *events.TimerFired, *events.JobCompleted, *events.KeptMessageUsed:
+		i.Waits = slices.DeleteFunc(i.Waits,
+			func(w wait) bool { _, over := slices.BinarySearch(f.Visits, w.Visit); return over && !w.CutShort })
+	case *events.NodeLeft, *events.TimerFired, *events.JobCompleted, *events.KeptMessageUsed, *events.JobLapsed:
 		i.endWaits(f.(events.Stepped).Where().Visit)
 	case *events.DeadlinePassed, *events.IncidentRaised:
 		visit := f.(events.Stepped).Where().Visit
 		i.Waits = slices.DeleteFunc(i.Waits, func(w wait) bool { return w.Visit == visit && !w.Reminder })
+	}
+}
+
+// cutShort turns leased jobs into timers for the ends of their leases. The visits are in ascending order.
+func (i *instanceRow) cutShort(visits []events.VisitID) {
+	for at, w := range i.Waits {
+		if _, named := slices.BinarySearch(visits, w.Visit); named && w.In == jobs {
+			i.Waits[at] = wait{Visit: w.Visit, In: timers, At: w.At, CutShort: true}
+		}
 	}
 }
 

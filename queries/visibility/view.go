@@ -140,7 +140,7 @@ func (v View) Needs(ctx context.Context, finish instance.Finish, source environm
 // Job is what a worker learns of the job that it has leased: its inputs, and nothing else of the instance.
 func (v View) Job(visit events.VisitID) api.Job {
 	state := v.found.State
-	at := state.Visit(visit)
+	at := state.JobVisit(visit)
 	return api.Job{
 		ID: instance.PartID(state.ID, visit), InstanceID: state.ID, Node: at.Node, LeaseEnds: at.Job.FreeAt,
 		Inputs: values.Clone(at.Job.Inputs), Attempt: at.Job.Failures + 1,

@@ -42,6 +42,10 @@ func (s *Signals) Observe(batch []events.Event) {
 			s.Jobs(e.Stream.Tenant(), f.Type).Notify()
 		case *events.InstanceResumed:
 			s.Jobs(e.Stream.Tenant(), "").Notify()
+		case *events.UndoOwed:
+			if f.Cause == events.UndoForEnd { // It lifts a suspension, which may have held an undo's job.
+				s.Jobs(e.Stream.Tenant(), "").Notify()
+			}
 		}
 		if !e.Last {
 			continue

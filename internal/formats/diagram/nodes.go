@@ -25,6 +25,7 @@ var (
 		model.Send:       "M-7 -1L6 -6L2 7L-1 1ZM-1 1L6 -6",
 		model.Error:      "M2 -7L-5 1H0L-2 7L5 -1H0Z",
 		model.Escalate:   "M0 6V-6M-5 -1L0 -6L5 -1",
+		model.Compensate: "M-1 -5V5L-7 0ZM6 -5V5L0 0Z",
 		model.Escalation: "M0 -7L5 6L0 2L-5 6Z",
 	}
 	gateIcons = map[model.Gate]string{

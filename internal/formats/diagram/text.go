@@ -97,6 +97,8 @@ func caption(n *graph.Node) string {
 		return spec.Code
 	case *graph.Escalation:
 		return spec.Code
+	case *graph.Compensate:
+		return strings.TrimSpace("undo " + spec.Target)
 	case *graph.End:
 		return cmp.Or(spec.Error, string(spec.Outcome))
 	}

@@ -43,3 +43,9 @@ func Activity(nodes ...model.Node) model.Model {
 func DraftOf(id string, m model.Model, publish bool) api.SaveDraft {
 	return api.SaveDraft{File: api.File{Source: Must(json.Marshal(m))}, DefinitionID: id, Publish: publish}
 }
+
+// Undoable is a service whose job has the type "do". That of its undo has the type "undo", and gets the variable ref.
+func Undoable(id string) model.Node {
+	undo := &model.Undo{Job: "undo", Inputs: map[string]model.Expression{"ref": "ref"}}
+	return model.Node{ID: id, Type: model.Service, Job: "do", Undo: undo}
+}

@@ -70,6 +70,29 @@ func (n Node) Settled(id string) api.Instance {
 	return Must(n.Instance(n.T.Context(), id))
 }
 
+// Lease takes the oldest job of a type for a minute, once all that follows from earlier commands has happened.
+func (n Node) Lease(jobType string) api.Job {
+	n.T.Helper()
+	OK(n.T, n.Settle(n.T.Context()))
+	jobs := Must(n.ActivateJobs(n.T.Context(), api.ActivateJobs{Type: jobType, Lease: "1m"}))
+	if len(jobs) == 0 {
+		n.T.Fatalf("no job of the type %q is offered", jobType)
+	}
+	return jobs[0]
+}
+
+// DoJob leases a job, and completes it with the variable ref if one is given.
+func (n Node) DoJob(jobType, ref string) api.Job {
+	n.T.Helper()
+	job := n.Lease(jobType)
+	result := api.CompleteJob{Lease: job.Lease}
+	if ref != "" {
+		result.Variables = model.Variables{"ref": ref}
+	}
+	Must(n.CompleteJob(n.T.Context(), job.ID, result))
+	return job
+}
+
 // List gives all instances that a query matches.
 func (n Node) List(query api.InstanceQuery) []api.Instance {
 	return Must(paging.All(func(part api.Paging) (api.Page[api.Instance], error) {

@@ -21,6 +21,8 @@ func instanceRoutes() []*route {
 			api.Service.ResumeInstance).repeatable(),
 		withID("POST /v1/instances/{id}/retry", "retryInstance", "Try again each step that has an incident",
 			api.Service.RetryInstance).repeatable(),
+		withID("POST /v1/instances/{id}/skip-undo", "skipUndo", "Give up the undo that has an incident",
+			api.Service.SkipUndo).repeatable(),
 		withID("POST /v1/instances/{id}/remind", "remindInstance", "Nudge those whom it waits for, once an hour at most",
 			api.Service.RemindInstance).repeatable(),
 		command("PATCH /v1/instances/{id}/variables", "setVariables", "Replace the variables given",

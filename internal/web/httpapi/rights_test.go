@@ -100,6 +100,7 @@ var rights = map[string]right{
 		path: "RUN", allowed: admins, prepare: []string{"POST /v1/instances/RUN/suspend"},
 	},
 	"POST /v1/instances/{id}/retry":            {path: "RUN", allowed: admins},
+	"POST /v1/instances/{id}/skip-undo":        {path: "UNDOING", allowed: admins},
 	"PATCH /v1/instances/{id}/variables":       {path: "RUN", body: `{"n":1}`, allowed: admins},
 	"POST /v1/instances/{id}/variables/remove": {path: "RUN", body: `{"names":["n"]}`, allowed: admins},
 	"POST /v1/instances/{id}/migrate":          {path: "RUN", body: `{"version":1}`, allowed: admins},
@@ -324,6 +325,8 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 	switch {
 	case strings.Contains(text, "UPLOAD"):
 		ids = append(ids, o.newFile(t, id)...)
+	case strings.Contains(text, "UNDOING"):
+		ids = append(ids, "UNDOING", o.newStoppedUndo(t, id))
 	case strings.Contains(text, "PENDING"):
 		ids = append(ids, "PENDING",
 			must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id, Start: new(false)}))(t).ID)
