@@ -38,10 +38,12 @@ var kills = flag.Int("kills", 4, "how often the embedded server is killed under 
 const serverVariable, rootToken = "FLOWLEDGER_TEST_SERVE", "root-token"
 
 func TestMain(m *testing.M) {
-	if settings := strings.Split(os.Getenv(serverVariable), "|"); len(settings) == 3 {
-		serveUntilOrphaned(
-			engine.Config{Data: settings[0], Log: settings[1], Views: settings[2], AdminToken: rootToken, Logger: Quiet},
-		)
+	if settings := strings.Split(os.Getenv(serverVariable), "|"); len(settings) == 4 {
+		lease := Must(time.ParseDuration(settings[3]))
+		serveUntilOrphaned(engine.Config{
+			Data: settings[0], Log: settings[1], Views: settings[2], AdminToken: rootToken, Logger: Quiet,
+			Outbound: Loopback, SecretKey: secretKey, OutboxLease: lease,
+		})
 	}
 	// After a refused connection, go-redis sleeps for a second before it notices that its pool is closed.
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("github.com/redis/go-redis/v9/internal/pool.(*ConnPool).tryDial"))
@@ -74,7 +76,7 @@ func spawn(t *testing.T, config engine.Config) *process {
 func (p *process) start() {
 	p.command = exec.Command(Must(os.Executable()))
 	p.command.Env, p.command.Stderr = append(os.Environ(),
-		serverVariable+"="+p.config.Data+"|"+p.config.Log+"|"+p.config.Views), os.Stderr
+		serverVariable+"="+p.config.Data+"|"+p.config.Log+"|"+p.config.Views+"|"+p.config.OutboxLease.String()), os.Stderr
 	Must(p.command.StdinPipe())
 	output := Must(p.command.StdoutPipe())
 	OK(p.t, p.command.Start())

@@ -159,6 +159,15 @@ var routes = map[string]func(*visit) error{
 	"POST /connections/{id}/test":   (*visit).testConnection,
 	"POST /connections/{id}/delete": (*visit).deleteConnection,
 
+	"GET /webhooks":              (*visit).showWebhooks,
+	"GET /new-webhook":           (*visit).showWebhookForm,
+	"POST /new-webhook":          (*visit).saveWebhook,
+	"GET /webhooks/{id}":         (*visit).showWebhook,
+	"POST /webhooks/{id}":        (*visit).actOnWebhook,
+	"GET /webhooks/{id}/edit":    (*visit).showWebhookForm,
+	"POST /webhooks/{id}/edit":   (*visit).saveWebhook,
+	"POST /webhooks/{id}/delete": (*visit).deleteWebhook,
+
 	"GET /instances":                (*visit).showInstances,
 	"GET /instances/{id}":           (*visit).showInstance,
 	"POST /instances/{id}":          (*visit).actOnInstance,
