@@ -76,7 +76,7 @@ func (d *delivery) attempted(err error, now time.Time) api.DeliveryStatus {
 	}
 	d.Pause = min(max(2*d.Pause, firstPause), longestPause)
 	// Those that failed together do not all come back together.
-	d.NextAt = now.Add(min(d.Pause+rand.N(d.Pause/5), giveUpAt.Sub(now)))
+	d.NextAt = now.Add(min(d.Pause+rand.N(d.Pause/5).Truncate(time.Millisecond), giveUpAt.Sub(now)))
 	return api.DeliveryPending
 }
 

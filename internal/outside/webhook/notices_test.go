@@ -74,11 +74,11 @@ func TestEachThingThatHappensHasItsNotice(t *testing.T) {
 	}
 
 	n.Deploy("bad", Chain(model.Node{ID: "a", Type: model.Task, Candidate: model.Rules{{Expression: "1 + nothing"}}}))
-	Equal(t, hook.Await(13)[12].Data, api.NoticeData{DefinitionID: "bad", Version: 1, Actor: "root"})
+	Equal(t, hook.Await(13)[12].Data, api.NoticeData{DefinitionID: "bad", Version: 1, Actor: "admin"})
 	OK(t, n.DeleteInstance(ctx, "r"))
 	OK(t, n.DeleteInstance(ctx, n.Begin("bad").ID))
 	Equal(t, Pluck(hook.Await(16)[13:], summary), []string{
-		"instance.started running by:root", "incident.raised a faulted by:root", "instance.ended deleted by:root",
+		"instance.started running by:admin", "incident.raised a faulted by:admin", "instance.ended deleted by:admin",
 	})
 	AwaitWebhook(t, n, "all", Exactly(16, api.DeliveryDelivered))
 }
