@@ -63,6 +63,7 @@ func (v *visit) menu() *menu {
 	}
 	if v.is(api.RoleAdmin) {
 		m.Groups = append(m.Groups, menuGroup{v.t("Other systems"), []menuEntry{
+			entry("/webhooks", "bell", v.t("Webhooks")),
 			entry("/connections", "plug", v.t("Connections")),
 		}})
 	}

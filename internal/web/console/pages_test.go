@@ -85,6 +85,7 @@ func TestEveryPage(t *testing.T) {
 	}
 	t.Parallel()
 	o, password, pages := tour(t)
+	o.tourOfWebhooks(pages)
 	o.tourOfRules(pages)
 	o.tourOfConnections(pages)
 
