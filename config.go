@@ -43,6 +43,8 @@ type Config struct {
 	// SecretKey, any text of 32 characters or more, seals the secrets of webhooks and connections. All nodes need the
 	// same. Empty means one that is kept in Data beside the embedded log; beside a shared log, no secret can be saved.
 	SecretKey string
+	// Mail tells people of what waits for them, and of what has become of their requests.
+	Mail Mail
 	// Logger defaults to [slog.Default].
 	Logger *slog.Logger
 	// Clock defaults to the system's.
@@ -69,6 +71,16 @@ type SingleSignOn struct {
 	GroupsClaim string
 	// Tenant is the one that people sign in to. Empty means "default".
 	Tenant string
+}
+
+// Mail says how mail is sent. Without SMTP none is; with it, all three are needed.
+type Mail struct {
+	// SMTP is smtp://USER:PASSWORD@HOST:PORT, or smtps:// for TLS from the start. TLS is required except on loopback.
+	SMTP string
+	// From is an address, or "Name <address>".
+	From string
+	// PublicURL is where people reach [Engine.Handler]. Links lead there.
+	PublicURL string
 }
 
 // Clock tells the time of events, timers, leases and sign-ins.

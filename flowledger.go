@@ -15,6 +15,7 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/flow"
 	"github.com/flowledger/flowledger/internal/engine"
+	"github.com/flowledger/flowledger/internal/outside/mail"
 )
 
 // Engine is one running node. It is safe for concurrent use.
@@ -29,7 +30,7 @@ func Open(config Config) (*Engine, error) {
 		CacheMiB: config.CacheMiB, Logger: config.Logger, Clock: config.Clock, TrustedProxies: config.TrustedProxies,
 		Definitions: config.Definitions, Validators: config.Validators, Materializers: config.Materializers,
 		KnownUsers: config.KnownUsers, SingleSignOn: sso.Config(config.SingleSignOn),
-		Outbound: config.Outbound, SecretKey: config.SecretKey,
+		Outbound: config.Outbound, SecretKey: config.SecretKey, Mail: mail.Config(config.Mail),
 	})
 	if err != nil {
 		return nil, err

@@ -80,6 +80,8 @@ type User struct {
 	Department string   `json:"department,omitempty"`
 	// Attributes are the company's own facts about the user, such as a grade or a cost centre.
 	Attributes model.Variables `json:"attributes"`
+	// Mail is false for a user who has opted out of mail. Only they can change it.
+	Mail bool `json:"mail"`
 	// Successor was handed the user's work, and stands for them while they are disabled.
 	Successor string `json:"successor,omitempty"`
 	// SingleSignOn means that the user is tied to an account at the identity provider.
@@ -145,6 +147,8 @@ type PatchUser struct {
 type PatchMe struct {
 	// Locale is a language tag. Empty leaves the language to the browser.
 	Locale *string `json:"locale,omitempty"`
+	// Mail, if false, opts out of all mail.
+	Mail *bool `json:"mail,omitempty"`
 }
 
 // PasswordChange replaces one's own password. The new one has at least 8 characters.

@@ -22,6 +22,7 @@ type Service interface {
 	people
 	organisation
 	connections
+	mail
 	audit
 	parked
 	webhooks

@@ -16,6 +16,7 @@ import (
 	"github.com/flowledger/flowledger/commands/files"
 	"github.com/flowledger/flowledger/commands/instances"
 	"github.com/flowledger/flowledger/commands/jobs"
+	"github.com/flowledger/flowledger/commands/mail"
 	"github.com/flowledger/flowledger/commands/messages"
 	"github.com/flowledger/flowledger/commands/operations"
 	"github.com/flowledger/flowledger/commands/organisation"
@@ -48,6 +49,8 @@ type Areas struct {
 	Redo operations.Redo
 	// ReadDecisionTable is an adapter, which the core may not import.
 	ReadDecisionTable values.ReadSheet
+	// TryMail is an adapter too, and nil if the node sends no mail.
+	TryMail mail.Try
 	// TryWebhook is an adapter too.
 	TryWebhook webhooks.Try
 
@@ -145,6 +148,11 @@ func (a *Areas) Webhooks(caller *access.Caller) webhooks.Handler {
 // Connections changes connections, and makes requests through them.
 func (a *Areas) Connections(caller *access.Caller) connections.Handler {
 	return connections.Handler{Caller: caller, Store: a.Store, Counts: &a.Requests}
+}
+
+// Mail tests mail, and has it sent again.
+func (a *Areas) Mail(caller *access.Caller) mail.Handler {
+	return mail.Handler{Caller: caller, Store: a.Store, Try: a.TryMail}
 }
 
 // Files stores and removes uploads.

@@ -9,6 +9,7 @@ import (
 var directoryFacts = []factType{
 	of[UserSaved](), of[PasswordSet](), of[SignInsEnded]().since(2), of[TokenIssued](), of[TokenRevoked](),
 	of[ProfileSaved]().since(2), of[SuccessorNamed]().since(2), of[SignInKept]().since(2),
+	of[MailChosen]().since(2),
 	of[IdentityLinked]().since(2), of[UserProvisioned]().since(2), of[TokenExpirySet]().since(2),
 	of[DepartmentSaved]().since(2), of[DepartmentDeleted]().since(2),
 	of[GroupSaved]().since(2), of[GroupDeleted]().since(2),
@@ -32,6 +33,11 @@ type ProfileSaved struct {
 	Locale     string          `json:"locale,omitempty"`
 	Department string          `json:"department,omitempty"`
 	Attributes model.Variables `json:"attributes,omitempty"`
+}
+
+// MailChosen says whether a user wants mail. Until they say, they do.
+type MailChosen struct {
+	Mail bool `json:"mail"`
 }
 
 // SuccessorNamed says who stands for a user while they are disabled.
@@ -123,6 +129,7 @@ func (*SignInsEnded) EventType() string      { return "SignInsEnded" }
 func (*TokenIssued) EventType() string       { return "TokenIssued" }
 func (*TokenRevoked) EventType() string      { return "TokenRevoked" }
 func (*ProfileSaved) EventType() string      { return "ProfileSaved" }
+func (*MailChosen) EventType() string        { return "MailChosen" }
 func (*SuccessorNamed) EventType() string    { return "SuccessorNamed" }
 func (*IdentityLinked) EventType() string    { return "IdentityLinked" }
 func (*UserProvisioned) EventType() string   { return "UserProvisioned" }

@@ -6,6 +6,7 @@ package queries
 
 import (
 	"github.com/flowledger/flowledger/internal/core/access"
+	"github.com/flowledger/flowledger/internal/core/outbox"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
 	"github.com/flowledger/flowledger/queries/audit"
@@ -15,6 +16,7 @@ import (
 	"github.com/flowledger/flowledger/queries/files"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
+	"github.com/flowledger/flowledger/queries/mail"
 	"github.com/flowledger/flowledger/queries/organisation"
 	"github.com/flowledger/flowledger/queries/packages"
 	"github.com/flowledger/flowledger/queries/people"
@@ -34,6 +36,8 @@ type Areas struct {
 	Draw     visibility.Draw
 	Auditor  audit.Auditor
 	NewSheet reports.NewSheet
+	// MailIsOn means that this node has a mail server.
+	MailIsOn bool
 }
 
 // Gate decides what the caller sees of instances.
@@ -94,6 +98,11 @@ func (a *Areas) Webhooks(caller *access.Caller) webhooks.Handler {
 // Connections reads connections.
 func (a *Areas) Connections(caller *access.Caller) connections.Handler {
 	return connections.Handler{Caller: caller, Store: a.Store, Views: a.Views}
+}
+
+// Mail reads how mail is doing.
+func (a *Areas) Mail(caller *access.Caller) mail.Handler {
+	return mail.Handler{Caller: caller, Outbox: outbox.Records{Store: a.Store}, On: a.MailIsOn}
 }
 
 // Files reads uploaded files.

@@ -79,6 +79,7 @@ func recordEverything(n Node, clock stoppedClock) {
 	recordFiles(n, clock)
 	recordConnections(n)
 	Must(n.PutUser(ctx, "ana", api.PutUser{Password: "sample password", Groups: []string{"hr"}}))
+	Must(n.As("", "ana").PatchMe(ctx, api.PatchMe{Mail: new(false)}))
 	Must(n.PutUser(ctx, "ana", api.PutUser{Disabled: true}))
 	Must(n.PutUser(ctx, "ana", api.PutUser{Groups: []string{"hr"}}))
 	OK(n.T, n.RevokeToken(ctx, Must(n.CreateToken(ctx, api.CreateToken{User: "ana"})).ID))

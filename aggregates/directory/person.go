@@ -17,6 +17,8 @@ type Person struct {
 	ID string
 	events.UserSaved
 	events.ProfileSaved
+	// NoMail means that the user has opted out of mail.
+	NoMail bool `json:",omitempty"`
 	// Successor stands for the user while they are disabled.
 	Successor string `json:",omitempty"`
 	// Identity is the account at an identity provider that may sign in as the user.
@@ -34,6 +36,8 @@ func (p *Person) Describe(fact events.Fact) bool {
 			p.Provisioned.Department = ""
 		}
 		p.ProfileSaved = *f
+	case *events.MailChosen:
+		p.NoMail = !f.Mail
 	case *events.SuccessorNamed:
 		p.Successor = f.Successor
 	case *events.IdentityLinked:
@@ -52,7 +56,7 @@ func (p *Person) Present(etag string) api.User {
 		ID: p.ID, Name: cmp.Or(p.Name, p.ID), Manager: p.Manager, Disabled: p.Disabled, ETag: etag,
 		Roles: append([]api.Role{}, convert[api.Role](p.Roles)...), Groups: append([]string{}, p.Groups...),
 		Email: p.Email, Locale: p.Locale, Department: p.Department, Attributes: model.Variables{},
-		Successor: p.Successor, SingleSignOn: p.Identity.Subject != "",
+		Successor: p.Successor, SingleSignOn: p.Identity.Subject != "", Mail: !p.NoMail,
 	}
 	maps.Copy(user.Attributes, values.Clone(p.Attributes))
 	return user

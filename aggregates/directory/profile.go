@@ -93,6 +93,18 @@ func (p *Person) Patched(patch api.PatchUser) api.PutUser {
 	return put
 }
 
+// PatchSelf changes what users may change of themselves.
+func (u *User) PatchSelf(patch api.PatchMe) ([]events.Fact, error) {
+	if !u.Registered {
+		return nil, UserNotFound(u.ID)
+	}
+	facts, err := u.Save(u.Patched(api.PatchUser{Locale: patch.Locale}), "")
+	if err == nil && patch.Mail != nil && *patch.Mail == u.NoMail {
+		facts = append(facts, &events.MailChosen{Mail: *patch.Mail})
+	}
+	return facts, err
+}
+
 // NameSuccessor says who stands for the user while they are disabled.
 func (u *User) NameSuccessor(successor string) ([]events.Fact, error) {
 	switch {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/internal/cli/demo"
+	"github.com/flowledger/flowledger/internal/cli/demo/mailbox"
 )
 
 func (c *cli) demo() *cobra.Command {
@@ -21,8 +22,22 @@ func (c *cli) demo() *cobra.Command {
 			}
 			defer os.RemoveAll(data)
 			s.logger = c.logger(slog.LevelWarn)
-			clock := demo.NewClock()
-			return s.run(ctx, flowledger.Config{Data: data, Logger: s.logger, Clock: clock},
+			// Links in mail need the address before the engine starts.
+			listener, err := s.open()
+			if err != nil {
+				return err
+			}
+			defer listener.Close()
+			box, err := mailbox.Open()
+			if err != nil {
+				return err
+			}
+			defer box.Close()
+			s.around = box.Beside
+			clock, mail := demo.NewClock(), flowledger.Mail{
+				SMTP: box.URL, From: "Flowledger <flow@office.example>", PublicURL: localURL("http", listener.Addr().String()),
+			}
+			return s.run(ctx, flowledger.Config{Data: data, Logger: s.logger, Clock: clock, Mail: mail},
 				func(ctx context.Context, engine *flowledger.Engine, url string) error {
 					office, err := demo.Seed(ctx, engine, clock)
 					if err == nil {
@@ -47,8 +62,9 @@ func (c *cli) introduce(ctx context.Context, engine *flowledger.Engine, office d
 		return jsonEncoder(c.out).Encode(struct {
 			URL  string `json:"url"`
 			Data string `json:"data"`
+			Mail string `json:"mail"`
 			demo.Office
-		}{url, data, office})
+		}{url, data, url + mailbox.Path, office})
 	}
 	admin := engine.Admin(demo.Tenant)
 	drafted, err := historyOf(ctx, admin.DefinitionHistory, "leave")
@@ -73,6 +89,8 @@ func (c *cli) introduce(ctx context.Context, engine *flowledger.Engine, office d
 	columns[demo.Person]{
 		"USER NAME WHO", func(p demo.Person) []string { return []string{p.ID, p.Name, p.Job} },
 	}.print(c, office.People)
+	c.say("")
+	c.say("The mail that they would be sent is at %s", url+mailbox.Path)
 	c.say("")
 	c.say("Or, in another terminal:")
 	c.say("")

@@ -5,6 +5,8 @@ import (
 	"context"
 	"io"
 	"net/http"
+	"net/http/cookiejar"
+	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -57,9 +59,32 @@ func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
 	if console.StatusCode != http.StatusOK || console.Request.URL.Path != "/sign-in" {
 		t.Errorf("its address leads to %s, which answers %s", console.Request.URL, console.Status)
 	}
+	readDemoMail(t, found[1], found[2])
 	stop()
 	code := <-exit
 	if _, err := os.Stat(found[3]); code != exitOK || err == nil {
 		t.Errorf("it exited %d, and looking for its folder gave %v", code, err)
+	}
+}
+
+func readDemoMail(t *testing.T, address, password string) {
+	jar, _ := cookiejar.New(nil)
+	browser := http.Client{Jar: jar}
+	read := func(answer *http.Response, err error) string {
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer answer.Body.Close()
+		page, _ := io.ReadAll(answer.Body)
+		return string(page)
+	}
+	if page := read(browser.Get(address + "/demo/mail")); !strings.Contains(page, `name="password"`) {
+		t.Errorf("a stranger is shown:\n%s", page)
+	}
+	read(browser.PostForm(address+"/sign-in", url.Values{"user": {"ada"}, "password": {password}}))
+	read(browser.PostForm(address+"/mail", url.Values{"action": {"test"}}))
+	page := read(browser.Get(address + "/demo/mail?text&to=ada@office.example"))
+	if !strings.Contains(page, "Mail from Flowledger reaches you") || !strings.Contains(page, address+"/me") {
+		t.Errorf("the page of mail is:\n%s", page)
 	}
 }

@@ -101,7 +101,7 @@ on wrong usage.`,
 			c.instances(), c.inbox(), c.report(), c.attachments(), c.message(), c.users(), c.groups(), c.departments(), c.tokens(),
 		}},
 		{"Rules of the organisation:", []*cobra.Command{c.delegations(), c.calendars(), c.decisions()}},
-		{"Other systems:", []*cobra.Command{c.webhooks(), c.connections()}},
+		{"Other systems:", []*cobra.Command{c.webhooks(), c.connections(), c.mail()}},
 		{"Audit and recovery:", []*cobra.Command{c.history(), c.events(), c.audit(), c.backup(), c.restore(), c.rebuild()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

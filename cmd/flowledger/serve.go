@@ -18,6 +18,7 @@ import (
 	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/internal/core/outbound"
 	"github.com/flowledger/flowledger/internal/core/secrets"
+	"github.com/flowledger/flowledger/internal/outside/mail"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/web/proxies"
 )
@@ -39,6 +40,9 @@ func (c *cli) serve() *cobra.Command {
 		}
 		if _, err := outbound.Parse(config.Outbound); err != nil {
 			return usagef("--outbound: %v", err)
+		}
+		if err := mail.Config(config.Mail).Check(); err != nil {
+			return usagef("%v", err)
 		}
 		config.SecretKey = os.Getenv(secrets.Variable)
 		s.logger = c.logger(level)
@@ -70,6 +74,7 @@ func (c *cli) serve() *cobra.Command {
 	alsoVariables(flags, "listen", "data", "log", "views", "index", "cache-mib", "tls-cert", "tls-key", "trusted-proxies",
 		"log-level", "pprof", "known-users", "files", "max-file", "outbound")
 	addSignOnFlags(flags, &config.SingleSignOn)
+	addMailFlags(flags, &config.Mail)
 	command.Long = command.Short + `.
 
 ` + tokenVariable + ` sets the root token. Without it one is made on the first

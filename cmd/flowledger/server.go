@@ -30,6 +30,9 @@ const drainTime = 12 * time.Second
 type server struct {
 	listen, certFile, keyFile, pprof string
 	logger                           *slog.Logger
+	// listener, if set, has been opened already, and around adds pages to the engine's.
+	listener net.Listener
+	around   func(http.Handler) http.Handler
 }
 
 // A companion runs beside a server from the moment that it listens. Its failure stops the server.
@@ -55,9 +58,9 @@ func (s *server) run(ctx context.Context, config flowledger.Config, beside compa
 		return err
 	}
 	defer func() { err = errors.Join(err, engine.Close()) }()
-	listener, err := net.Listen("tcp", s.listen)
+	listener, err := s.open()
 	if err != nil {
-		return fmt.Errorf("%w; choose another address with --listen", err)
+		return err
 	}
 
 	url := localURL(pick(secure != nil, "https", "http"), listener.Addr().String())
@@ -70,6 +73,17 @@ func (s *server) run(ctx context.Context, config flowledger.Config, beside compa
 		beside = s.sayHowToGetIn(config.Data)
 	}
 	return s.serve(ctx, listener, secure, engine, func(ctx context.Context) error { return beside(ctx, engine, url) })
+}
+
+// open begins to listen, once.
+func (s *server) open() (_ net.Listener, err error) {
+	if s.listener == nil {
+		s.listener, err = net.Listen("tcp", s.listen)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w; choose another address with --listen", err)
+	}
+	return s.listener, nil
 }
 
 // storeName lets an operator see that a forgotten flag has opened the wrong
@@ -98,6 +112,9 @@ func (s *server) serve(
 	web := &http.Server{
 		Handler: engine.Handler(), TLSConfig: secure, ErrorLog: slog.NewLogLogger(s.logger.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute, MaxHeaderBytes: 64 << 10,
+	}
+	if s.around != nil {
+		web.Handler = s.around(web.Handler)
 	}
 	listener = limitConnections(web, listener, maxConnections)
 	running, fail := context.WithCancelCause(ctx)

@@ -5,17 +5,19 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
 )
 
-// PatchMe changes the caller's language.
+// PatchMe changes the caller's language, and whether they get mail.
 func (h Handler) PatchMe(ctx context.Context, patch api.PatchMe) (api.User, error) {
 	if err := h.Caller.Require(api.RoleUser, "change themselves"); err != nil {
 		return api.User{}, err
 	}
-	return h.save(ctx, h.Caller.ID, func(user *directory.User) (api.PutUser, error) {
-		if !user.Registered {
-			return api.PutUser{}, directory.UserNotFound(user.ID)
-		}
-		return user.Patched(api.PatchUser{Locale: patch.Locale}), nil
+	done, err := h.Store.Users.Record(ctx, h.Caller, h.Caller.ID, func(user *directory.User) ([]events.Fact, error) {
+		return user.PatchSelf(patch)
 	})
+	if err != nil {
+		return api.User{}, err
+	}
+	return done.State.Present(done.State.ETag()), nil
 }

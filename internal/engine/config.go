@@ -23,6 +23,7 @@ import (
 	"github.com/flowledger/flowledger/internal/formats"
 	"github.com/flowledger/flowledger/internal/formats/audit"
 	"github.com/flowledger/flowledger/internal/formats/diagram"
+	"github.com/flowledger/flowledger/internal/outside/mail"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/web/proxies"
 	"github.com/flowledger/flowledger/model"
@@ -45,6 +46,7 @@ type Config struct {
 	KnownUsers       bool
 	Outbound         []string
 	SecretKey        string
+	Mail             mail.Config
 
 	Definitions   []flow.Definition
 	Validators    []model.Validator

@@ -54,7 +54,7 @@ func Open(config Config) (*Engine, error) {
 	if config.Data == "" && (config.Log == "" || config.Views == "") {
 		return nil, errors.New("flowledger: set Config.Data to a folder for the embedded stores")
 	}
-	if err := config.SingleSignOn.Check(); err != nil {
+	if err := errors.Join(config.SingleSignOn.Check(), config.Mail.Check()); err != nil {
 		return nil, err
 	}
 	config.Logger = cmp.Or(config.Logger, slog.Default())
@@ -143,7 +143,9 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	if err != nil {
 		return err
 	}
-	e.startOutbox(config)
+	if err := e.startOutbox(config); err != nil {
+		return err
+	}
 	e.running.Go(subscribers.NewRequests(e.commands).Run)
 	e.running.Go(func() { store.Feed.Run(store.Life) })
 	e.running.Go(func() {

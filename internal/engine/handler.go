@@ -36,6 +36,7 @@ func (e *Engine) newHandler(signOn sso.Config) http.Handler {
 	others.Handle(scim.Prefix+"/", scim.New(entrance{e}, scim.Options{Logger: e.store.Logger, Observe: observe}))
 	others.Handle("/", console.New(e.Gate(), console.Options{
 		Logger: e.store.Logger, Now: e.store.Clock.Now, SignOn: sso.New(signOn), Observe: observe,
+		SendsMail: e.queries.MailIsOn,
 	}))
 	return httpapi.New(e.Gate(), httpapi.Options{
 		Logger: e.store.Logger, Metrics: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), Version: release.Version(),

@@ -7,14 +7,27 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/webhooks"
 	"github.com/flowledger/flowledger/internal/core/outbox"
+	"github.com/flowledger/flowledger/internal/outside/mail"
 	"github.com/flowledger/flowledger/internal/outside/webhook"
+	"github.com/flowledger/flowledger/queries/letters"
+	mailread "github.com/flowledger/flowledger/queries/mail"
 )
 
 // startOutbox runs each channel of the outbox. The feed must not be running yet.
-func (e *Engine) startOutbox(config Config) {
+func (e *Engine) startOutbox(config Config) error {
 	hooks := webhook.NewChannel(e.store)
 	e.commands.TryWebhook = hooks.Try
 	channels := []outbox.Config{{Name: webhooks.Channel, Channel: hooks, AtOnce: webhook.AtOnce}}
+	if config.Mail.IsOn() {
+		post, err := mail.NewChannel(config.Mail, letters.Office{Store: e.store, Views: e.views, People: e.authenticator})
+		if err != nil {
+			return err
+		}
+		e.commands.TryMail, e.queries.MailIsOn = post.Try, true
+		channels = append(channels, outbox.Config{Name: mailread.Queue, Channel: post, AtOnce: mail.AtOnce})
+	} else if err := outbox.SwitchOff(e.store, mailread.Queue); err != nil {
+		e.store.Logger.Warn("the log cannot be told that mail is off, so switching it on may send old mail", "error", err)
+	}
 
 	for _, channel := range channels {
 		channel.Lease = cmp.Or(config.OutboxLease, outbox.DefaultLease)
@@ -22,6 +35,7 @@ func (e *Engine) startOutbox(config Config) {
 		e.outboxes = append(e.outboxes, opened)
 		e.running.Go(opened.Run)
 	}
+	return nil
 }
 
 var (

@@ -6,6 +6,7 @@ import (
 	fileswrite "github.com/flowledger/flowledger/commands/files"
 	instanceswrite "github.com/flowledger/flowledger/commands/instances"
 	"github.com/flowledger/flowledger/commands/jobs"
+	mailwrite "github.com/flowledger/flowledger/commands/mail"
 	"github.com/flowledger/flowledger/commands/messages"
 	"github.com/flowledger/flowledger/commands/operations"
 	organisationwrite "github.com/flowledger/flowledger/commands/organisation"
@@ -23,6 +24,7 @@ import (
 	"github.com/flowledger/flowledger/queries/files"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
+	"github.com/flowledger/flowledger/queries/mail"
 	"github.com/flowledger/flowledger/queries/organisation"
 	"github.com/flowledger/flowledger/queries/packages"
 	"github.com/flowledger/flowledger/queries/people"
@@ -48,6 +50,7 @@ type session struct {
 	organisationCommands
 	webhookCommands
 	connectionCommands
+	mailCommands
 	operationCommands
 	fileCommands
 
@@ -59,6 +62,7 @@ type session struct {
 	organisationQueries
 	webhookQueries
 	connectionQueries
+	mailQueries
 	auditQueries
 	healthQueries
 	reportQueries
@@ -77,6 +81,7 @@ type (
 	organisationCommands = organisationwrite.Handler
 	webhookCommands      = webhookswrite.Handler
 	connectionCommands   = connectionswrite.Handler
+	mailCommands         = mailwrite.Handler
 	operationCommands    = operations.Handler
 	fileCommands         = fileswrite.Handler
 
@@ -88,6 +93,7 @@ type (
 	organisationQueries = organisation.Handler
 	webhookQueries      = webhooks.Handler
 	connectionQueries   = connections.Handler
+	mailQueries         = mail.Handler
 	auditQueries        = audit.Handler
 	healthQueries       = health.Handler
 	reportQueries       = reports.Handler
@@ -112,6 +118,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		organisationCommands: c.Organisation(caller),
 		webhookCommands:      c.Webhooks(caller),
 		connectionCommands:   c.Connections(caller),
+		mailCommands:         c.Mail(caller),
 		operationCommands:    c.Operations(caller),
 		fileCommands:         c.Files(caller),
 
@@ -123,6 +130,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		organisationQueries: q.Organisation(caller),
 		webhookQueries:      q.Webhooks(caller),
 		connectionQueries:   q.Connections(caller),
+		mailQueries:         q.Mail(caller),
 		auditQueries:        q.Audit(caller),
 		healthQueries:       q.Health(caller),
 		reportQueries:       q.Reports(caller),

@@ -31,7 +31,7 @@ func (h Handler) Me(ctx context.Context) (api.User, error) {
 		if err != nil {
 			return api.User{}, err
 		}
-		person.Manager, person.ProfileSaved = user.Manager, user.ProfileSaved
+		person.Manager, person.ProfileSaved, person.NoMail = user.Manager, user.ProfileSaved, user.NoMail
 	}
 	me := person.Present("")
 	me.Roles = append(me.Roles, h.Caller.Roles...)

@@ -66,7 +66,10 @@ var people = []Person{
 func Seed(ctx context.Context, engine Engine, clock *Clock) (Office, error) {
 	office, admin := Office{Password: strings.ToLower(rand.Text()[:16]), People: people}, engine.Admin(Tenant)
 	for _, p := range people {
-		user := api.PutUser{Name: p.Name, Password: office.Password, Roles: p.roles, Groups: p.groups, Manager: p.manager}
+		user := api.PutUser{
+			Name: p.Name, Password: office.Password, Roles: p.roles, Groups: p.groups, Manager: p.manager,
+			Email: new(p.ID + "@office.example"),
+		}
 		if _, err := admin.PutUser(ctx, p.ID, user); err != nil {
 			return office, err
 		}

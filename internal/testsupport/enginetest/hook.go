@@ -106,12 +106,29 @@ func (h *Hook) Until(holds func([]Post) bool) []Post {
 // them a moment after it has made them, and tells nobody.
 func AwaitWebhook(t testing.TB, s api.Service, id string, holds func([]api.NoticeDelivery) bool) []api.NoticeDelivery {
 	t.Helper()
+	return awaitDeliveries(t, holds, func(ctx context.Context, query api.DeliveryQuery) (deliveryPage, error) {
+		return s.WebhookDeliveries(ctx, id, query)
+	})
+}
+
+// AwaitMail is AwaitWebhook for a tenant's mail.
+func AwaitMail(t testing.TB, s api.Service, holds func([]api.NoticeDelivery) bool) []api.NoticeDelivery {
+	t.Helper()
+	return awaitDeliveries(t, holds, s.MailDeliveries)
+}
+
+type deliveryPage = api.Page[api.NoticeDelivery]
+
+func awaitDeliveries(
+	t testing.TB, holds func([]api.NoticeDelivery) bool, list func(context.Context, api.DeliveryQuery) (deliveryPage, error),
+) []api.NoticeDelivery {
+	t.Helper()
 	var found []api.NoticeDelivery
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
 	err := retry.Until(ctx, retry.Pauses(50*time.Millisecond), func() (err error) {
 		found, err = paging.All(func(part api.Paging) (api.Page[api.NoticeDelivery], error) {
-			return s.WebhookDeliveries(ctx, id, api.DeliveryQuery{Paging: part})
+			return list(ctx, api.DeliveryQuery{Paging: part})
 		})
 		if err == nil && !holds(found) {
 			return errors.New("not yet")

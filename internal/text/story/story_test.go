@@ -25,7 +25,7 @@ func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
 	elsewhere := strings.Fields(`ContentStored PackageSaved PackageDeleted UserSaved PasswordSet TokenIssued TokenRevoked
 		SignInsEnded ProfileSaved SuccessorNamed IdentityLinked UserProvisioned SignInKept TokenExpirySet
 		DepartmentSaved DepartmentDeleted GroupSaved GroupDeleted
-		ConnectionSaved ConnectionDeleted
+		ConnectionSaved ConnectionDeleted MailChosen
 		DelegationMade DelegationEnded CalendarSaved CalendarDeleted DecisionTableSaved DecisionTableDeleted
 		WebhookSaved WebhookDeleted RetryOrdered DiscardOrdered
 		UploadBegun FileUploaded FileAttached FileKept FileRemoved

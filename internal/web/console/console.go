@@ -24,6 +24,8 @@ type Options struct {
 	Logger *slog.Logger
 	// Now is the engine's clock, by which pages say how long ago things were.
 	Now func() time.Time
+	// SendsMail offers people to opt out of it.
+	SendsMail bool
 	// SignOn offers single sign-on, and needs Observe, which hears how each attempt has ended.
 	SignOn  *sso.Provider
 	Observe func(operation string, code api.Code, took time.Duration)
@@ -78,6 +80,7 @@ var routes = map[string]func(*visit) error{
 
 	"GET /me":           (*visit).showMe,
 	"POST /me/language": (*visit).saveLanguage,
+	"POST /me/mail":     (*visit).saveMailChoice,
 	"POST /me/password": (*visit).changePassword,
 
 	"GET /inbox":                   (*visit).showInbox,
@@ -158,6 +161,9 @@ var routes = map[string]func(*visit) error{
 	"POST /connections/{id}":        (*visit).saveConnection,
 	"POST /connections/{id}/test":   (*visit).testConnection,
 	"POST /connections/{id}/delete": (*visit).deleteConnection,
+
+	"GET /mail":  (*visit).showMail,
+	"POST /mail": (*visit).actOnMail,
 
 	"GET /webhooks":              (*visit).showWebhooks,
 	"GET /new-webhook":           (*visit).showWebhookForm,

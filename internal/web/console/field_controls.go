@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -142,7 +143,7 @@ func (v *visit) writeField(field model.Field, value any) string {
 	case model.TypeDecimal:
 		switch value.(type) {
 		case int, float64:
-			return strings.ReplaceAll(writeDecimal(field, value), ",", "")
+			return strings.ReplaceAll(readable.Decimal(field, value), ",", "")
 		}
 	case model.TypeFile:
 		if file, isFile := attachmentOf(value); isFile {

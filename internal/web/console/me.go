@@ -3,6 +3,7 @@ package console
 import (
 	"errors"
 	"slices"
+	"strconv"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
@@ -17,6 +18,8 @@ type mePage struct {
 	// HasPassword is false for someone who comes only by single sign-on.
 	HasPassword bool
 	Away        away
+	// MailChoice is nil if the server sends no mail.
+	MailChoice []option
 }
 
 // languages are those to choose from, each in its own words. Another, which came from elsewhere, is kept among them.
@@ -45,12 +48,24 @@ func (v *visit) showMe() (err error) {
 		return err
 	}
 	v.form.Set("locale", v.me.Locale)
+	if v.SendsMail {
+		p.MailChoice = []option{{"true", v.t("Mail me what waits for me, and what becomes of my requests")}}
+		v.form.Set("mail", strconv.FormatBool(v.me.Mail))
+	}
 	return v.show(p)
 }
 
 func (v *visit) saveLanguage() error {
 	if _, err := v.session.PatchMe(v.ctx, api.PatchMe{Locale: new(v.form.Get("locale"))}); err != nil {
 		v.refuseAt("locale", err)
+		return v.showMe()
+	}
+	return v.redirect("/me", phrase("Saved."))
+}
+
+func (v *visit) saveMailChoice() error {
+	if _, err := v.session.PatchMe(v.ctx, api.PatchMe{Mail: new(v.chosen("mail", "true"))}); err != nil {
+		v.refuse(err)
 		return v.showMe()
 	}
 	return v.redirect("/me", phrase("Saved."))

@@ -65,6 +65,7 @@ func (v *visit) menu() *menu {
 		m.Groups = append(m.Groups, menuGroup{v.t("Other systems"), []menuEntry{
 			entry("/webhooks", "bell", v.t("Webhooks")),
 			entry("/connections", "plug", v.t("Connections")),
+			entry("/mail", "mail", v.t("Mail")),
 		}})
 	}
 	return m

@@ -1,9 +1,7 @@
 package console
 
 import (
-	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 
 	"golang.org/x/text/width"
@@ -74,23 +72,4 @@ func twoReadings(field model.Field, text string) (decimals, whole string) {
 		return parts[1] + "." + parts[2], parts[1] + parts[2]
 	}
 	return "", ""
-}
-
-// currency tells a unit of money from one such as days.
-var currency = regexp.MustCompile(`^[A-Z]{3}$|\p{Sc}|元`)
-
-// writeDecimal gives a number with separators, and money with all its places.
-func writeDecimal(field model.Field, number any) string {
-	text := fmt.Sprint(number)
-	if float, isFloat := number.(float64); isFloat {
-		text = strconv.FormatFloat(float, 'f', -1, 64)
-	}
-	whole, fraction, _ := strings.Cut(text, ".")
-	if field.Unit == "" || currency.MatchString(field.Unit) {
-		fraction += strings.Repeat("0", max(0, field.Places()-len(fraction)))
-	}
-	for at := len(whole) - 3; at > 0 && whole[at-1] != '-'; at -= 3 {
-		whole = whole[:at] + "," + whole[at:]
-	}
-	return strings.TrimSuffix(whole+"."+fraction, ".")
 }

@@ -26,7 +26,8 @@ var screenshots = flag.String("screenshots", "",
 // tour is the demo's pages, as its admin sees them.
 func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 	clock := demo.NewClock()
-	o = serve(t, flowledger.Config{Clock: clock})
+	mailServer := testservers.SMTP(t, testservers.SMTPOptions{})
+	o = serve(t, flowledger.Config{Clock: clock, Mail: mailThrough(mailServer)})
 	seeded := must(demo.Seed(t.Context(), o.engine, clock))
 	if err := o.engine.Settle(t.Context()); err != nil {
 		t.Fatal(err)
@@ -38,7 +39,7 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 	must(o.admin.PatchUser(t.Context(), "omar",
 		api.PatchUser{Attributes: model.Variables{"grade": 7}}))
 	server, parked := byKey("P-2"), o.park(2)[0]
-	return o, seeded.Password, map[string]string{
+	pages = map[string]string{
 		"inbox": "/inbox", "done": "/inbox?view=done", "copied": "/inbox?view=cc",
 		"startable": "/start", "start": "/start/purchase", "requests": "/requests",
 		"request": "/requests/" + server.ID, "item": "/items/" + server.WorkItems[0].ID,
@@ -65,6 +66,8 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 		"nothing-matches":    "/requests?q=zzzz",
 		"dismiss":            "/parked/" + parked.ID + "/dismiss", "sign-in": "/sign-in",
 	}
+	o.tourOfMail(mailServer, pages)
+	return o, seeded.Password, pages
 }
 
 // faultsOfLayout lists what keeps a page from being used on a phone, or by a screen reader.

@@ -4,81 +4,18 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strings"
-	"time"
 
-	"github.com/flowledger/flowledger/internal/text/translate"
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/model"
 )
 
 // showValue is a field's value as people read it, on one line unless it is text. Nil gives nothing.
 func (v *visit) showValue(field model.Field, value any) string {
-	switch value := value.(type) {
-	case nil:
-		return ""
-	case []any:
-		return v.showList(field, value)
-	case map[string]any:
-		if name, named := value["name"].(string); named && field.Type == model.TypeFile {
-			return name
-		}
-		return jsonText(value)
+	department := func(id string) string {
+		found, _ := v.session.Department(v.ctx, id) // It may have been deleted since.
+		return cmp.Or(found.Name, id)
 	}
-	for _, option := range field.Options.All() {
-		if option.Label != "" && writeValue(option.Value) == writeValue(value) {
-			return option.Label
-		}
-	}
-	switch value := value.(type) {
-	case string:
-		return v.showText(field, value)
-	case bool:
-		return map[bool]string{true: v.t("Yes"), false: v.t("No")}[value]
-	case int, float64:
-		if field.Type == model.TypeDecimal {
-			return strings.TrimSpace(writeDecimal(field, value) + " " + field.Unit)
-		}
-	}
-	return jsonText(value)
-}
-
-func (v *visit) showList(field model.Field, list []any) string {
-	switch {
-	case field.Type == model.TypeTable && len(list) == 1:
-		return v.t("1 row")
-	case field.Type == model.TypeTable:
-		return v.t("%d rows", len(list))
-	case !field.Multiple:
-		return jsonText(list)
-	}
-	texts := make([]string, len(list))
-	for i, member := range list {
-		texts[i] = v.showValue(field, member)
-	}
-	return strings.Join(texts, v.t(", "))
-}
-
-func (v *visit) showText(field model.Field, text string) string {
-	day := "2 Jan 2006"
-	if v.language == translate.Chinese {
-		day = "2006年1月2日"
-	}
-	switch field.Type {
-	case model.TypeDate:
-		if date, err := time.Parse(time.DateOnly, text); err == nil {
-			return date.Format(day)
-		}
-	case model.TypeDateTime:
-		if at, err := time.Parse(time.RFC3339, text); err == nil {
-			return at.In(v.zone).Format(day + " 15:04")
-		}
-	case model.TypeUser:
-		return v.name(text)
-	case model.TypeDepartment:
-		department, _ := v.session.Department(v.ctx, text) // It may have been deleted since.
-		return cmp.Or(department.Name, text)
-	}
-	return text
+	return readable.Reader{Language: v.language, Zone: v.zone, User: v.name, Department: department}.Value(field, value)
 }
 
 func labelOf(field model.Field) string { return cmp.Or(field.Label, field.Name) }

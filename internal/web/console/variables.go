@@ -2,8 +2,8 @@ package console
 
 import (
 	"encoding/json"
-	"strings"
 
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -31,11 +31,4 @@ func writeValue(value any) string {
 }
 
 // jsonText is for people. Its argument has been JSON before.
-func jsonText[T any](value T) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	_ = encoder.Encode(value)
-	return strings.TrimSpace(text.String())
-}
+func jsonText[T any](value T) string { return readable.JSON(value) }

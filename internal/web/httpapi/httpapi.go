@@ -75,7 +75,7 @@ func newHandler(g gate.Gate, options Options, limits limits) http.Handler {
 func routes() []*route {
 	return slices.Concat(definitionRoutes(), packageRoutes(), instanceRoutes(), workItemRoutes(), listRoutes(),
 		formRoutes(),
-		connectionRoutes(),
+		connectionRoutes(), mailRoutes(),
 		jobRoutes(), peopleRoutes(), organisationRoutes(), auditRoutes(), parkedRoutes(), webhookRoutes(), fileRoutes(), serverRoutes())
 }
 

@@ -17,7 +17,7 @@ func peopleRoutes() []*route {
 			login).creates().needsNoToken().reads(wire.Tenant),
 		command("POST /v1/logout", "logout", "Revoke the token of this sign-in", logout),
 		plain("GET /v1/me", "getMe", "Read the caller", api.Service.Me),
-		withBody("PATCH /v1/me", "patchMe", "Change one's own language", api.Service.PatchMe),
+		withBody("PATCH /v1/me", "patchMe", "Change one's own language, or opt out of mail", api.Service.PatchMe),
 		command("POST /v1/me/password", "changePassword", "Change one's own password, and end one's other sign-ins",
 			changePassword),
 		importRoute(),
@@ -69,6 +69,7 @@ type userChange struct {
 	ID        string `json:"id,omitempty"`
 	ETag      string `json:"etag,omitempty"`
 	Successor string `json:"successor,omitempty"`
+	Mail      bool   `json:"mail,omitempty"`
 	api.PutUser
 }
 

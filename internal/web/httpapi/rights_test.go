@@ -14,6 +14,7 @@ import (
 
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
 const rootToken = "the-root-token-of-the-tests"
@@ -179,11 +180,16 @@ var rights = map[string]right{
 	"GET /v1/connections":            {allowed: admins},
 	"POST /v1/connections/{id}/test": {path: "CONNECTION", allowed: admins},
 	"GET /v1/connections/{id}/calls": {path: "CONNECTION", allowed: admins},
-	"PUT /v1/decisions/{id}":         {path: "DEF", body: "=a\n1", allowed: design},
-	"GET /v1/decisions/{id}":         {path: "TABLE", allowed: "auditor " + design},
-	"POST /v1/decisions/{id}/try":    {path: "TABLE", allowed: "auditor " + design},
-	"DELETE /v1/decisions/{id}":      {path: "TABLE", allowed: design},
-	"GET /v1/decisions":              {allowed: "auditor " + design},
+
+	"GET /v1/mail":                        {allowed: admins},
+	"GET /v1/mail/deliveries":             {allowed: admins},
+	"POST /v1/mail/deliveries/{id}/retry": {path: "LETTER", allowed: admins},
+	"POST /v1/mail/test":                  {body: `{"user":"LETTER_READER"}`, allowed: admins},
+	"PUT /v1/decisions/{id}":              {path: "DEF", body: "=a\n1", allowed: design},
+	"GET /v1/decisions/{id}":              {path: "TABLE", allowed: "auditor " + design},
+	"POST /v1/decisions/{id}/try":         {path: "TABLE", allowed: "auditor " + design},
+	"DELETE /v1/decisions/{id}":           {path: "TABLE", allowed: design},
+	"GET /v1/decisions":                   {allowed: "auditor " + design},
 
 	"POST /v1/files":                        {query: "?name=a.txt", body: "a", allowed: signedIn},
 	"GET /v1/instances/{id}/files/{fileId}": {path: "WITHFILE", allowed: readers},
@@ -274,6 +280,10 @@ type office struct {
 func openOffice(t *testing.T) *office {
 	engine := must(flowledger.Open(flowledger.Config{
 		Log: "memory:", Views: "memory:", AdminToken: rootToken, Outbound: []string{"127.0.0.1"},
+		Mail: flowledger.Mail{
+			SMTP: "smtp://" + testservers.SMTP(t, testservers.SMTPOptions{}).Address, From: "flow@flow.example",
+			PublicURL: "https://flow.example",
+		},
 	}))(t)
 	t.Cleanup(func() { engine.Close() })
 	o := &office{
@@ -337,6 +347,8 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 	case strings.Contains(text, "CALENDAR"):
 		week := api.PutCalendar{Hours: map[string][]string{"mon": {"09:00-17:00"}}}
 		ids = append(ids, "CALENDAR", must(o.admin.PutCalendar(ctx, id, week))(t).ID)
+	case strings.Contains(text, "LETTER"):
+		ids = append(ids, o.newMail(t, id)...)
 	case strings.Contains(text, "CONNECTION"):
 		other := httptest.NewServer(http.NotFoundHandler())
 		t.Cleanup(other.Close)
