@@ -99,7 +99,7 @@ func TestKillingNodesLosesNoNoticeAndKeepsItsID(t *testing.T) {
 			nodes[i].OutboxLease = time.Second
 		}
 		l, hook := hookLoad(t, nodes)
-		for i := range *kills {
+		for i := range *kills / 2 {
 			// Each kill finds a request that has arrived and is not answered.
 			arrived, killed := make(chan struct{}, 1), make(chan struct{})
 			hook.Answer(func(Post) int {

@@ -44,6 +44,8 @@ var (
 		[]string{"channel", "status"}, nil)
 	pendingMetric = prometheus.NewDesc("flowledger_deliveries_pending",
 		"How many deliveries this node has under way, in all tenants.", []string{"channel"}, nil)
+	stuckMetric = prometheus.NewDesc("flowledger_outbox_failures_total",
+		"How often this node could not read or save what it has to send.", []string{"channel"}, nil)
 )
 
 type outboxMetrics []*outbox.Outbox
@@ -51,6 +53,7 @@ type outboxMetrics []*outbox.Outbox
 func (outboxMetrics) Describe(to chan<- *prometheus.Desc) {
 	to <- attemptsMetric
 	to <- pendingMetric
+	to <- stuckMetric
 }
 
 func (m outboxMetrics) Collect(to chan<- prometheus.Metric) {
@@ -60,5 +63,6 @@ func (m outboxMetrics) Collect(to chan<- prometheus.Metric) {
 			to <- prometheus.MustNewConstMetric(attemptsMetric, prometheus.CounterValue, float64(count), o.Name, status)
 		}
 		to <- prometheus.MustNewConstMetric(pendingMetric, prometheus.GaugeValue, float64(o.Pending.Load()), o.Name)
+		to <- prometheus.MustNewConstMetric(stuckMetric, prometheus.CounterValue, float64(o.Stuck.Load()), o.Name)
 	}
 }

@@ -52,7 +52,7 @@ type permanent struct{ error }
 func Permanent(err error) error { return permanent{err} }
 
 // DefaultLease is how long a node that has died keeps a channel from the others.
-const DefaultLease = 10 * time.Second
+const DefaultLease = 5 * time.Second
 
 // Config describes a channel.
 type Config struct {
@@ -71,6 +71,8 @@ type Outbox struct {
 	// Delivered, Retried and Failed count this node's attempts by their outcome. Pending is how many deliveries it has
 	// under way.
 	Delivered, Retried, Failed, Pending atomic.Int64
+	// Stuck counts the times that it could not do its own part, as when the log is away.
+	Stuck atomic.Int64
 
 	store *repository.Store
 	// node tells this one's lease from others'.
@@ -85,7 +87,7 @@ type Outbox struct {
 // must not take commands before, and must then call Run.
 func Open(store *repository.Store, config Config) *Outbox {
 	o := &Outbox{Config: config, store: store, node: rand.Text(), began: store.Feed.Head()}
-	o.trouble = trouble{logger: store.Logger.With("channel", config.Name)}
+	o.trouble = trouble{logger: store.Logger.With("channel", config.Name), count: &o.Stuck}
 	ctx, cancel := context.WithTimeout(store.Life, closingTime)
 	defer cancel()
 	// A log that cannot be written takes no commands either, and Run tries again.

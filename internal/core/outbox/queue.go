@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"time"
 
@@ -55,7 +56,7 @@ func newQueue(t *turn, name Queue, from events.Position) *queue {
 // run works until nothing is left or the turn ends.
 func (q *queue) run() {
 	ctx := q.turn.working
-	trouble := trouble{logger: q.turn.trouble.logger.With("tenant", q.Tenant, "queue", q.Name)}
+	trouble := q.turn.trouble.of(slog.String("tenant", q.Tenant), slog.String("queue", q.Name))
 	defer q.count(0)
 	for ctx.Err() == nil {
 		err := q.step(ctx)

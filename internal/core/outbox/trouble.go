@@ -3,17 +3,29 @@ package outbox
 import (
 	"context"
 	"log/slog"
+	"sync/atomic"
 )
 
-// trouble logs the first failure of a row. It is for one goroutine.
+// trouble counts one goroutine's failures, and logs the first of a row.
 type trouble struct {
 	logger  *slog.Logger
+	count   *atomic.Int64
 	failing bool
 }
 
+// of gives that of another goroutine.
+func (t *trouble) of(about ...slog.Attr) *trouble {
+	return &trouble{logger: slog.New(t.logger.Handler().WithAttrs(about)), count: t.count}
+}
+
 func (t *trouble) note(ctx context.Context, err error) {
-	if err != nil && !t.failing && ctx.Err() == nil {
+	wasFailing := t.failing
+	t.failing = err != nil
+	if err == nil || ctx.Err() != nil {
+		return
+	}
+	t.count.Add(1)
+	if !wasFailing {
 		t.logger.Warn("the outbox is stuck, and will try again", "error", err)
 	}
-	t.failing = err != nil
 }

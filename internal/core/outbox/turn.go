@@ -59,11 +59,7 @@ func (t *turn) run(life context.Context) error {
 
 	lapse := time.AfterFunc(t.leaseLeft(), func() { lose(errLeaseLost) })
 	defer lapse.Stop()
-	err := t.renewWhileBusy(lapse)
-	if err == nil {
-		err = t.store.Guard.Stopped()
-	}
-	if err != nil {
+	if err := t.renewWhileBusy(lapse); err != nil {
 		lose(err)
 	}
 	stop()
@@ -84,14 +80,16 @@ func (t *turn) leaseLeft() time.Duration {
 	return t.Lease*4/5 - time.Since(t.renewedAt)
 }
 
+// renewWhileBusy renews once more when the node closes, so that its last sends have time.
 func (t *turn) renewWhileBusy(lapse *time.Timer) error {
-	for last := t.found.Through; ; {
+	for last := t.found.Through; t.working.Err() == nil; {
 		pause(t.working, t.Lease/5)
 		t.stopIfIdleAt(last)
-		if t.working.Err() != nil {
-			return nil
-		}
 		now := t.ledger(t.node)
+		// A node that has met a newer log writes nothing more.
+		if err := t.store.Guard.Stopped(); err != nil || t.working.Err() != nil && len(now.Busy) == 0 {
+			return err
+		}
 		renewing, cancel := context.WithTimeout(t.held, closingTime)
 		err := t.write(renewing, now)
 		cancel()
@@ -101,6 +99,7 @@ func (t *turn) renewWhileBusy(lapse *time.Timer) error {
 		lapse.Reset(t.leaseLeft())
 		last = now.Through
 	}
+	return nil
 }
 
 // stopIfIdleAt holds the lock, so that no queue begins to send just as the turn ends.
@@ -133,7 +132,7 @@ func (t *turn) ledger(holder string) ledger {
 
 // follow routes the log's events until the turn ends.
 func (t *turn) follow() {
-	trouble := trouble{logger: t.trouble.logger}
+	trouble := t.trouble.of()
 	for t.working.Err() == nil {
 		trouble.note(t.working, t.followUntilFailure(t.working))
 		pause(t.working, time.Second)

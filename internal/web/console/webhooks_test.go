@@ -7,6 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/chromedp/chromedp"
+
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
@@ -61,11 +63,12 @@ func TestADeliveryIsRetriedInTheBrowser(t *testing.T) {
 	ada.click(`[value="instance.started"]`)
 	ada.follow("main button.primary")
 	ada.sees(".secret", "whsec_")
-	look{390, "en", "light"}.apply(ada)
-	look{390, "en", "light"}.photograph(ada, "webhook-secret")
 	ada.press("test")
 	ada.sees(".tested", "answered 200")
-	look{390, "en", "light"}.photograph(ada, "webhook-tested")
+	run(ada, chromedp.Reload())
+	equal(t, "the tests sent, after a reload", len(hook.Posts()), 1)
+	run(ada, chromedp.NavigateBack())
+	ada.sees("h1", "erp")
 
 	o.requestTrip("Oslo")
 	enginetest.AwaitWebhook(t, o.admin, "erp", enginetest.Exactly(1, api.DeliveryDelivered))

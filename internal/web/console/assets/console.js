@@ -202,12 +202,19 @@ const askFirst = (form) => form.addEventListener("submit", (event) => confirm(fo
  */
 const forgetPost = (form) => form.addEventListener("submit", () => history.replaceState(null, "", location.href));
 
+/**
+ * A page that answers a form with something to read once stands for a plain visit, so a reload or Back sends nothing.
+ * @param {HTMLElement} page
+ */
+const standFor = (page) => history.replaceState(null, "", page.dataset.address);
+
 // biome-ignore lint/suspicious/noDocumentCookie: The Cookie Store API is missing without TLS.
 document.cookie = `flowledger_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 each(HTMLElement, ".drawing", frame);
 each(HTMLElement, "[data-picker]", pickPeople);
 each(HTMLFormElement, "[data-editor]", edit);
 each(HTMLFormElement, "[data-slider]", slide);
+each(HTMLElement, "[data-address]", standFor);
 each(HTMLFormElement, "[data-confirm]", askFirst);
 each(HTMLFormElement, "[method=post]:not([action])", forgetPost);
 if (document.querySelector("[data-changes]")) followInbox();
