@@ -13,9 +13,11 @@ import (
 	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/orders"
 	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/aggregates/parked"
 	"github.com/flowledger/flowledger/aggregates/upload"
+	"github.com/flowledger/flowledger/aggregates/webhooks"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -36,6 +38,8 @@ var all = map[events.Kind]func() aggregate{
 	events.KindDecisionTable: func() aggregate { return decisiontable.New("t") },
 	events.KindDelegations:   func() aggregate { return delegations.New("u") },
 	events.KindFile:          func() aggregate { return upload.New("f") },
+	events.KindWebhooks:      func() aggregate { return webhooks.New("all") },
+	events.KindOutbox:        func() aggregate { return orders.New("q") },
 	events.KindToken:         func() aggregate { return directory.NewToken("t") },
 	events.KindUser:          func() aggregate { return directory.NewUser("u") },
 }

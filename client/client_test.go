@@ -34,7 +34,7 @@ type site struct {
 func open(t *testing.T) *site {
 	s := &site{
 		engine: must(flowledger.Open(flowledger.Config{
-			Log: "memory:", Views: "memory:", Files: t.TempDir(), AdminToken: rootToken,
+			Log: "memory:", Views: "memory:", Files: t.TempDir(), AdminToken: rootToken, Outbound: []string{"127.0.0.1"},
 		}))(t),
 	}
 	handler := s.engine.Handler()
@@ -89,7 +89,7 @@ func TestEveryRouteWorksThroughTheClient(t *testing.T) {
 	s := open(t)
 	for _, part := range []func(*testing.T, *site){
 		definitions, instances, workItems, jobs, people, queries, removals, parked, operation,
-		organisationRules, forms, files, lists,
+		organisationRules, forms, files, lists, webhooks,
 	} {
 		part(t, s)
 	}
