@@ -292,3 +292,20 @@ func TestAStoredHeaderIsKeptOnlyForTheSameServer(t *testing.T) {
 	}
 	Refused(t, Failure(n.ActivateJobs(ctx, api.ActivateJobs{Type: "flowledger:http:erp"})), api.InvalidRequest)
 }
+
+func TestAWhatIfAndAPreviewSendNothing(t *testing.T) {
+	t.Parallel()
+	erp, ctx := startSystem(t, answering(200, `{"id":7}`)), t.Context()
+	n, node := Open(t, engine.Config{Outbound: loopback}), callOf("erp")
+	node.Outputs = map[string]model.Expression{"id": "response.body.id"}
+	n.Deploy("d", Chain(node, Task("a")))
+	id := n.Rested(n.Begin("d").ID).ID
+	connect(n, "erp", erp.url)
+	Must(n.RetryInstance(ctx, id))
+	Equal(t, n.Rested(id).Active, []string{"a"})
+
+	report := Must(n.WhatIf(ctx, "d", api.WhatIf{}))
+	Equal(t, []int{report.Checked, len(report.Diverged)}, []int{1, 0})
+	Equal(t, len(Must(n.PreviewStart(ctx, api.PreviewStart{DefinitionID: "d"})).Steps), 1)
+	Equal(t, len(erp.calls()), 1)
+}

@@ -54,7 +54,7 @@ func brief(problems []model.Problem) string {
 }
 
 func TestEachFaultOfANodeIsNamed(t *testing.T) {
-	const task = "type: task, candidate: {userIds: [ana]}, "
+	const task, http = "type: task, candidate: {userIds: [ana]}, ", "type: http, connection: erp, "
 	for keys, want := range map[string]string{
 		"type: teleport": "error unknown_type", "type: scope": "error no_start",
 		"type: unsupported, reason: no":                "error unsupported",
@@ -65,6 +65,19 @@ func TestEachFaultOfANodeIsNamed(t *testing.T) {
 		"type: set, values: {n: 1 +}":                  "error bad_expression",
 		"type: set, values: {n: 1}, text: n":           "warning unused_key",
 		"type: service":                                "error missing_key",
+		"type: service, job: 'flowledger:http:erp'":    "error bad_value",
+		"type: http":                                   "error missing_key",
+		http + "method: get":                           "error bad_value",
+		http + "method: GET, body: x":                  "warning bad_value",
+		http + "timeout: 11m":                          "error bad_duration",
+		http + "path: '/a/{n}'":                        "error missing_key",
+		http + "path: '/a/{n', inputs: {}":             "error bad_value",
+		http + "path: '/a?b=1'":                        "error bad_value",
+		http + "path: /a/%2e./b":                       "error bad_value",
+		http + "path: '/a%2{n}', inputs: {n: x}":       "error bad_value",
+		http + "path: 'https://erp.example/a'":         "error bad_value",
+		http + "path: /a, inputs: {n: x}":              "warning unused_key",
+		http + "query: {n: 1 +}":                       "error bad_expression",
 		"type: error":                                  "error missing_key",
 		"type: timer, after: soon":                     "error bad_duration",
 		"type: timer, after: 1s, every: 1s":            "error bad_value",

@@ -97,7 +97,11 @@ func (s *MailServer) Await(address string, count int) (found []Mail) {
 	ctx, cancel := context.WithTimeout(s.t.Context(), time.Minute)
 	defer cancel()
 	err := s.arrived.Until(ctx, func() bool {
-		found = slices.DeleteFunc(s.Mails(), func(m Mail) bool { return address != "" && m.Recipient != address })
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		if len(s.mails) >= count {
+			found = slices.DeleteFunc(slices.Clone(s.mails), func(m Mail) bool { return address != "" && m.Recipient != address })
+		}
 		return len(found) >= count
 	})
 	if err != nil {

@@ -84,7 +84,7 @@ type choice struct{ route, by string }
 
 func (t *teller) tell(fact events.Fact) Line {
 	chapters := []func(events.Fact) Line{
-		t.undoing, t.work, t.organisation, t.flow, t.lifecycle, t.waits, t.forms, t.reminders, t.requests, t.definition,
+		t.undoing, t.requests, t.work, t.organisation, t.flow, t.lifecycle, t.waits, t.forms, t.reminders, t.definition,
 	}
 	for _, chapter := range chapters {
 		if line := chapter(fact); line.Text != "" {

@@ -26,9 +26,9 @@ func newERP(t testing.TB) string {
 
 // postOrder runs a request through the connection "erp" to its end.
 func (o *office) postOrder() string {
-	o.deploy(`--- {id: order, nodes: [{id: start, type: start}, {id: post, type: http, connection: erp, path: /orders,
+	o.deploy(`--- {id: posting, nodes: [{id: start, type: start}, {id: post, type: http, connection: erp, path: /orders,
 		body: "{}", attempts: 1}], lines: [{from: start, to: post}]}`)
-	id := must(o.admin.StartInstance(o.t.Context(), api.StartInstance{DefinitionID: "order"})).ID
+	id := must(o.admin.StartInstance(o.t.Context(), api.StartInstance{DefinitionID: "posting"})).ID
 	for {
 		changed := o.admin.(gate.Visitor).WorkChanged()
 		if o.instance(id).Status != api.StatusRunning {

@@ -220,3 +220,7 @@ each(HTMLFormElement, "[method=post]:not([action])", forgetPost);
 if (document.querySelector("[data-changes]")) followInbox();
 if (document.querySelector("[data-refresh]")) setInterval(latest(0, async (signal) => document.hidden || swap(location.href, signal)), 3000);
 all(HTMLElement, "[aria-invalid]")[0]?.focus();
+
+// An admin's menu is longer than many windows.
+const menu = document.getElementById("menu"), current = menu?.querySelector("li [aria-current]");
+if (menu && current && current.getBoundingClientRect().bottom > innerHeight - 64) menu.scrollTop = menu.scrollHeight;
