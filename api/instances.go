@@ -163,6 +163,8 @@ type InstanceQuery struct {
 	Assignee string `query:"assignee"`
 	// Top leaves out children.
 	Top bool `query:"top"`
+	// Undoing keeps those that have work left to undo, whatever their status.
+	Undoing bool `query:"undoing"`
 }
 
 // Visit is one stay of a token at a node.

@@ -84,7 +84,11 @@ func TestUndoingOutlastsARebuildAndShowsInThePast(t *testing.T) {
 	n.DoJob("do", "B")
 	cancelled := Must(n.CancelInstance(t.Context(), id, ""))
 	Must(n.Rebuild(t.Context()))
+	n.Begin("d")
+	listed := n.List(api.InstanceQuery{Undoing: true})
+	Equal(t, Pluck(listed, func(i api.Instance) []string { return i.Undoing }), [][]string{{"b", "a"}})
 	Equal(t, undoAll(n), []string{"B", "A"})
+	Equal(t, n.List(api.InstanceQuery{Undoing: true}), nil)
 	Equal(t, Must(n.InstanceAt(t.Context(), id, api.Moment{Revision: &cancelled.Revision})).Undoing, []string{"b", "a"})
 	trail := Must(n.Trail(t.Context(), id, api.Paging{})).Items
 	Equal(t, Pluck(trail, func(v api.Visit) bool { return v.UndoneAt != nil }), []bool{false, true, true, false})

@@ -180,7 +180,7 @@ func (d *decision) giveUpJob(id events.VisitID, message, code string) {
 // stopJob raises the incident of a job that is over. One that was cut short stops nothing.
 func (d *decision) stopJob(id events.VisitID, cause error) {
 	if d.IsUndo(id) {
-		d.stopUndo(fmt.Errorf("it could not be undone: %w", cause))
+		d.stopUndo(fmt.Errorf("while undoing it, %w", cause))
 	} else if d.Visit(id) != nil {
 		d.raise(id, events.StageBegin, cause)
 	}

@@ -18,7 +18,12 @@ type Patch struct {
 }
 
 func (c Patch) decide(d *decision) error {
-	if d.Ended() && !d.lacksUndoInputs() {
+	switch {
+	case !d.Ended() || d.lacksUndoInputs():
+	case d.undoHasStopped():
+		return api.WrongState.Errorf("cannot set variables: instance %q is %s, and its undo has its inputs already; "+
+			"retry it, or skip it", d.ID, d.Status())
+	default:
 		return d.wrongState("set variables")
 	}
 	var removed []string

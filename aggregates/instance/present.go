@@ -23,7 +23,7 @@ func (s *State) Present(g *graph.Graph, revision int) api.Instance {
 			shown.Outputs[name] = value
 		}
 	}
-	shown.Active, shown.Undoing, shown.RemindedAt = s.active(), s.undoingNodes(), Optional(s.remindedAt)
+	shown.Active, shown.Undoing, shown.RemindedAt = s.active(), s.Undoing(), Optional(s.remindedAt)
 	shown.WorkItems, shown.Incidents = make([]api.WorkItem, len(s.Items)), make([]api.Incident, len(s.Incidents))
 	var allowance Allowance
 	for i := range s.Items {

@@ -218,7 +218,7 @@ func (d *decision) undoGate() undoGate {
 		return undoGate{}
 	}
 	d.work += (len(d.undo.owed) + len(d.undo.late)) / 4
-	return undoGate{nodes: d.undoingNodes(), returned: d.undo.returned}
+	return undoGate{nodes: d.Undoing(), returned: d.undo.returned}
 }
 
 // holds keeps a node from doing again what has yet to be undone. After a return the request may take another way to

@@ -76,8 +76,8 @@ func (s *State) IsUndoing() bool {
 // HasUndo reports whether it has work that could be undone, or is being undone.
 func (s *State) HasUndo() bool { return s.IsUndoing() || s.undo != nil && len(s.undo.kept) > 0 }
 
-// undoingNodes lists, once each and in their turn, the nodes that are left to undo.
-func (s *State) undoingNodes() []string {
+// Undoing lists, once each and in their turn, the nodes that are left to undo.
+func (s *State) Undoing() []string {
 	if !s.IsUndoing() {
 		return nil
 	}

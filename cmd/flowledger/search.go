@@ -62,6 +62,7 @@ func instanceFlags(flags *pflag.FlagSet, query *api.InstanceQuery) {
 	flags.StringVar(&query.RootID, "root", "", "only those under the instance with this `ID`")
 	flags.StringVar(&query.Assignee, "assignee", "", "only those that wait for this `USER` by name")
 	flags.BoolVar(&query.Top, "top", false, "leave out children")
+	flags.BoolVar(&query.Undoing, "undoing", false, "only those that have work left to undo")
 }
 
 func summaryOf(summary []api.SummaryField) string {

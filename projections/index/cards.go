@@ -71,7 +71,7 @@ func (c *seen) present() api.Instance {
 		ID: c.ID, DefinitionID: c.DefinitionID, VersionID: c.VersionID, Version: c.Version, Name: c.Name,
 		BusinessKey: c.BusinessKey, Starter: c.Starter, ParentID: c.ParentID, RootID: cmp.Or(c.RootID, c.ID),
 		Status: c.Status, Revision: c.Revision, StartedAt: timeOf(c.StartedAt), EndedAt: timeOf(c.EndedAt),
-		DefinitionName: cmp.Or(c.DefinitionName, c.DefinitionID), Summary: []api.SummaryField{},
+		DefinitionName: cmp.Or(c.DefinitionName, c.DefinitionID), Summary: []api.SummaryField{}, Undoing: c.Undoing,
 	}
 	for _, field := range c.Summary {
 		if c.sees(field.Name) {

@@ -49,6 +49,9 @@ func (s session) instancesOf(query api.InstanceQuery) (*selection, error) {
 	if query.Top {
 		q.require(build("i.parent IS NULL"))
 	}
+	if query.Undoing {
+		q.requireIndexed(build("i.ord IN (SELECT instance FROM {undoing})"))
+	}
 	if query.VersionID != "" {
 		q.require(build("i.version = ?", query.VersionID))
 		query.DefinitionID = cmp.Or(query.DefinitionID, definition.DefinitionOf(query.VersionID))

@@ -31,6 +31,7 @@ type card struct {
 	Revision       int        `json:"revision"`
 	StartedAt      int64      `json:"from,omitempty"`
 	EndedAt        int64      `json:"to,omitempty"`
+	Undoing        []string   `json:"undoing,omitempty"`
 	// Summary has its values in Values, which keeps their numbers exact.
 	Summary []api.SummaryField `json:"summary,omitempty"`
 	Values  model.Variables    `json:"values,omitempty"`
@@ -42,7 +43,7 @@ type card struct {
 func (b *batch) writeInstance(c *changed) error {
 	if !c.state.Exists() {
 		if c.before.Exists() {
-			b.changes.clear(c.ord, instances, cards, items, barred, fieldValues, secrets, audiences)
+			b.changes.clear(c.ord, instances, cards, items, barred, fieldValues, secrets, audiences, undoing)
 			b.deleteLinks(c)
 		}
 		return nil
@@ -61,6 +62,11 @@ func (b *batch) writeInstance(c *changed) error {
 	b.writeRow(c, g, restricted)
 	b.writeValues(c, g, restricted)
 	b.writeLinks(c, g)
+	if c.state.IsUndoing() {
+		b.changes.put(undoing, c.ord, int64(c.length-1))
+	} else if c.before.IsUndoing() {
+		b.changes.clear(c.ord, undoing)
+	}
 	if err := b.writeCard(c, g, restricted); err != nil {
 		return err
 	}
@@ -146,6 +152,7 @@ func (b *batch) writeCard(c *changed, g *graph.Graph, restricted map[string]stri
 		ID: s.ID, DefinitionID: s.DefinitionID, Binding: s.Binding, DefinitionName: g.Model.Name, Name: s.Name,
 		BusinessKey: s.BusinessKey, Starter: s.Starter, Status: s.Status(), Revision: c.length - 1,
 		Summary: s.Summary(g), Values: model.Variables{}, Audiences: restricted, Family: s.Family(g),
+		Undoing: s.Undoing(),
 	}
 	shown.StartedAt, _ = microseconds(s.StartedAt).(int64)
 	shown.EndedAt, _ = microseconds(s.EndedAt).(int64)

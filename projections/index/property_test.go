@@ -171,7 +171,7 @@ func (o office) compare() {
 
 func rowOf(i api.Instance) api.Instance {
 	i.Variables, i.Outputs, i.Active, i.WorkItems, i.Incidents = nil, nil, nil, nil, nil
-	i.Fields, i.Withdrawable = nil, false
+	i.Fields, i.Withdrawable, i.Remindable = nil, false, false
 	return i
 }
 

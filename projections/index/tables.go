@@ -8,12 +8,12 @@ import (
 )
 
 // Projection names the index. Its version is raised when Tables, or what goes into them, change.
-var Projection = projections.Projection{Name: "index", Version: 1}
+var Projection = projections.Projection{Name: "index", Version: 2}
 
 // Tables are all of the index's. An instance or an item is known by its "ord", the position of its first event. A
 // person or a group is a "who", which includes the tenant. Times are in microseconds.
 var Tables = []*Table{
-	instances, cards, items, links, barred, fieldValues, secrets, audiences, days,
+	instances, cards, items, links, barred, fieldValues, secrets, audiences, undoing, days,
 	versions, fields, grants, placements, members, leavers, departments,
 }
 
@@ -43,6 +43,12 @@ var instances = &Table{
 var cards = &Table{
 	Name: "cards", KeyColumns: 1, Owner: "instance", Spread: "1000000",
 	Columns: []Column{{"instance", Integer, First}, {"card", Bytes, Latest}, {"fields", Bytes, Latest}},
+}
+
+// undoing holds the few instances that have work left to undo.
+var undoing = &Table{
+	Name: "undoing", KeyColumns: 1, Owner: "instance", Spread: "100",
+	Columns: []Column{{"instance", Integer, First}, {"revision", Integer, Latest}},
 }
 
 // items has "took" only for those that a person finished.

@@ -26,9 +26,6 @@ func activity(convert converter) converter {
 
 func (b *body) checkActivity(s *step) error {
 	e := s.element
-	if isTrue(e.attr("isForCompensation")) {
-		return errors.New("compensation cannot run here; undo the work on a path of its own, after an error event")
-	}
 	for _, name := range []string{"startQuantity", "completionQuantity"} {
 		if quantity, _ := strconv.Atoi(e.attr(name)); quantity > 1 {
 			return fmt.Errorf("a %s above 1 cannot run here; use a parallel gateway", name)

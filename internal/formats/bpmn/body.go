@@ -22,6 +22,8 @@ type body struct {
 	// linkThrows and linkCatches hold the link events, the latter by name.
 	linkThrows  []link
 	linkCatches map[string]*step
+	// compensations are the boundary events that name a compensation handler.
+	compensations []*step
 	// broken is set if a flow has an end that is not in the body.
 	broken bool
 	// multiInstance and listens say whether it belongs to a multi-instance or an event sub-process.
@@ -117,6 +119,7 @@ func (p *process) body(container *element, parent *body) *body {
 		b.flow(flow)
 	}
 	b.joinLinks()
+	steps = b.takeHandlers(steps)
 	for _, s := range steps {
 		if s.exit.Split == "" && s.outgoing > 1 && s.element.name != "exclusiveGateway" {
 			s.exit.Split = model.Or

@@ -34,7 +34,8 @@ func (Materializer) Materialize(source []byte) ([]model.Draft, error) {
 	if err != nil {
 		return nil, err
 	}
-	f := &file{declarations: map[string]*element{}, layout: readLayout(root)}
+	f := &file{declarations: map[string]*element{}, layout: readLayout(root), associated: map[string][]string{}}
+	f.associate(root)
 	for _, e := range root.children {
 		if id := e.attr("id"); id != "" {
 			f.declarations[id] = e
@@ -60,6 +61,8 @@ type file struct {
 	// declarations are the root's children by id: messages, signals, errors and the like.
 	declarations map[string]*element
 	layout       layout
+	// associated holds, by id, what each element is associated with.
+	associated map[string][]string
 }
 
 // process is one process on its way to being a model.

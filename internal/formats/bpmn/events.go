@@ -65,6 +65,10 @@ func (b *body) catchEvent(s *step) error {
 		if s.AttachedTo == "" {
 			return errors.New("the boundary event is attached to nothing; give it an attachedToRef")
 		}
+		if kind == "compensate" {
+			b.compensations = append(b.compensations, s)
+			return nil
+		}
 		return b.watch(s.Node, e, isFalse(e.attr("cancelActivity")))
 	}
 	switch kind {
@@ -128,6 +132,8 @@ func (b *body) throwEvent(s *step) (err error) {
 		err = b.service(s, definition)
 	case kind == "message" || kind == "signal":
 		err = b.send(s, kind, definition)
+	case kind == "compensate":
+		b.compensate(s, definition)
 	case kind == "link" && !ends:
 		s.Type = model.Gateway
 		b.linkThrows = append(b.linkThrows, link{s, linkName(s, definition)})

@@ -53,6 +53,9 @@ func (v *visit) filters(bar filterBar) *filterBar {
 			Department: v.text("department"),
 		},
 	}
+	if b.query.Status == undoingFilter {
+		b.query.Status, b.query.Undoing = "", true
+	}
 	for _, name := range plainFilters {
 		if v.text(name) != "" || v.faults[name] != "" {
 			b.InUse++

@@ -14,6 +14,9 @@ type instancePage struct {
 	// Then is the instance at the moment on the slider, which by default is Now.
 	Now, Then api.Instance
 	Ended     bool
+	// Undoing is what was left to undo then, and CanSkip means that an undo has an incident now.
+	Undoing   undoing
+	CanSkip   bool
 	Diagram   drawing
 	Variables []datum
 	// Removable are the variables that are set now.
@@ -69,6 +72,7 @@ func (v *visit) showInstance() (err error) {
 	p.frame = frame{template: "instance", Title: p.Now.Name, Section: "/instances"}
 	p.Then, p.Ended, p.Diagram = then, hasEnded(p.Now.Status), drawing(svg)
 	p.Cut, p.Children = history.Next != "", children
+	p.Undoing, p.CanSkip = undoingOf(then, m), slices.ContainsFunc(p.Now.Incidents, isOfUndo)
 	for _, name := range slices.Sorted(maps.Keys(then.Variables)) {
 		shown := datum{Label: name, Text: jsonText(then.Variables[name]), Code: true}
 		isFile := func(field model.Field) bool { return field.Name == name && field.Type == model.TypeFile }
@@ -102,6 +106,9 @@ func (v *visit) actOnInstance() (err error) {
 	case "retry":
 		_, err = v.session.RetryInstance(ctx, id)
 		notice = phrase("The stopped steps were tried again.")
+	case "skip-undo":
+		_, err = v.session.SkipUndo(ctx, id)
+		notice = phrase("That undo is given up.")
 	case "suspend":
 		_, err = v.session.SuspendInstance(ctx, id)
 		notice = phrase("Suspended. Its items, timers and jobs wait.")

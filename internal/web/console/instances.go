@@ -19,7 +19,7 @@ type instancesPage struct {
 
 func (v *visit) instanceFilters(own bool) *filterBar {
 	b := v.filters(filterBar{
-		Statuses: v.statusOptions(), Starter: !own, Assignee: true,
+		Statuses: append(v.statusOptions(), option{undoingFilter, v.t("Being undone")}), Starter: !own, Assignee: true,
 		Sorts: []option{{"", v.t("Newest first")}, {"startedAt", v.t("Oldest first")}},
 	})
 	if own {

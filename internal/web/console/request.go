@@ -96,14 +96,14 @@ var unremarkable = []model.NodeType{model.Start, model.Gateway, model.Set, model
 
 func toneOf(visit api.Visit, incidents []api.Incident) string {
 	switch {
-	case visit.LeftAt == nil && slices.ContainsFunc(incidents, func(i api.Incident) bool { return i.Node == visit.Node }),
+	case visit.LeftAt == nil && slices.ContainsFunc(incidents, func(i api.Incident) bool { return i.Node == visit.Node && !i.Undo }),
 		visit.Outcome == model.Reject:
 		return "bad"
 	case visit.LeftAt == nil:
 		return "active"
 	case visit.Outcome == returned || visit.Outcome == model.Timeout:
 		return "warn"
-	case visit.Outcome == "cancelled":
+	case visit.Outcome == "cancelled" || visit.UndoneAt != nil:
 		return "plain"
 	}
 	return "good"
