@@ -50,6 +50,12 @@ var recipes = map[string]func(request){
 			Deadlines: map[string]model.Duration{"review": "48h"}, Counts: map[string]int{"review": 2},
 		}}).approve("finn").is("finn rosa").approve("rosa").is("completed")
 	},
+	"Reminders": func(r request) {
+		r.await(func() bool {
+			sent, err := r.admin.Events(r.Context(), api.EventQuery{Type: "WorkItemsReminded"})
+			return err == nil && len(sent.Items) == 3
+		})
+	},
 	"Copies": func(r request) {
 		copies, err := r.engine.As("default", "hana").Inbox(r.Context(), api.InboxQuery{View: api.InboxCC})
 		if len(copies.Items) != 1 {
@@ -76,7 +82,8 @@ func TestTheManualsRecipesDoWhatItSays(t *testing.T) {
 		t.Fatal(err)
 	}
 	o, heading, found := openOffice(t), "", 0
-	text := strings.NewReplacer("\r", "", "after: 48h", "after: 1ms").Replace(string(manual))
+	text := strings.NewReplacer("\r", "", "after: 48h", "after: 1ms", "every: 24h", "every: 1ms").
+		Replace(string(manual))
 	for _, part := range regexp.MustCompile("(?ms)^#+ ([^\n]+)$|^```yaml\n(.*?)^```").FindAllStringSubmatch(text, -1) {
 		if part[1] != "" {
 			heading = part[1]

@@ -28,7 +28,9 @@ func (s Step) DistinctFrom(tasks ...string) Step {
 // Remind makes each task in the step that has no reminder yet remind whoever has not acted, at this interval and at
 // most so many times. Zero times is no limit.
 func (s Step) Remind(every model.Duration, times int) Step {
-	return s.eachTask(func(task *model.Node) { task.Remind = cmp.Or(task.Remind, &model.Remind{Every: every, Times: times}) })
+	return s.eachTask(
+		func(task *model.Node) { task.Remind = cmp.Or(task.Remind, &model.Remind{Every: every, Times: times}) },
+	)
 }
 
 // Calendar makes each deadline, reminder and timer in the step that has no calendar yet count the working time of

@@ -39,9 +39,7 @@ func statesOf(n Node) (s states) {
 		s.Versions = append(s.Versions, Must(n.Versions(ctx, listed.DefinitionID, api.Paging{})).Items...)
 	}
 	for _, listed := range all.Instances {
-		shown := Must(n.Instance(ctx, listed.ID))
-		shown.Remindable = false // It depends on the clock.
-		s.Instances = append(s.Instances, shown)
+		s.Instances = append(s.Instances, Must(n.Instance(ctx, listed.ID)))
 	}
 	s.Items = all.Items
 	s.Users = Must(n.Users(ctx, api.UserQuery{})).Items
@@ -59,6 +57,7 @@ func statesOf(n Node) (s states) {
 // instanceAsAtFirst leaves out the fields that the first release's answers did not have.
 func instanceAsAtFirst(i api.Instance) api.Instance {
 	i.DefinitionName, i.StarterName, i.Summary, i.WaitingFor, i.Fields, i.Withdrawable = "", "", nil, nil, nil, false
+	i.Remindable = false
 	i.WorkItems = Pluck(i.WorkItems, itemAsAtFirst)
 	return i
 }

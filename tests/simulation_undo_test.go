@@ -94,7 +94,9 @@ func (s *undoSimulation) work(jobType string) bool {
 	time.Sleep(time.Duration(s.intN(200)) * time.Millisecond)
 	mark, err := s.insist(func(ctx context.Context, n Node, mark string) error {
 		if fails {
-			return Failure(n.FailJob(ctx, job.ID, api.FailJob{Lease: job.Lease, Error: map[string]string{"undo": "NO"}[jobType]}))
+			return Failure(
+				n.FailJob(ctx, job.ID, api.FailJob{Lease: job.Lease, Error: map[string]string{"undo": "NO"}[jobType]}),
+			)
 		}
 		result := api.CompleteJob{Lease: job.Lease}
 		if jobType == "do" {

@@ -46,7 +46,7 @@ func (d *decision) mayRemind() error {
 	return nil
 }
 
-// MayRemind reports whether the caller could send a reminder at a time.
+// MayRemind reports whether the caller could send a reminder now.
 func (s *State) MayRemind(c Caller, now time.Time) bool {
 	d := decision{State: s, Env: Env{Caller: c, Now: now}}
 	return (c.Admin || c.ID == s.Starter) && !s.Ended() && len(s.Items)+s.calls > 0 && d.mayRemind() == nil

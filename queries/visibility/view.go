@@ -47,7 +47,7 @@ func (v View) Instance(ctx context.Context) api.Instance {
 	}
 	v.describe(ctx, &shown)
 	shown.Withdrawable = state.MayCancel(v.graph, v.gate.Caller.Caller)
-	shown.Remindable = v.present == nil && state.MayRemind(v.gate.Caller.Caller, v.gate.Store.Now())
+	shown.Remindable = state.MayRemind(v.gate.Caller.Caller, v.gate.Store.Now())
 	return shown
 }
 
