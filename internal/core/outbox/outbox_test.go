@@ -98,7 +98,11 @@ func (w *world) publish(ids ...string) {
 	for _, id := range ids {
 		stream := events.KindDefinition.Stream(tenant, id)
 		length := len(Must(w.log.ReadStream(w.t.Context(), stream, 0, 100)))
-		stamp, facts := events.Stamp{At: time.Now().UTC().Truncate(time.Microsecond)}, []events.Fact{&events.Published{Version: length + 1}}
+		stamp, facts := events.Stamp{
+			At: time.Now().UTC().Truncate(time.Microsecond),
+		}, []events.Fact{
+			&events.Published{Version: length + 1},
+		}
 		Must(w.log.Append(w.t.Context(), Must(events.Chain(stream, events.Tail{Length: length}, stamp, facts))))
 	}
 }

@@ -114,7 +114,7 @@ func (q *queue) count(pending int) {
 	q.counted = pending
 }
 
-// untilSave lets a long book wait longer, and much longer for attempts alone: losing those repeats nothing that arrived.
+// untilSave lets a long book wait longer, and much longer for failed attempts alone, since losing those costs little.
 func (q *queue) untilSave() (wait time.Duration, isUnsaved bool) {
 	perSave := 4
 	if q.changed {

@@ -120,7 +120,9 @@ func AwaitMail(t testing.TB, s api.Service, holds func([]api.NoticeDelivery) boo
 type deliveryPage = api.Page[api.NoticeDelivery]
 
 func awaitDeliveries(
-	t testing.TB, holds func([]api.NoticeDelivery) bool, list func(context.Context, api.DeliveryQuery) (deliveryPage, error),
+	t testing.TB,
+	holds func([]api.NoticeDelivery) bool,
+	list func(context.Context, api.DeliveryQuery) (deliveryPage, error),
 ) []api.NoticeDelivery {
 	t.Helper()
 	var found []api.NoticeDelivery

@@ -40,7 +40,11 @@ func (v *visit) deliveryQuery() api.DeliveryQuery {
 }
 
 // deliveryListOf presents the answer to deliveryQuery, for the page at an address.
-func (v *visit) deliveryListOf(address string, page api.Page[api.NoticeDelivery], total api.DeliveryTotal) deliveryList {
+func (v *visit) deliveryListOf(
+	address string,
+	page api.Page[api.NoticeDelivery],
+	total api.DeliveryTotal,
+) deliveryList {
 	asked := v.deliveryQuery()
 	at := func(status api.DeliveryStatus, cursor string) string {
 		query := url.Values{}

@@ -73,10 +73,24 @@ func newHandler(g gate.Gate, options Options, limits limits) http.Handler {
 }
 
 func routes() []*route {
-	return slices.Concat(definitionRoutes(), packageRoutes(), instanceRoutes(), workItemRoutes(), listRoutes(),
+	return slices.Concat(
+		definitionRoutes(),
+		packageRoutes(),
+		instanceRoutes(),
+		workItemRoutes(),
+		listRoutes(),
 		formRoutes(),
-		connectionRoutes(), mailRoutes(),
-		jobRoutes(), peopleRoutes(), organisationRoutes(), auditRoutes(), parkedRoutes(), webhookRoutes(), fileRoutes(), serverRoutes())
+		connectionRoutes(),
+		mailRoutes(),
+		jobRoutes(),
+		peopleRoutes(),
+		organisationRoutes(),
+		auditRoutes(),
+		parkedRoutes(),
+		webhookRoutes(),
+		fileRoutes(),
+		serverRoutes(),
+	)
 }
 
 func unknownRoute() *route {

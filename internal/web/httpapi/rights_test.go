@@ -236,7 +236,18 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 }
 
 func (o *office) tryEveryRole(t *testing.T, route string, r right) {
-	request := strings.NewReplacer("{id}", r.path, "{n}", "2", "{fileId}", "UPLOAD", "{deliveryId}", "NOTICE").Replace(route) + r.query
+	request := strings.NewReplacer(
+		"{id}",
+		r.path,
+		"{n}",
+		"2",
+		"{fileId}",
+		"UPLOAD",
+		"{deliveryId}",
+		"NOTICE",
+	).Replace(
+		route,
+	) + r.query
 	var ids *strings.Replacer
 	for caller := range strings.FieldsSeq(everyone) {
 		if ids == nil {

@@ -45,10 +45,11 @@ type Log struct {
 	locks locks.Table // has one caller at a time ask the server for a name
 	lease record.Lease
 
-	mu        sync.Mutex
-	sightings map[string]sighting // by a lock's stream
-	seen      stretch
-	rewound   bool
+	mu           sync.Mutex
+	sightings    map[string]sighting // by a lock's stream
+	slotVersions map[string]int      // that this node has written, by a slot's stream
+	seen         stretch
+	rewound      bool
 }
 
 // Open connects to an esdb:// or esdb+discover:// URL. Its parameter "prefix" keeps several logs apart on one server.
@@ -59,7 +60,7 @@ func Open(ctx context.Context, url string, logger *slog.Logger) (*Log, error) {
 	}
 	l := &Log{
 		names: names, clients: newClients(config), lastRestoreNote: esdb.NoStream{},
-		lease: record.DefaultLease, sightings: map[string]sighting{},
+		lease: record.DefaultLease, sightings: map[string]sighting{}, slotVersions: map[string]int{},
 	}
 	if err := l.load(ctx); err != nil {
 		l.clients.close()

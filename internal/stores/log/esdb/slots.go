@@ -9,16 +9,24 @@ import (
 	"github.com/flowledger/flowledger/events"
 )
 
-// ReadSlot implements [events.Slots]. A slot is the last event of a stream.
-func (l *Log) ReadSlot(ctx context.Context, name string) ([]byte, int, error) {
+// ReadSlot implements [events.Slots]. A slot is the last event of a stream. The server's reads may lag behind its
+// writes, so it waits for what this node has written.
+func (l *Log) ReadSlot(ctx context.Context, name string) (data []byte, version int, err error) {
 	if err := l.usable(); err != nil {
 		return nil, 0, err
 	}
-	stored, err := l.newest(ctx, l.names.slot(name))
-	if stored == nil || err != nil {
-		return nil, 0, err
-	}
-	return stored.Data, int(stored.EventNumber) + 1, nil
+	stream := l.names.slot(name)
+	l.mu.Lock()
+	written := l.slotVersions[stream]
+	l.mu.Unlock()
+	err = untilReadable(ctx, func(ctx context.Context) (bool, error) {
+		stored, err := l.newest(ctx, stream)
+		if stored != nil {
+			data, version = stored.Data, int(stored.EventNumber)+1
+		}
+		return version >= written, err
+	})
+	return data, version, err
 }
 
 // WriteSlot implements [events.Slots].
@@ -43,6 +51,9 @@ func (l *Log) WriteSlot(ctx context.Context, name string, version int, data []by
 	if err != nil {
 		return err
 	}
+	l.mu.Lock()
+	l.slotVersions[stream] = max(l.slotVersions[stream], int(result.NextExpectedVersion)+1)
+	l.mu.Unlock()
 	if result.NextExpectedVersion == 0 {
 		l.keepShort(ctx, stream)
 	}

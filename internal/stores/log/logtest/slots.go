@@ -5,23 +5,17 @@ import (
 	"sync"
 	"sync/atomic"
 	"testing"
-	"time"
 
 	"github.com/flowledger/flowledger/events"
 )
 
-// HasSlot ends the test unless a slot comes to hold some data. A server's reads may lag a moment behind its writes.
+// HasSlot ends the test unless a slot holds some data.
 func HasSlot(t *testing.T, log events.Log, name, want string, wantVersion int) {
 	t.Helper()
-	for began := time.Now(); ; {
-		data, version, err := log.ReadSlot(t.Context(), name)
-		must(t, err)
-		if string(data) == want && version == wantVersion {
-			return
-		}
-		if version >= wantVersion || time.Since(began) > 5*time.Second {
-			t.Fatalf("slot %q holds %q at version %d, want %q at %d", name, data, version, want, wantVersion)
-		}
+	data, version, err := log.ReadSlot(t.Context(), name)
+	must(t, err)
+	if string(data) != want || version != wantVersion {
+		t.Fatalf("slot %q holds %q at version %d, want %q at %d", name, data, version, want, wantVersion)
 	}
 }
 

@@ -59,6 +59,7 @@ func TestOnOneServer(t *testing.T) {
 		"a lost reply is settled by resending":          lostReply,
 		"an append that nobody announces is followed":   unannounced,
 		"a log that has gone back takes no more events": rewound,
+		"a log without a table of slots gets one":       slotsOfTheFirstRelease,
 		"a stalled holder loses its lock":               stalledHolder,
 		"a holder that is cut off writes nothing":       cutOffHolder,
 		"a closed log gives its locks back":             closedHolder,
