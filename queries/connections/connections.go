@@ -43,7 +43,11 @@ func (h Handler) Connections(ctx context.Context, part api.Paging) (api.Page[api
 }
 
 // ConnectionCalls lists a connection's recent calls.
-func (h Handler) ConnectionCalls(ctx context.Context, id string, part api.Paging) (api.Page[api.ConnectionCall], error) {
+func (h Handler) ConnectionCalls(
+	ctx context.Context,
+	id string,
+	part api.Paging,
+) (api.Page[api.ConnectionCall], error) {
 	if _, err := h.Connection(ctx, id); err != nil {
 		return api.Page[api.ConnectionCall]{}, err
 	}

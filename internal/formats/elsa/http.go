@@ -63,7 +63,8 @@ func (b *body) headerNames(a *activity) []string {
 		names, scratch.err = append(names, "those that requestHeaders works out"), nil
 	}
 	authorization := b.input(scratch, "authorization")
-	if text, isText := authorization.Text(); scratch.err != nil || authorization.Kind != term.Nil && (!isText || text != "") {
+	if text, isText := authorization.Text(); scratch.err != nil ||
+		authorization.Kind != term.Nil && (!isText || text != "") {
 		names = append(names, "Authorization")
 	}
 	return names

@@ -45,7 +45,9 @@ func newOffice(t *testing.T) *office {
 
 func (o *office) staff() {
 	for id, groups := range map[string][]string{"lin": nil, "mia": nil, "ana": {"hr"}, "bo": {"hr"}, "marker": nil} {
-		Must(o.PutUser(o.T.Context(), id, api.PutUser{Name: strings.ToUpper(id), Email: new(id + "@x.example"), Groups: groups}))
+		Must(
+			o.PutUser(o.T.Context(), id, api.PutUser{Name: strings.ToUpper(id), Email: new(id + "@x.example"), Groups: groups}),
+		)
 	}
 	o.Deploy("marker", Chain(Task("a", "marker")))
 }

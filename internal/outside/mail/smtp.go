@@ -75,7 +75,9 @@ func (s server) open(conn net.Conn, helo string) (*smtp.Client, error) {
 			return nil, fmt.Errorf("TLS with the mail server failed: %w", err)
 		}
 	case !isLocal:
-		return nil, errors.New("the mail server does not offer STARTTLS, so nothing was sent; use a port that does, or smtps://")
+		return nil, errors.New(
+			"the mail server does not offer STARTTLS, so nothing was sent; use a port that does, or smtps://",
+		)
 	}
 	return client, s.signIn(client)
 }
@@ -87,7 +89,10 @@ func (s server) signIn(client *smtp.Client) error {
 	const unencrypted = true // Only a loopback connection comes here without TLS.
 	auth := smtp.PlainAuth("", s.user, s.password, s.host, unencrypted)
 	_, offered := client.Extension("AUTH")
-	if mechanisms := strings.Fields(offered); !slices.Contains(mechanisms, "PLAIN") && slices.Contains(mechanisms, "LOGIN") {
+	if mechanisms := strings.Fields(
+		offered,
+	); !slices.Contains(mechanisms, "PLAIN") &&
+		slices.Contains(mechanisms, "LOGIN") {
 		auth = smtp.LoginAuth(s.user, s.password, s.host, unencrypted)
 	}
 	if err := client.Auth(auth); err != nil {

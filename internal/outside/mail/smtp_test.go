@@ -68,7 +68,8 @@ func TestWrongSettingsNameTheirFlagAndNoPassword(t *testing.T) {
 		{"smtp://me:1#zymosis@mail.example", from, public}: "--smtp", {smtp, "", public}: "--mail-from",
 		{smtp, from, ""}: "--public-url", {smtp, from, "flow.example"}: "--public-url",
 	} {
-		if err := config.Check(); err == nil || !strings.Contains(err.Error(), flag) || strings.Contains(err.Error(), "zymosis") {
+		if err := config.Check(); err == nil || !strings.Contains(err.Error(), flag) ||
+			strings.Contains(err.Error(), "zymosis") {
 			t.Errorf("%v: %v", config, err)
 		}
 	}

@@ -68,7 +68,9 @@ func newWording(in translate.Language, publicURL string) wording {
 func wordTest(in translate.Language, publicURL string) wording {
 	w := newWording(in, publicURL)
 	w.Lead, w.Tone, w.Title = in.Say("Test"), good, in.Say("Mail from Flowledger reaches you")
-	w.Subject, w.Sentences = w.Title, []string{in.Say("An admin has sent this as a test. The link should lead to your inbox.")}
+	w.Subject, w.Sentences = w.Title, []string{
+		in.Say("An admin has sent this as a test. The link should lead to your inbox."),
+	}
 	w.Action, w.Link = in.Say("Open the inbox"), publicURL+"/inbox"
 	return w
 }

@@ -22,7 +22,9 @@ func (v *visit) showConnections() error {
 	if err != nil {
 		return err
 	}
-	return v.show(connectionsPage{frame{template: "connections", Title: v.t("Connections"), Section: "/connections"}, found})
+	return v.show(
+		connectionsPage{frame{template: "connections", Title: v.t("Connections"), Section: "/connections"}, found},
+	)
 }
 
 type connectionPage struct {
