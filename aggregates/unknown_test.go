@@ -7,6 +7,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/aggregates/calendar"
+	"github.com/flowledger/flowledger/aggregates/connection"
 	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/aggregates/delegations"
@@ -35,6 +36,7 @@ var all = map[events.Kind]func() aggregate{
 	events.KindDepartment:    func() aggregate { return directory.NewDepartment("d") },
 	events.KindGroup:         func() aggregate { return directory.NewGroup("g") },
 	events.KindCalendar:      func() aggregate { return calendar.New("c") },
+	events.KindConnection:    func() aggregate { return connection.New("c") },
 	events.KindDecisionTable: func() aggregate { return decisiontable.New("t") },
 	events.KindDelegations:   func() aggregate { return delegations.New("u") },
 	events.KindFile:          func() aggregate { return upload.New("f") },

@@ -17,6 +17,7 @@ import (
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -27,14 +28,18 @@ type site struct {
 	*httptest.Server
 	engine *flowledger.Engine
 	root   *client.Client
+	mail   *testservers.MailServer
 	// routes are the patterns of those that have been called.
 	routes sync.Map
 }
 
 func open(t *testing.T) *site {
+	server := testservers.SMTP(t, testservers.SMTPOptions{})
 	s := &site{
+		mail: server,
 		engine: must(flowledger.Open(flowledger.Config{
 			Log: "memory:", Views: "memory:", Files: t.TempDir(), AdminToken: rootToken, Outbound: []string{"127.0.0.1"},
+			Mail: flowledger.Mail{SMTP: "smtp://" + server.Address, From: "f@x.example", PublicURL: "https://x.example"},
 		}))(t),
 	}
 	handler := s.engine.Handler()
@@ -89,7 +94,7 @@ func TestEveryRouteWorksThroughTheClient(t *testing.T) {
 	s := open(t)
 	for _, part := range []func(*testing.T, *site){
 		definitions, instances, workItems, jobs, people, queries, removals, parked, operation,
-		organisationRules, forms, files, lists, webhooks,
+		organisationRules, forms, files, lists, webhooks, connections, mail,
 	} {
 		part(t, s)
 	}

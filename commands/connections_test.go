@@ -114,14 +114,18 @@ func TestWhatCannotBeUsedIsAnIncidentThatSaysWhy(t *testing.T) {
 	}{
 		"down":      {answer: answering(500, "no key zymosis"), calls: 3, says: "its last: the answer was 500: no key ***"},
 		"timed out": {answer: answering(408, ""), calls: 3, says: "attempt 3"},
-		"refused":   {answer: answering(422, "no such\n cost centre"), calls: 1, says: `"HTTP_422": the answer was 422: no such cost`},
+		"refused": {
+			answer: answering(422, "no such\n cost centre"), calls: 1,
+			says: `"HTTP_422": the answer was 422: no such cost`,
+		},
 		"too large": {answer: answering(200, strings.Repeat("x", 1<<20+1)), calls: 1, says: "larger than 1 MiB"},
 		"moved": {calls: 1, says: "HTTP_307", answer: func(w http.ResponseWriter, r *http.Request, _ int) {
 			http.Redirect(w, r, "/elsewhere", http.StatusTemporaryRedirect)
 		}},
 		"silent": {
 			answer: func(_ http.ResponseWriter, r *http.Request, _ int) { <-r.Context().Done() }, calls: -1,
-			edit: func(n *model.Node) { n.Timeout, n.Attempts = "20ms", 2 }, says: "attempt 2, its last: no answer came within 20ms",
+			edit: func(n *model.Node) { n.Timeout, n.Attempts = "20ms", 2 },
+			says: "attempt 2, its last: no answer came within 20ms",
 		},
 		"unknown": {edit: func(n *model.Node) { n.Connection = "typo" }, says: `there is no connection "typo"`},
 		"too much kept": {

@@ -139,6 +139,10 @@ func (s sample) reopen(t *testing.T, config engine.Config) (Node, stoppedClock) 
 	found := statesOf(n)
 	if filepath.Base(s.dir) == "format-1" {
 		found.Instances, found.Items = Pluck(found.Instances, instanceAsAtFirst), Pluck(found.Items, itemAsAtFirst)
+		for i := range found.Users {
+			Equal(t, found.Users[i].Mail, true)
+			found.Users[i].Mail = false // The first release's answers did not have it.
+		}
 	}
 	Equal(t, found, s.states)
 	return n, clock

@@ -88,8 +88,8 @@ func (c *cli) putConnection() *cobra.Command {
 	command.Flags().StringSliceVar(&asked, "header", nil,
 		"send the header with this `NAME`; its value is typed unseen or piped in, a line for each")
 	command.Flags().StringSliceVar(&kept, "keep", nil, "keep the stored header with this `NAME`; others are removed")
-	command.Example = `  echo "Bearer $TOKEN" | flowledger connections put erp https://erp.example.com/api --header Authorization
-  flowledger connections put erp https://erp.example.com/v2 --keep Authorization`
+	command.Example = `  echo "$KEY" | flowledger connections put erp https://erp.example.com/api --header X-Api-Key
+  flowledger connections put erp https://erp.example.com/v2 --keep X-Api-Key`
 	return command
 }
 

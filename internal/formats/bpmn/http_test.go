@@ -25,7 +25,8 @@ func TestAnHTTPTaskSendsWhatItsTemplatesSay(t *testing.T) {
 	given := model.Variables{"n": "7/8", "who": `A "B"`, "sum": 12.5, "json": `{"a":1}`}
 	for _, c := range []struct{ connection, url, body, want string }{
 		{
-			"erp.example-8443", "https://ERP.example:8443/o/${n}?by=${who}&t=a%20b&t=x${sum}", `{"who": "Mr ${who}", "sum": ${sum}}`,
+			"erp.example-8443", "https://ERP.example:8443/o/${n}?by=${who}&t=a%20b&t=x${sum}",
+			`{"who": "Mr ${who}", "sum": ${sum}}`,
 			`POST /o/7%2F8?by=A+%22B%22&t=a+b&t=x12.5 {"sum":12.5,"who":"Mr A \"B\""}`,
 		},
 		{"base", "${base}/o/${sum * 2}", "${json}", `POST /o/25 {"a":1}`},

@@ -16,22 +16,25 @@ func TestMailIsHandedInOnlyOverTLSExceptOnLoopback(t *testing.T) {
 	roots.AddCert(certificate.Leaf)
 	type options = testservers.SMTPOptions
 	const password, signIn = "p@ss/zymosis", "flow:p%40ss%2Fzymosis@"
+	guarded := options{Certificate: &certificate, Password: password}
+	byLogin, implicit := guarded, guarded
+	byLogin.OnlyLogin, implicit.Implicit = true, true
 	for name, c := range map[string]struct {
 		options        options
 		url            string
 		local, unknown bool
 		says           string
 	}{
-		"STARTTLS":          {options: options{Certificate: &certificate, Password: password}, url: "smtp://" + signIn},
-		"LOGIN":             {options: options{Certificate: &certificate, Password: password, OnlyLogin: true}, url: "smtp://" + signIn},
-		"implicit":          {options: options{Certificate: &certificate, Implicit: true, Password: password}, url: "smtps://" + signIn},
+		"STARTTLS":          {options: guarded, url: "smtp://" + signIn},
+		"LOGIN":             {options: byLogin, url: "smtp://" + signIn},
+		"implicit":          {options: implicit, url: "smtps://" + signIn},
 		"loopback":          {options: options{Password: password}, url: "smtp://" + signIn, local: true},
 		"a local relay":     {options: options{Certificate: &certificate}, url: "smtp://", local: true, unknown: true},
-		"no TLS":            {options: options{Password: password}, url: "smtp://" + signIn, says: "does not offer STARTTLS"},
-		"a strange issuer":  {options: options{Certificate: &certificate}, url: "smtp://", unknown: true, says: "certificate"},
-		"another, implicit": {options: options{Certificate: &certificate, Implicit: true}, url: "smtps://", unknown: true, says: "certificate"},
-		"a wrong password":  {options: options{Certificate: &certificate, Password: "x"}, url: "smtp://" + signIn, says: "password"},
-		"no password":       {options: options{Certificate: &certificate, Password: "x"}, url: "smtp://", says: "sender"},
+		"no TLS":            {options: options{Password: password}, url: "smtp://" + signIn, says: "not offer STARTTLS"},
+		"a strange issuer":  {options: guarded, url: "smtp://" + signIn, unknown: true, says: "certificate"},
+		"another, implicit": {options: implicit, url: "smtps://" + signIn, unknown: true, says: "certificate"},
+		"a wrong password":  {options: guarded, url: "smtp://flow:zymosis@", says: "password"},
+		"no password":       {options: guarded, url: "smtp://", says: "sender"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			server := testservers.SMTP(t, c.options)
