@@ -182,7 +182,7 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 	if a.Undoes {
 		_ = child.Apply(&events.UndoKept{Number: 1}, s.now, a.By) // It is an instance's fact.
 	}
-	item := s.item(target, a)
+	item, response := s.item(target, a), instance.Response{Status: a.Code, Body: map[string]any(a.With)}
 	origin := events.Origin{Starter: a.By, Variables: a.With, Binding: events.Binding{Version: 1}}
 	command, known := map[string]instance.Command{
 		"start":        instance.Create{Origin: origin, Choices: a.Choices},
@@ -205,7 +205,7 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 		"cancel":       instance.Cancel{},
 		"suspend":      instance.Suspend{},
 		"resume":       instance.Resume{},
-		"answer":       instance.AnswerJob{Lease: lease, Response: instance.Response{Status: a.Code, Body: map[string]any(a.With)}},
+		"answer":       instance.AnswerJob{Lease: lease, Response: response},
 		"expect-undo":  instance.ExpectUndo{Visit: lease.Visit, ChildID: child.ID},
 		"child-undone": instance.HearUndone{ChildID: s.lastUndo().ChildID},
 		"skip-undo":    instance.SkipUndo{},

@@ -188,7 +188,9 @@ func TestEachCompletedNodeIsUndoneOnceAndInOrder(t *testing.T) {
 			}
 		}
 	}
-	for _, want := range []string{"end", "return", "compensate", "caller", "cutShort", "JobLapsed", "UndoAwaited", "InstanceRetried"} {
+	for _, want := range []string{
+		"end", "return", "compensate", "caller", "cutShort", "JobLapsed", "UndoAwaited", "InstanceRetried",
+	} {
 		if !seen[want] && !testing.Short() {
 			t.Errorf("no run met %q", want)
 		}

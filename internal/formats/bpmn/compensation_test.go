@@ -43,7 +43,7 @@ func TestAnHTTPHandlerBecomesARequest(t *testing.T) {
 	draft := read(t,
 		process(requestTask(`id="a"`, "POST")+requestTask(`id="h" isForCompensation="true"`, "DELETE")+compensated, "s a e"))
 	undo := draft.Model.Nodes[2].Undo
-	if errors := foreigntest.Errors(draft); len(errors) > 0 || undo.Method != "DELETE" || undo.Path != "/orders" {
+	if errors := foreigntest.Errors(draft); len(errors) > 0 || undo.Method+undo.Path != "DELETE/orders" {
 		t.Errorf("got %+v and %+v", undo, errors)
 	}
 }
@@ -57,11 +57,12 @@ func TestCompensationWithNothingToDoPassesThrough(t *testing.T) {
 func TestCompensationThatCannotRunIsOneError(t *testing.T) {
 	second := `<boundaryEvent id="c" attachedToRef="a"><compensateEventDefinition/></boundaryEvent>` +
 		`<association sourceRef="h" targetRef="c"/>`
+	repeating := `<serviceTask id="h" isForCompensation="true">` + times("2", "") + `</serviceTask>`
 	for words, elements := range map[string]string{
 		"only for a service task": `<userTask id="a"/>` + handler,
 		"by another service task": booking + `<userTask id="h" isForCompensation="true"/>`,
 		"only of another":         booking + requestTask(`id="h" isForCompensation="true"`, "DELETE"),
-		"cannot repeat":           booking + `<serviceTask id="h" isForCompensation="true">` + times("2", "") + `</serviceTask>`,
+		"cannot repeat":           booking + repeating,
 		"keep one":                booking + handler + second,
 		"has no handler":          booking,
 	} {

@@ -95,9 +95,9 @@ func (v *visit) readRequest(id string) (r request, err error) {
 var unremarkable = []model.NodeType{model.Start, model.Gateway, model.Set, model.Log, model.Scope}
 
 func toneOf(visit api.Visit, incidents []api.Incident) string {
+	stopsIt := func(incident api.Incident) bool { return incident.Node == visit.Node && !incident.Undo }
 	switch {
-	case visit.LeftAt == nil && slices.ContainsFunc(incidents, func(i api.Incident) bool { return i.Node == visit.Node && !i.Undo }),
-		visit.Outcome == model.Reject:
+	case visit.LeftAt == nil && slices.ContainsFunc(incidents, stopsIt), visit.Outcome == model.Reject:
 		return "bad"
 	case visit.LeftAt == nil:
 		return "active"
