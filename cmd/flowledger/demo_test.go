@@ -6,7 +6,6 @@ import (
 	"io"
 	"net/http"
 	"net/http/cookiejar"
-	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -70,7 +69,10 @@ func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
 func readDemoMail(t *testing.T, address, password string) {
 	jar, _ := cookiejar.New(nil)
 	browser := http.Client{Jar: jar}
-	read := func(answer *http.Response, err error) string {
+	read := func(method, path, form string) string {
+		request, _ := http.NewRequestWithContext(t.Context(), method, address+path, strings.NewReader(form))
+		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+		answer, err := browser.Do(request)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -78,12 +80,12 @@ func readDemoMail(t *testing.T, address, password string) {
 		page, _ := io.ReadAll(answer.Body)
 		return string(page)
 	}
-	if page := read(browser.Get(address + "/demo/mail")); !strings.Contains(page, `name="password"`) {
+	if page := read(http.MethodGet, "/demo/mail", ""); !strings.Contains(page, `name="password"`) {
 		t.Errorf("a stranger is shown:\n%s", page)
 	}
-	read(browser.PostForm(address+"/sign-in", url.Values{"user": {"ada"}, "password": {password}}))
-	read(browser.PostForm(address+"/mail", url.Values{"action": {"test"}}))
-	page := read(browser.Get(address + "/demo/mail?text&to=ada@office.example"))
+	read(http.MethodPost, "/sign-in", "user=ada&password="+password)
+	read(http.MethodPost, "/mail", "action=test")
+	page := read(http.MethodGet, "/demo/mail?text&to=ada@office.example", "")
 	if !strings.Contains(page, "Mail from Flowledger reaches you") || !strings.Contains(page, address+"/me") {
 		t.Errorf("the page of mail is:\n%s", page)
 	}

@@ -14,11 +14,13 @@ import (
 
 // httpTask takes the names and templates of its fields in turn.
 func httpTask(fields ...string) string {
-	task := `<serviceTask id="post" xmlns:f="http://flowable.org/bpmn" f:type="http"><extensionElements>`
+	var task strings.Builder
+	task.WriteString(`<serviceTask id="post" xmlns:f="http://flowable.org/bpmn" f:type="http"><extensionElements>`)
 	for i := 0; i < len(fields); i += 2 {
-		task += fmt.Sprintf(`<f:field name=%q><f:expression><![CDATA[%s]]></f:expression></f:field>`, fields[i], fields[i+1])
+		fmt.Fprintf(&task, `<f:field name=%q><f:expression><![CDATA[%s]]></f:expression></f:field>`,
+			fields[i], fields[i+1])
 	}
-	return task + `</extensionElements></serviceTask>`
+	return task.String() + `</extensionElements></serviceTask>`
 }
 
 func TestAnHTTPTaskSendsWhatItsTemplatesSay(t *testing.T) {
