@@ -40,7 +40,7 @@ func (d *decision) mayRemind() error {
 		return api.TooManyRequests.Errorf("a reminder was sent less than an hour ago; another can be sent in %s",
 			(wait + time.Second - 1).Truncate(time.Second))
 	}
-	if len(d.othersItems(d.Caller.ID)) == 0 && len(d.awaitedChildren()) == 0 {
+	if !d.waitsForOthers(d.Caller.ID) {
 		return api.WrongState.Errorf("cannot send a reminder: instance %q waits for nobody else", d.ID)
 	}
 	return nil
@@ -48,8 +48,21 @@ func (d *decision) mayRemind() error {
 
 // MayRemind reports whether the caller could send a reminder now.
 func (s *State) MayRemind(c Caller, now time.Time) bool {
-	d := decision{State: s, Env: Env{Caller: c, Now: now}}
-	return (c.Admin || c.ID == s.Starter) && !s.Ended() && len(s.Items)+s.calls > 0 && d.mayRemind() == nil
+	return (c.Admin || c.ID == s.Starter) && s.takesReminderAt(now) && s.waitsForOthers(c.ID)
+}
+
+func (s *State) takesReminderAt(at time.Time) bool {
+	return s.Phase == api.StatusRunning && !s.Suspended && !at.Before(s.remindedAt.Add(remindInterval))
+}
+
+// waitsForOthers is asked for every answer about an instance, so it builds no list.
+func (s *State) waitsForOthers(person string) bool {
+	for i := range s.Items {
+		if s.Items[i].Assignee != person {
+			return true
+		}
+	}
+	return s.calls > 0 && len(s.awaitedChildren()) > 0
 }
 
 // PassReminder brings a reminder down from a caller. It does nothing if the instance has had one within the hour
@@ -60,7 +73,7 @@ type PassReminder struct {
 }
 
 func (c PassReminder) decide(d *decision) error {
-	if d.Phase == api.StatusRunning && !d.Suspended && !c.At.Before(d.remindedAt.Add(remindInterval)) {
+	if d.takesReminderAt(c.At) {
 		d.askReminder(c.By, c.At)
 	}
 	return nil
