@@ -7,15 +7,18 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/aggregates/calendar"
+	"github.com/flowledger/flowledger/aggregates/connection"
 	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/aggregates/delegations"
 	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/orders"
 	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/aggregates/parked"
 	"github.com/flowledger/flowledger/aggregates/upload"
+	"github.com/flowledger/flowledger/aggregates/webhooks"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -33,9 +36,12 @@ var all = map[events.Kind]func() aggregate{
 	events.KindDepartment:    func() aggregate { return directory.NewDepartment("d") },
 	events.KindGroup:         func() aggregate { return directory.NewGroup("g") },
 	events.KindCalendar:      func() aggregate { return calendar.New("c") },
+	events.KindConnection:    func() aggregate { return connection.New("c") },
 	events.KindDecisionTable: func() aggregate { return decisiontable.New("t") },
 	events.KindDelegations:   func() aggregate { return delegations.New("u") },
 	events.KindFile:          func() aggregate { return upload.New("f") },
+	events.KindWebhooks:      func() aggregate { return webhooks.New("all") },
+	events.KindOutbox:        func() aggregate { return orders.New("q") },
 	events.KindToken:         func() aggregate { return directory.NewToken("t") },
 	events.KindUser:          func() aggregate { return directory.NewUser("u") },
 }

@@ -21,8 +21,11 @@ type Service interface {
 	jobs
 	people
 	organisation
+	connections
+	mail
 	audit
 	parked
+	webhooks
 	lists
 	files
 	sealed.Interface

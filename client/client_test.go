@@ -17,6 +17,7 @@ import (
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -27,14 +28,18 @@ type site struct {
 	*httptest.Server
 	engine *flowledger.Engine
 	root   *client.Client
+	mail   *testservers.MailServer
 	// routes are the patterns of those that have been called.
 	routes sync.Map
 }
 
 func open(t *testing.T) *site {
+	server := testservers.SMTP(t, testservers.SMTPOptions{})
 	s := &site{
+		mail: server,
 		engine: must(flowledger.Open(flowledger.Config{
-			Log: "memory:", Views: "memory:", Files: t.TempDir(), AdminToken: rootToken,
+			Log: "memory:", Views: "memory:", Files: t.TempDir(), AdminToken: rootToken, Outbound: []string{"127.0.0.1"},
+			Mail: flowledger.Mail{SMTP: "smtp://" + server.Address, From: "f@x.example", PublicURL: "https://x.example"},
 		}))(t),
 	}
 	handler := s.engine.Handler()
@@ -89,7 +94,7 @@ func TestEveryRouteWorksThroughTheClient(t *testing.T) {
 	s := open(t)
 	for _, part := range []func(*testing.T, *site){
 		definitions, instances, workItems, jobs, people, queries, removals, parked, operation,
-		organisationRules, forms, files, lists,
+		organisationRules, forms, files, lists, webhooks, connections, mail,
 	} {
 		part(t, s)
 	}
@@ -145,6 +150,7 @@ func instances(t *testing.T, s *site) {
 	start := api.StartInstance{DefinitionID: "d", ID: "i", BusinessKey: "a&b=c", Start: new(false)}
 	same(t, must(c.As("lin").StartInstance(ctx, start))(t).Status, api.StatusPending)
 	same(t, must(c.StartPending(ctx, "i", api.Choices{}))(t).Status, api.StatusRunning)
+	same(t, must(c.RemindInstance(ctx, "i"))(t).RemindedAt != nil, true)
 	same(t, must(c.SuspendInstance(ctx, "i"))(t).Status, api.StatusSuspended)
 	same(t, must(c.ResumeInstance(ctx, "i"))(t).Status, api.StatusRunning)
 	same(t, must(c.SetVariables(ctx, "i", model.Variables{"n": 1<<63 - 1}))(t), model.Variables{"n": 1<<63 - 1})
@@ -181,6 +187,8 @@ func jobs(t *testing.T, s *site) {
 	same(t, job.Inputs, model.Variables{"n": 1<<63 - 1})
 	same(t, must(c.FailJob(ctx, job.ID, api.FailJob{Lease: job.Lease, Message: "down"}))(t).Status, api.StatusFaulted)
 	same(t, must(c.RetryInstance(ctx, "i"))(t).Status, api.StatusRunning)
+	_, err := c.SkipUndo(ctx, "i")
+	same(t, api.CodeOf(err), api.WrongState)
 	job = must(c.ActivateJobs(ctx, api.ActivateJobs{Type: "pay", Wait: "10s"}))(t)[0]
 	same(t, must(c.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease}))(t).Status, api.StatusCompleted)
 }

@@ -10,11 +10,13 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/commands/calls"
+	"github.com/flowledger/flowledger/commands/connections"
 	"github.com/flowledger/flowledger/commands/definitions"
 	"github.com/flowledger/flowledger/commands/executor"
 	"github.com/flowledger/flowledger/commands/files"
 	"github.com/flowledger/flowledger/commands/instances"
 	"github.com/flowledger/flowledger/commands/jobs"
+	"github.com/flowledger/flowledger/commands/mail"
 	"github.com/flowledger/flowledger/commands/messages"
 	"github.com/flowledger/flowledger/commands/operations"
 	"github.com/flowledger/flowledger/commands/organisation"
@@ -22,10 +24,12 @@ import (
 	"github.com/flowledger/flowledger/commands/people"
 	"github.com/flowledger/flowledger/commands/spawn"
 	"github.com/flowledger/flowledger/commands/timers"
+	"github.com/flowledger/flowledger/commands/webhooks"
 	"github.com/flowledger/flowledger/commands/workitems"
 	"github.com/flowledger/flowledger/internal/base/locks"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/changes"
+	"github.com/flowledger/flowledger/internal/core/outbox"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
 	"github.com/flowledger/flowledger/queries"
@@ -45,9 +49,15 @@ type Areas struct {
 	Redo operations.Redo
 	// ReadDecisionTable is an adapter, which the core may not import.
 	ReadDecisionTable values.ReadSheet
+	// TryMail is an adapter too, and nil if the node sends no mail.
+	TryMail mail.Try
+	// TryWebhook is an adapter too.
+	TryWebhook webhooks.Try
 
 	// Incidents counts those that this node has raised.
 	Incidents atomic.Uint64
+	// Requests counts those that it has made for http nodes.
+	Requests connections.Counts
 	// Background holds the work that outlives its request. It stops when the store's life ends.
 	Background sync.WaitGroup
 	// locks queues work that spans aggregates.
@@ -125,6 +135,24 @@ func (a *Areas) Organisation(caller *access.Caller) organisation.Handler {
 		Caller: caller, Store: a.Store, Views: a.Views, Executor: a.Executor(caller), People: a.People(caller),
 		ReadTable: a.ReadDecisionTable,
 	}
+}
+
+// Webhooks changes and tests webhooks.
+func (a *Areas) Webhooks(caller *access.Caller) webhooks.Handler {
+	return webhooks.Handler{
+		Caller: caller, Store: a.Store, Reads: a.Queries.Webhooks(caller), Outbox: outbox.Records{Store: a.Store},
+		Try: a.TryWebhook,
+	}
+}
+
+// Connections changes connections, and makes requests through them.
+func (a *Areas) Connections(caller *access.Caller) connections.Handler {
+	return connections.Handler{Caller: caller, Store: a.Store, Counts: &a.Requests}
+}
+
+// Mail tests mail, and has it sent again.
+func (a *Areas) Mail(caller *access.Caller) mail.Handler {
+	return mail.Handler{Caller: caller, Store: a.Store, Try: a.TryMail}
 }
 
 // Files stores and removes uploads.

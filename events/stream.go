@@ -22,9 +22,12 @@ const (
 	KindFile          Kind = "file"
 	KindParked        Kind = "parked"
 	KindCalendar      Kind = "calendar"
+	KindConnection    Kind = "connection"
 	KindDecisionTable Kind = "decision"
 	KindDelegations   Kind = "delegations"
 	KindDelivery      Kind = "delivery"
+	KindWebhooks      Kind = "webhooks"
+	KindOutbox        Kind = "outbox"
 )
 
 // Stream names the stream of one aggregate of this kind.

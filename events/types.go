@@ -6,8 +6,11 @@ import (
 )
 
 // factTypes holds every type of fact by its stored name. Each file lists its own.
-var factTypes = byName(definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
-	deliveryFacts, fileFacts, accessFacts, organisationFacts, formFacts)
+var factTypes = byName(
+	remindFacts, undoFacts,
+	definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
+	deliveryFacts, webhookFacts, outboxFacts, fileFacts, accessFacts, organisationFacts, formFacts,
+	connectionFacts)
 
 // factType is how one type of fact is stored.
 type factType struct {

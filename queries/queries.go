@@ -6,20 +6,24 @@ package queries
 
 import (
 	"github.com/flowledger/flowledger/internal/core/access"
+	"github.com/flowledger/flowledger/internal/core/outbox"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
 	"github.com/flowledger/flowledger/queries/audit"
+	"github.com/flowledger/flowledger/queries/connections"
 	"github.com/flowledger/flowledger/queries/definitions"
 	"github.com/flowledger/flowledger/queries/environment"
 	"github.com/flowledger/flowledger/queries/files"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
+	"github.com/flowledger/flowledger/queries/mail"
 	"github.com/flowledger/flowledger/queries/organisation"
 	"github.com/flowledger/flowledger/queries/packages"
 	"github.com/flowledger/flowledger/queries/people"
 	"github.com/flowledger/flowledger/queries/reports"
 	"github.com/flowledger/flowledger/queries/validation"
 	"github.com/flowledger/flowledger/queries/visibility"
+	"github.com/flowledger/flowledger/queries/webhooks"
 	"github.com/flowledger/flowledger/queries/workitems"
 )
 
@@ -32,6 +36,8 @@ type Areas struct {
 	Draw     visibility.Draw
 	Auditor  audit.Auditor
 	NewSheet reports.NewSheet
+	// MailIsOn means that this node has a mail server.
+	MailIsOn bool
 }
 
 // Gate decides what the caller sees of instances.
@@ -82,6 +88,21 @@ func (a *Areas) People(caller *access.Caller) people.Handler {
 // Organisation reads delegations, calendars and decision tables.
 func (a *Areas) Organisation(caller *access.Caller) organisation.Handler {
 	return organisation.Handler{Caller: caller, Store: a.Store, Views: a.Views}
+}
+
+// Webhooks reads webhooks and their deliveries.
+func (a *Areas) Webhooks(caller *access.Caller) webhooks.Handler {
+	return webhooks.Handler{Caller: caller, Store: a.Store}
+}
+
+// Connections reads connections.
+func (a *Areas) Connections(caller *access.Caller) connections.Handler {
+	return connections.Handler{Caller: caller, Store: a.Store, Views: a.Views}
+}
+
+// Mail reads how mail is doing.
+func (a *Areas) Mail(caller *access.Caller) mail.Handler {
+	return mail.Handler{Caller: caller, Outbox: outbox.Records{Store: a.Store}, On: a.MailIsOn}
 }
 
 // Files reads uploaded files.

@@ -81,6 +81,13 @@ func (s *scheduler) Handle(_ context.Context, batch feed.Batch) error {
 		switch f := e.Fact.(type) {
 		case *events.TimerSet:
 			s.alarmOf(e.Stream.Tenant()).ringIfBefore(f.Due)
+		case *events.ReminderSet:
+			if !f.Due.IsZero() {
+				s.alarmOf(e.Stream.Tenant()).ringIfBefore(f.Due)
+			}
+		case *events.WorkCutShort, *events.UndoOwed:
+			// A lease is now waited for, or an end has lifted the suspension that held it.
+			s.alarmOf(e.Stream.Tenant()).ring()
 		case *events.UploadBegun:
 			s.alarmOf(e.Stream.Tenant()).watchUploads(e.At.Add(upload.Lifetime))
 		case *events.InstanceStarted:

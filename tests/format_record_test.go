@@ -47,7 +47,7 @@ func (c stoppedClock) advance(by time.Duration) time.Time {
 
 func TestTheSampleOfAFormatHoldsEveryTypeOfEvent(t *testing.T) {
 	dir, clock := t.TempDir(), clockAt(sampleTime)
-	n := Open(t, engine.Config{Data: filepath.Join(dir, "data"), Clock: clock})
+	n := Open(t, engine.Config{Data: filepath.Join(dir, "data"), Clock: clock, Outbound: Loopback})
 	recordEverything(n, clock)
 	seen := map[string]bool{}
 	for _, e := range n.Feed(api.EventQuery{}) {
@@ -77,7 +77,9 @@ func TestTheSampleOfAFormatHoldsEveryTypeOfEvent(t *testing.T) {
 func recordEverything(n Node, clock stoppedClock) {
 	ctx := n.T.Context()
 	recordFiles(n, clock)
+	recordConnections(n)
 	Must(n.PutUser(ctx, "ana", api.PutUser{Password: "sample password", Groups: []string{"hr"}}))
+	Must(n.As("", "ana").PatchMe(ctx, api.PatchMe{Mail: new(false)}))
 	Must(n.PutUser(ctx, "ana", api.PutUser{Disabled: true}))
 	Must(n.PutUser(ctx, "ana", api.PutUser{Groups: []string{"hr"}}))
 	OK(n.T, n.RevokeToken(ctx, Must(n.CreateToken(ctx, api.CreateToken{User: "ana"})).ID))
@@ -130,6 +132,9 @@ func recordEverything(n Node, clock stoppedClock) {
 	recordParked(n)
 	recordRules(n)
 	recordForms(n)
+	recordWebhooks(n)
+	recordReminders(n)
+	recordUndoing(n, clock)
 	Must(n.SetDefinitionAccess(n.T.Context(), "edited-claim", api.Access{
 		Editors: api.People{UserIDs: []string{"ana"}}, Viewers: api.People{GroupIDs: []string{"finance"}},
 	}))

@@ -57,6 +57,7 @@ func statesOf(n Node) (s states) {
 // instanceAsAtFirst leaves out the fields that the first release's answers did not have.
 func instanceAsAtFirst(i api.Instance) api.Instance {
 	i.DefinitionName, i.StarterName, i.Summary, i.WaitingFor, i.Fields, i.Withdrawable = "", "", nil, nil, nil, false
+	i.Remindable = false
 	i.WorkItems = Pluck(i.WorkItems, itemAsAtFirst)
 	return i
 }
@@ -138,6 +139,10 @@ func (s sample) reopen(t *testing.T, config engine.Config) (Node, stoppedClock) 
 	found := statesOf(n)
 	if filepath.Base(s.dir) == "format-1" {
 		found.Instances, found.Items = Pluck(found.Instances, instanceAsAtFirst), Pluck(found.Items, itemAsAtFirst)
+		for i := range found.Users {
+			Equal(t, found.Users[i].Mail, true)
+			found.Users[i].Mail = false // The first release's answers did not have it.
+		}
 	}
 	Equal(t, found, s.states)
 	return n, clock

@@ -5,11 +5,13 @@ import "github.com/flowledger/flowledger/model"
 // nodeTypes registers the types of node. Each is described in a file of its own.
 var nodeTypes = map[model.NodeType]nodeType{
 	model.Call:        callType,
+	model.Compensate:  compensateType,
 	model.End:         endType,
 	model.Error:       errorType,
 	model.Escalate:    escalateType,
 	model.Escalation:  escalationType,
 	model.Gateway:     gatewayType,
+	model.HTTP:        httpType,
 	model.Log:         logType,
 	model.Message:     messageType,
 	model.Scope:       scopeType,

@@ -57,6 +57,8 @@ type (
 	Suspend      struct{}
 	Resume       struct{}
 	Retry        struct{}
+	Remind       struct{}
+	SkipUndo     struct{}
 	Delete       struct{}
 	SetVariables struct {
 		Variables model.Variables `json:"Variables"`
@@ -123,6 +125,8 @@ func (Cancel) storedName() string          { return "Cancel" }
 func (Suspend) storedName() string         { return "Suspend" }
 func (Resume) storedName() string          { return "Resume" }
 func (Retry) storedName() string           { return "Retry" }
+func (Remind) storedName() string          { return "Remind" }
+func (SkipUndo) storedName() string        { return "SkipUndo" }
 func (Delete) storedName() string          { return "Delete" }
 func (SetVariables) storedName() string    { return "Patch" }
 func (RemoveVariables) storedName() string { return "RemoveVariables" }

@@ -20,6 +20,7 @@ import (
 	"github.com/flowledger/flowledger/commands"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/changes"
+	"github.com/flowledger/flowledger/internal/core/outbox"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/internal/formats/sheet"
 	"github.com/flowledger/flowledger/internal/stores"
@@ -38,6 +39,7 @@ type Engine struct {
 	queries       *queries.Areas
 	commands      *commands.Areas
 	subscribers   *subscribers.All
+	outboxes      []*outbox.Outbox
 	authenticator *identity.Authenticator
 	handler       func() http.Handler
 
@@ -52,7 +54,7 @@ func Open(config Config) (*Engine, error) {
 	if config.Data == "" && (config.Log == "" || config.Views == "") {
 		return nil, errors.New("flowledger: set Config.Data to a folder for the embedded stores")
 	}
-	if err := config.SingleSignOn.Check(); err != nil {
+	if err := errors.Join(config.SingleSignOn.Check(), config.Mail.Check()); err != nil {
 		return nil, err
 	}
 	config.Logger = cmp.Or(config.Logger, slog.Default())
@@ -64,6 +66,12 @@ func Open(config Config) (*Engine, error) {
 	log, err := stores.OpenLog(context.Background(), config.Log, config.Data, config.Logger)
 	if err != nil {
 		return nil, err
+	}
+	if config.SecretKey == "" {
+		config.SecretKey, err = stores.SecretKey(config.Log, config.Data)
+		if err != nil {
+			return nil, errors.Join(err, log.Close())
+		}
 	}
 	views, err := stores.OpenViews(context.Background(), config.Views, config.Data, config.Logger)
 	if err != nil {
@@ -93,6 +101,7 @@ func Start(config Config, log events.Log, views projections.Views) (*Engine, err
 		e.running.Wait()
 		if e.commands != nil {
 			e.commands.Background.Wait()
+			e.store.Outbound.Close()
 		}
 		return errors.Join(config.IndexStore.Close(), views.Close(), log.Close())
 	})
@@ -103,7 +112,11 @@ func Start(config Config, log events.Log, views projections.Views) (*Engine, err
 }
 
 func (e *Engine) start(ctx context.Context, config Config, log events.Log, views projections.Views) error {
-	store, err := repository.New(ctx, config.store(log))
+	storeConfig, err := config.store(log)
+	if err != nil {
+		return err
+	}
+	store, err := repository.New(ctx, storeConfig)
 	if err != nil {
 		return fmt.Errorf("reading the log: %w", err)
 	}
@@ -130,6 +143,10 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	if err != nil {
 		return err
 	}
+	if err := e.startOutbox(config); err != nil {
+		return err
+	}
+	e.running.Go(subscribers.NewRequests(e.commands).Run)
 	e.running.Go(func() { store.Feed.Run(store.Life) })
 	e.running.Go(func() {
 		if err := router.Run(store.Life); err != nil {

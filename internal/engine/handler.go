@@ -25,9 +25,10 @@ func (e *Engine) newHandler(signOn sso.Config) http.Handler {
 		Buckets: prometheus.ExponentialBuckets(0.0005, 2, 16),
 	}, []string{"operation", "code"})
 	registry := prometheus.NewRegistry()
-	registry.MustRegister(requests, metrics{e},
+	registry.MustRegister(requests, metrics{e}, outboxMetrics(e.outboxes),
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}))
 	registry.MustRegister(fileMetrics(e.store.Files)...)
+	registry.MustRegister(connectionMetrics(&e.commands.Requests)...)
 	observe := func(operation string, code api.Code, took time.Duration) {
 		requests.WithLabelValues(operation, string(cmp.Or(code, "ok"))).Observe(took.Seconds())
 	}
@@ -35,6 +36,7 @@ func (e *Engine) newHandler(signOn sso.Config) http.Handler {
 	others.Handle(scim.Prefix+"/", scim.New(entrance{e}, scim.Options{Logger: e.store.Logger, Observe: observe}))
 	others.Handle("/", console.New(e.Gate(), console.Options{
 		Logger: e.store.Logger, Now: e.store.Clock.Now, SignOn: sso.New(signOn), Observe: observe,
+		SendsMail: e.queries.MailIsOn,
 	}))
 	return httpapi.New(e.Gate(), httpapi.Options{
 		Logger: e.store.Logger, Metrics: promhttp.HandlerFor(registry, promhttp.HandlerOpts{}), Version: release.Version(),

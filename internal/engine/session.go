@@ -1,29 +1,35 @@
 package engine
 
 import (
+	connectionswrite "github.com/flowledger/flowledger/commands/connections"
 	definitionswrite "github.com/flowledger/flowledger/commands/definitions"
 	fileswrite "github.com/flowledger/flowledger/commands/files"
 	instanceswrite "github.com/flowledger/flowledger/commands/instances"
 	"github.com/flowledger/flowledger/commands/jobs"
+	mailwrite "github.com/flowledger/flowledger/commands/mail"
 	"github.com/flowledger/flowledger/commands/messages"
 	"github.com/flowledger/flowledger/commands/operations"
 	organisationwrite "github.com/flowledger/flowledger/commands/organisation"
 	packageswrite "github.com/flowledger/flowledger/commands/packages"
 	peoplewrite "github.com/flowledger/flowledger/commands/people"
+	webhookswrite "github.com/flowledger/flowledger/commands/webhooks"
 	workitemswrite "github.com/flowledger/flowledger/commands/workitems"
 	"github.com/flowledger/flowledger/internal/base/sealed"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/internal/web/gate"
 	"github.com/flowledger/flowledger/queries/audit"
+	"github.com/flowledger/flowledger/queries/connections"
 	"github.com/flowledger/flowledger/queries/definitions"
 	"github.com/flowledger/flowledger/queries/files"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
+	"github.com/flowledger/flowledger/queries/mail"
 	"github.com/flowledger/flowledger/queries/organisation"
 	"github.com/flowledger/flowledger/queries/packages"
 	"github.com/flowledger/flowledger/queries/people"
 	"github.com/flowledger/flowledger/queries/reports"
+	"github.com/flowledger/flowledger/queries/webhooks"
 	"github.com/flowledger/flowledger/queries/workitems"
 )
 
@@ -42,6 +48,9 @@ type session struct {
 	messageCommands
 	peopleCommands
 	organisationCommands
+	webhookCommands
+	connectionCommands
+	mailCommands
 	operationCommands
 	fileCommands
 
@@ -51,6 +60,9 @@ type session struct {
 	workItemQueries
 	peopleQueries
 	organisationQueries
+	webhookQueries
+	connectionQueries
+	mailQueries
 	auditQueries
 	healthQueries
 	reportQueries
@@ -67,6 +79,9 @@ type (
 	messageCommands      = messages.Handler
 	peopleCommands       = peoplewrite.Handler
 	organisationCommands = organisationwrite.Handler
+	webhookCommands      = webhookswrite.Handler
+	connectionCommands   = connectionswrite.Handler
+	mailCommands         = mailwrite.Handler
 	operationCommands    = operations.Handler
 	fileCommands         = fileswrite.Handler
 
@@ -76,6 +91,9 @@ type (
 	workItemQueries     = workitems.Handler
 	peopleQueries       = people.Handler
 	organisationQueries = organisation.Handler
+	webhookQueries      = webhooks.Handler
+	connectionQueries   = connections.Handler
+	mailQueries         = mail.Handler
 	auditQueries        = audit.Handler
 	healthQueries       = health.Handler
 	reportQueries       = reports.Handler
@@ -98,6 +116,9 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		messageCommands:      c.Messages(caller),
 		peopleCommands:       c.People(caller),
 		organisationCommands: c.Organisation(caller),
+		webhookCommands:      c.Webhooks(caller),
+		connectionCommands:   c.Connections(caller),
+		mailCommands:         c.Mail(caller),
 		operationCommands:    c.Operations(caller),
 		fileCommands:         c.Files(caller),
 
@@ -107,6 +128,9 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		workItemQueries:     q.WorkItems(caller),
 		peopleQueries:       q.People(caller),
 		organisationQueries: q.Organisation(caller),
+		webhookQueries:      q.Webhooks(caller),
+		connectionQueries:   q.Connections(caller),
+		mailQueries:         q.Mail(caller),
 		auditQueries:        q.Audit(caller),
 		healthQueries:       q.Health(caller),
 		reportQueries:       q.Reports(caller),

@@ -20,12 +20,21 @@ type wait struct {
 	At    time.Time      `json:"at,omitzero"`
 	// Parked keeps a timer that cannot fire out of the way of those behind it.
 	Parked bool `json:"parked,omitempty"`
+	// Reminder marks a task's second timer, which outlasts its deadline.
+	Reminder bool `json:"reminder,omitempty"`
+	// CutShort marks the end of a lease that outlasts its visit.
+	CutShort bool `json:"cutShort,omitempty"`
 }
 
 func (i *instanceRow) applyWait(e *events.Event) {
 	switch f := e.Fact.(type) {
 	case *events.TimerSet:
 		i.Waits = append(i.Waits, wait{Visit: f.Visit, In: timers, At: f.Due})
+	case *events.ReminderSet:
+		i.Waits = slices.DeleteFunc(i.Waits, func(w wait) bool { return w.Visit == f.Visit && w.Reminder })
+		if !f.Due.IsZero() {
+			i.Waits = append(i.Waits, wait{Visit: f.Visit, In: timers, At: f.Due, Reminder: true})
+		}
 	case *events.JobOffered:
 		i.Waits = append(i.Waits, wait{Visit: f.Visit, In: jobs, Name: f.Type, At: e.At})
 	case *events.MessageAwaited:
@@ -38,14 +47,22 @@ func (i *instanceRow) applyWait(e *events.Event) {
 	case *events.MessageReceived:
 		i.endWaits(f.Visits...)
 	case *events.NodesCancelled:
-		i.endWaits(f.Visits...)
-	case *events.NodeLeft,
-		*events.TimerFired,
-		*events.DeadlinePassed,
-		*events.JobCompleted,
-		*events.KeptMessageUsed,
-		*events.IncidentRaised:
+		i.Waits = slices.DeleteFunc(i.Waits,
+			func(w wait) bool { _, over := slices.BinarySearch(f.Visits, w.Visit); return over && !w.CutShort })
+	case *events.NodeLeft, *events.TimerFired, *events.JobCompleted, *events.KeptMessageUsed, *events.JobLapsed:
 		i.endWaits(f.(events.Stepped).Where().Visit)
+	case *events.DeadlinePassed, *events.IncidentRaised:
+		visit := f.(events.Stepped).Where().Visit
+		i.Waits = slices.DeleteFunc(i.Waits, func(w wait) bool { return w.Visit == visit && !w.Reminder })
+	}
+}
+
+// cutShort turns leased jobs into timers for the ends of their leases. The visits are in ascending order.
+func (i *instanceRow) cutShort(visits []events.VisitID) {
+	for at, w := range i.Waits {
+		if _, named := slices.BinarySearch(visits, w.Visit); named && w.In == jobs {
+			i.Waits[at] = wait{Visit: w.Visit, In: timers, At: w.At, CutShort: true}
+		}
 	}
 }
 

@@ -11,20 +11,25 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/flowledger/flowledger/aggregates/calendar"
+	"github.com/flowledger/flowledger/aggregates/connection"
 	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/aggregates/delegations"
 	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/orders"
 	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/aggregates/parked"
 	"github.com/flowledger/flowledger/aggregates/upload"
+	"github.com/flowledger/flowledger/aggregates/webhooks"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/internal/core/feed"
 	"github.com/flowledger/flowledger/internal/core/format"
+	"github.com/flowledger/flowledger/internal/core/outbound"
+	"github.com/flowledger/flowledger/internal/core/secrets"
 )
 
 // Config is what a store is made from.
@@ -37,6 +42,9 @@ type Config struct {
 	CacheBytes int
 	// Files holds the bytes of uploads.
 	Files *blobs.Files
+	// Secrets seals those of webhooks and connections, and Outbound calls them.
+	Secrets  *secrets.Key
+	Outbound *outbound.Client
 }
 
 // Clock tells the time of events and timers.
@@ -64,10 +72,13 @@ type Store struct {
 	Tokens      *Repository[*directory.Token]
 	Delegations *Repository[*delegations.State]
 	Calendars   *Repository[*calendar.State]
+	Connections *Repository[*connection.State]
 	Tables      *Repository[*decisiontable.State]
 	Parked      *Repository[*parked.State]
 	Uploads     *Repository[*upload.State]
 	Deliveries  *Repository[*delivery.State]
+	Webhooks    *Repository[*webhooks.State]
+	Orders      *Repository[*orders.State]
 	models      cache[events.Stream, *Model]
 
 	// written and heard are the furthest positions that this node has written, and been told of by its feed.
@@ -105,10 +116,13 @@ func New(ctx context.Context, config Config) (*Store, error) {
 	s.Tokens = newRepository(s, events.KindToken, directory.NewToken, 2*share)
 	s.Delegations = newRepository(s, events.KindDelegations, delegations.New, 2*share)
 	s.Calendars = newRepository(s, events.KindCalendar, calendar.New, share/2)
+	s.Connections = newRepository(s, events.KindConnection, connection.New, share/8)
 	s.Tables = newRepository(s, events.KindDecisionTable, decisiontable.New, 4*share)
 	s.Parked = newRepository(s, events.KindParked, parked.New, share/2)
 	s.Uploads = newRepository(s, events.KindFile, upload.New, share/2)
 	s.Deliveries = newRepository(s, events.KindDelivery, delivery.New, share/2)
+	s.Webhooks = newRepository(s, events.KindWebhooks, webhooks.New, share/2)
+	s.Orders = newRepository(s, events.KindOutbox, orders.New, share/8)
 	s.models = newCache(16*share, func(m *Model) int { return m.weight })
 	return s, nil
 }

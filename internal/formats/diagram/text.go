@@ -97,6 +97,8 @@ func caption(n *graph.Node) string {
 		return spec.Code
 	case *graph.Escalation:
 		return spec.Code
+	case *graph.Compensate:
+		return strings.TrimSpace("undo " + spec.Target)
 	case *graph.End:
 		return cmp.Or(spec.Error, string(spec.Outcome))
 	}
@@ -114,6 +116,8 @@ func detail(n *graph.Node) string {
 		}
 	case *graph.Service:
 		parts[1] = spec.Job
+	case *graph.HTTP:
+		parts[1] = spec.Connection
 	case *graph.Call:
 		parts[1] = spec.DefinitionID
 	}

@@ -25,7 +25,9 @@ func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
 	elsewhere := strings.Fields(`ContentStored PackageSaved PackageDeleted UserSaved PasswordSet TokenIssued TokenRevoked
 		SignInsEnded ProfileSaved SuccessorNamed IdentityLinked UserProvisioned SignInKept TokenExpirySet
 		DepartmentSaved DepartmentDeleted GroupSaved GroupDeleted
+		ConnectionSaved ConnectionDeleted MailChosen
 		DelegationMade DelegationEnded CalendarSaved CalendarDeleted DecisionTableSaved DecisionTableDeleted
+		WebhookSaved WebhookDeleted RetryOrdered DiscardOrdered
 		UploadBegun FileUploaded FileAttached FileKept FileRemoved
 		WorkParked ParkedWorkDone ParkedWorkDismissed MessageAddressed`)
 	for _, eventType := range events.Types() {

@@ -24,6 +24,8 @@ type Options struct {
 	Logger *slog.Logger
 	// Now is the engine's clock, by which pages say how long ago things were.
 	Now func() time.Time
+	// SendsMail offers people to opt out of it.
+	SendsMail bool
 	// SignOn offers single sign-on, and needs Observe, which hears how each attempt has ended.
 	SignOn  *sso.Provider
 	Observe func(operation string, code api.Code, took time.Duration)
@@ -78,6 +80,7 @@ var routes = map[string]func(*visit) error{
 
 	"GET /me":           (*visit).showMe,
 	"POST /me/language": (*visit).saveLanguage,
+	"POST /me/mail":     (*visit).saveMailChoice,
 	"POST /me/password": (*visit).changePassword,
 
 	"GET /inbox":                   (*visit).showInbox,
@@ -92,6 +95,7 @@ var routes = map[string]func(*visit) error{
 	"GET /requests":                (*visit).showRequests,
 	"GET /requests/{id}":           (*visit).showRequest,
 	"POST /requests/{id}/withdraw": (*visit).withdraw,
+	"POST /requests/{id}/remind":   (*visit).remind,
 
 	"POST /start/{id}/preview":          (*visit).previewStart,
 	"POST /items/{id}/preview":          (*visit).previewItem,
@@ -149,6 +153,26 @@ var routes = map[string]func(*visit) error{
 	"POST /decisions/{id}":         (*visit).saveDecisionTable,
 	"GET /decisions/{id}/download": (*visit).downloadDecisionTable,
 	"POST /decisions/{id}/delete":  (*visit).deleteDecisionTable,
+
+	"GET /connections":              (*visit).showConnections,
+	"GET /new-connection":           (*visit).showConnection,
+	"POST /new-connection":          (*visit).saveConnection,
+	"GET /connections/{id}":         (*visit).showConnection,
+	"POST /connections/{id}":        (*visit).saveConnection,
+	"POST /connections/{id}/test":   (*visit).testConnection,
+	"POST /connections/{id}/delete": (*visit).deleteConnection,
+
+	"GET /mail":  (*visit).showMail,
+	"POST /mail": (*visit).actOnMail,
+
+	"GET /webhooks":              (*visit).showWebhooks,
+	"GET /new-webhook":           (*visit).showWebhookForm,
+	"POST /new-webhook":          (*visit).saveWebhook,
+	"GET /webhooks/{id}":         (*visit).showWebhook,
+	"POST /webhooks/{id}":        (*visit).actOnWebhook,
+	"GET /webhooks/{id}/edit":    (*visit).showWebhookForm,
+	"POST /webhooks/{id}/edit":   (*visit).saveWebhook,
+	"POST /webhooks/{id}/delete": (*visit).deleteWebhook,
 
 	"GET /instances":                (*visit).showInstances,
 	"GET /instances/{id}":           (*visit).showInstance,

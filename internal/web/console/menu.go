@@ -61,6 +61,13 @@ func (v *visit) menu() *menu {
 			entry("/health", "pulse", v.t("Health")),
 		}})
 	}
+	if v.is(api.RoleAdmin) {
+		m.Groups = append(m.Groups, menuGroup{v.t("Other systems"), []menuEntry{
+			entry("/webhooks", "bell", v.t("Webhooks")),
+			entry("/connections", "plug", v.t("Connections")),
+			entry("/mail", "mail", v.t("Mail")),
+		}})
+	}
 	return m
 }
 

@@ -95,15 +95,15 @@ func (v *visit) readRequest(id string) (r request, err error) {
 var unremarkable = []model.NodeType{model.Start, model.Gateway, model.Set, model.Log, model.Scope}
 
 func toneOf(visit api.Visit, incidents []api.Incident) string {
+	stopsIt := func(incident api.Incident) bool { return incident.Node == visit.Node && !incident.Undo }
 	switch {
-	case visit.LeftAt == nil && slices.ContainsFunc(incidents, func(i api.Incident) bool { return i.Node == visit.Node }),
-		visit.Outcome == model.Reject:
+	case visit.LeftAt == nil && slices.ContainsFunc(incidents, stopsIt), visit.Outcome == model.Reject:
 		return "bad"
 	case visit.LeftAt == nil:
 		return "active"
 	case visit.Outcome == returned || visit.Outcome == model.Timeout:
 		return "warn"
-	case visit.Outcome == "cancelled":
+	case visit.Outcome == "cancelled" || visit.UndoneAt != nil:
 		return "plain"
 	}
 	return "good"
@@ -125,6 +125,7 @@ type requestPage struct {
 	// Mine are the items that wait for the visitor.
 	Mine        []api.WorkItem
 	CanWithdraw bool
+	CanRemind   bool
 	Route       route
 	Discussion  discussion
 }
@@ -141,6 +142,7 @@ func (v *visit) showRequest() error {
 	p := requestPage{frame: frame{template: "request", Title: r.Name}, Request: r, Diagram: drawing(svg)}
 	if r.Starter == v.me.ID {
 		p.Section, p.CanWithdraw = "/requests", r.Withdrawable && r.ParentID == ""
+		p.CanRemind = r.Remindable && len(r.WaitingFor) > 0
 	}
 	p.Route = v.routeOf(r)
 	p.Discussion, err = v.readDiscussion(r)
@@ -168,4 +170,15 @@ func (v *visit) withdraw() error {
 		return v.showRequest()
 	}
 	return v.redirect(path("requests", v.id()), phrase("The request is withdrawn."))
+}
+
+func (v *visit) remind() error {
+	_, err := v.session.RemindInstance(v.idempotent(), v.id())
+	if err == nil {
+		return v.redirect(path("requests", v.id()), phrase("Those whom it waits for have been reminded."))
+	}
+	if v.refuse(err).Code == api.TooManyRequests {
+		v.alert = &alert{Headline: v.t("A reminder can be sent once an hour."), Calm: true}
+	}
+	return v.showRequest()
 }

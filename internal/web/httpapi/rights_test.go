@@ -14,6 +14,7 @@ import (
 
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
 const rootToken = "the-root-token-of-the-tests"
@@ -76,6 +77,15 @@ var rights = map[string]right{
 	"POST /v1/bulk/parked/retry": {allowed: admins},
 	"DELETE /v1/parked/{id}":     {path: "PARKED", allowed: admins},
 
+	"PUT /v1/webhooks/{id}":            {path: "WEBHOOK", body: `{"url":"RECEIVER"}`, allowed: admins},
+	"GET /v1/webhooks/{id}":            {path: "WEBHOOK", allowed: admins},
+	"DELETE /v1/webhooks/{id}":         {path: "WEBHOOK", allowed: admins},
+	"GET /v1/webhooks":                 {allowed: admins},
+	"POST /v1/webhooks/{id}/test":      {path: "WEBHOOK", allowed: admins},
+	"GET /v1/webhooks/{id}/deliveries": {path: "WEBHOOK", allowed: admins},
+
+	"POST /v1/webhooks/{id}/deliveries/{deliveryId}/retry": {path: "WEBHOOK", allowed: admins},
+
 	"PUT /v1/packages/{id}":           {path: "DEF", body: `{"start":"x"}`, allowed: design},
 	"DELETE /v1/packages/{id}":        {path: "PACKAGE", allowed: design},
 	"GET /v1/packages/{id}":           {path: "PACKAGE", allowed: "auditor " + design},
@@ -85,11 +95,13 @@ var rights = map[string]right{
 	"POST /v1/instances":              {body: `{"definitionId":"DEF"}`, allowed: signedIn},
 	"POST /v1/instances/{id}/start":   {path: "PENDING", allowed: involved},
 	"POST /v1/instances/{id}/cancel":  {path: "RUN", allowed: involved},
+	"POST /v1/instances/{id}/remind":  {path: "RUN", allowed: involved},
 	"POST /v1/instances/{id}/suspend": {path: "RUN", allowed: admins},
 	"POST /v1/instances/{id}/resume": {
 		path: "RUN", allowed: admins, prepare: []string{"POST /v1/instances/RUN/suspend"},
 	},
 	"POST /v1/instances/{id}/retry":            {path: "RUN", allowed: admins},
+	"POST /v1/instances/{id}/skip-undo":        {path: "UNDOING", allowed: admins},
 	"PATCH /v1/instances/{id}/variables":       {path: "RUN", body: `{"n":1}`, allowed: admins},
 	"POST /v1/instances/{id}/variables/remove": {path: "RUN", body: `{"names":["n"]}`, allowed: admins},
 	"POST /v1/instances/{id}/migrate":          {path: "RUN", body: `{"version":1}`, allowed: admins},
@@ -161,11 +173,23 @@ var rights = map[string]right{
 	"GET /v1/calendars/{id}":       {path: "CALENDAR", allowed: signedIn},
 	"DELETE /v1/calendars/{id}":    {path: "CALENDAR", allowed: design},
 	"GET /v1/calendars":            {allowed: signedIn},
-	"PUT /v1/decisions/{id}":       {path: "DEF", body: "=a\n1", allowed: design},
-	"GET /v1/decisions/{id}":       {path: "TABLE", allowed: "auditor " + design},
-	"POST /v1/decisions/{id}/try":  {path: "TABLE", allowed: "auditor " + design},
-	"DELETE /v1/decisions/{id}":    {path: "TABLE", allowed: design},
-	"GET /v1/decisions":            {allowed: "auditor " + design},
+
+	"PUT /v1/connections/{id}":       {path: "DEF", body: `{"url":"http://127.0.0.1"}`, allowed: admins},
+	"GET /v1/connections/{id}":       {path: "CONNECTION", allowed: admins},
+	"DELETE /v1/connections/{id}":    {path: "CONNECTION", allowed: admins},
+	"GET /v1/connections":            {allowed: admins},
+	"POST /v1/connections/{id}/test": {path: "CONNECTION", allowed: admins},
+	"GET /v1/connections/{id}/calls": {path: "CONNECTION", allowed: admins},
+
+	"GET /v1/mail":                        {allowed: admins},
+	"GET /v1/mail/deliveries":             {allowed: admins},
+	"POST /v1/mail/deliveries/{id}/retry": {path: "LETTER", allowed: admins},
+	"POST /v1/mail/test":                  {body: `{"user":"LETTER_READER"}`, allowed: admins},
+	"PUT /v1/decisions/{id}":              {path: "DEF", body: "=a\n1", allowed: design},
+	"GET /v1/decisions/{id}":              {path: "TABLE", allowed: "auditor " + design},
+	"POST /v1/decisions/{id}/try":         {path: "TABLE", allowed: "auditor " + design},
+	"DELETE /v1/decisions/{id}":           {path: "TABLE", allowed: design},
+	"GET /v1/decisions":                   {allowed: "auditor " + design},
 
 	"POST /v1/files":                        {query: "?name=a.txt", body: "a", allowed: signedIn},
 	"GET /v1/instances/{id}/files/{fileId}": {path: "WITHFILE", allowed: readers},
@@ -212,7 +236,18 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 }
 
 func (o *office) tryEveryRole(t *testing.T, route string, r right) {
-	request := strings.NewReplacer("{id}", r.path, "{n}", "2", "{fileId}", "UPLOAD").Replace(route) + r.query
+	request := strings.NewReplacer(
+		"{id}",
+		r.path,
+		"{n}",
+		"2",
+		"{fileId}",
+		"UPLOAD",
+		"{deliveryId}",
+		"NOTICE",
+	).Replace(
+		route,
+	) + r.query
 	var ids *strings.Replacer
 	for caller := range strings.FieldsSeq(everyone) {
 		if ids == nil {
@@ -254,7 +289,13 @@ type office struct {
 }
 
 func openOffice(t *testing.T) *office {
-	engine := must(flowledger.Open(flowledger.Config{Log: "memory:", Views: "memory:", AdminToken: rootToken}))(t)
+	engine := must(flowledger.Open(flowledger.Config{
+		Log: "memory:", Views: "memory:", AdminToken: rootToken, Outbound: []string{"127.0.0.1"},
+		Mail: flowledger.Mail{
+			SMTP: "smtp://" + testservers.SMTP(t, testservers.SMTPOptions{}).Address, From: "flow@flow.example",
+			PublicURL: "https://flow.example",
+		},
+	}))(t)
 	t.Cleanup(func() { engine.Close() })
 	o := &office{
 		engine: engine, handler: engine.Handler(), admin: engine.Admin("default"),
@@ -305,6 +346,8 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 	switch {
 	case strings.Contains(text, "UPLOAD"):
 		ids = append(ids, o.newFile(t, id)...)
+	case strings.Contains(text, "UNDOING"):
+		ids = append(ids, "UNDOING", o.newStoppedUndo(t, id))
 	case strings.Contains(text, "PENDING"):
 		ids = append(ids, "PENDING",
 			must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id, Start: new(false)}))(t).ID)
@@ -315,8 +358,16 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 	case strings.Contains(text, "CALENDAR"):
 		week := api.PutCalendar{Hours: map[string][]string{"mon": {"09:00-17:00"}}}
 		ids = append(ids, "CALENDAR", must(o.admin.PutCalendar(ctx, id, week))(t).ID)
+	case strings.Contains(text, "LETTER"):
+		ids = append(ids, o.newMail(t, id)...)
+	case strings.Contains(text, "CONNECTION"):
+		other := httptest.NewServer(http.NotFoundHandler())
+		t.Cleanup(other.Close)
+		ids = append(ids, "CONNECTION", must(o.admin.PutConnection(ctx, id, api.PutConnection{URL: other.URL}))(t).ID)
 	case strings.Contains(text, "TABLE"):
 		ids = append(ids, "TABLE", must(o.admin.PutDecisionTable(ctx, id, []byte("=a\n1")))(t).ID)
+	case strings.Contains(text, "WEBHOOK"):
+		ids = append(ids, o.newWebhook(t, id)...)
 	case strings.Contains(text, "PARKED"):
 		ids = append(ids, "PARKED", o.park(t, id+"-sender"))
 	case strings.Contains(text, "PASSWORD"):
