@@ -107,12 +107,8 @@ func (q *selection) search(search api.Search, definitionID, starter string) erro
 	if starter != "" {
 		q.requireIndexed(build("i.starter = ?", q.tenant.user(starter)))
 	}
-	if search.Department != "" {
-		top := q.tenant.department(search.Department)
-		q.requireIndexed(build(`i.department IS NOT NULL AND i.department IN (WITH RECURSIVE below(who) AS (
-			SELECT who FROM {departments} WHERE parent = ?
-			UNION SELECT d.who FROM below JOIN {departments} d ON d.parent = below.who
-		) SELECT who FROM below UNION SELECT CAST(? AS TEXT))`, top, top))
+	if err := q.requireDepartment(search.Department); err != nil {
+		return err
 	}
 	if definitionID != "" {
 		q.requireIndexed(build("i.definition = ?", q.tenant.name(definitionID)))
@@ -125,6 +121,25 @@ func (q *selection) search(search api.Search, definitionID, starter string) erro
 	}
 	q.walksFar = q.walksFar || search.Total
 	return q.requireWords(search.Words)
+}
+
+// requireDepartment lists those below it where they are few, since PostgreSQL cannot guess what a recursion gives.
+func (q *selection) requireDepartment(id string) error {
+	if id == "" {
+		return nil
+	}
+	const mostListed = 1000
+	top := q.tenant.department(id)
+	tree := build(`WITH RECURSIVE below(who) AS (
+		SELECT who FROM {departments} WHERE parent = ?
+		UNION SELECT d.who FROM below JOIN {departments} d ON d.parent = below.who
+	) SELECT who FROM below UNION SELECT CAST(? AS TEXT)`, top, top)
+	listed, err := column[string](q.session, build("? ?", tree, limit(mostListed+1)))
+	if len(listed) <= mostListed {
+		tree = build("?", listed)
+	}
+	q.requireIndexed(build("i.department IS NOT NULL AND i.department IN (?)", tree))
+	return err
 }
 
 // Zone is the time zone of a search.

@@ -8,7 +8,7 @@ import (
 )
 
 // Projection names the index. Its version is raised when Tables, or what goes into them, change.
-var Projection = projections.Projection{Name: "index", Version: 2}
+var Projection = projections.Projection{Name: "index", Version: 1}
 
 // Tables are all of the index's. An instance or an item is known by its "ord", the position of its first event. A
 // person or a group is a "who", which includes the tenant. Times are in microseconds.

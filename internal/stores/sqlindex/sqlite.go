@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	sqlite "modernc.org/sqlite"
@@ -120,17 +121,35 @@ func (sqliteDialect) write(ctx context.Context, tx *sql.Tx, b batch) error {
 	// The driver would start a goroutine for each row to watch the context. The transaction watches it already.
 	ctx = context.WithoutCancel(ctx)
 	row := "(?" + strings.Repeat(", ?", len(b.columns)-1) + ")"
-	text := fmt.Sprintf("DELETE FROM %s WHERE (%s) = %s", b.table, names(b.columns), row)
-	if b.onConflict != "" {
-		text = b.insert("VALUES " + row)
+	if b.onConflict == "" {
+		return execEach(ctx, tx, fmt.Sprintf("DELETE FROM %s WHERE (%s) = %s", b.table, names(b.columns), row), b.rows, 1)
+	}
+	// A failure rolls the whole transaction back, so SQLite need keep no journal for a statement.
+	insert := func(rows int) string {
+		return "INSERT OR FAIL " + b.into("VALUES "+row+strings.Repeat(", "+row, rows-1))
+	}
+	whole := len(b.rows) - len(b.rows)%rowsAtOnce
+	if err := execEach(ctx, tx, insert(rowsAtOnce), b.rows[:whole], rowsAtOnce); err != nil {
+		return err
+	}
+	return execEach(ctx, tx, insert(1), b.rows[whole:], 1)
+}
+
+// rowsAtOnce share a statement, whose cursors then stay where the next row goes.
+const rowsAtOnce = 32
+
+// execEach runs a statement for each so many rows.
+func execEach(ctx context.Context, tx *sql.Tx, text string, rows []index.Row, atOnce int) error {
+	if len(rows) == 0 {
+		return nil
 	}
 	statement, err := tx.PrepareContext(ctx, text)
 	if err != nil {
 		return err
 	}
 	defer statement.Close()
-	for _, row := range b.rows {
-		if _, err := statement.ExecContext(ctx, storable(row)...); err != nil {
+	for some := range slices.Chunk(rows, atOnce) {
+		if _, err := statement.ExecContext(ctx, storable(slices.Concat(some...))...); err != nil {
 			return err
 		}
 	}

@@ -171,9 +171,9 @@ func onConflict(table *index.Table) string {
 	return "ON CONFLICT (" + names(table.Columns[:table.KeyColumns]) + ") DO UPDATE SET " + strings.Join(sets, ", ")
 }
 
-// insert is the batch's statement, given a VALUES or SELECT that gives its rows.
-func (b batch) insert(rows string) string {
-	return fmt.Sprintf("INSERT INTO %s AS t %s %s", b.table, rows, b.onConflict)
+// into is the batch's statement after INSERT, given a VALUES or SELECT that gives its rows.
+func (b batch) into(rows string) string {
+	return fmt.Sprintf("INTO %s AS t %s %s", b.table, rows, b.onConflict)
 }
 
 func names(columns []index.Column) string {
