@@ -41,7 +41,8 @@ func (v View) Inbox(ctx context.Context, query api.InboxQuery) (itemPage, error)
 
 func (q *selection) requireOpenToCaller() {
 	q.requireLink(itemOrd, build("? AND x.kind = 1 AND x.kind > 0 AND ?", q.reaches(always), isNotBarred(q.me())))
-	q.require(build("t.status = 'open' AND t.status <> 'finished' AND i.status <> 'suspended'"))
+	q.require(build("t.tenant = ? AND t.status = 'open' AND t.status <> 'finished'", string(q.tenant)))
+	q.require(build("i.status <> 'suspended'"))
 }
 
 // InboxCounts counts the caller's open items.

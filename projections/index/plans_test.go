@@ -72,6 +72,12 @@ lines: [{from: s, to: a}, {from: a, to: e}]`)
 		}
 		explained.steps = nil
 	}
+	check("an inbox", Failure(n.As("", "mia").Inbox(ctx, api.InboxQuery{})))
+	check("an inbox of groups", Failure(n.As("", "mia", "hr", "it").Inbox(ctx, api.InboxQuery{})))
+	check("open items", Failure(n.WorkItems(ctx, api.WorkItemQuery{Status: api.ItemOpen})))
+	check("running instances", Failure(n.Instances(ctx, api.InstanceQuery{Status: api.StatusRunning})))
+	check("one's own requests", Failure(n.As("", "lin").Instances(ctx, api.InstanceQuery{Starter: "lin"})))
+	check("all that one reads", Failure(n.As("", "mia").Instances(ctx, api.InstanceQuery{})))
 	for _, filter := range []api.Search{{}, {Words: "d"}, {From: "2000-01-01", To: "2999-01-01"}} {
 		for _, definition := range []string{"", "d"} {
 			for _, filter.Sort = range []string{"", "-startedAt", "var.cost"} {

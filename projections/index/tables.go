@@ -77,7 +77,7 @@ var links = &Table{
 		{"place", Integer, Latest}, {"covers", Text, Latest},
 	},
 	Indexes: []Lookup{
-		{Columns: "who, kind, place", Where: "kind > 0", Spread: "2000000 400 200 1"},
+		{Columns: "who, kind, place, covers", Where: "kind > 0", Spread: "2000000 400 200 1 1"},
 		{Columns: "item", Where: "kind = 1", Spread: "100000 2"},
 	},
 }

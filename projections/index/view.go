@@ -72,13 +72,18 @@ func (s session) reaches(own SQL) SQL {
 	if len(s.Caller.Delegations) == 0 {
 		return ways[0]
 	}
+	var ofEverything []string
 	for _, d := range s.Caller.Delegations {
-		covered := build("x.covers <> ''")
-		if len(d.DefinitionIDs) > 0 {
-			covered = build("x.covers IN (?)", d.DefinitionIDs)
+		absent := s.tenant.user(d.User)
+		whos = append(whos, absent)
+		if len(d.DefinitionIDs) == 0 {
+			ofEverything = append(ofEverything, absent)
+		} else {
+			ways = append(ways, build("x.who = ? AND x.covers IN (?)", absent, d.DefinitionIDs))
 		}
-		whos = append(whos, s.tenant.user(d.User))
-		ways = append(ways, build("x.who = ? AND ?", s.tenant.user(d.User), covered))
+	}
+	if len(ofEverything) > 0 {
+		ways = append(ways, build("x.covers <> '' AND x.who IN (?)", ofEverything))
 	}
 	return build("x.who IN (?) AND ?", whos, anyOf(ways...))
 }
