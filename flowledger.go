@@ -39,7 +39,8 @@ func Open(config Config) (*Engine, error) {
 }
 
 // Close stops the engine and closes its stores. Everything that was acknowledged is
-// durable already. Stop serving [Engine.Handler] first. Calling it again does nothing.
+// durable already. Stop serving [Engine.Handler] first. It waits up to ten seconds for
+// the answers to http nodes. Calling it again does nothing.
 func (e *Engine) Close() error { return e.node.Close() }
 
 // Done is closed when the engine is closed, or stops by itself. It does that when a later release, on another node,

@@ -235,7 +235,7 @@ func TestARequestThatWasCutOffIsSentAgainAfterARestart(t *testing.T) {
 			<-r.Context().Done()
 		}
 	})
-	config := engine.Config{Data: t.TempDir(), Outbound: loopback}
+	config := engine.Config{Data: t.TempDir(), Outbound: loopback, DrainTime: time.Millisecond}
 	n, node := Open(t, config), callOf("erp")
 	node.Attempts = 1
 	connect(n, "erp", erp.url)
@@ -247,6 +247,37 @@ func TestARequestThatWasCutOffIsSentAgainAfterARestart(t *testing.T) {
 	config.Clock = laterClock{}
 	Equal(t, Open(t, config).Rested(id).Status, api.StatusCompleted)
 	Equal(t, erp.calls()[1].header, erp.calls()[0].header)
+}
+
+func TestANodeThatIsStoppedAwaitsItsAnswersSoThatTheyAreUndone(t *testing.T) {
+	t.Parallel()
+	arrived := make(chan struct{})
+	erp := startSystem(t, func(w http.ResponseWriter, r *http.Request, number int) {
+		if number == 1 {
+			close(arrived)
+			select {
+			case <-r.Context().Done():
+			case <-time.After(300 * time.Millisecond): // It is a slow system.
+			}
+		}
+		fmt.Fprint(w, `{"id":7}`)
+	})
+	config := engine.Config{Data: t.TempDir(), Outbound: loopback}
+	n, node := Open(t, config), callOf("erp")
+	node.Outputs = map[string]model.Expression{"id": "response.body.id"}
+	node.Undo = &model.Undo{Method: "DELETE", Path: "/{id}", Inputs: map[string]model.Expression{"id": "id"}}
+	connect(n, "erp", erp.url)
+	n.Deploy("d", Chain(node))
+	id := n.Begin("d").ID
+	<-arrived
+	Must(n.CancelInstance(t.Context(), id, ""))
+	OK(t, n.Close())
+
+	config.Clock = laterClock{}
+	err := Open(t, config).FollowEvents(t.Context(), api.EventQuery{Type: "UndoFinished"},
+		func(api.Event) error { return io.EOF })
+	Equal(t, errors.Is(err, io.EOF), true)
+	Equal(t, Pluck(erp.calls(), func(r received) string { return r.line }), []string{"GET /", "DELETE /7"})
 }
 
 func TestASavedConnectionNeedsItsHostListedAndItsKeyAtEachCall(t *testing.T) {

@@ -23,43 +23,63 @@ import (
 // requestsAtOnce is how many requests one node has under way through one connection.
 const requestsAtOnce = 32
 
+// DefaultDrainTime is how long a node that is stopped waits for the answers to its requests.
+const DefaultDrainTime = 10 * time.Second
+
 // Requests is the built-in worker of http nodes. It takes jobs by their leases, as any worker does, so it needs no
 // checkpoint and one node sends each. Every connection that is used has a lane of its own, so that a slow one holds
 // up no other.
 type Requests struct {
 	areas   *commands.Areas
 	running sync.WaitGroup
+	// taking lasts while further jobs are taken.
+	taking     context.Context
+	stopTaking context.CancelFunc
+	// idle is closed after that, when none is in hand.
+	idle chan struct{}
 
-	mu     sync.Mutex
-	lanes  map[connections.Use]bool
-	closed bool
+	mu sync.Mutex
+	// lanes is nil once no more may open.
+	lanes map[connections.Use]bool
 }
 
 // NewRequests must be called before the feed runs.
 func NewRequests(areas *commands.Areas) *Requests {
-	r := &Requests{areas: areas, lanes: map[connections.Use]bool{}}
+	r := &Requests{areas: areas, lanes: map[connections.Use]bool{}, idle: make(chan struct{})}
+	r.taking, r.stopTaking = context.WithCancel(areas.Store.Life)
 	areas.Store.Feed.Observe(r.observe)
 	return r
 }
 
-// Run works until the store's life ends.
+// Run works until it has been drained, or the store's life ends.
 func (r *Requests) Run() {
 	store := r.areas.Store
 	used := func(part api.Paging) (api.Page[connections.Use], error) {
-		return r.areas.Views.At("", store.Seen()).Connections().Uses(store.Life, part)
+		return r.areas.Views.At("", store.Seen()).Connections().Uses(r.taking, part)
 	}
 	// Reading the views fails only while the node is not ready, which it reports.
-	_ = retry.Until(store.Life, retry.Pauses(time.Second), func() error {
+	_ = retry.Until(r.taking, retry.Pauses(time.Second), func() error {
 		return paging.Each(used, func(use connections.Use) error {
 			r.openLane(use)
 			return nil
 		})
 	})
-	<-store.Life.Done()
+	<-r.taking.Done()
 	r.mu.Lock()
-	r.closed = true
+	r.lanes = nil
 	r.mu.Unlock()
 	r.running.Wait()
+	close(r.idle)
+}
+
+// Drain takes no further job, and waits a while for the answers to those in hand. A request that is cut off is sent
+// again, unless its instance has been cancelled meanwhile: then nobody would learn that there is something to undo.
+func (r *Requests) Drain(most time.Duration) {
+	r.stopTaking()
+	select {
+	case <-r.idle:
+	case <-time.After(most):
+	}
 }
 
 func (r *Requests) observe(batch []events.Event) {
@@ -77,7 +97,7 @@ func (r *Requests) observe(batch []events.Event) {
 func (r *Requests) openLane(use connections.Use) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if !r.lanes[use] && !r.closed {
+	if r.lanes != nil && !r.lanes[use] {
 		r.lanes[use] = true
 		r.running.Go(func() { r.runLane(use) })
 	}
@@ -87,9 +107,12 @@ func (r *Requests) openLane(use connections.Use) {
 func (r *Requests) runLane(use connections.Use) {
 	life := r.areas.Store.Life
 	busy := make(chan struct{}, requestsAtOnce)
-	for life.Err() == nil {
+	for {
 		busy <- struct{}{} // It waits for a free place.
 		<-busy
+		if r.taking.Err() != nil {
+			return
+		}
 		for _, job := range r.activate(life, use, requestsAtOnce-len(busy)) {
 			busy <- struct{}{}
 			r.running.Go(func() {
@@ -111,8 +134,8 @@ func (r *Requests) jobs(tenant string) jobs.Requests {
 // activate outlasts any outage.
 func (r *Requests) activate(ctx context.Context, use connections.Use, most int) (leased []api.Job) {
 	failing := false
-	_ = retry.Until(ctx, retry.Pauses(time.Second), func() (err error) {
-		leased, err = r.jobs(use.Tenant).Activate(ctx, use.ID, most)
+	_ = retry.Until(r.taking, retry.Pauses(time.Second), func() (err error) {
+		leased, err = r.jobs(use.Tenant).Activate(ctx, r.taking, use.ID, most)
 		if err != nil && !failing && ctx.Err() == nil {
 			r.areas.Store.Logger.Warn("requests cannot be taken, and will be tried again", "tenant", use.Tenant,
 				"connection", use.ID, "error", err)

@@ -27,15 +27,16 @@ func (h Handler) ActivateJobs(ctx context.Context, asked api.ActivateJobs) ([]ap
 	if _, reserved := graph.ConnectionOf(asked.Type); reserved {
 		return nil, api.InvalidRequest.Errorf("the server works jobs of the type %.150q itself", asked.Type)
 	}
-	return h.activate(ctx, asked)
+	return h.activate(ctx, ctx, asked)
 }
 
-func (h Handler) activate(ctx context.Context, asked api.ActivateJobs) ([]api.Job, error) {
+// activate stops waiting when patience ends, which unlike the end of ctx loses no lease that is being taken.
+func (h Handler) activate(ctx, patience context.Context, asked api.ActivateJobs) ([]api.Job, error) {
 	p, wait, err := h.newPoll(asked)
 	if err != nil {
 		return nil, err
 	}
-	waiting, cancel := context.WithTimeout(ctx, wait)
+	waiting, cancel := context.WithTimeout(patience, wait)
 	defer cancel()
 	signals, tenant := h.Executor.Signals, h.Caller.Tenant
 	for {

@@ -15,9 +15,9 @@ type Requests struct{ handler Handler }
 func RequestsOf(h Handler) Requests { return Requests{h} }
 
 // Activate leases some of a connection's requests, each for its timeout and the time to record how it went. It waits
-// a while for the first.
-func (r Requests) Activate(ctx context.Context, connection string, most int) ([]api.Job, error) {
-	return r.handler.activate(ctx,
+// a while for the first, or until patience ends.
+func (r Requests) Activate(ctx, patience context.Context, connection string, most int) ([]api.Job, error) {
+	return r.handler.activate(ctx, patience,
 		api.ActivateJobs{Type: graph.RequestJob(connection), Worker: "Flowledger", Max: most, Lease: "5s", Wait: "1m"})
 }
 

@@ -56,6 +56,8 @@ type Config struct {
 	SpawnLimit int
 	// OutboxLease, which it does not offer either, replaces the time for which a dead node keeps the outbox.
 	OutboxLease time.Duration
+	// DrainTime, likewise, replaces the time for which Close waits for the answers to http nodes.
+	DrainTime time.Duration
 	// FileStore is what Open makes of Files. Start takes it as it is, and without one refuses uploads.
 	FileStore blobs.Store
 	// IndexStore is what Open makes of Index. Without one, Start keeps the index in memory.

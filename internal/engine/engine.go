@@ -39,6 +39,7 @@ type Engine struct {
 	queries       *queries.Areas
 	commands      *commands.Areas
 	subscribers   *subscribers.All
+	requests      *subscribers.Requests
 	outboxes      []*outbox.Outbox
 	authenticator *identity.Authenticator
 	handler       func() http.Handler
@@ -97,6 +98,9 @@ func Start(config Config, log events.Log, views projections.Views) (*Engine, err
 	e := &Engine{}
 	ctx, end := context.WithCancel(context.Background())
 	e.close = sync.OnceValue(func() error {
+		if e.requests != nil {
+			e.requests.Drain(cmp.Or(config.DrainTime, subscribers.DefaultDrainTime))
+		}
 		end()
 		e.running.Wait()
 		if e.commands != nil {
@@ -146,7 +150,8 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	if err := e.startOutbox(config); err != nil {
 		return err
 	}
-	e.running.Go(subscribers.NewRequests(e.commands).Run)
+	e.requests = subscribers.NewRequests(e.commands)
+	e.running.Go(e.requests.Run)
 	e.running.Go(func() { store.Feed.Run(store.Life) })
 	e.running.Go(func() {
 		if err := router.Run(store.Life); err != nil {

@@ -57,6 +57,7 @@ func (c *Cluster) Restart(i int) {
 	config := engine.Config{
 		Log: "shared:", Views: "shared:", AdminToken: RootToken, Logger: slog.New(slog.NewTextHandler(&c.logged, nil)),
 		FileStore: c.Files, Outbound: []string{"127.0.0.1"}, SecretKey: "the-secret-key-that-the-nodes-of-tests-share",
+		DrainTime: time.Millisecond,
 	}
 	c.Nodes[i] = NodeOf(c.T, Must(engine.Start(config, faultyLog{c.Log, c}, faultyViews{c.Views, c})))
 }
