@@ -159,11 +159,16 @@ func (c AnswerJob) decide(d *decision) error {
 // takeResponse stores only what the outputs make of an answer.
 func (d *decision) takeResponse(id events.VisitID, response Response) error {
 	variables, files, err := d.outputsOf(id, response)
-	if err != nil {
-		d.giveUpRequest(id, fmt.Sprintf("the answer was %d, but its outputs failed: %v", response.Status, err))
-		return nil
+	if err == nil {
+		return d.completeJob(id, variables, files...)
 	}
-	return d.completeJob(id, variables, files...)
+	failure := fmt.Sprintf("the answer was %d, but its outputs failed: %v", response.Status, err)
+	if d.IsCutShort(id) {
+		d.completeLateJobWithoutResult(id, failure)
+	} else {
+		d.giveUpRequest(id, failure)
+	}
+	return nil
 }
 
 func (d *decision) outputsOf(id events.VisitID, response Response) (model.Variables, []events.FieldFile, error) {

@@ -85,6 +85,18 @@ func (d *decision) completeLateJob(id events.VisitID, variables model.Variables)
 	d.oweNewest()
 }
 
+// completeLateJobWithoutResult owes an undo that begins as an incident: the work was done, but an undo that lacked its
+// result might take back something else.
+func (d *decision) completeLateJobWithoutResult(id events.VisitID, failure string) {
+	step := d.JobVisit(id).Step
+	d.record(&events.JobCompleted{Step: step})
+	kept := &events.UndoKept{Step: step, Number: d.nextUndoNumber()}
+	_ = d.workOutUndo(kept, d.viewOf(d.leftBy(id))) // A retry works out the inputs anew.
+	kept.Inputs, kept.Failure = nil, clip(failure)
+	d.record(kept)
+	d.oweNewest()
+}
+
 func (d *decision) oweNewest() {
 	newest := d.undo.last
 	d.record(&events.UndoOwed{Cause: events.UndoForCutShort, Spans: []events.UndoSpan{{From: newest, To: newest}}})
