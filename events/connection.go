@@ -25,8 +25,8 @@ func (f ConnectionSaved) Redacted() Fact {
 // ConnectionDeleted removes a connection.
 type ConnectionDeleted struct{}
 
-// ConnectionCalled is one attempt of an instance's request. The facts that follow say what became of its job. It holds
-// none of the instance's values.
+// ConnectionCalled is one attempt of an instance's request. The facts that follow say what became of its job. Only its
+// Failure may quote the instance's values, as the other system gave them back.
 type ConnectionCalled struct {
 	Step
 	Connection string `json:"connection"`

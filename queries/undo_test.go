@@ -1,6 +1,8 @@
 package queries_test
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"strings"
 	"testing"
 
@@ -23,6 +25,35 @@ func TestAHiddenValueDoesNotShowInAnUndo(t *testing.T) {
 		return strings.Contains(strings.Join(Pluck(history, kept), ""), "zymosis")
 	}
 	Equal(t, []bool{shows(n), shows(n.As("", "mia"))}, []bool{true, false})
+}
+
+func TestAHiddenValueDoesNotShowInTheFailureOfARequest(t *testing.T) {
+	erp := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Location", r.URL.Path+"/100%") // The client's complaint quotes this.
+		w.WriteHeader(http.StatusFound)
+	}))
+	defer erp.Close()
+	n, ctx := Open(t, engine.Config{Outbound: Loopback}), t.Context()
+	Must(n.PutConnection(ctx, "erp", api.PutConnection{URL: erp.URL}))
+	m := Chain(Task("review", "mia"), model.Node{
+		ID: "post", Type: model.HTTP, Connection: "erp", Attempts: 1,
+		Path: "/{ref}", Inputs: map[string]model.Expression{"ref": "ref"},
+	})
+	m.Inputs = []model.Field{{Name: "ref", VisibleTo: model.ListOf("start")}}
+	n.Deploy("d", m)
+	run := Must(n.StartInstance(ctx, api.StartInstance{DefinitionID: "d", Variables: model.Variables{"ref": "zymosis"}}))
+	Must(n.As("", "mia").Finish(ctx, run.WorkItems[0].ID, api.Finish{}))
+	n.Rested(run.ID)
+	showing := func(reader api.Service) (types []string) {
+		for _, e := range Must(reader.InstanceHistory(ctx, run.ID, api.Paging{})).Items {
+			if strings.Contains(string(e.Data), "zymosis") {
+				types = append(types, e.Type)
+			}
+		}
+		return types
+	}
+	Contains(t, strings.Join(showing(n), " "), "ConnectionCalled")
+	Equal(t, showing(n.As("", "mia")), nil)
 }
 
 func TestTheRouteAheadLeadsPastWhatWaitsForAnUndo(t *testing.T) {

@@ -79,6 +79,9 @@ func TestAModelThatShowsARestrictedValueToOthersIsWarnedOf(t *testing.T) {
 		{boss: "type: set, instanceName: why", leaks: true},
 		{boss: "type: send, message: m, inputs: {a: why}", leaks: true},
 		{boss: "type: service, job: j, inputs: {a: why}"},
+		{boss: "type: http, connection: c, body: why, outputs: {id: response.body.id}"},
+		{boss: "type: http, connection: c, outputs: {copy: why + response.body}", leaks: true},
+		{boss: "type: http, connection: c, undo: {method: DELETE, outputs: {copy: why}}", leaks: true},
 	} {
 		keys := fmt.Sprintf("title: %s, "+inputs, cmp.Or(c.title, "days"), c.column, c.input)
 		got := brief(validate(withForms(t, keys, c.boss)))

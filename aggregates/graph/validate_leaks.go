@@ -45,13 +45,21 @@ func (v *validator) checkLeaks() {
 	})
 	for _, n := range g.Nodes {
 		s := v.atNode(n.written)
+		assignments := func(under string, sources map[string]model.Expression) {
+			visitor(func(key string, source model.Expression) {
+				check(s, key, strings.TrimPrefix(key, under+"."), g.Derivation(n, source), "")
+			}).named(under, sources)
+		}
 		switch spec := n.Spec.(type) {
 		case *Set:
 			check(s, "instanceName", "", g.Derivation(n, spec.InstanceName), "")
 			check(s, "businessKey", "", g.Derivation(n, spec.BusinessKey), "")
-			visitor(func(key string, source model.Expression) {
-				check(s, key, strings.TrimPrefix(key, "values."), g.Derivation(n, source), "")
-			}).named("values", spec.Values)
+			assignments("values", spec.Values)
+		case *HTTP:
+			assignments("outputs", spec.Outputs)
+			if spec.Undo != nil {
+				assignments("undo.outputs", spec.Undo.Outputs)
+			}
 		case *Send:
 			spec.expressions(func(key string, source model.Expression) { check(s, key, "", g.Derivation(n, source), "") })
 		}

@@ -97,6 +97,8 @@ func (s Sight) withoutDerived(fact events.Fact) events.Fact {
 		return edited(f, func(f *events.UndoKept) { f.Inputs, f.Failure = nil, s.Message(f.Failure) })
 	case *events.JobFailed:
 		return edited(f, func(f *events.JobFailed) { f.Message = s.Message(f.Message) })
+	case *events.ConnectionCalled:
+		return edited(f, func(f *events.ConnectionCalled) { f.Failure = s.Message(f.Failure) })
 	case *events.MessageSent:
 		return edited(f, func(f *events.MessageSent) { f.Variables, f.BusinessKey = nil, "" })
 	case *events.ChildCalled:
