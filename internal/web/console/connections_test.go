@@ -75,8 +75,13 @@ func TestReloadingAConnectionsTestSendsNothing(t *testing.T) {
 	ada.signIn("ada", password)
 	ada.visit("/new-connection")
 	ada.fill("id", "erp")
+	ada.fill("url", "erp")
+	ada.follow("main button.primary") // It is refused, since the address is no URL.
 	ada.fill("url", erp.URL)
 	ada.follow("main button.primary")
+	run(ada, chromedp.NavigateBack())
+	ada.sees("h1", "New connection")
+	ada.visit("/connections/erp")
 	ada.follow("#test")
 	run(ada, chromedp.Reload())
 	ada.sees("[role=status]", "It answered 200")

@@ -64,6 +64,13 @@ func TestWhatIsBeingUndoneIsShownAndAnAdminGetsItGoing(t *testing.T) {
 	ada.get(page).is(http.StatusOK, `gave up undoing "Book the hotel"`).lacks("Being undone", `value="retry"`)
 }
 
+// comeBack leaves a page of the trip. Back must lead to it again, and not to the browser's offer to repeat a form.
+func comeBack(page tab) {
+	page.visit("/requests")
+	run(page, chromedp.NavigateBack())
+	page.sees("h1", "Conference trip")
+}
+
 func TestRemindingAndUndoingInTheBrowser(t *testing.T) {
 	if testing.Short() {
 		t.Skip("starts a browser")
@@ -92,9 +99,13 @@ func TestRemindingAndUndoingInTheBrowser(t *testing.T) {
 		}
 		lin := open("lin", "/requests/"+id)
 		inspect(lin, "remind")
+		stale := open("lin", "/requests/"+id)
 		lin.follow(`form[action$="/remind"] button`)
 		inspect(lin, "reminded")
 		run(lin, chromedp.Reload())
+		stale.follow(`form[action$="/remind"] button`)
+		stale.sees(".alert", "")
+		comeBack(stale)
 		reminded := must(o.admin.Events(t.Context(), api.EventQuery{Type: "WorkItemsReminded"}))
 		equal(t, "the number of reminders", len(reminded.Items), 1)
 
@@ -105,7 +116,11 @@ func TestRemindingAndUndoingInTheBrowser(t *testing.T) {
 		ada := open("ada", "/instances/"+id)
 		ada.click("#skip summary")
 		inspect(ada, "instance-undoing")
+		stale = open("ada", "/instances/"+id)
 		ada.press("retry")
 		equal(t, "the incidents after a retry", len(o.instance(id).Incidents), 0)
+		stale.press("retry")
+		stale.sees(".alert", "")
+		comeBack(stale)
 	}
 }
