@@ -10,12 +10,17 @@ import (
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/internal/cli/demo"
 	"github.com/flowledger/flowledger/internal/cli/demo/mailbox"
+	"github.com/flowledger/flowledger/internal/core/outbound"
 )
 
 func (c *cli) demo() *cobra.Command {
 	var s server
+	var hosts []string
 	command := c.offline("demo", "Serve a sample office from a scratch folder",
 		func(ctx context.Context, _ []string) error {
+			if _, err := outbound.Parse(hosts); err != nil {
+				return usagef("--outbound: %v", err)
+			}
 			data, err := os.MkdirTemp("", "flowledger-demo-")
 			if err != nil {
 				return err
@@ -37,7 +42,7 @@ func (c *cli) demo() *cobra.Command {
 			clock, mail := demo.NewClock(), flowledger.Mail{
 				SMTP: box.URL, From: "Flowledger <flow@office.example>", PublicURL: localURL("http", listener.Addr().String()),
 			}
-			return s.run(ctx, flowledger.Config{Data: data, Logger: s.logger, Clock: clock, Mail: mail},
+			return s.run(ctx, flowledger.Config{Data: data, Logger: s.logger, Clock: clock, Mail: mail, Outbound: hosts},
 				func(ctx context.Context, engine *flowledger.Engine, url string) error {
 					office, err := demo.Seed(ctx, engine, clock)
 					if err == nil {
@@ -50,6 +55,7 @@ func (c *cli) demo() *cobra.Command {
 				})
 		})
 	command.Flags().StringVar(&s.listen, "listen", defaultListen, "the `ADDRESS` to listen on")
+	command.Flags().StringSliceVar(&hosts, "outbound", nil, outboundUsage)
 	alsoVariables(command.Flags(), "listen")
 	command.Long = command.Short + `: people, definitions, requests and
 workers. It runs a leave request from draft to completion, says where to go and

@@ -24,7 +24,8 @@ func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
 	output, input := io.Pipe()
 	exit := make(chan int, 1)
 	go func() {
-		exit <- (&cli{out: input, err: t.Output()}).execute(ctx, []string{"demo", "--listen", "127.0.0.1:0"})
+		words := []string{"demo", "--listen", "127.0.0.1:0", "--outbound", "127.0.0.1"}
+		exit <- (&cli{out: input, err: t.Output()}).execute(ctx, words)
 		input.Close()
 	}()
 	var said string
@@ -57,6 +58,9 @@ func TestTheDemoTellsAStoryAndLetsItsPeopleIn(t *testing.T) {
 	console.Body.Close()
 	if console.StatusCode != http.StatusOK || console.Request.URL.Path != "/sign-in" {
 		t.Errorf("its address leads to %s, which answers %s", console.Request.URL, console.Status)
+	}
+	if _, err := server.PutConnection(ctx, "itself", api.PutConnection{URL: found[1]}); err != nil {
+		t.Errorf("a listed host is refused: %v", err)
 	}
 	readDemoMail(t, found[1], found[2])
 	stop()

@@ -23,6 +23,9 @@ import (
 	"github.com/flowledger/flowledger/internal/web/proxies"
 )
 
+const outboundUsage = "let webhooks and connections call these `HOSTS`, each HOST, HOST:PORT or *.DOMAIN, " +
+	"with commas between"
+
 func (c *cli) serve() *cobra.Command {
 	var (
 		config  flowledger.Config
@@ -66,8 +69,7 @@ func (c *cli) serve() *cobra.Command {
 	flags.StringVar(&s.keyFile, "tls-key", "", "the PEM `FILE` of that certificate's key")
 	flags.StringSliceVar(&trusted, "trusted-proxies", nil,
 		"believe X-Forwarded-For from these addresses or `NETWORKS`, with commas between")
-	flags.StringSliceVar(&config.Outbound, "outbound", nil,
-		"let webhooks and connections call these `HOSTS`, each HOST, HOST:PORT or *.DOMAIN, with commas between")
+	flags.StringSliceVar(&config.Outbound, "outbound", nil, outboundUsage)
 	flags.TextVar(&level, "log-level", slog.LevelInfo,
 		"the `LEVEL` of messages: debug (a line for each request), info, warn or error")
 	flags.StringVar(&s.pprof, "pprof", "", "serve Go profiles on this `ADDRESS`, to anyone who can reach it")
