@@ -14,6 +14,12 @@ services:
       FLOWLEDGER_LOG: esdb://kurrentdb:2113?tls=false
       FLOWLEDGER_VIEWS: redis://redis:6379
       FLOWLEDGER_FILES: /data/files
+      # Optional, from .env: what webhooks and connections need, and mail.
+      FLOWLEDGER_SECRET_KEY:
+      FLOWLEDGER_OUTBOUND:
+      FLOWLEDGER_SMTP:
+      FLOWLEDGER_MAIL_FROM:
+      FLOWLEDGER_PUBLIC_URL:
     ports:
       - 127.0.0.1:8080:8080
     networks: [default, stores]
@@ -29,7 +35,7 @@ services:
       interval: 5s
       timeout: 6s
       start_period: 60s
-    stop_grace_period: 20s
+    stop_grace_period: 30s
     restart: unless-stopped
 
   kurrentdb:
