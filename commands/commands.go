@@ -63,13 +63,14 @@ type Areas struct {
 	// locks queues work that spans aggregates.
 	locks   locks.Table
 	leasing sync.Map
+	recent  executor.Recent
 }
 
 // Executor sends commands to instances.
 func (a *Areas) Executor(caller *access.Caller) executor.Executor {
 	return executor.Executor{
 		Caller: caller, Store: a.Store, Gate: a.Queries.Gate(caller), Environment: a.Queries.Environment(caller),
-		Signals: a.Signals, Incidents: &a.Incidents,
+		Signals: a.Signals, Incidents: &a.Incidents, Recent: &a.recent,
 	}
 }
 

@@ -220,6 +220,27 @@ func TestTwoNodesSendEachRequestOnceWhileAnotherConnectionHangs(t *testing.T) {
 	}
 }
 
+func TestARequestIsLeftToItsOwnNodeUntilThatIsBusy(t *testing.T) {
+	t.Parallel()
+	const atOnce = 32
+	arrived := make(chan struct{}, atOnce+1)
+	hung := startSystem(t, func(_ http.ResponseWriter, r *http.Request, _ int) {
+		arrived <- struct{}{}
+		<-r.Context().Done()
+	})
+	c := NewCluster(t, 2)
+	connect(c.Nodes[0], "hung", hung.url)
+	c.Nodes[0].Deploy("d", Chain(callOf("hung")))
+	began := time.Now()
+	InParallel(t, atOnce+1, func(int) error { c.Nodes[0].Begin("d"); return nil })
+	for range atOnce + 1 {
+		<-arrived
+	}
+	if took := time.Since(began); took < 400*time.Millisecond {
+		t.Errorf("the other node took a request within %v", took)
+	}
+}
+
 // laterClock is an hour ahead, when every lease has run out.
 type laterClock struct{}
 

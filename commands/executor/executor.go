@@ -29,6 +29,8 @@ type Executor struct {
 	Environment environment.Source
 	Signals     *changes.Signals
 	Incidents   *atomic.Uint64
+	// Recent is kept only beside a shared log.
+	Recent *Recent
 }
 
 // Result is an instance after a command.
@@ -141,6 +143,9 @@ func (e Executor) checkExists(ctx context.Context, state *instance.State) error 
 
 // Change appends what a decision gives. Every write to an instance comes through here.
 func (e Executor) Change(ctx context.Context, change repository.Change[*instance.State]) (Result, error) {
+	if e.Store.SharedLog {
+		e.Recent.add(e.Caller.Tenant, change.ID)
+	}
 	result, err := e.Store.Instances.Execute(ctx, e.Caller, change)
 	for _, fact := range result.Facts {
 		if incident, raised := fact.(*events.IncidentRaised); raised {

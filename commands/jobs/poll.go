@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/commands/executor"
@@ -18,6 +19,10 @@ import (
 	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/internal/core/repository"
 )
+
+// headStart is how long a request is left to the node that gave rise to it. So nodes do not race for each one, and a
+// node that dies takes none of the others' with it.
+const headStart = 500 * time.Millisecond
 
 // poll is one request for jobs.
 type poll struct {
@@ -40,8 +45,15 @@ func (p *poll) leaseWhatIsFree(ctx context.Context) (next time.Time, err error) 
 		}
 		free := page.Items
 		if held := slices.IndexFunc(free, func(job events.Due) bool { return job.At.After(now) }); held >= 0 {
-			free, next, page.Next = free[:held], free[held].At, ""
+			free, next, page.Next = free[:held], earlier(next, free[held].At), ""
 		}
+		free = slices.DeleteFunc(free, func(job events.Due) bool {
+			isLeft := now.Before(job.At.Add(headStart)) && p.isAnothers(job)
+			if isLeft {
+				next = earlier(next, job.At.Add(headStart))
+			}
+			return isLeft
+		})
 		for len(free) > 0 && len(p.jobs) < p.most {
 			free, err = p.leaseSome(ctx, free)
 			if err != nil {
@@ -53,6 +65,20 @@ func (p *poll) leaseWhatIsFree(ctx context.Context) (next time.Time, err error) 
 		}
 		part.Cursor = page.Next
 	}
+}
+
+// isAnothers reports whether a job is a request that another node has probably given rise to.
+func (p *poll) isAnothers(job events.Due) bool {
+	_, isRequest := graph.ConnectionOf(p.activate.Type)
+	return isRequest && p.Store.SharedLog && !p.Executor.Recent.Has(p.Caller.Tenant, job.InstanceID)
+}
+
+// earlier takes the zero time for none.
+func earlier(known, other time.Time) time.Time {
+	if known.IsZero() || other.Before(known) {
+		return other
+	}
+	return known
 }
 
 // leaseSome tries for as many jobs as are still wanted, passing over those that another request here is after, and
