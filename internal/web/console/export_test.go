@@ -6,4 +6,4 @@ import (
 )
 
 // Routes gives the pattern of every page that takes a sign-in.
-func Routes() []string { return slices.Sorted(maps.Keys(routes)) }
+func Routes() []string { return slices.Sorted(maps.Keys(allRoutes())) }

@@ -161,7 +161,7 @@ func TestAPagesAssetsAreSmallAndKept(t *testing.T) {
 		equal(t, "the caching of "+asset.of, asset.header.Get("Cache-Control"), "public, max-age=31536000, immutable")
 		size += len(asset.html)
 	}
-	if len(assets) != 4 || size > 150<<10 {
+	if len(assets) != 6 || size > 150<<10 {
 		t.Errorf("%d assets take %d bytes", len(assets), size)
 	}
 	equal(t, "the caching of another release's asset",
