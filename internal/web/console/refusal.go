@@ -110,3 +110,6 @@ func (v *visit) refuseCrossSite() error {
 	v.status, v.alert = http.StatusForbidden, &alert{Headline: v.t("That came from another site, so nothing was done.")}
 	return v.showFailure()
 }
+
+// retell gives one of the engine's messages in the visitor's language.
+func (v *visit) retell(message string) string { return message }
