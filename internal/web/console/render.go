@@ -105,6 +105,7 @@ func (v *visit) send(name string, of page) error {
 func (r *renderer) functions() template.FuncMap {
 	return template.FuncMap{
 		"t":         func(p phrase, args ...any) string { return r.visit.t(p, args...) },
+		"retell":    func(message string) string { return r.visit.retell(message) },
 		"is":        func(role api.Role) bool { return r.visit.is(role) },
 		"name":      func(id string) string { return r.visit.name(id) },
 		"about":     func(id string) api.Colleague { return r.visit.colleague(id) },
