@@ -140,6 +140,8 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 
 func (s *session) IsRoot() bool { return s.caller.Root }
 
+func (s *session) Tenant() string { return s.caller.Tenant }
+
 func (s *session) Position() string {
 	return paging.FormatPosition(max(s.caller.Seen.Get(), s.engine.store.Written()))
 }

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"regexp"
+	"strings"
 	"sync"
 	"time"
 )
@@ -14,17 +16,17 @@ import (
 //go:embed assets
 var assetFiles embed.FS
 
-// sharedScript is the one that others import.
-const sharedScript = "dom.js"
-
 func assetDigest(content []byte) string { return fmt.Sprintf("%.6x", sha256.Sum256(content)) }
 
-// readAsset gives an asset as it is served: a script imports the shared one by its digest.
+var scriptImport = regexp.MustCompile(`"\./[a-z_]+\.js"`)
+
+// readAsset gives an asset as it is served: a script imports others by their digests.
 func readAsset(name string) []byte {
 	content, _ := assetFiles.ReadFile("assets/" + name) // They are in the binary.
-	shared, _ := assetFiles.ReadFile("assets/" + sharedScript)
-	return bytes.Replace(content, []byte(`"./`+sharedScript+`"`),
-		[]byte(`"./`+sharedScript+`?v=`+assetDigest(shared)+`"`), 1)
+	return scriptImport.ReplaceAllFunc(content, func(quoted []byte) []byte {
+		imported := strings.TrimPrefix(strings.Trim(string(quoted), `"`), "./")
+		return fmt.Appendf(nil, `"./%s?v=%s"`, imported, assetDigest(readAsset(imported)))
+	})
 }
 
 // assetDigests go into the assets' addresses, so that browsers may keep them for good.

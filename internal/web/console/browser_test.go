@@ -59,6 +59,23 @@ func (t tab) visit(path string) {
 	run(t, chromedp.Navigate(t.url+path))
 }
 
+// travel runs a script that leaves the page, and waits for the next.
+func (t tab) travel(script string) {
+	t.t.Helper()
+	anyLoad := func(page.EventLoadEventFired) bool { return true }
+	run(t, chromedp.WaitEvent(page.LoadEventFired, anyLoad, chromedp.Evaluate[bool]("setTimeout(() => "+script+"), true")))
+}
+
+func (t tab) back() {
+	t.t.Helper()
+	t.travel("history.back()")
+}
+
+func (t tab) reload() {
+	t.t.Helper()
+	t.travel("location.reload()")
+}
+
 func (t tab) signIn(user, password string) {
 	t.t.Helper()
 	t.visit("/")

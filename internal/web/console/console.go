@@ -35,6 +35,7 @@ type console struct {
 	Options
 	gate      gate.Console
 	renderers renderers
+	receipts  *receipts
 }
 
 const contentSecurityPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
@@ -46,7 +47,7 @@ func New(g gate.Console, options Options) http.Handler {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	c := &console{Options: options, gate: g, renderers: newRenderers()}
+	c := &console{Options: options, gate: g, renderers: newRenderers(), receipts: newReceipts()}
 
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /assets/{name}", serveAsset)
@@ -62,7 +63,7 @@ func New(g gate.Console, options Options) http.Handler {
 
 	protection := http.NewCrossOriginProtection()
 	protection.SetDenyHandler(c.open((*visit).refuseCrossSite))
-	protected := protection.Handler(mux)
+	protected := protection.Handler(routeDrafts(mux))
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		header := w.Header()
 		header.Set("Content-Security-Policy", contentSecurityPolicy)

@@ -12,6 +12,8 @@ const (
 	positionCookie = "flowledger_position"
 	// noticeCookie carries a phrase over a redirect.
 	noticeCookie = "flowledger_notice"
+	// sentCookiePrefix, with a form's "once", tells the script that the form has taken effect, and where its result is.
+	sentCookiePrefix = "flowledger_sent_"
 	// zoneCookie is set by the script, since no header names a browser's time zone.
 	zoneCookie = "flowledger_zone"
 )
@@ -25,10 +27,14 @@ func (v *visit) cookie(name string) string {
 }
 
 func (v *visit) setCookie(name, value string, life time.Duration) {
-	http.SetCookie(v.writer, &http.Cookie{
+	http.SetCookie(v.writer, v.newCookie(name, value, life))
+}
+
+func (v *visit) newCookie(name, value string, life time.Duration) *http.Cookie {
+	return &http.Cookie{
 		Name: name, Value: value, Path: "/", MaxAge: int(life.Seconds()), HttpOnly: true, SameSite: http.SameSiteLaxMode,
 		Secure: v.request.TLS != nil || v.request.Header.Get("X-Forwarded-Proto") == "https",
-	})
+	}
 }
 
 func (v *visit) dropCookie(name string) { v.setCookie(name, "", -time.Second) }

@@ -1,11 +1,7 @@
 package console
 
 import (
-	"context"
-	"crypto/rand"
-	"crypto/sha256"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"net/url"
@@ -40,6 +36,7 @@ func (v *visit) readForm(limit int64) error {
 		return api.Malformed.Errorf("the form cannot be read: %v", err)
 	}
 	for name, values := range r.PostForm {
+		v.form.Del(name)
 		for _, value := range values {
 			v.form.Add(name, strings.ReplaceAll(value, "\r\n", "\n"))
 		}
@@ -75,22 +72,6 @@ func (v *visit) typed() (texts []string) {
 		}
 	}
 	return texts
-}
-
-// idempotent makes it safe to send a form twice, as a reload or a second click does.
-func (v *visit) idempotent() context.Context {
-	if v.form.Get("once") == "" {
-		return v.ctx
-	}
-	return api.WithIdempotencyKey(v.ctx, fmt.Sprintf("%.16x", sha256.Sum256([]byte(v.request.URL.Path+v.form.Encode()))))
-}
-
-// nextOnce is new for each form, unless it is unknown whether the last one took effect.
-func (v *visit) nextOnce() string {
-	if v.status == http.StatusServiceUnavailable {
-		return v.form.Get("once")
-	}
-	return rand.Text()
 }
 
 // control is a labelled input. Its value and its fault come from the visit.

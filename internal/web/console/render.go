@@ -34,7 +34,15 @@ type layout struct {
 	Menu    *menu
 	Notice  phrase
 	Content template.HTML
+
+	// The rest is for the script that keeps drafts. Once is that of the form which a posted page answers, and Address is
+	// where its result is, if it took effect.
+	Person, Once, Address string
+	Posted                bool
 }
+
+// Warns is true of a notice which says that something was not done.
+func (l layout) Warns() bool { return l.Notice == changedAfterSending }
 
 // renderer is a set of templates whose functions answer for one visit at a
 // time. That spares each partial being handed the language, the zone and the form.
@@ -83,9 +91,11 @@ func (v *visit) show(p page) error {
 		return err
 	}
 	if v.session != nil {
-		whole.Menu = v.menu()
+		whole.Menu, whole.Person = v.menu(), v.person()
 	}
 	whole.Content, whole.Notice = template.HTML(content), cmp.Or(v.takeNotice(), v.notice)
+	whole.Posted, whole.Once, whole.Address = v.posted(), v.sending.once, v.receipt.address
+	v.receipt.page = &whole
 	v.rememberPosition()
 	return v.send("layout.html", whole)
 }

@@ -38,6 +38,10 @@ type visit struct {
 	alert  *alert
 	notice phrase
 	status int
+
+	sending sending
+	// receipt has an address once the posted form has taken effect.
+	receipt receipt
 }
 
 func (c *console) open(serve func(*visit) error) http.HandlerFunc {
@@ -49,6 +53,9 @@ func (c *console) open(serve func(*visit) error) http.HandlerFunc {
 		}
 		if !v.posted() {
 			v.form = r.URL.Query()
+		}
+		if v.drawsDraft() {
+			r.Method = http.MethodPost // It has been routed, and is read as what it is.
 		}
 		if err := serve(v); err != nil {
 			v.fail(err)
@@ -67,7 +74,7 @@ func (c *console) signedIn(serve func(*visit) error) http.HandlerFunc {
 		if err := v.readForm(maxFormBytes); err != nil {
 			return err
 		}
-		return serve(v)
+		return v.serveOnce(serve)
 	})
 }
 
@@ -102,6 +109,7 @@ func (v *visit) redirect(to string, notice phrase) error {
 	if notice != "" {
 		v.setCookie(noticeCookie, url.QueryEscape(string(notice)), time.Minute)
 	}
+	v.doneAt(to)
 	v.rememberPosition()
 	http.Redirect(v.writer, v.request, to, http.StatusSeeOther)
 	return nil

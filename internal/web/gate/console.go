@@ -21,6 +21,8 @@ type Console interface {
 // Visitor is a session with what only pages need.
 type Visitor interface {
 	Session
+	// Tenant is the caller's.
+	Tenant() string
 	// Colleague reads a registered user's name, even if they are disabled.
 	Colleague(ctx context.Context, id string) (api.Colleague, error)
 	// HasPassword reports whether the caller has one.

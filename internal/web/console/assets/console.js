@@ -1,6 +1,13 @@
 // Every page works without this script. It makes them live, and never makes markup of a person's text.
 
-import {all, each, element, latest, one} from "./dom.js";
+import {all, announce, each, element, latest, one} from "./dom.js";
+import "./drafts.js";
+
+/** @param {Element} part Each drawing of a form has another `once`, which is no change. */
+const contentOf = (part) => part.outerHTML.replaceAll(/name="once" value="\w*"/g, "");
+
+/** @param {Element} control It is told from the others by what it is and does, and by its form. */
+const identityOf = (control) => control.getAttribute("href") ?? (control.id || contentOf(control.closest("form") ?? control) + control.outerHTML);
 
 /**
  * Fetches a page, and puts its parts marked data-swap in the place of this one's.
@@ -14,13 +21,15 @@ async function swap(address, signal) {
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   for (const part of all(HTMLElement, "[data-swap]", page)) {
     const old = document.getElementById(part.id);
-    if (!old || old.isEqualNode(part)) continue;
-    const focused = old.contains(document.activeElement) && document.activeElement?.getAttribute("href");
+    if (!old) continue;
+    for (const details of all(HTMLDetailsElement, "details[id]", part)) details.open = document.getElementById(details.id)?.hasAttribute("open") ?? details.open;
+    if (contentOf(old) === contentOf(part)) continue;
+    const focused = old.contains(document.activeElement) && document.activeElement && identityOf(document.activeElement);
     const ticked = new Set(all(HTMLInputElement, "[name]:checked", old).map((box) => box.id));
     for (const box of all(HTMLInputElement, "[id][type=checkbox]", part)) box.checked = ticked.has(box.id);
     old.replaceWith(part);
-    all(HTMLAnchorElement, "a", part).find((link) => link.getAttribute("href") === focused)?.focus();
-    all(HTMLElement, ".drawing", part).forEach(frame);
+    all(HTMLElement, "a, button, summary, input", part).find((other) => identityOf(other) === focused)?.focus();
+    announce(part);
   }
 }
 
@@ -67,12 +76,21 @@ function followInbox() {
   follow();
 }
 
+// While the server does not answer, the page is marked, so that it does not pass for the present.
+async function refresh() {
+  if (!document.hidden) {
+    const answered = await swap(location.href, AbortSignal.timeout(8000)).then(() => true, () => false);
+    document.body.toggleAttribute("data-unreachable", !answered);
+  }
+  setTimeout(refresh, 3000);
+}
+
 /** @param {HTMLFormElement} form */
 function slide(form) {
   form.addEventListener("input", latest(40, async (signal) => {
     const address = `${form.action}?${new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]))}`;
     await swap(address, signal);
-    history.replaceState(null, "", address);
+    history.replaceState(history.state, "", address);
   }));
 }
 
@@ -135,90 +153,16 @@ function pickPeople(picker) {
 }
 
 /** @param {HTMLFormElement} form */
-function edit(form) {
-  const source = one(HTMLTextAreaElement, "[name=source]", form), file = one(HTMLInputElement, "[name=file]", form);
-  const numbers = one(HTMLElement, ".source pre", form), preview = one(HTMLElement, "#preview");
-  let unsaved = "unsaved" in form.dataset;
-
-  const number = () => numbers.replaceChildren(source.value.split("\n").map((_, i) => i + 1).join("\n"));
-  /** @param {number} line */
-  const goTo = (line) => {
-    const lines = source.value.split("\n"), start = lines.slice(0, line - 1).reduce((sum, text) => sum + text.length + 1, 0);
-    source.focus();
-    source.setSelectionRange(start, start + (lines[line - 1]?.length ?? 0));
-    source.scrollTop = (line - 5) * parseFloat(getComputedStyle(source).lineHeight);
-  };
-  const linkLines = () => {
-    for (const place of all(HTMLElement, "[data-source-line]", preview)) {
-      const onclick = () => goTo(Number(place.dataset.sourceLine));
-      place.replaceWith(element("button", {type: "button", className: "place", onclick}, place.textContent));
-    }
-  };
-  const redraw = latest(300, async (signal) => {
-    const body = new URLSearchParams({definition: form.dataset.editor ?? "", source: source.value});
-    const answer = await fetch("/preview", {method: "POST", body, signal});
-    if (!answer.ok) return;
-    const drawn = preview.querySelector("section:has(.drawing)");
-    preview.innerHTML = await answer.text();
-    // Half-typed source often cannot be read. The last drawing stays, so that the pane does not jump.
-    if (drawn && !preview.querySelector(".drawing")) preview.prepend(drawn);
-    all(HTMLElement, ".drawing", preview).forEach(frame);
-    linkLines();
-  });
-  const changed = () => {
-    unsaved = true;
-    number();
-    redraw();
-  };
-
-  source.addEventListener("input", changed);
-  source.addEventListener("scroll", () => numbers.scrollTo({top: source.scrollTop}));
-  file.addEventListener("change", async () => {
-    const chosen = file.files?.[0];
-    if (!chosen) return;
-    try {
-      source.value = new TextDecoder("utf-8", {fatal: true}).decode(await chosen.arrayBuffer());
-      file.value = "";
-      changed();
-    } catch {
-      // A file in another encoding is sent as it is, for the server to read.
-    }
-  });
-  form.addEventListener("submit", () => {
-    unsaved = false;
-  });
-  addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-  number();
-  linkLines();
-}
-
-/** @param {HTMLFormElement} form */
 const askFirst = (form) => form.addEventListener("submit", (event) => confirm(form.dataset.confirm) || event.preventDefault());
-
-/**
- * A form that was refused stands in the browser's history as a POST, and Back would end on a page that asks to send it
- * again. Replacing the entry as the form is sent makes it a plain visit.
- * @param {HTMLFormElement} form
- */
-const forgetPost = (form) => form.addEventListener("submit", () => history.replaceState(null, "", location.href));
-
-/**
- * A page that answers a form with something to read once stands for a plain visit, so a reload or Back sends nothing.
- * @param {HTMLElement} page
- */
-const standFor = (page) => history.replaceState(null, "", page.dataset.address);
 
 // biome-ignore lint/suspicious/noDocumentCookie: The Cookie Store API is missing without TLS.
 document.cookie = `flowledger_zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
 each(HTMLElement, ".drawing", frame);
 each(HTMLElement, "[data-picker]", pickPeople);
-each(HTMLFormElement, "[data-editor]", edit);
 each(HTMLFormElement, "[data-slider]", slide);
-each(HTMLElement, "[data-address]", standFor);
 each(HTMLFormElement, "[data-confirm]", askFirst);
-each(HTMLFormElement, "[method=post]:not([action])", forgetPost);
 if (document.querySelector("[data-changes]")) followInbox();
-if (document.querySelector("[data-refresh]")) setInterval(latest(0, async (signal) => document.hidden || swap(location.href, signal)), 3000);
+if (document.querySelector("[data-refresh]")) setTimeout(refresh, 3000);
 all(HTMLElement, "[aria-invalid]")[0]?.focus();
 
 // An admin's menu is longer than many windows.

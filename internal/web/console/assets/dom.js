@@ -69,6 +69,7 @@ export const announce = (part) => part.dispatchEvent(new Event("added", {bubbles
 export function each(kind, selector, setUp) {
   all(kind, selector).forEach(setUp);
   document.addEventListener("added", ({target}) => {
+    if (target instanceof kind && target.matches(selector)) setUp(target);
     if (target instanceof Element) all(kind, selector, target).forEach(setUp);
   });
 }

@@ -85,6 +85,7 @@ function follow(form) {
   };
   const ask = latest(200, async (signal) => {
     const body = valuesOf(form);
+    body.delete("once"); // It is not being sent.
     // Half a name is not yet a choice.
     for (const search of all(HTMLInputElement, "[data-picker] > input", form)) body.delete(search.name);
     const answer = await fetch(form.dataset.preview ?? "", {method: "POST", body, signal});
@@ -226,24 +227,19 @@ function attachFiles(field) {
 }
 
 /**
- * Holds a form back until its uploads are through, and asks before a page is left with something unsent.
+ * Holds a form back until its uploads are through.
  * @param {HTMLFormElement} form
  */
 function guard(form) {
   /** @type {HTMLElement | null | undefined} */
   let waiting;
   form.enctype = "application/x-www-form-urlencoded";
-  form.addEventListener("input", () => form.toggleAttribute("data-unsent", true));
   form.addEventListener("submit", (event) => {
-    if (form.querySelector(".sending")) {
-      event.preventDefault();
-      [waiting, form.ariaBusy] = [event.submitter, "true"];
-    } else {
-      form.removeAttribute("data-unsent");
-    }
+    if (!form.querySelector(".sending")) return;
+    event.preventDefault();
+    [waiting, form.ariaBusy] = [event.submitter, "true"];
   });
   form.addEventListener("change", () => {
-    form.toggleAttribute("data-unsent", true);
     if (form.ariaBusy !== "true" || form.querySelector(".sending")) return;
     form.ariaBusy = null;
     if (!form.querySelector(".refused")) form.requestSubmit(waiting);
@@ -292,7 +288,8 @@ each(HTMLFormElement, "[data-comment]", commentInPlace);
 each(HTMLElement, ".as-table", editRows);
 each(HTMLFieldSetElement, "[data-files]", attachFiles);
 document.addEventListener("click", enlarge);
-addEventListener("beforeunload", (event) => document.querySelector("[data-unsent]") && event.preventDefault());
+// A draft holds a file only once it is through.
+addEventListener("beforeunload", (event) => document.querySelector(".sending") && event.preventDefault());
 // A file that is dropped beside its field must not take the form's place.
 for (const type of ["dragover", "drop"]) {
   addEventListener(type, (event) => event instanceof DragEvent && event.dataTransfer?.types.includes("Files") && event.preventDefault());
