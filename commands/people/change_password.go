@@ -24,7 +24,7 @@ func (h Handler) ChangePassword(ctx context.Context, change api.PasswordChange) 
 			return err
 		}
 	}
-	user, err := h.authenticate(ctx, api.Login{User: h.Caller.ID, Password: change.Current}, signedIn)
+	_, user, err := h.authenticate(ctx, []account{{h.Caller.Tenant, h.Caller.ID}}, change.Current, signedIn)
 	if errors.Is(err, api.Unauthenticated) {
 		return directory.ErrWrongPassword
 	}

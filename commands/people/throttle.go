@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net"
 	"net/netip"
+	"slices"
 	"sync"
 	"time"
 
@@ -78,6 +79,18 @@ func limitsOf(tenant, user, source string) []limit {
 		{attempter{tenant, user, ""}, perName},
 		{attempter{tenant, "", source}, perAddress},
 	}
+}
+
+// limitsOfAll gives the limits of several accounts, each once.
+func limitsOfAll(accounts []account, source string) (limits []limit) {
+	for _, who := range accounts {
+		for _, l := range limitsOf(who.tenant, who.user, source) {
+			if !slices.Contains(limits, l) {
+				limits = append(limits, l)
+			}
+		}
+	}
+	return limits
 }
 
 // networkOf leaves out of an address what one caller can change at will: the port, and half of an IPv6 address.
