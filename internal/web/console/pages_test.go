@@ -3,10 +3,12 @@ package console_test
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"net/http"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/flowledger/flowledger/model"
@@ -22,6 +24,8 @@ import (
 
 var screenshots = flag.String("screenshots", "",
 	"a `folder` for a picture of every page: wide and narrow, in both languages, and dark")
+
+var onlyPages = flag.String("pages", "", "a `pattern` for the names of the pages to tour; by default, all")
 
 // tour is the demo's pages, as its admin sees them.
 func tour(t *testing.T) (o *office, password string, pages map[string]string) {
@@ -91,6 +95,8 @@ func TestEveryPage(t *testing.T) {
 	o.tourOfWebhooks(pages)
 	o.tourOfRules(pages)
 	o.tourOfConnections(pages)
+	wanted := regexp.MustCompile(*onlyPages)
+	maps.DeleteFunc(pages, func(name, _ string) bool { return !wanted.MatchString(name) })
 
 	t.Run("speaks both languages, and holds nothing inline or from elsewhere", func(t *testing.T) {
 		o := o.within(t)
@@ -98,9 +104,21 @@ func TestEveryPage(t *testing.T) {
 		forbidden := regexp.MustCompile(`<style|<[^>]* (style|on[a-z]+)=|<script>|(src|href)="(https?:)?//|%!|ZgotmplZ`)
 		for _, path := range pages {
 			for accepted, tag := range map[string]string{"de, en;q=0.8, zh;q=0.5": "en", "zh-CN": "zh-Hans"} {
-				page := ada.with("Accept-Language", accepted).get(path).is(http.StatusOK, `<html lang="`+tag+`">`)
+				page := ada.with("Accept-Language", accepted).reach(path).is(http.StatusOK, `<html lang="`+tag+`">`)
 				equal(t, "what is forbidden in "+path, forbidden.FindString(page.html), "")
 			}
+		}
+	})
+
+	t.Run("uses people's words", func(t *testing.T) { o.within(t).checkWords(pages) })
+
+	t.Run("passes axe", func(t *testing.T) {
+		axe := readAxe(t)
+		ada := o.within(t).newTab(testservers.Chromium(t))
+		ada.signIn("ada", password)
+		for name, path := range pages {
+			ada.visit(path)
+			ada.checkWithAxe(axe, name)
 		}
 	})
 
@@ -123,6 +141,16 @@ func TestEveryPage(t *testing.T) {
 			}
 		}
 	})
+}
+
+// reach is get, and follows redirects.
+func (v visitor) reach(path string) answer {
+	page := v.get(path)
+	if to := page.header.Get("Location"); to != "" {
+		to, _, _ = strings.Cut(to, "#")
+		return v.reach(to)
+	}
+	return page
 }
 
 type look struct {
