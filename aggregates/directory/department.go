@@ -2,6 +2,8 @@ package directory
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"time"
 
@@ -65,6 +67,19 @@ func (d *Department) Save(put api.PutDepartment, above []string) ([]events.Fact,
 		return nil, nil
 	}
 	return []events.Fact{&saved}, nil
+}
+
+// DepartmentETag changes whenever a department's name, parent or head does.
+func DepartmentETag(d api.Department) string {
+	return fmt.Sprintf("%.12x", sha256.Sum256(fmt.Appendf(nil, "%q %q %q", d.Name, d.Parent, d.Head)))
+}
+
+// CheckETag refuses a change that was made to the department as it no longer is. An empty ETag expects nothing.
+func (d *Department) CheckETag(expected string) error {
+	if expected == "" || d.Exists && expected == DepartmentETag(d.Present(0)) {
+		return nil
+	}
+	return api.Stale.Errorf("the department %q has been changed; read it again, then repeat the change", d.ID)
 }
 
 // Ensure makes the department, at the top, unless it exists.

@@ -137,7 +137,7 @@ func (l *StaffList) Patch(row values.Row, person *Person, department string) (pa
 		case ColumnDepartment:
 			patch.Department = &department
 		case ColumnGroups:
-			if groups := groupsIn(cell); !sameMembers(groups, person.Groups) {
+			if groups := values.SplitList(cell); !sameMembers(groups, person.Groups) {
 				patch.Groups = groups
 			}
 		case ColumnDisabled:
@@ -161,16 +161,6 @@ var truths = map[string]bool{
 	"是": true, "wahr": true, "vrai": true, "verdadero": true,
 	"false": false, "no": false, "n": false, "0": false, "": false,
 	"enabled": false, "否": false, "falsch": false, "faux": false, "falso": false,
-}
-
-func groupsIn(cell string) []string {
-	groups := []string{}
-	for part := range strings.FieldsFuncSeq(cell, func(r rune) bool { return strings.ContainsRune(",;|\n，；、", r) }) {
-		if group := strings.TrimSpace(part); group != "" {
-			groups = append(groups, group)
-		}
-	}
-	return groups
 }
 
 // setAttribute keeps the spelling of a name that the person has already, since models read it by that.

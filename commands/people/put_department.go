@@ -12,6 +12,13 @@ import (
 
 // PutDepartment creates or replaces a department.
 func (h Handler) PutDepartment(ctx context.Context, id string, put api.PutDepartment) (api.Department, error) {
+	return h.PutDepartmentReviewed(ctx, id, put, "")
+}
+
+// PutDepartmentReviewed is PutDepartment, refused as Stale unless the department still has the ETag, if one is given.
+func (h Handler) PutDepartmentReviewed(
+	ctx context.Context, id string, put api.PutDepartment, etag string,
+) (api.Department, error) {
 	if err := h.Caller.Require(api.RoleAdmin, "change departments"); err != nil {
 		return api.Department{}, err
 	}
@@ -29,6 +36,9 @@ func (h Handler) PutDepartment(ctx context.Context, id string, put api.PutDepart
 		return api.Department{}, err
 	}
 	_, err = h.Store.Departments.Record(held, h.Caller, id, func(d *directory.Department) ([]events.Fact, error) {
+		if err := d.CheckETag(etag); err != nil {
+			return nil, err
+		}
 		return d.Save(put, above)
 	})
 	if err != nil {

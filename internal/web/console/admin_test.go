@@ -112,8 +112,8 @@ func TestUsersAndTheirTokens(t *testing.T) {
 	fields["id"] = "payroll"
 	ada.post("/new-user", fields).leadsTo("/users")
 	equal(t, "the user", fmt.Sprintf("%q", must(o.admin.User(t.Context(), "payroll")).Groups)+
-		must(o.admin.User(t.Context(), "payroll")).Manager, `["a, b" "c"]mia`)
-	ada.get("/users/payroll").is(http.StatusOK, `value="worker" checked`, "a, b\nc</textarea>")
+		must(o.admin.User(t.Context(), "payroll")).Manager, `["a" "b" "c"]mia`)
+	ada.get("/users/payroll").is(http.StatusOK, `value="worker" checked`, "a\nb\nc</textarea>")
 
 	secret := ada.post("/tokens", form{"holder": "payroll", "name": "Nightly run"}).is(http.StatusOK).
 		find(`class="secret">([^<]*)`)

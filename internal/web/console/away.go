@@ -37,16 +37,14 @@ func (v *visit) readAway(user string) (away, error) {
 	}
 	a.MayEnd = a.Own || v.is(api.RoleAdmin)
 	a.MayName = a.MayEnd && !v.colleague(user).Disabled
-	published, err := readAll(func(paging api.Paging) (api.Page[api.Version], error) {
-		return v.session.Definitions(v.ctx, api.DefinitionQuery{Paging: paging})
-	})
+	var err error
+	a.Definitions, err = v.workflowOptions()
 	if err != nil {
 		return a, err
 	}
 	names := map[string]string{}
-	for _, version := range published.Items {
-		names[version.DefinitionID] = cmp.Or(version.Name, version.DefinitionID)
-		a.Definitions = append(a.Definitions, option{version.DefinitionID, names[version.DefinitionID]})
+	for _, workflow := range a.Definitions {
+		names[workflow.Value] = workflow.Label
 	}
 	a.Given, err = v.readDelegations(api.DelegationQuery{User: user}, names)
 	if err != nil {
@@ -57,6 +55,17 @@ func (v *visit) readAway(user string) (away, error) {
 		v.form.Set("firstDay", v.Now().In(v.zone).Format(time.DateOnly))
 	}
 	return a, err
+}
+
+// workflowOptions gives every workflow's name by its id.
+func (v *visit) workflowOptions() (options []option, err error) {
+	all, err := readAll(func(paging api.Paging) (api.Page[api.Version], error) {
+		return v.session.Definitions(v.ctx, api.DefinitionQuery{Paging: paging})
+	})
+	for _, version := range all.Items {
+		options = append(options, option{version.DefinitionID, cmp.Or(version.Name, version.DefinitionID)})
+	}
+	return options, err
 }
 
 func (v *visit) readDelegations(query api.DelegationQuery, names map[string]string) (rows []delegationRow, err error) {
@@ -122,7 +131,7 @@ func (v *visit) changeOthersAway() error {
 
 // changeAway makes or ends a delegation, and goes back to the page that has the form.
 func (v *visit) changeAway(user, address string, showAgain func() error) (err error) {
-	notice := phrase("Saved. The delegate finds the items in their inbox.")
+	notice := phrase("Saved. The delegate finds the requests in their inbox.")
 	if id := v.form.Get("end"); id != "" {
 		notice, err = phrase("The delegation has ended."), v.session.DeleteDelegation(v.ctx, id)
 	} else {

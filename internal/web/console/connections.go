@@ -81,8 +81,7 @@ func (v *visit) showConnection() (err error) {
 // readConnection gives an empty one for the page of a new connection.
 func (v *visit) readConnection(p *connectionPage) (api.Connection, error) {
 	if p.ID == "" {
-		_, err := v.session.Connections(v.ctx, api.Paging{Limit: 1}) // It refuses those who could not save.
-		return api.Connection{}, err
+		return api.Connection{}, nil
 	}
 	calls, err := v.session.ConnectionCalls(v.ctx, p.ID, api.Paging{})
 	if err != nil {
@@ -118,7 +117,7 @@ func (v *visit) saveConnection() error {
 		return v.redirect(path("connections", id), phrase("Saved."))
 	}
 	if refusal := v.refuse(err); refusal.Field == "url" || refusal.Field == "headers" {
-		v.faults[refusal.Field], v.alert.Detail = refusal.Detail, ""
+		v.faults[refusal.Field], v.alert.Detail = v.retell(refusal.Detail), ""
 	}
 	return v.showConnection()
 }
@@ -150,7 +149,7 @@ func (v *visit) testConnection() error {
 	if call.Error == "" {
 		return v.redirect(fmt.Sprintf("%s?answered=%d&ms=%d", path("connections", v.id()), call.Status, call.Millis), "")
 	}
-	v.status, v.alert = http.StatusUnprocessableEntity, &alert{Headline: v.t("The test failed."), Detail: call.Error}
+	v.status, v.alert = http.StatusUnprocessableEntity, &alert{Headline: v.t("The test failed."), Detail: v.retell(call.Error)}
 	return v.showConnection()
 }
 

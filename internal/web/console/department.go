@@ -4,6 +4,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
 )
 
@@ -15,6 +16,8 @@ type departmentPage struct {
 	Below   []branch
 	People  api.Page[api.User]
 	Parents []option
+	// Stale means that someone else has saved it since the form was filled in.
+	Stale bool
 }
 
 func (v *visit) showDepartment() error {
@@ -39,11 +42,17 @@ func (v *visit) showDepartment() error {
 	}
 	p.Title, p.Above = p.Name, o.above(p.ID)
 	p.Below = slices.DeleteFunc(o.below(p.ID, ""), func(b branch) bool { return b.Depth > 0 })
+	etag := directory.DepartmentETag(p.Department)
 	if !v.form.Has("name") || !v.posted() {
-		v.form = url.Values{"name": {p.Name}, "parent": {p.Parent}}
+		v.form = url.Values{"name": {p.Name}, "parent": {p.Parent}, "etag": {etag}}
 		if p.Head != "" {
 			v.form.Set("head", p.Head)
 		}
+	}
+	if v.alert != nil && v.form.Get("etag") != etag && v.form.Has("etag") {
+		p.Stale = true
+		v.alert.Detail = v.t("Nothing was saved. Compare your form with what they saved: saving again replaces that.")
+		v.form.Set("etag", etag)
 	}
 	return v.show(p)
 }
@@ -58,7 +67,7 @@ func (v *visit) saveDepartment() error {
 	}
 	err := v.checkFaults()
 	if err == nil {
-		_, err = v.session.PutDepartment(v.ctx, id, put)
+		_, err = v.session.PutDepartmentReviewed(v.ctx, id, put, v.form.Get("etag"))
 	}
 	if err != nil {
 		v.refuse(err)

@@ -36,23 +36,23 @@ func (v *visit) menu() *menu {
 	}}}}
 	if v.is(api.RoleAuditor) || len(viewed) > 0 {
 		m.Groups = append(m.Groups, menuGroup{v.t("Overview"), []menuEntry{
-			entry("/instances", "play", v.t("Instances")),
+			entry("/instances", "play", v.t("All requests")),
 			entry("/reports", "chart", v.t("Reports")),
 		}})
 	}
 	if v.is(api.RoleDesigner) || v.is(api.RoleAuditor) {
 		m.Groups = append(m.Groups, menuGroup{v.t("Design"), []menuEntry{
-			entry("/definitions", "flow", v.t("Definitions")),
+			entry("/definitions", "flow", v.t("Workflows")),
 			entry("/registry", "blocks", v.t("Registry")),
 			entry("/packages", "box", v.t("Packages")),
 			entry("/decisions", "grid", v.t("Decision tables")),
 			entry("/calendars", "calendar", v.t("Calendars")),
 		}})
 	} else if len(edited) > 0 {
-		m.Groups = append(m.Groups, menuGroup{v.t("Design"), []menuEntry{entry("/definitions", "flow", v.t("Definitions"))}})
+		m.Groups = append(m.Groups, menuGroup{v.t("Design"), []menuEntry{entry("/definitions", "flow", v.t("Workflows"))}})
 	}
 	if v.is(api.RoleAuditor) {
-		m.Groups = append(m.Groups, menuGroup{v.t("Operate"), []menuEntry{
+		m.Groups = append(m.Groups, menuGroup{v.t("Administration"), []menuEntry{
 			entry("/stranded", "warning", v.t("Stranded")),
 			entry("/audit", "list", v.t("Audit")),
 			entry("/users", "person", v.t("Users")),

@@ -1,5 +1,7 @@
 package console
 
+import "github.com/flowledger/flowledger/api"
+
 // adminRoutes are for people, other systems, and running the engine.
 var adminRoutes = routes{
 	"POST /sign-out": (*visit).signOut,
@@ -10,14 +12,14 @@ var adminRoutes = routes{
 	"POST /me/password": (*visit).changePassword,
 
 	"POST /me/away":             (*visit).changeOwnAway,
-	"GET /users/{id}/away":      (*visit).showAway,
+	"GET /users/{id}/away":      only(api.RoleAuditor, (*visit).showAway),
 	"POST /users/{id}/away":     (*visit).changeOthersAway,
-	"GET /users/{id}/handover":  (*visit).showHandover,
+	"GET /users/{id}/handover":  only(api.RoleAuditor, (*visit).showHandover),
 	"POST /users/{id}/handover": (*visit).handOver,
-	"GET /stranded":             (*visit).showStranded,
+	"GET /stranded":             only(api.RoleAuditor, (*visit).showStranded),
 
 	"GET /connections":              (*visit).showConnections,
-	"GET /new-connection":           (*visit).showConnection,
+	"GET /new-connection":           only(api.RoleAdmin, (*visit).showConnection),
 	"POST /new-connection":          (*visit).saveConnection,
 	"GET /connections/{id}":         (*visit).showConnection,
 	"POST /connections/{id}":        (*visit).saveConnection,
@@ -28,7 +30,7 @@ var adminRoutes = routes{
 	"POST /mail": (*visit).actOnMail,
 
 	"GET /webhooks":              (*visit).showWebhooks,
-	"GET /new-webhook":           (*visit).showWebhookForm,
+	"GET /new-webhook":           only(api.RoleAdmin, (*visit).showWebhookForm),
 	"POST /new-webhook":          (*visit).saveWebhook,
 	"GET /webhooks/{id}":         (*visit).showWebhook,
 	"POST /webhooks/{id}":        (*visit).actOnWebhook,
@@ -39,21 +41,21 @@ var adminRoutes = routes{
 	"GET /instances":                (*visit).showInstances,
 	"GET /instances/{id}":           (*visit).showInstance,
 	"POST /instances/{id}":          (*visit).actOnInstance,
-	"GET /instances/{id}/migrate":   (*visit).showMigration,
-	"POST /instances/{id}/migrate":  (*visit).migrate,
+	"GET /instances/{id}/migrate":   only(api.RoleAdmin, (*visit).showMigration),
+	"POST /instances/{id}/migrate":  only(api.RoleAdmin, (*visit).migrate),
 	"GET /audit":                    (*visit).showAudit,
 	"GET /users":                    (*visit).showUsers,
-	"GET /new-user":                 (*visit).showUser,
+	"GET /new-user":                 only(api.RoleAdmin, (*visit).showUser),
 	"POST /new-user":                (*visit).saveUser,
-	"GET /users/{id}":               (*visit).showUser,
+	"GET /users/{id}":               only(api.RoleAuditor, (*visit).showUser),
 	"POST /users/{id}":              (*visit).saveUser,
-	"GET /staff-list":               (*visit).showStaffList,
+	"GET /staff-list":               only(api.RoleAdmin, (*visit).showStaffList),
 	"POST /staff-list":              (*visit).previewStaffList,
-	"POST /staff-list/import":       (*visit).importStaffList,
-	"GET /departments":              (*visit).showDepartments,
-	"GET /new-department":           (*visit).showDepartment,
+	"POST /staff-list/import":       only(api.RoleAdmin, (*visit).importStaffList),
+	"GET /departments":              only(api.RoleAuditor, (*visit).showDepartments),
+	"GET /new-department":           only(api.RoleAdmin, (*visit).showDepartment),
 	"POST /new-department":          (*visit).saveDepartment,
-	"GET /departments/{id}":         (*visit).showDepartment,
+	"GET /departments/{id}":         only(api.RoleAuditor, (*visit).showDepartment),
 	"POST /departments/{id}":        (*visit).saveDepartment,
 	"POST /departments/{id}/delete": (*visit).deleteDepartment,
 	"GET /tokens":                   (*visit).showTokens,
@@ -61,6 +63,6 @@ var adminRoutes = routes{
 	"POST /tokens/{id}/revoke":      (*visit).revokeToken,
 	"GET /health":                   (*visit).showHealth,
 	"POST /health":                  (*visit).retryParked,
-	"GET /parked/{id}/dismiss":      (*visit).showDismiss,
+	"GET /parked/{id}/dismiss":      only(api.RoleAdmin, (*visit).showDismiss),
 	"POST /parked/{id}/dismiss":     (*visit).dismissParked,
 }

@@ -44,9 +44,6 @@ func (p staffListPage) More() int {
 }
 
 func (v *visit) showStaffList() error {
-	if !v.is(api.RoleAdmin) {
-		return api.Forbidden.Errorf("")
-	}
 	p := v.staffListPage()
 	if v.form.Has("created") {
 		// The counts are only shown, so one that is no number may as well be none.
@@ -81,9 +78,6 @@ func (v *visit) previewStaffList() error {
 
 // importStaffList answers the page's script with a line for each step, and last with the address of the result.
 func (v *visit) importStaffList() error {
-	if !v.is(api.RoleAdmin) {
-		return api.Forbidden.Errorf("")
-	}
 	file, err := unpack(v.form.Get("packed"))
 	if err != nil {
 		return v.refuseStaffList(err)

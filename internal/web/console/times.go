@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/internal/text/translate"
 )
 
@@ -76,14 +77,4 @@ func (v *visit) roughly(length time.Duration) string {
 }
 
 // exactly is for bounds, which rounding would misstate.
-func (v *visit) exactly(length time.Duration) string {
-	switch {
-	case length%(24*time.Hour) == 0:
-		return v.roughly(length)
-	case length%time.Hour == 0:
-		return v.t("%d h", length/time.Hour)
-	case length%time.Minute == 0:
-		return v.t("%d min", length/time.Minute)
-	}
-	return length.String()
-}
+func (v *visit) exactly(length time.Duration) string { return readable.Duration(v.language, length) }

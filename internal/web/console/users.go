@@ -3,7 +3,6 @@ package console
 import (
 	"errors"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
@@ -104,10 +103,8 @@ func (v *visit) saveUser() error {
 	for _, role := range v.form["roles"] {
 		user.Roles = append(user.Roles, api.Role(role))
 	}
-	for line := range strings.Lines(v.form.Get("groups")) {
-		user.Groups = append(user.Groups, strings.TrimSpace(line))
-	}
-	user.Groups = slices.DeleteFunc(user.Groups, func(group string) bool { return group == "" })
+	saved, _ := v.session.User(v.ctx, id) // Someone new is in no group.
+	user.Groups = v.list("groups", saved.Groups...)
 	if err := v.readProfile(&user); err != nil {
 		return err
 	}

@@ -39,12 +39,12 @@ var noticeNames = map[api.NoticeType]phrase{
 	api.NoticeInstanceEnded:       phrase("A request ends"),
 	api.NoticeInstanceCommented:   phrase("Someone comments"),
 	api.NoticeItemOpened:          phrase("Someone is asked to decide"),
-	api.NoticeItemReassigned:      phrase("An item changes hands"),
+	api.NoticeItemReassigned:      phrase("A step changes hands"),
 	api.NoticeItemReminded:        phrase("Someone is reminded"),
-	api.NoticeItemOverdue:         phrase("An item becomes overdue"),
-	api.NoticeItemClosed:          phrase("An item is closed"),
+	api.NoticeItemOverdue:         phrase("A step becomes overdue"),
+	api.NoticeItemClosed:          phrase("A decision is made or no longer needed"),
 	api.NoticeIncidentRaised:      phrase("A step fails"),
-	api.NoticeDefinitionPublished: phrase("A definition is published"),
+	api.NoticeDefinitionPublished: phrase("A workflow is published"),
 }
 
 // webhookPage shows how a webhook is doing.
@@ -112,13 +112,11 @@ func (v *visit) showWebhookForm() (err error) {
 		p.Types = append(p.Types, option{string(kind), v.t(noticeNames[kind])})
 	}
 	var saved api.Webhook
-	if p.ID == "" {
-		_, err = v.session.Webhooks(v.ctx, api.Paging{Limit: 1}) // It refuses those who could not save.
-	} else {
+	if p.ID != "" {
 		saved, err = v.session.Webhook(v.ctx, p.ID)
-	}
-	if err != nil {
-		return err
+		if err != nil {
+			return err
+		}
 	}
 	if !v.posted() {
 		v.form = webhookForm(saved)
@@ -150,12 +148,15 @@ func (v *visit) saveWebhook() error {
 	for _, kind := range v.form["types"] {
 		put.Types = append(put.Types, api.NoticeType(kind))
 	}
-	// An id may hold a comma, so only lines divide them.
-	for line := range strings.Lines(v.text("definitionIds")) {
-		if strings.TrimSpace(line) != "" {
-			put.DefinitionIDs = append(put.DefinitionIDs, strings.TrimSpace(line))
-		}
+	workflows, err := v.workflowOptions()
+	if err != nil {
+		return err
 	}
+	var known []string
+	for _, workflow := range workflows {
+		known = append(known, workflow.Value)
+	}
+	put.DefinitionIDs = v.list("definitionIds", known...)
 	if id == "" {
 		id = v.newID(func(id string) error {
 			_, err := v.session.Webhook(v.ctx, id)
@@ -163,13 +164,13 @@ func (v *visit) saveWebhook() error {
 		})
 	}
 	var saved api.Webhook
-	err := v.checkFaults()
+	err = v.checkFaults()
 	if err == nil {
 		saved, err = v.session.PutWebhook(v.ctx, id, put)
 	}
 	if err != nil {
 		if refusal := v.refuse(err); refusal.Field != "" {
-			v.faults[refusal.Field], v.alert.Detail = refusal.Detail, ""
+			v.faults[refusal.Field], v.alert.Detail = v.retell(refusal.Detail), ""
 		}
 		return v.showWebhookForm()
 	}

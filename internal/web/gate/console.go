@@ -30,6 +30,8 @@ type Visitor interface {
 	// PutUserGuarded is PutUser, but refuses a short password and the loss of the last admin, and revokes the API
 	// tokens of a user who is or was disabled.
 	PutUserGuarded(ctx context.Context, id string, user api.PutUser) (api.User, error)
+	// PutDepartmentReviewed is PutDepartment, refused as Stale unless the department still has the ETag, if one is given.
+	PutDepartmentReviewed(ctx context.Context, id string, put api.PutDepartment, etag string) (api.Department, error)
 	// Preview reads a file as SaveDraft would, and stores nothing.
 	Preview(ctx context.Context, definitionID string, file api.File) ([]model.Draft, error)
 	// PublishReviewed is Publish, refused as Stale unless the latest version still has the ETag.
