@@ -33,9 +33,9 @@ func (v *visit) blameFields(filled filling, faults []api.FieldError) (others []s
 		case f != nil:
 			v.faults[f.Name] = cmp.Or(v.faults[f.Name], v.explainFault(f.declared, fault))
 		case fault.Code == api.FaultCheck || fault.Field == "":
-			others = append(others, fault.Message)
+			others = append(others, v.retell(fault.Message))
 		default:
-			others = append(others, fault.Field+": "+fault.Message)
+			others = append(others, fault.Field+": "+v.retell(fault.Message))
 		}
 	}
 	return others
@@ -59,9 +59,9 @@ func (v *visit) explainFault(field model.Field, fault api.FieldError) string {
 		}
 		return v.t("Too many digits: the most is %d after the decimal point, and 15 in all.", field.Places())
 	case api.FaultPattern, api.FaultOption, api.FaultType, api.FaultUnknown:
-		return cmp.Or(v.explainValue(field, fault.Code), fault.Message)
+		return cmp.Or(v.explainValue(field, fault.Code), v.retell(fault.Message))
 	}
-	return fault.Message
+	return v.retell(fault.Message)
 }
 
 func (v *visit) explainRequired(field model.Field) string {

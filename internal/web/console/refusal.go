@@ -5,13 +5,14 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"strings"
 
 	"github.com/flowledger/flowledger/api"
 )
 
 // alert says why something was not done.
 type alert struct {
-	// Headline is in the visitor's language. Detail is the engine's own words.
+	// Headline says what kind of thing went wrong, and Detail the cause. Both are in the visitor's language.
 	Headline, Detail string
 	// Calm marks a question rather than a failure.
 	Calm bool
@@ -23,8 +24,8 @@ var headlines = map[api.Code]phrase{
 	api.Forbidden:         phrase("You may not do that."),
 	api.NotFound:          phrase("That does not exist, or is not yours to see."),
 	api.AlreadyExists:     phrase("That exists already."),
-	api.DuplicateSigner:   phrase("That person already has a say in this step."),
-	api.InUse:             phrase("A published definition still calls this."),
+	api.DuplicateSigner:   phrase("That person already takes part in this step."),
+	api.InUse:             phrase("A published workflow still calls this."),
 	api.NotPublished:      phrase("That is not published."),
 	api.NotStartable:      phrase("That can be started only by its package."),
 	api.Suspended:         phrase("That is suspended."),
@@ -32,7 +33,7 @@ var headlines = map[api.Code]phrase{
 	api.Stale:             phrase("Someone else has changed this in the meantime."),
 	api.TooLarge:          phrase("That is too large."),
 	api.ChoicesRequired:   phrase("Make the choices below, then send it again."),
-	api.InvalidDefinition: phrase("The definition has errors."),
+	api.InvalidDefinition: phrase("The workflow has errors."),
 	api.UnknownFormat:     phrase("The file is not JSON, YAML, BPMN or an Elsa export."),
 	api.UnmappedNodes:     phrase("Some steps have no place in that version."),
 	api.TooManyRequests:   phrase("Too many tries. Wait a little, then try again."),
@@ -58,7 +59,14 @@ func (v *visit) refuse(err error) api.Error {
 	v.status = refusal.Code.Status()
 	v.alert = &alert{
 		Headline: v.t(cmp.Or(headlines[refusal.Code], phrase("That was not accepted. See why below."))),
-		Detail:   refusal.Detail,
+		Detail:   v.retell(refusal.Detail),
+	}
+	if refusal.Code == api.Unavailable && refusal.Detail != "" {
+		v.Logger.Warn("a page could not be answered", "path", v.request.URL.Path, "error", err)
+	}
+	// What follows a colon is then a store's own error, which may have its address.
+	if refusal.Code == api.Unavailable && strings.Contains(v.alert.Detail, ":") {
+		v.alert.Detail = ""
 	}
 	return *refusal
 }
@@ -69,7 +77,7 @@ func (v *visit) refuseAt(name string, err error) api.Error {
 	switch refusal.Code {
 	case api.InvalidRequest, api.Malformed, api.UnknownFormat, api.TooLarge, api.AlreadyExists, api.DuplicateSigner,
 		api.Forbidden:
-		v.faults[name], v.alert.Detail = refusal.Detail, ""
+		v.faults[name], v.alert.Detail = v.alert.Detail, ""
 	}
 	return refusal
 }
@@ -110,6 +118,3 @@ func (v *visit) refuseCrossSite() error {
 	v.status, v.alert = http.StatusForbidden, &alert{Headline: v.t("That came from another site, so nothing was done.")}
 	return v.showFailure()
 }
-
-// retell gives one of the engine's messages in the visitor's language.
-func (v *visit) retell(message string) string { return message }
