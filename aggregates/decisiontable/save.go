@@ -1,6 +1,8 @@
 package decisiontable
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -24,6 +26,27 @@ func (s *State) Save(rows []values.Row) ([]events.Fact, error) {
 		return nil, nil
 	}
 	return []events.Fact{saved}, nil
+}
+
+// ETag changes whenever a table's content does. That of the zero table stands for one that does not exist.
+func ETag(table api.DecisionTable) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q %q", table.Columns, table.Rows)))
+}
+
+// Replace is Save, refused unless the table still has the ETag, if one is given.
+func (s *State) Replace(rows []values.Row, etag string) ([]events.Fact, error) {
+	facts, err := s.Save(rows)
+	if len(facts) == 0 || etag == "" {
+		return facts, err
+	}
+	var current api.DecisionTable
+	if s.Table != nil {
+		current = s.Present()
+	}
+	if etag != ETag(current) {
+		return nil, api.Stale.Errorf("the decision table has changed since it was read; read it again")
+	}
+	return facts, nil
 }
 
 func read(rows []values.Row) (*events.DecisionTableSaved, error) {

@@ -1,6 +1,8 @@
 package definition
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -29,6 +31,20 @@ func (s *State) SetAccess(asked api.Access) ([]events.Fact, error) {
 		return nil, nil
 	}
 	return []events.Fact{&access}, nil
+}
+
+// AccessETag changes whenever the editors or viewers do.
+func AccessETag(access api.Access) string {
+	return fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", access)))
+}
+
+// ReplaceAccess is SetAccess, refused unless the editors and viewers still have the AccessETag, if one is given.
+func (s *State) ReplaceAccess(asked api.Access, etag string) ([]events.Fact, error) {
+	facts, err := s.SetAccess(asked)
+	if len(facts) > 0 && etag != "" && etag != AccessETag(s.PresentAccess()) {
+		return nil, api.Stale.Errorf("the editors or viewers have changed since they were read; read them again")
+	}
+	return facts, err
 }
 
 func peopleOf(what string, named api.People) (events.People, error) {

@@ -58,9 +58,19 @@ type Save struct {
 	Cause *events.Release
 }
 
+// NoETag, as IfMatch, saves only a definition that does not exist yet.
+const NoETag = "0"
+
+func (c Save) matches(latest *Version) bool {
+	if latest == nil {
+		return c.IfMatch == "" || c.IfMatch == NoETag
+	}
+	return c.IfMatch == "" || c.IfMatch == "*" || c.IfMatch == ETag(latest.Version)
+}
+
 func (c Save) decide(d *decision) error {
 	latest := d.Latest()
-	if c.IfMatch != "" && (latest == nil || c.IfMatch != "*" && c.IfMatch != ETag(latest.Version)) {
+	if !c.matches(latest) {
 		return api.Stale.Errorf("definition %q has changed since it was read; read it again and repeat the edit", d.ID)
 	}
 	saved := &events.DraftSaved{Version: c.Content, Cause: c.Cause}

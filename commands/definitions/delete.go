@@ -36,6 +36,18 @@ func (h Handler) DeleteDefinition(ctx context.Context, target api.DeleteDefiniti
 	return err
 }
 
+// MayDeleteDefinition refuses a caller whose role would not let them delete a version, or with 0 all.
+func (h Handler) MayDeleteDefinition(ctx context.Context, id string, version int) error {
+	if err := h.Caller.Require(api.RoleDesigner, "delete definitions"); err != nil || h.Caller.Admin {
+		return err
+	}
+	state, err := h.Store.Definitions.State(ctx, h.Caller, id)
+	if err != nil {
+		return err
+	}
+	return h.checkNoInstances(ctx, state, version)
+}
+
 // checkNoInstances keeps a designer from removing instances by way of their definition.
 func (h Handler) checkNoInstances(ctx context.Context, state *definition.State, number int) error {
 	query := api.InstanceQuery{DefinitionID: state.ID}

@@ -37,3 +37,17 @@ func (h Handler) Preview(ctx context.Context, definitionID string, file api.File
 	}
 	return previews, nil
 }
+
+// DeclaredIDs gives the id that a file has for each of its models, which may be empty. It is for those who may edit the
+// definition named, or with none for designers.
+func (h Handler) DeclaredIDs(ctx context.Context, definitionID string, file api.File) ([]string, error) {
+	if err := h.Checker.RequireEditor(ctx, definitionID, "validate definitions"); err != nil {
+		return nil, err
+	}
+	_, drafts, err := h.Checker.Rules.ReadFile(file)
+	ids := make([]string, len(drafts))
+	for i, draft := range drafts {
+		ids[i] = draft.Model.ID
+	}
+	return ids, err
+}

@@ -3,6 +3,7 @@ package console
 import (
 	"slices"
 
+	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/api"
 )
 
@@ -10,6 +11,8 @@ type accessPage struct {
 	frame
 	Version             api.Version
 	Groups, Departments []option
+	// Theirs is what someone else has saved in the meantime, if they have.
+	Theirs []datum
 }
 
 func (v *visit) showAccess() error {
@@ -29,6 +32,10 @@ func (v *visit) showAccess() error {
 	if err != nil {
 		return err
 	}
+	stale := v.status == api.Stale.Status()
+	if stale || !v.posted() {
+		v.form.Set("etag", definition.AccessETag(access))
+	}
 	if !v.posted() {
 		for name, people := range map[string]api.People{"editors": access.Editors, "viewers": access.Viewers} {
 			v.form[name], v.form[name+".groups"] = people.UserIDs, people.GroupIDs
@@ -39,6 +46,12 @@ func (v *visit) showAccess() error {
 		frame:   frame{template: "access", Title: v.t("Who edits and who views"), Section: "/definitions"},
 		Version: version, Departments: tree.options("", "")[1:],
 	}
+	if stale {
+		v.alert.Detail = v.t("Nothing was saved. Theirs is shown below; saving again replaces it.")
+		p.Theirs = []datum{
+			{Label: v.t("Editors"), Text: v.nameAny(access.Editors)}, {Label: v.t("Viewers"), Text: v.nameAny(access.Viewers)},
+		}
+	}
 	for _, group := range groups.Items {
 		p.Groups = append(p.Groups, option{group.ID, group.ID})
 	}
@@ -46,6 +59,13 @@ func (v *visit) showAccess() error {
 	p.Groups = withChosen(p.Groups, access.Editors.GroupIDs, access.Viewers.GroupIDs)
 	p.Departments = withChosen(p.Departments, access.Editors.DepartmentIDs, access.Viewers.DepartmentIDs)
 	return v.show(p)
+}
+
+func (v *visit) nameAny(people api.People) string {
+	if len(people.UserIDs)+len(people.GroupIDs)+len(people.DepartmentIDs) == 0 {
+		return "–"
+	}
+	return v.nameAll(people)
 }
 
 func withChosen(offered []option, chosen ...[]string) []option {
@@ -66,7 +86,7 @@ func (v *visit) saveAccess() error {
 	access := api.Access{Editors: people("editors"), Viewers: people("viewers")}
 	err := v.checkFaults()
 	if err == nil {
-		_, err = v.session.SetDefinitionAccess(v.ctx, v.id(), access)
+		_, err = v.session.ReplaceDefinitionAccess(v.ctx, v.id(), access, v.form.Get("etag"))
 	}
 	if err != nil {
 		v.refuse(err)

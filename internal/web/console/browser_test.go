@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
@@ -62,7 +63,6 @@ func (t tab) visit(path string) {
 // travel runs a script that leaves the page, and waits for the next.
 func (t tab) travel(script string) {
 	t.t.Helper()
-	anyLoad := func(page.EventLoadEventFired) bool { return true }
 	run(t, chromedp.WaitEvent(page.LoadEventFired, anyLoad, chromedp.Evaluate[bool]("setTimeout(() => "+script+"), true")))
 }
 
@@ -102,7 +102,6 @@ func (t tab) click(selector string) {
 // follow clicks, and waits for the page that it leads to.
 func (t tab) follow(selector string) {
 	t.t.Helper()
-	anyLoad := func(page.EventLoadEventFired) bool { return true }
 	run(t, chromedp.WaitEvent(page.LoadEventFired, anyLoad, chromedp.Click(chromedp.CSS(selector))))
 }
 
@@ -111,17 +110,45 @@ func (t tab) press(action string) {
 	t.follow(fmt.Sprintf("button[value=%q]", action))
 }
 
+func (t tab) attach(selector, file string) {
+	t.t.Helper()
+	run(t, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{file}))
+}
+
+// chooseFile is attach for a control that sends its form at once.
+func (t tab) chooseFile(selector, file string) {
+	t.t.Helper()
+	run(
+		t,
+		chromedp.WaitEvent(page.LoadEventFired, anyLoad, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{file})),
+	)
+}
+
+func anyLoad(page.EventLoadEventFired) bool { return true }
+
+func (t tab) toFront() { must(chromedp.Call(t.ctx, page.BringToFront, cdp.Empty{})) }
+
 // sees waits for an element that holds a text.
 func (t tab) sees(selector, text string) {
 	t.t.Helper()
-	t.until(fmt.Sprintf("[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%q))", selector, text))
+	t.until(seeing(selector, text))
+}
+
+func seeing(selector, text string) string {
+	return fmt.Sprintf("[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%q))", selector, text)
 }
 
 func (t tab) until(condition string) {
 	t.t.Helper()
-	run(t, chromedp.Evaluate[bool](fmt.Sprintf(`new Promise(resolve => {
-		const check = () => (%s) && resolve(true);
-		new MutationObserver(check).observe(document, {subtree: true, childList: true, attributes: true});
+	run(t, chromedp.Evaluate[bool](promiseOf(condition), chromedp.EvalAwaitPromise))
+}
+
+// promiseOf is a script that is fulfilled once a condition holds on the page.
+func promiseOf(condition string) string {
+	return fmt.Sprintf(`new Promise(resolve => {
+		const check = () => (%s) && (observer.disconnect(), resolve(true));
+		const observer = new MutationObserver(check);
+		observer.observe(document, {subtree: true, childList: true, attributes: true});
 		check();
-	})`, condition), chromedp.EvalAwaitPromise))
+	})`, condition)
 }

@@ -88,6 +88,9 @@ func (v *visit) showDecisionTableWith(faults []api.FieldError) (err error) {
 		return err
 	}
 	p.Title = p.Table.ID
+	if stale := v.status == api.Stale.Status(); stale || !v.posted() {
+		v.form.Set("etag", decisiontable.ETag(p.Table))
+	}
 	p.layOutColumns()
 	if v.form.Has("try") {
 		if err := v.tryDecisionTable(&p); err != nil {
@@ -147,14 +150,15 @@ func (v *visit) tryDecisionTable(p *decisionPage) error {
 }
 
 func (v *visit) saveDecisionTable() error {
-	id := v.id()
+	id, etag := v.id(), cmp.Or(v.form.Get("etag"), "none") // A form without one must not pass for unconditional.
 	if id == "" {
+		etag = decisiontable.ETag(api.DecisionTable{})
 		id = v.newID(func(id string) error {
 			_, err := v.session.DecisionTable(v.ctx, id)
 			return err
 		})
 	}
-	file, err := v.source()
+	file, err := v.chosenFile()
 	if err != nil {
 		return err
 	}
@@ -163,12 +167,15 @@ func (v *visit) saveDecisionTable() error {
 	}
 	err = v.checkFaults()
 	if err == nil {
-		_, err = v.session.PutDecisionTable(v.ctx, id, file)
+		_, err = v.session.ReplaceDecisionTable(v.ctx, id, file, etag)
 	}
 	if err == nil {
 		return v.redirect(path("decisions", id), phrase("Saved."))
 	}
 	refusal := v.refuse(err)
+	if refusal.Code == api.Stale {
+		v.alert.Detail = v.t("Nothing was saved. Their table is shown below; uploading your file again replaces it.")
+	}
 	if len(refusal.Errors) > 0 {
 		v.alert = &alert{Headline: v.t("Nothing was changed. Mend these rows, and upload the file again.")}
 	}

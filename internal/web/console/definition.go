@@ -15,7 +15,7 @@ type definitionPage struct {
 	Version   api.Version
 	Versions  api.Page[api.Version]
 	Diagram   drawing
-	Consumers []api.Consumer
+	Consumers []caller
 	// History is the latest of it, newest first.
 	History     []story.Line
 	IsPublished bool
@@ -33,7 +33,7 @@ func (v *visit) showDefinition() (err error) {
 	if err != nil {
 		return err
 	}
-	consumers, err := v.readConsumers(v.session.AllConsumers, id)
+	consumers, err := v.readCallers(v.session.AllConsumers, id)
 	if err != nil {
 		return err
 	}

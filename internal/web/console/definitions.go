@@ -1,11 +1,11 @@
 package console
 
 import (
-	"context"
+	"cmp"
 	"errors"
-	"slices"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
 )
 
 type definitionsPage struct {
@@ -26,7 +26,7 @@ func (v *visit) showDefinitions() error {
 		return err
 	}
 	p := definitionsPage{
-		frame: frame{template: "definitions", Title: v.t("Definitions"), Section: "/definitions"}, Next: latest.Next,
+		frame: frame{template: "definitions", Title: v.t("Workflows"), Section: "/definitions"}, Next: latest.Next,
 	}
 	for _, version := range latest.Items {
 		published := version
@@ -57,23 +57,14 @@ func (v *visit) allVersions(id string) ([]api.Version, error) {
 	return all.Items, err
 }
 
-// readConsumers reads the whole of one of the lists of consumers.
-func (v *visit) readConsumers(
-	list func(context.Context, string, api.Paging) (api.Page[api.Consumer], error), id string,
-) ([]api.Consumer, error) {
-	all, err := readAll(func(paging api.Paging) (api.Page[api.Consumer], error) { return list(v.ctx, id, paging) })
-	return all.Items, err
-}
-
-// lateCallers are the other definitions that stop once this one has no published version.
-func (v *visit) lateCallers(id string) ([]api.Consumer, error) {
-	all, err := v.readConsumers(v.session.AllConsumers, id)
-	return slices.DeleteFunc(all, func(c api.Consumer) bool { return !c.LateBound || c.DefinitionID == id }), err
-}
-
 type registryPage struct {
 	frame
 	api.Page[api.Activity]
+}
+
+// Kind names a field's type.
+func (registryPage) Kind(field model.Field) phrase {
+	return cmp.Or(kindNames[string(field.Type)], kindNames["any"])
 }
 
 func (v *visit) showRegistry() error {

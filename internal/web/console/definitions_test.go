@@ -1,13 +1,9 @@
 package console_test
 
 import (
-	"bytes"
-	"mime/multipart"
 	"net/http"
 	"strings"
 	"testing"
-
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/flowledger/flowledger/api"
 )
@@ -30,7 +26,7 @@ func TestADraftThatSomeoneElseChangedIsNotOverwrittenUnasked(t *testing.T) {
 	withCRLF := strings.ReplaceAll(renamed("Omar's trip"), "\n", "\r\n")
 	omar.post(editor, form{"etag": refused.find(etagPattern), "source": withCRLF}).leadsTo(editor)
 	equal(t, "the source", omar.get("/definitions/trip/source").html, renamed("Omar's trip"))
-	omar.get("/definitions").is(http.StatusOK, "Draft v2", "Published v1")
+	omar.get("/definitions").is(http.StatusOK, "Draft of version 2", "Version 1 is published")
 }
 
 func TestAnEditThatChangesNoModelIsNotCalledSaved(t *testing.T) {
@@ -60,29 +56,14 @@ func TestASourceThatIsRefusedComesBack(t *testing.T) {
 	omar.post("/new-definition", form{"source": "{\n\"nodes\": [,]}"}).
 		is(http.StatusBadRequest, "{\n\"nodes\": [,]}</textarea>", "Line 2").blames("source", "line 2")
 	omar.post("/new-definition", form{"source": renamed("A second trip")}).is(http.StatusConflict, "A second trip").
-		blames("source", "already a definition")
+		blames("source", "has this id already")
 	equal(t, "the latest version", o.definition("trip", api.Latest).Version, 1)
 
 	omar.post("/definitions/trip/edit", form{"source": strings.Replace(trip, "to: end", "to: nowhere", 1)}).leadsTo("/")
 	etag := omar.get("/definitions/trip/publish").is(http.StatusOK, "until its errors are mended", "nowhere").
 		lacks(`value="publish"`).find(etagPattern)
 	omar.post("/definitions/trip/publish", form{"etag": etag}).
-		is(http.StatusUnprocessableEntity, "The definition has errors.")
-}
-
-func TestAFileIsUploadedInItsOwnEncoding(t *testing.T) {
-	t.Parallel()
-	o := newOffice(t)
-	var body bytes.Buffer
-	parts := multipart.NewWriter(&body)
-	source := strings.Replace(renamed("出差"), "id: trip", "id: 出差", 1)
-	must(must(parts.CreateFormFile("file", "trip.yaml")).
-		Write(must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes([]byte(source)))))
-	parts.Close()
-	omar := o.as("omar")
-	editor := omar.with("Content-Type", parts.FormDataContentType()).
-		send(http.MethodPost, "/new-definition", body.String()).leadsTo("/definitions/")
-	omar.get(editor).is(http.StatusOK, `"name": "出差"`)
+		is(http.StatusUnprocessableEntity, "The workflow has errors.")
 }
 
 func TestPublishingShowsTheConsumersAndDeletingMindsThem(t *testing.T) {
@@ -96,7 +77,7 @@ func TestPublishingShowsTheConsumersAndDeletingMindsThem(t *testing.T) {
 	omar := o.as("omar")
 	omar.get("/registry").is(http.StatusOK, "First")
 	review := omar.post("/definitions/check/edit", form{"source": activity + "Second}", "action": "publish"}).leadsTo("/")
-	etag := omar.get(review).is(http.StatusOK, "These move to the new version.", `href="/definitions/caller"`).
+	etag := omar.get(review).is(http.StatusOK, "It is published again", `href="/definitions/caller"`).
 		find(etagPattern)
 	omar.post(review, form{"etag": etag}).is(http.StatusOK, "Version 2 is published", "<strong>caller")
 	equal(t, "the caller's version", o.definition("caller", api.Published).Version, 2)

@@ -12,7 +12,7 @@ type diffPage struct {
 	From, To      api.Version
 	Before, After drawing
 	Versions      []option
-	Changes       []api.Change
+	Changes       []changedPart
 }
 
 func selectNumber(version int) api.Selector { return api.Selector(strconv.Itoa(version)) }
@@ -47,7 +47,7 @@ func (v *visit) showDiff() error {
 	v.form.Set("to", strconv.Itoa(diff.To))
 	return v.show(diffPage{
 		frame: frame{template: "diff", Title: v.t("Compare versions"), Section: "/definitions"},
-		From:  from, To: to, Changes: diff.Changes,
+		From:  from, To: to, Changes: v.tellChanges(from.Model, to.Model, diff.Changes),
 		Before: drawing(diagram.SVG(from.Model, changed)),
 		After:  drawing(diagram.SVG(to.Model, changed)), Versions: v.versionOptions(versions),
 	})

@@ -1,13 +1,13 @@
 package console
 
 import (
-	"cmp"
 	"errors"
 	"io"
-	"strings"
-	"unicode/utf8"
+	"net/url"
+	"slices"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/formats"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -30,50 +30,70 @@ lines:
 
 type editorPage struct {
 	frame
-	// Latest is the zero Version for a new definition.
+	// Latest has nothing for a new definition, and only the id for one that has been deleted meanwhile.
 	Latest  api.Version
 	Preview preview
-	// Stale is true once someone else's save has been found.
-	Stale bool
+	// Comparison leads from what someone else has saved to the text in the form, once the two have conflicted.
+	Comparison []comparedLine
+	// OffersPublishing is true if the way to the review has been cut short to say something.
+	OffersPublishing bool
 }
 
 // preview is the pane beside the source.
 type preview struct {
 	frame
+	// Effect says what saving will do, where that is not plain.
+	Effect   string
 	Diagrams []drawing
 	Problems []model.Problem
 }
 
-func (v *visit) showEditor() error {
-	if v.id() == "" {
-		v.form.Set("source", outline)
-		return v.showSource(api.Version{}, false)
-	}
-	latest, err := v.session.Definition(v.ctx, v.id(), api.Latest)
-	if err != nil {
-		return err
-	}
-	file, err := v.session.Source(v.ctx, v.id(), selectNumber(latest.Version))
-	if err != nil {
-		return err
-	}
-	v.form.Set("source", strings.TrimPrefix(string(file.Source), "\uFEFF"))
-	if !utf8.Valid(file.Source) {
-		v.form.Set("source", jsonText(latest.Model))
-	}
-	v.form.Set("etag", latest.ETag)
-	return v.showSource(latest, false)
+// edited is a definition as it is saved.
+type edited struct {
+	api.Version
+	text string
 }
 
-func (v *visit) showSource(latest api.Version, stale bool) (err error) {
-	p := editorPage{
-		frame:  frame{template: "editor", Title: v.t("New definition"), Section: "/definitions", Wide: true},
-		Latest: latest, Stale: stale,
+// readEdited gives the outline for no id.
+func (v *visit) readEdited(id string) (edited, error) {
+	if id == "" {
+		return edited{text: outline}, nil
 	}
+	latest, err := v.session.Definition(v.ctx, id, api.Latest)
+	if errors.Is(err, api.NotFound) && v.posted() {
+		return edited{Version: api.Version{DefinitionID: id}}, nil // What has been typed can make it anew.
+	} else if err != nil {
+		return edited{}, err
+	}
+	file, err := v.session.Source(v.ctx, id, selectNumber(latest.Version))
+	if err != nil {
+		return edited{}, err
+	}
+	text, isText := formats.Text(file.Source)
+	if !isText {
+		text = jsonText(latest.Model)
+	}
+	return edited{latest, text}, nil
+}
+
+func (v *visit) showEditor() error {
+	saved, err := v.readEdited(v.id())
+	if err != nil {
+		return err
+	}
+	if !v.posted() {
+		v.form = url.Values{"source": {saved.text}, "etag": {saved.ETag}}
+	}
+	return v.showSource(saved, editorPage{})
+}
+
+func (v *visit) showSource(saved edited, p editorPage) (err error) {
+	p.frame = frame{template: "editor", Title: v.t("New workflow"), Section: "/definitions", Wide: true}
+	p.Latest = saved.Version
 	if v.id() != "" {
-		p.Title = v.t("Edit “%s”", titleOf(latest))
+		p.Title = v.t("Edit “%s”", titleOf(saved.Version))
 	}
-	p.Preview, err = v.preview(v.id())
+	p.Preview, err = v.preview(saved)
 	if err != nil {
 		return err
 	}
@@ -81,17 +101,29 @@ func (v *visit) showSource(latest api.Version, stale bool) (err error) {
 }
 
 func (v *visit) showPreview() error {
-	p, err := v.preview(v.form.Get("definition"))
+	saved, err := v.readEdited(v.form.Get("definition"))
+	if err != nil {
+		return err
+	}
+	p, err := v.preview(saved)
 	if err != nil {
 		return err
 	}
 	return v.send("preview", p)
 }
 
+func (v *visit) typedFile() api.File {
+	return api.File{Source: []byte(formats.DeclareUTF8(v.form.Get("source")))}
+}
+
 // preview draws the source in the form. A file that cannot be read is one more problem.
-func (v *visit) preview(id string) (p preview, err error) {
-	models, err := v.session.Preview(v.ctx, id, api.File{Source: []byte(v.form.Get("source"))})
-	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code != api.Forbidden && refusal.Code.Status() < 500 {
+func (v *visit) preview(saved edited) (p preview, err error) {
+	var models []model.Draft
+	target, err := v.targetOfSave(saved)
+	if err == nil {
+		models, err = v.session.Preview(v.ctx, target.id, v.typedFile())
+	}
+	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code.Status() < 500 {
 		p.Problems = refusal.Problems
 		if len(p.Problems) == 0 {
 			p.Problems = []model.Problem{{Severity: model.SeverityError, Message: refusal.Detail}}
@@ -103,75 +135,33 @@ func (v *visit) preview(id string) (p preview, err error) {
 	for _, m := range models {
 		p.Diagrams, p.Problems = append(p.Diagrams, draw(&m.Model, m.Problems)), append(p.Problems, m.Problems...)
 	}
+	p.Effect = v.effectOfSave(saved, target)
 	return p, nil
 }
 
-func (v *visit) saveDraft() error {
-	draft := api.SaveDraft{DefinitionID: v.id(), IfMatch: v.form.Get("etag")}
-	var saved []api.Version
-	var err error
-	draft.Source, err = v.source()
-	if err == nil && v.id() == "" {
-		err = v.checkNew(draft.File)
-	}
-	if err == nil {
-		saved, err = v.session.SaveDraft(v.ctx, draft)
-	}
-	switch {
-	case err != nil:
-		return v.refuseDraft(err)
-	case len(saved) > 1:
-		return v.redirect("/definitions", phrase("Saved."))
-	case v.form.Get("action") == "publish":
-		return v.redirect(path("definitions", saved[0].DefinitionID, "publish"), "")
-	case saved[0].ETag == draft.IfMatch:
-		v.alert = &alert{
-			Calm: true,
-			Headline: v.t(
-				"The workflow is unchanged, so nothing was saved. Comments and spacing are kept with the next change.",
-			),
-		}
-		return v.showSource(saved[0], false)
-	}
-	return v.redirect(path("definitions", saved[0].DefinitionID, "edit"), phrase("Saved."))
-}
-
-// source is the file that was uploaded, or else the text that was typed.
-func (v *visit) source() ([]byte, error) {
+// chosenFile is nil if the form came without one.
+func (v *visit) chosenFile() ([]byte, error) {
 	upload, _, err := v.request.FormFile("file")
 	if err != nil {
-		return []byte(v.form.Get("source")), nil
+		return nil, nil //nolint:nilerr // The form has been read, so the file is only missing.
 	}
 	defer upload.Close()
 	return io.ReadAll(upload)
 }
 
-// checkNew keeps a file from overwriting a draft that its author never opened.
-func (v *visit) checkNew(file api.File) error {
-	models, err := v.session.Preview(v.ctx, "", file)
-	for i := 0; i < len(models) && err == nil; i++ {
-		if _, err := v.session.Definition(v.ctx, models[i].Model.ID, api.Latest); err == nil {
-			return api.AlreadyExists.Errorf("%s",
-				v.t("There is already a definition “%s”. Change the id, or edit that one.", models[i].Model.ID))
-		}
+// openFile puts a file's text into the editor, and saves nothing. What had been typed stays on the page.
+func (v *visit) openFile(saved edited, file []byte) error {
+	text, isText := formats.Text(file)
+	if !isText {
+		v.faults["source"] = v.t("That file is not text. Choose a JSON, YAML, BPMN or Elsa file.")
+		v.refuse(errFaults)
+		return v.showSource(saved, editorPage{})
 	}
-	return err
-}
-
-func (v *visit) refuseDraft(cause error) error {
-	stale := v.refuseAt("source", cause).Code == api.Stale
-	if v.id() == "" {
-		return v.showSource(api.Version{}, false)
+	typed := v.form.Get("source")
+	if !slices.Contains([]string{"", text, saved.text}, typed) && !v.chosen("replaced", typed) {
+		v.form.Add("replaced", typed)
 	}
-	// If it has been deleted meanwhile, saving again makes it anew.
-	latest, err := v.session.Definition(v.ctx, v.id(), api.Latest)
-	if err != nil && !errors.Is(err, api.NotFound) {
-		return err
-	}
-	latest.DefinitionID = cmp.Or(latest.DefinitionID, v.id())
-	if stale {
-		v.alert.Detail = v.t("Your text is below, and has not been saved. Look at theirs first: saving again replaces it.")
-		v.form.Set("etag", latest.ETag)
-	}
-	return v.showSource(latest, stale)
+	v.form.Set("source", text)
+	v.alert = &alert{Calm: true, Headline: v.t("This is the file's text. Check it, then save it.")}
+	return v.showSource(saved, editorPage{})
 }

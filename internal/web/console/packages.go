@@ -13,6 +13,8 @@ import (
 type packagesPage struct {
 	frame
 	api.Page[api.Package]
+	// Starts names the definition that each starts with, by its id.
+	Starts map[string]string
 }
 
 func (v *visit) showPackages() error {
@@ -20,7 +22,15 @@ func (v *visit) showPackages() error {
 	if err != nil {
 		return err
 	}
-	return v.show(packagesPage{frame{template: "packages", Title: v.t("Packages"), Section: "/packages"}, packages})
+	starts := map[string]string{}
+	for _, pkg := range packages.Items {
+		if pkg.Start != "" {
+			starts[pkg.ID] = v.workflowName(pkg.Start)
+		}
+	}
+	return v.show(
+		packagesPage{frame{template: "packages", Title: v.t("Packages"), Section: "/packages"}, packages, starts},
+	)
 }
 
 type packagePage struct {
@@ -29,7 +39,7 @@ type packagePage struct {
 	ID string
 	// Saved is the package as it is now.
 	Saved     api.Package
-	Consumers []api.Consumer
+	Consumers []caller
 	// Theirs is what someone else has saved in the meantime, if they have.
 	Theirs []datum
 }
@@ -43,7 +53,7 @@ func (v *visit) showPackage() error {
 	if err != nil {
 		return err
 	}
-	p.Consumers, err = v.readConsumers(v.session.PackageConsumers, p.ID)
+	p.Consumers, err = v.readCallers(v.session.PackageConsumers, p.ID)
 	if err != nil {
 		return err
 	}
@@ -113,7 +123,7 @@ func (v *visit) readParticipants() map[string]model.Rules {
 		return nil
 	}
 	if err := native.CheckParticipantKeys(written); err != nil {
-		v.faults["participants"] = err.Error()
+		v.faults["participants"] = v.retell(err.Error())
 	}
 	return participants
 }
@@ -124,7 +134,7 @@ func (v *visit) newID(read func(id string) error) string {
 	if id == "" {
 		v.faults["id"] = v.t("Fill this in.")
 	} else if err := values.CheckID("the id", id); err != nil {
-		v.faults["id"] = err.Error()
+		v.faults["id"] = v.retell(err.Error())
 	} else if read(id) == nil {
 		v.faults["id"] = v.t("That exists already.")
 	}

@@ -3,7 +3,6 @@ package console
 import (
 	"slices"
 
-	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
@@ -12,11 +11,9 @@ type publishPage struct {
 	frame
 	// Published is the zero Version if none is.
 	Latest, Published api.Version
-	Changes           []api.Change
-	Consumers         []api.Consumer
-	// Cascades is true if publishing moves the consumers to the new version.
-	Cascades  bool
-	HasErrors bool
+	Changes           []changedPart
+	Consumers         []caller
+	HasErrors         bool
 }
 
 func (v *visit) showPublish() error {
@@ -28,13 +25,19 @@ func (v *visit) showPublish() error {
 	if err != nil {
 		return err
 	}
-	consumers, err := v.readConsumers(v.session.Consumers, v.id())
+	consumers, err := v.otherCallers(v.id())
 	if err != nil {
 		return err
 	}
+	for i := 0; i < len(consumers) && !latest.IsPublished; i++ {
+		consumers[i].Outlook, err = v.outlookOf(consumers[i], latest)
+		if err != nil {
+			return err
+		}
+	}
 	p := publishPage{
 		frame:  frame{template: "publish", Title: v.t("Publish version %d", latest.Version), Section: "/definitions"},
-		Latest: latest, Published: published, Consumers: consumers, Cascades: definition.Cascades(latest.Model),
+		Latest: latest, Published: published, Consumers: consumers,
 		HasErrors: slices.ContainsFunc(latest.Problems,
 			func(p model.Problem) bool { return p.Severity == model.SeverityError }),
 	}
@@ -43,7 +46,7 @@ func (v *visit) showPublish() error {
 		if err != nil {
 			return err
 		}
-		p.Changes = diff.Changes
+		p.Changes = v.tellChanges(published.Model, latest.Model, diff.Changes)
 	}
 	return v.show(p)
 }
@@ -51,6 +54,8 @@ func (v *visit) showPublish() error {
 type publishedPage struct {
 	frame
 	Version api.Version
+	// Names are those of the definitions affected, by id.
+	Names map[string]string
 }
 
 func (v *visit) publish() error {
@@ -61,11 +66,18 @@ func (v *visit) publish() error {
 			v.alert.Detail = v.t("Nothing was published. This is the draft as it is now.")
 		}
 		return v.showPublish()
+	case len(version.Affected) == 0 && version.IsSuspended:
+		return v.redirect(path("definitions", v.id()), phrase("Published. It is suspended, so nobody can start it yet."))
 	case len(version.Affected) == 0:
 		return v.redirect(path("definitions", v.id()), phrase("Published. New requests use this version."))
 	}
+	names := map[string]string{}
+	for _, affected := range version.Affected {
+		names[affected.DefinitionID] = v.workflowName(affected.DefinitionID)
+	}
+	v.doneAt(path("definitions", v.id()))
 	return v.show(publishedPage{
 		frame{template: "published", Title: v.t("Version %d is published", version.Version), Section: "/definitions"},
-		version,
+		version, names,
 	})
 }

@@ -5,7 +5,7 @@ import "github.com/flowledger/flowledger/api"
 type retractPage struct {
 	frame
 	Version     api.Version
-	LateCallers []api.Consumer
+	LateCallers []caller
 }
 
 // retractOrAsk asks only if other definitions would stop: a retract is easily undone.
@@ -32,7 +32,7 @@ func (v *visit) showRetract() error {
 	if err != nil {
 		return err
 	}
-	title := v.t("Retract “%s”?", titleOf(published))
+	title := v.t("Take “%s” offline?", titleOf(published))
 	return v.show(retractPage{frame{template: "retract", Title: title, Section: "/definitions"}, published, callers})
 }
 
@@ -41,5 +41,5 @@ func (v *visit) retract() error {
 		v.refuse(err)
 		return v.showDefinition()
 	}
-	return v.redirect(path("definitions", v.id()), phrase("Retracted. Running instances go on."))
+	return v.redirect(path("definitions", v.id()), phrase("It is offline. Requests in progress go on."))
 }

@@ -36,6 +36,13 @@ type Visitor interface {
 	Preview(ctx context.Context, definitionID string, file api.File) ([]model.Draft, error)
 	// PublishReviewed is Publish, refused as Stale unless the latest version still has the ETag.
 	PublishReviewed(ctx context.Context, definitionID, etag string) (api.Version, error)
+	// DeclaredIDs gives the ids in a file, to one who may edit the definition.
+	DeclaredIDs(ctx context.Context, definitionID string, file api.File) ([]string, error)
+	// MayDeleteDefinition refuses a caller whose role would not let them delete a version, or with 0 all.
+	MayDeleteDefinition(ctx context.Context, definitionID string, version int) error
+	// ReplaceDefinitionAccess and ReplaceDecisionTable are refused as Stale unless what they replace still has the ETag.
+	ReplaceDefinitionAccess(ctx context.Context, definitionID string, access api.Access, etag string) (api.Access, error)
+	ReplaceDecisionTable(ctx context.Context, id string, file []byte, etag string) (api.DecisionTable, error)
 	// DefinitionRights says whether the caller may edit a definition, and whether they may read all its instances.
 	DefinitionRights(ctx context.Context, definitionID string) (edits, views bool, err error)
 	// GrantedDefinitions gives the ids of those that name the caller among their editors, and among their viewers.

@@ -94,6 +94,16 @@ function slide(form) {
   }));
 }
 
+/** @param {HTMLElement} part Its choice decides what the rest of the page shows. */
+function showChosen(part) {
+  const choice = one(HTMLSelectElement, "select", part);
+  choice.addEventListener("change", latest(0, async (signal) => {
+    const address = `?${new URLSearchParams({[choice.name]: choice.value})}`;
+    await swap(address, signal);
+    history.replaceState(history.state, "", address);
+  }));
+}
+
 /** @typedef {{id: string, name: string, apart: string}} Person */
 
 /** @param {HTMLElement} picker */
@@ -160,6 +170,7 @@ document.cookie = `flowledger_zone=${Intl.DateTimeFormat().resolvedOptions().tim
 each(HTMLElement, ".drawing", frame);
 each(HTMLElement, "[data-picker]", pickPeople);
 each(HTMLFormElement, "[data-slider]", slide);
+each(HTMLElement, "[data-shows]", showChosen);
 each(HTMLFormElement, "[data-confirm]", askFirst);
 if (document.querySelector("[data-changes]")) followInbox();
 if (document.querySelector("[data-refresh]")) setTimeout(refresh, 3000);

@@ -39,17 +39,8 @@ function edit(form) {
 
   source.addEventListener("input", changed);
   source.addEventListener("scroll", () => numbers.scrollTo({top: source.scrollTop}));
-  file.addEventListener("change", async () => {
-    const chosen = file.files?.[0];
-    if (!chosen) return;
-    try {
-      source.value = new TextDecoder("utf-8", {fatal: true}).decode(await chosen.arrayBuffer());
-      file.value = "";
-      source.dispatchEvent(new Event("input", {bubbles: true}));
-    } catch {
-      // A file in another encoding is sent as it is, for the server to read.
-    }
-  });
+  // The server reads a file, whatever its encoding, and answers with it in the editor.
+  file.addEventListener("change", () => file.value && form.requestSubmit());
   number();
   linkLines();
 }
