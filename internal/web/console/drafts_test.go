@@ -120,7 +120,7 @@ func sendAClaimOnce(lin journey, photo string) {
 			lin.fill(fmt.Sprintf("var.lines[%d].%s", row, column), text)
 		}
 	}
-	lin.fill("var.with.search", "lars")
+	lin.fill("choice.executors.second.search", "lars")
 	lin.sees("[role=option]", "Finn Larsen")
 	lin.click("[role=option]")
 	lin.attach(`[name="var.receipt.upload"]`, photo)
