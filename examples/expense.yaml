@@ -1,5 +1,6 @@
 # A claim with lines, which the manager may correct. The director sees only large
-# ones. A worker of the type "pay" pays.
+# ones. Finance decides for those who have nobody above them. A worker of the type
+# "pay" pays.
 id: expense
 name: Expense claim
 title: purpose
@@ -23,14 +24,18 @@ nodes:
   - id: manager
     type: task
     name: Manager's approval
-    candidate: {expression: manager(starter)}
-    ifNobody: skip
+    candidate:
+      - {expression: manager(starter)}
+      - {groupIds: [finance], when: manager(starter) == nil}
+    excludeStarter: true
     form: {edit: [lines]}
   - {id: size, type: gateway, name: "Over 1,000?"}
   - id: director
     type: task
     name: Director's approval
-    candidate: {groupIds: [directors]}
+    candidate:
+      - {groupIds: [directors]}
+      - {groupIds: [finance], when: 'starter in members("directors")'}
     excludeStarter: true
     cc: {groupIds: [finance]}
   - id: pay

@@ -27,6 +27,7 @@ nodes:
     name: Manager's approval
     candidate: {expression: manager(starter)}
     ifNobody: skip
+    excludeStarter: true
   - id: hr
     type: task
     name: HR's approval

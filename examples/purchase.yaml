@@ -22,6 +22,7 @@ nodes:
     type: task
     name: Get a quote
     candidate: {chosenAt: manager, from: {groupIds: [buyers]}}
+    excludeStarter: true
     deadline: {chosenAt: manager, max: 336h}
     form:
       fields:

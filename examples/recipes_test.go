@@ -18,7 +18,7 @@ var recipes = map[string]func(request){
 	"People and groups":                  func(r request) { r.is("hana mia").approve("hana").is("completed") },
 	"The starter's manager":              func(r request) { r.is("mia") },
 	"More people above an amount":        func(r request) { r.is("ada mia").approve("mia").is("ada") },
-	"Nobody to ask":                      func(r request) { r.is("completed") },
+	"Nobody to ask":                      func(r request) { r.is("hana") },
 	"Never the starter":                  func(r request) { r.is("mia") },
 	"Up the chain":                       func(r request) { r.is("mia").approve("mia").is("ada") },
 	"Not the starter, but their manager": func(r request) { r.is("mia") },
