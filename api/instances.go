@@ -65,6 +65,28 @@ const (
 	StatusCancelled Status = "cancelled"
 )
 
+// Cause is the act that has brought an instance to where it stands, where its status alone would mislead.
+type Cause struct {
+	Kind CauseKind `json:"kind"`
+	By   string    `json:"by"`
+	// Comment is left out in lists.
+	Comment string `json:"comment,omitempty"`
+}
+
+// CauseKind is what was done.
+type CauseKind string
+
+// The kinds of cause.
+const (
+	// CauseReturned holds while an instance waits at the step to which it was sent back.
+	CauseReturned CauseKind = "returned"
+	// CauseWithdrawn is a cancel by the starter, and CauseCancelled one by anyone else.
+	CauseWithdrawn CauseKind = "withdrawn"
+	CauseCancelled CauseKind = "cancelled"
+	// CauseGivenUp is the starter's rejection of a request that was sent back to them.
+	CauseGivenUp CauseKind = "givenUp"
+)
+
 // Instance is one run of a version.
 type Instance struct {
 	ID           string `json:"id"`
@@ -78,6 +100,7 @@ type Instance struct {
 	// RootID is the first of its chain of callers, or its own id.
 	RootID string `json:"rootId"`
 	Status Status `json:"status"`
+	Cause  *Cause `json:"cause,omitempty"`
 	// DefinitionName is that of its version, and StarterName the starter's present name. Each is the id if there is none.
 	DefinitionName string `json:"definitionName"`
 	StarterName    string `json:"starterName"`
@@ -178,6 +201,8 @@ type Visit struct {
 	// short, and empty for the normal end of any other node.
 	Outcome   model.Outcome `json:"outcome,omitempty"`
 	WorkItems []WorkItem    `json:"workItems"`
+	// Skipped is set for a task that counts as approved though nobody was asked, and says why.
+	Skipped Reason `json:"skipped,omitempty"`
 	// UndoneAt is when its work was taken back, if it has been.
 	UndoneAt *time.Time `json:"undoneAt,omitempty"`
 	// Adjustments say how the people who were asked differ from those whom the task's rule named.

@@ -136,6 +136,9 @@ const (
 	ReasonRepeated Reason = "repeated"
 	ReasonDecided  Reason = "decided"
 	ReasonDisabled Reason = "disabled"
+	// ReasonNobody comes from ifNobody, and so does ReasonNoManager, where the task's rule asked only for a manager.
+	ReasonNobody    Reason = "nobody"
+	ReasonNoManager Reason = "noManager"
 )
 
 // Adjustment is a person whom a task's rule named, and who was left out, or replaced by To.

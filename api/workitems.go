@@ -20,6 +20,8 @@ type workItems interface {
 	Forward(ctx context.Context, id string, to Handover) (Instance, error)
 	// AddSigner opens one more item that the task needs.
 	AddSigner(ctx context.Context, id, user string) (Instance, error)
+	// AddSignerWithComment is AddSigner with a comment, which the new item carries.
+	AddSignerWithComment(ctx context.Context, id string, signer Handover) (Instance, error)
 	// Return goes back to an earlier task or to the start, and cancels what followed from it.
 	Return(ctx context.Context, id string, to Handover) (Instance, error)
 
@@ -57,6 +59,12 @@ type WorkItem struct {
 	DefinitionName string         `json:"definitionName"`
 	StarterName    string         `json:"starterName"`
 	Summary        []SummaryField `json:"summary,omitzero"`
+	// InstanceStatus and InstanceCause say where its instance stands. Only lists of items have them.
+	InstanceStatus Status `json:"instanceStatus,omitempty"`
+	InstanceCause  *Cause `json:"instanceCause,omitempty"`
+	// Amendment is true if it asks the starter to amend a request that was sent back. To approve it is to send the
+	// request again, and to reject it is to give up.
+	Amendment bool `json:"amendment,omitempty"`
 	// Assignee, if set, is the only person who may act.
 	Assignee   string      `json:"assignee"`
 	Candidates People      `json:"candidates"`
@@ -79,6 +87,8 @@ type WorkItem struct {
 	OnBehalfOf string `json:"onBehalfOf,omitempty"`
 	// Skipped is set if By was not asked, and says why the item counts as approved all the same.
 	Skipped Reason `json:"skipped,omitempty"`
+	// TaskOutcome is how its whole task ended, as [Visit.Outcome], or "skipped". Only the view "cc" has it.
+	TaskOutcome model.Outcome `json:"taskOutcome,omitempty"`
 
 	// Editable declares the inputs that Form.Edit names. Only a single item has it.
 	Editable []model.Field `json:"editable,omitempty"`
@@ -86,6 +96,8 @@ type WorkItem struct {
 	Changes []FieldChange `json:"changes,omitempty"`
 	// Handovers are its forwards so far. Only the trail and a single item have them.
 	Handovers []Forwarding `json:"handovers,omitempty"`
+	// Added says who added its signer, and why. Only the trail and a single item have it.
+	Added *Forwarding `json:"added,omitempty"`
 	// Actions are those open to the caller: "finish", "claim", "release",
 	// "forward", "add-signer" and "return". Only a single item has them.
 	Actions []string `json:"actions,omitempty"`
@@ -93,7 +105,7 @@ type WorkItem struct {
 	ReturnTo []string `json:"returnTo,omitempty"`
 }
 
-// Forwarding is one passing-on of a work item.
+// Forwarding is one passing-on of a work item, or the adding of a signer.
 type Forwarding struct {
 	By      string    `json:"by"`
 	To      string    `json:"to"`
@@ -120,7 +132,7 @@ type Finish struct {
 	Choices   Choices         `json:"choices,omitzero"`
 }
 
-// Handover names a person for Forward, and a node for Return.
+// Handover names a person for Forward and AddSignerWithComment, and a node for Return.
 type Handover struct {
 	To      string `json:"to"`
 	Comment string `json:"comment,omitempty"`
@@ -164,8 +176,11 @@ type InboxView string
 // The views of an inbox.
 const (
 	InboxOpen InboxView = "open"
+	// InboxDone holds what the caller has finished or forwarded.
 	InboxDone InboxView = "done"
 	InboxCC   InboxView = "cc"
+	// InboxWithdrawn holds what waited for the caller when its instance was withdrawn or cancelled.
+	InboxWithdrawn InboxView = "withdrawn"
 )
 
 // InboxQuery filters an inbox.

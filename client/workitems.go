@@ -35,7 +35,13 @@ func (c *Client) Forward(ctx context.Context, id string, to api.Handover) (api.I
 
 // AddSigner implements [api.Service].
 func (c *Client) AddSigner(ctx context.Context, id, user string) (api.Instance, error) {
-	return post[api.Instance](ctx, c, at("/v1/work-items/%s/add-signer", id), wire.AddSigner{User: user})
+	return c.AddSignerWithComment(ctx, id, api.Handover{To: user})
+}
+
+// AddSignerWithComment implements [api.Service].
+func (c *Client) AddSignerWithComment(ctx context.Context, id string, signer api.Handover) (api.Instance, error) {
+	body := wire.AddSigner{User: signer.To, Comment: signer.Comment}
+	return post[api.Instance](ctx, c, at("/v1/work-items/%s/add-signer", id), body)
 }
 
 // Return implements [api.Service].

@@ -32,6 +32,8 @@ var reshapings = map[string][]reshaping{
 	"PackageSaved":    {{format: 2, neededBy: namesDepartments}},
 	"InstanceCreated": {{format: 2, neededBy: namesDepartments}},
 	"InstanceStarted": {{format: 2, neededBy: namesDepartments}},
+	// Whoever adds a signer can say why.
+	"SignerAdded": {{format: 2, neededBy: commentsOnSigner}},
 }
 
 // modelVersion is a step in what a stored model may hold.

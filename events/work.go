@@ -89,7 +89,13 @@ type WorkItemForwarded struct {
 // SignerAdded precedes the item that the holder of another has asked for.
 type SignerAdded struct {
 	Item
-	User string `json:"user"`
+	User    string `json:"user"`
+	Comment string `json:"comment,omitempty"`
+}
+
+func commentsOnSigner(fact Fact) bool {
+	added, is := fact.(*SignerAdded)
+	return is && added.Comment != ""
 }
 
 // WorkItemFinished is a person's decision.

@@ -57,13 +57,14 @@ func statesOf(n Node) (s states) {
 // instanceAsAtFirst leaves out the fields that the first release's answers did not have.
 func instanceAsAtFirst(i api.Instance) api.Instance {
 	i.DefinitionName, i.StarterName, i.Summary, i.WaitingFor, i.Fields, i.Withdrawable = "", "", nil, nil, nil, false
-	i.Remindable = false
+	i.Remindable, i.Cause = false, nil
 	i.WorkItems = Pluck(i.WorkItems, itemAsAtFirst)
 	return i
 }
 
 func itemAsAtFirst(item api.WorkItem) api.WorkItem {
 	item.DefinitionName, item.StarterName, item.Summary = "", "", nil
+	item.InstanceStatus, item.InstanceCause, item.Amendment, item.Added, item.TaskOutcome = "", nil, false, nil, ""
 	return item
 }
 

@@ -99,6 +99,10 @@ func (a *Allowance) presentWithHandovers(item *Item, of *api.Instance, g *graph.
 		handover.Comment = a.text(handover.Comment)
 		shown.Handovers = append(shown.Handovers, handover)
 	}
+	if item.Added != nil {
+		shown.Added = new(*item.Added)
+		shown.Added.Comment = a.text(item.Added.Comment)
+	}
 	shown.Abridged = a.cuts > before
 	return shown
 }

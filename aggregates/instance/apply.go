@@ -13,14 +13,14 @@ import (
 
 // Apply folds one fact into the state. It needs no model, and fails only for a fact that is not an instance's.
 func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
-	if s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at) || s.applyWait(fact) ||
+	if s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at, actor) || s.applyWait(fact) ||
 		s.applyForms(fact, at, actor) || s.applyReminder(fact) || s.applyUndo(fact, at) {
 		return nil
 	}
 	return &aggregates.UnknownFactError{Kind: events.KindInstance, ID: s.ID, Fact: fact}
 }
 
-func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
+func (s *State) applyLifecycle(fact events.Fact, at time.Time, actor string) bool {
 	switch f := fact.(type) {
 	case *events.InstanceCreated:
 		s.begin(f.Origin)
@@ -52,8 +52,10 @@ func (s *State) applyLifecycle(fact events.Fact, at time.Time) bool {
 		s.Outputs = f.Outputs
 	case *events.InstanceRejected:
 		s.end(api.StatusRejected, at)
+		s.rejectedAt = f.Node
 	case *events.InstanceCancelled:
 		s.end(api.StatusCancelled, at)
+		s.noteCancel(f, actor)
 	case *events.InstanceDeleted:
 		s.Deleted, s.undo = true, nil
 	case *events.VariablesPatched:
@@ -148,6 +150,9 @@ func (s *State) change(id events.VisitID, edit func(*Visit)) {
 
 func (s *State) enter(f *events.NodeEntered, at time.Time) {
 	s.lastVisit = f.Visit
+	if s.reopening {
+		s.reopening, s.reopened = false, f.Visit
+	}
 	s.Visits = append(s.Visits, Visit{NodeEntered: *f, EnteredAt: at})
 	s.dropTokens(f.Tokens)
 	if f.Run {

@@ -21,6 +21,7 @@ func (s *State) applyWork(fact events.Fact, at time.Time, actor string) bool {
 	case *events.WorkItemOpened:
 		s.lastItem = f.Number
 		s.Items = append(s.Items, NewItem(f, at))
+		s.Items[len(s.Items)-1].Added, s.adding = s.adding, nil
 		s.addReaders(f.CC)
 		s.changeTask(f.Visit, func(t *task) {
 			if len(t.queue) > 0 && t.queue[0] == f.Assignee {
@@ -49,8 +50,14 @@ func (s *State) applyWork(fact events.Fact, at time.Time, actor string) bool {
 		s.addReaders(events.People{UserIDs: []string{f.For}})
 	case *events.PeopleAdjusted:
 		s.adjusted = append(s.adjusted, f)
+	case *events.SignerAdded:
+		s.adding = &api.Forwarding{By: actor, To: f.User, Comment: f.Comment, At: at}
+		s.changeItems(f, at, actor)
+	case *events.WorkItemReturned:
+		s.setback = setback{cause: &api.Cause{Kind: api.CauseReturned, By: actor, Comment: f.Comment}, reopening: true}
+		s.changeItems(f, at, actor)
 	case *events.WorkItemsHandedOver, *events.WorkItemClaimed, *events.WorkItemReleased, *events.WorkItemForwarded,
-		*events.SignerAdded, *events.WorkItemReturned, *events.WorkItemsClosed, *events.WorkItemsOverdue,
+		*events.WorkItemsClosed, *events.WorkItemsOverdue,
 		*events.WorkItemsReassigned:
 		s.changeItems(f.(events.ItemChange), at, actor)
 	default:

@@ -118,8 +118,8 @@ func (c Forward) decide(d *decision) error {
 
 // AddSigner opens one more item that the task needs.
 type AddSigner struct {
-	Item events.ItemNumber
-	User string
+	Item          events.ItemNumber
+	User, Comment string
 }
 
 func (c AddSigner) decide(d *decision) error {
@@ -140,7 +140,7 @@ func (c AddSigner) decide(d *decision) error {
 	if len(d.openItems(item.Visit)) >= MaxPeople || d.room(1, 0) != nil {
 		return api.TooLarge.Errorf("the task %q has as many open items as it may", item.Node)
 	}
-	d.recordAct(item, &events.SignerAdded{Item: item.Item, User: c.User})
+	d.recordAct(item, &events.SignerAdded{Item: item.Item, User: c.User, Comment: c.Comment})
 	d.openItemFor(c.User, item.sibling())
 	return nil
 }

@@ -20,6 +20,8 @@ type Item struct {
 	Outcome   model.Outcome    `json:"outcome,omitempty"`
 	Comment   string           `json:"comment,omitempty"`
 	Handovers []api.Forwarding `json:"-"`
+	// Added is set if its signer was added by the holder of another.
+	Added *api.Forwarding `json:"-"`
 	// OnBehalfOf is the person for whom a delegate closed the item, or is about to do something to it.
 	OnBehalfOf string `json:"onBehalfOf,omitempty"`
 	// Skipped is set if By was not asked.
@@ -130,7 +132,8 @@ func (c Caller) Among(people events.People) bool {
 // Holds reports whether the item is the caller's to act on, admin or not.
 func (c Caller) Holds(item *Item) bool { return c.ID != item.Excluded && c.Among(item.Holders()) }
 
-// MayRead reports whether the caller started the instance, worked on it, may work on it or was copied on it.
+// MayRead reports whether the caller started the instance, worked on it, may work on it, was copied on it,
+// or was being waited for when it was cancelled.
 func (c Caller) MayRead(s *State) bool {
 	if c.ReadsAll() || c.Viewer || c.ID == s.Starter || c.Among(s.readers) {
 		return true

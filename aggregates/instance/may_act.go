@@ -109,9 +109,7 @@ func (s *State) Barred(item *Item, g *graph.Graph) []string {
 }
 
 // Delegable reports whether delegates may act on an open item. Only its starter amends a request.
-func (s *State) Delegable(item *Item, g *graph.Graph) bool {
-	return g.Top.Start == nil || item.Node != g.Top.Start.ID
-}
+func (s *State) Delegable(item *Item, g *graph.Graph) bool { return !isStart(g, item.Node) }
 
 func (b barring) has(user string) bool {
 	return user != "" && user == b.starter || slices.Contains(b.decided, user)

@@ -23,6 +23,7 @@ func (s *State) Present(g *graph.Graph, revision int) api.Instance {
 			shown.Outputs[name] = value
 		}
 	}
+	shown.Cause = s.Cause(g)
 	shown.Active, shown.Undoing, shown.RemindedAt = s.active(), s.Undoing(), Optional(s.remindedAt)
 	shown.WorkItems, shown.Incidents = make([]api.WorkItem, len(s.Items)), make([]api.Incident, len(s.Incidents))
 	var allowance Allowance
@@ -80,7 +81,7 @@ func (i *Item) present(of *api.Instance, g *graph.Graph, a *Allowance) api.WorkI
 		Assignee: i.Assignee, Candidates: a.candidates(i.Candidates),
 		DueAt: Optional(i.DueAt), Overdue: i.Overdue, CreatedAt: i.CreatedAt,
 		ClosedAt: Optional(i.ClosedAt), By: i.By, Outcome: i.Outcome, Comment: a.text(i.Comment),
-		OnBehalfOf: i.OnBehalfOf, Skipped: api.Reason(i.Skipped),
+		OnBehalfOf: i.OnBehalfOf, Skipped: api.Reason(i.Skipped), Amendment: isStart(g, i.Node),
 	}
 	form, size := g.Form(g.Node(i.Node))
 	if form == nil {
@@ -130,6 +131,9 @@ func (s *State) PresentItem(item *Item, env Env) api.WorkItem {
 	of := s.summary()
 	shown := item.Present(&of, env.Graph)
 	shown.Handovers = slices.Clone(item.Handovers)
+	if item.Added != nil {
+		shown.Added = new(*item.Added)
+	}
 	d := &decision{State: s, Env: env}
 	allow := func(action string, possible bool) {
 		if held, err := d.heldItem(item.Number, action); err == nil && possible {
@@ -146,27 +150,6 @@ func (s *State) PresentItem(item *Item, env Env) api.WorkItem {
 		allow("return", len(shown.ReturnTo) > 0)
 	}
 	return shown
-}
-
-// Path is where an instance has been and is, for a diagram.
-type Path struct{ Visited, Active, Faulted, Lines []string }
-
-// Path gives the nodes and lines that tokens have reached.
-func (s *State) Path() Path {
-	var nodes, lines []string
-	for _, v := range s.allVisits() {
-		if v.Watch == 0 && v.Visit != 0 {
-			nodes = append(nodes, v.Node)
-		}
-		for _, exit := range v.exits {
-			lines = append(lines, exit.Line)
-		}
-	}
-	path := Path{Visited: Union(nil, nodes), Lines: Union(nil, lines), Active: s.active()}
-	for _, incident := range s.Incidents {
-		path.Faulted = append(path.Faulted, incident.Node)
-	}
-	return path
 }
 
 // Optional is nil for the zero time.

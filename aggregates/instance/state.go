@@ -55,7 +55,10 @@ type State struct {
 	undo    *undoing
 	// remindedAt is when someone last asked for a reminder.
 	remindedAt time.Time
+	// adding is the signer whose item is opened by the next fact.
+	adding *api.Forwarding
 	forms
+	setback
 
 	lastVisit events.VisitID
 	lastItem  events.ItemNumber

@@ -39,14 +39,9 @@ func (s *State) trail(g *graph.Graph, from, limit, itemsLeft int) (page []api.Vi
 		if node := g.Node(v.Node); node != nil {
 			shown.Name, shown.Type = allowance.text(cmp.Or(node.Name, node.ID)), node.Type
 		}
-		if shown.LeftAt != nil {
-			shown.Outcome = v.Outcome
-		}
+		shown.Outcome, shown.Skipped = outcomeOf(v, items[v.Visit]), s.whySkipped(v, items[v.Visit], g)
 		for _, item := range items[v.Visit] {
 			shown.WorkItems = append(shown.WorkItems, allowance.presentWithHandovers(item, &of, g))
-			if item.Outcome == returned {
-				shown.Outcome = returned
-			}
 		}
 		shown.Adjustments, shown.UndoneAt = s.adjustmentsAt(v.Visit), Optional(undoneAt[v.Visit])
 		itemsLeft -= len(shown.WorkItems)

@@ -111,7 +111,7 @@ func (c replay) onItem(d *decision, fact events.ItemChange) error {
 	case *events.WorkItemsHandedOver:
 		return HandOver{Item: item, From: f.From, To: f.To}.decide(d)
 	case *events.SignerAdded:
-		return AddSigner{Item: item, User: f.User}.decide(d)
+		return AddSigner{Item: item, User: f.User, Comment: f.Comment}.decide(d)
 	case *events.WorkItemReturned:
 		return Return{Item: item, To: c.rename(f.To)}.decide(d)
 	}

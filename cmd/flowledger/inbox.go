@@ -59,10 +59,8 @@ func (c *cli) inbox() *cobra.Command {
 		c.instanceCommand("release ITEM", "Open a claimed item to its candidates again", (*client.Client).Release),
 		c.handOver("forward ITEM USER", "Pass an item on to another person", (*client.Client).Forward),
 		c.handOver("return ITEM NODE", "Send a request back to an earlier task, or to its start", (*client.Client).Return),
-		c.changeCommand("add-signer ITEM USER", "Make a task need one more person's approval",
-			func(ctx context.Context, server *client.Client, args []string) (api.Instance, error) {
-				return server.AddSigner(ctx, args[0], args[1])
-			}))
+		c.handOver("add-signer ITEM USER", "Make a task need one more person's approval",
+			(*client.Client).AddSignerWithComment))
 	command.Example = `  flowledger inbox --user mia
   flowledger inbox approve ITEM --user mia --comment "Enjoy it"
   flowledger inbox forward ITEM noor --user mia
@@ -81,7 +79,7 @@ func (c *cli) listInbox() *cobra.Command {
 			}
 			return page, err
 		})
-	textFlag(command.Flags(), &query.View, "view", "the `VIEW`: open (default), done or cc")
+	textFlag(command.Flags(), &query.View, "view", "the `VIEW`: open (default), done, cc or withdrawn")
 	command.Flags().StringVar(&query.DefinitionID, "definition", "", "only items of the definition with this `ID`")
 	listFlags(command.Flags(), &query.Search, &query.Starter, itemTimes)
 	c.remote.addActingFlags(command.Flags())

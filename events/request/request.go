@@ -96,8 +96,9 @@ type (
 	}
 	Return    Forward
 	AddSigner struct {
-		Item events.ItemNumber `json:"Item"`
-		User string            `json:"User"`
+		Item    events.ItemNumber `json:"Item"`
+		User    string            `json:"User"`
+		Comment string            `json:"Comment,omitempty"`
 	}
 )
 

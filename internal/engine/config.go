@@ -11,7 +11,6 @@ import (
 
 	"github.com/flowledger/flowledger/internal/web/sso"
 
-	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/commands/people"
 	"github.com/flowledger/flowledger/events"
@@ -119,11 +118,8 @@ func (systemClock) WakeAt(at time.Time, wake func()) func() {
 	return func() { timer.Stop() }
 }
 
-func draw(m *model.Model, path instance.Path, problems []model.Problem) []byte {
-	return diagram.SVG(m, diagram.Marks{
-		Visited: path.Visited, Active: path.Active, Faulted: path.Faulted, Lines: path.Lines, Problems: problems,
-	})
-}
+// draw words the diagrams of the API.
+var draw = diagram.Reader{}.Instance
 
 type auditor struct{ store *repository.Store }
 

@@ -1,6 +1,7 @@
 package index
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 
@@ -23,8 +24,12 @@ func (v View) Inbox(ctx context.Context, query api.InboxQuery) (itemPage, error)
 			q.require(build("l.who = ? AND l.kind = 3 AND l.kind > 0 AND t.ord = l.item", s.me()))
 		case api.InboxCC:
 			q.requireLink(itemOrd, build("x.who IN (?) AND x.kind = 2 AND x.kind > 0", s.mine()))
+		case api.InboxWithdrawn:
+			q.requireLink(itemOrd, build("x.who IN (?) AND x.kind = 4 AND x.kind > 0", s.mine()))
+			q.require(build("i.starter <> ?", s.me()))
 		default:
-			return itemPage{}, api.InvalidRequest.Errorf("there is no view %.40q; the views are open, done and cc", query.View)
+			return itemPage{}, api.InvalidRequest.Errorf(
+				"there is no view %.40q; the views are open, done, cc and withdrawn", query.View)
 		}
 		if err := q.search(query.Search, query.DefinitionID, query.Starter); err != nil {
 			return itemPage{}, err
@@ -34,7 +39,7 @@ func (v View) Inbox(ctx context.Context, query api.InboxQuery) (itemPage, error)
 			return itemPage{}, err
 		}
 		return list(q, by, query.Paging, query.Total, func(rows []found) ([]api.WorkItem, error) {
-			return s.showItems(ctx, rows, !newestFirst)
+			return s.showItems(ctx, rows, cmp.Or(query.View, api.InboxOpen))
 		})
 	})
 }
@@ -82,7 +87,7 @@ func (v View) WorkItems(ctx context.Context, query api.WorkItemQuery) (itemPage,
 			return itemPage{}, err
 		}
 		return list(q, by, query.Paging, query.Total, func(rows []found) ([]api.WorkItem, error) {
-			return s.showItems(ctx, rows, false)
+			return s.showItems(ctx, rows, "")
 		})
 	})
 }
@@ -115,8 +120,8 @@ func (s session) itemsOf(query api.WorkItemQuery) *selection {
 	return q
 }
 
-// showItems lacks only the starters' names. In an inbox, an item says for whom the caller would act.
-func (s session) showItems(ctx context.Context, rows []found, inInbox bool) ([]api.WorkItem, error) {
+// showItems lacks only the starters' names. The view is empty for a list that is no inbox.
+func (s session) showItems(ctx context.Context, rows []found, view api.InboxView) ([]api.WorkItem, error) {
 	owners, err := s.cards(rows, false)
 	if err != nil {
 		return nil, err
@@ -135,8 +140,12 @@ func (s session) showItems(ctx context.Context, rows []found, inInbox bool) ([]a
 		}
 		shown[i] = allowance.Present(item, &owner, g)
 		shown[i].DefinitionName, shown[i].Summary = owner.DefinitionName, owner.Summary
-		if inInbox {
+		shown[i].InstanceStatus, shown[i].InstanceCause = owner.Status, owner.Cause
+		switch view {
+		case api.InboxOpen:
 			shown[i].OnBehalfOf = s.Caller.ActsFor(owner.DefinitionID, item)
+		case api.InboxCC:
+			shown[i].TaskOutcome = owners[row.instance].Copied[item.Visit]
 		}
 	}
 	return shown, nil

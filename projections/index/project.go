@@ -60,6 +60,8 @@ type changed struct {
 	stream events.Stream
 	tenant scope
 	before *instance.State
+	// forwardsBefore is how many forwards there had been by then.
+	forwardsBefore int
 	// department is the starter's, for a new instance. It is looked up unless the batch itself has placed them.
 	department string
 	placed     bool
@@ -114,7 +116,7 @@ func (b *batch) touch(e *events.Event) (*changed, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &changed{tracked: t, stream: e.Stream, tenant: scope(tenant), before: t.state}
+	c := &changed{tracked: t, stream: e.Stream, tenant: scope(tenant), before: t.state, forwardsBefore: len(t.forwards)}
 	t.state = t.state.Clone()
 	b.changed[e.Stream], b.inOrder = c, append(b.inOrder, c)
 	return c, nil

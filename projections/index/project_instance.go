@@ -32,6 +32,9 @@ type card struct {
 	StartedAt      int64      `json:"from,omitempty"`
 	EndedAt        int64      `json:"to,omitempty"`
 	Undoing        []string   `json:"undoing,omitempty"`
+	Cause          *api.Cause `json:"cause,omitempty"`
+	// Copied holds the outcomes of the tasks on which someone was copied.
+	Copied map[events.VisitID]model.Outcome `json:"copied,omitempty"`
 	// Summary has its values in Values, which keeps their numbers exact.
 	Summary []api.SummaryField `json:"summary,omitempty"`
 	Values  model.Variables    `json:"values,omitempty"`
@@ -152,7 +155,10 @@ func (b *batch) writeCard(c *changed, g *graph.Graph, restricted map[string]stri
 		ID: s.ID, DefinitionID: s.DefinitionID, Binding: s.Binding, DefinitionName: g.Model.Name, Name: s.Name,
 		BusinessKey: s.BusinessKey, Starter: s.Starter, Status: s.Status(), Revision: c.length - 1,
 		Summary: s.Summary(g), Values: model.Variables{}, Audiences: restricted, Family: s.Family(g),
-		Undoing: s.Undoing(),
+		Undoing: s.Undoing(), Cause: s.Cause(g), Copied: s.CopiedOutcomes(g),
+	}
+	if shown.Cause != nil {
+		shown.Cause.Comment = ""
 	}
 	shown.StartedAt, _ = microseconds(s.StartedAt).(int64)
 	shown.EndedAt, _ = microseconds(s.EndedAt).(int64)

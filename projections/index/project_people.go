@@ -24,14 +24,25 @@ func (b *batch) putLink(c *changed, l link, place int64, covers string) {
 	b.changes.put(links, l.who, c.ord, l.item, l.kind, place, covers)
 }
 
-// lastingLinks shows the links, with their places, that an instance has gained for good since an earlier state.
-func (c *changed) lastingLinks(now, since *instance.State, show func(l link, place int64)) {
+// lastingLinks shows the links, with their places, that an instance has gained for good since an earlier state,
+// and by the forwards made meanwhile.
+func (c *changed) lastingLinks(now, since *instance.State, forwards []forward, show func(l link, place int64)) {
 	linked := map[string]bool{}
 	add := func(l link, place int64) {
 		if l.kind != reads || !linked[l.who] {
 			show(l, place)
 		}
 		linked[l.who] = true
+	}
+	for _, f := range forwards {
+		add(link{c.tenant.user(f.by), c.opened[f.item-1], finished}, f.position)
+	}
+	if !since.Ended() {
+		for _, item := range now.CutOff() {
+			for _, who := range instance.Union(nil, c.tenant.people(item.Holders())) {
+				add(link{who, c.ordOf(&item), cutOff}, c.ordOf(&item))
+			}
+		}
 	}
 	closed, from := now.ClosedItems(), len(since.ClosedItems())
 	for i := from; i < len(closed); i++ {
@@ -73,7 +84,12 @@ func (c *changed) holderLinks(s *instance.State) map[link]*instance.Item {
 }
 
 func (b *batch) writeLinks(c *changed, g *graph.Graph) {
-	c.lastingLinks(c.state, c.before, func(l link, place int64) { b.putLink(c, l, place, "") })
+	c.lastingLinks(
+		c.state,
+		c.before,
+		c.forwards[c.forwardsBefore:],
+		func(l link, place int64) { b.putLink(c, l, place, "") },
+	)
 	before, now := c.holderLinks(c.before), c.holderLinks(c.state)
 	for l := range before {
 		if now[l] == nil {
@@ -117,7 +133,12 @@ func (b *batch) writeBarred(c *changed, g *graph.Graph) map[int64][]string {
 // deleteLinks names every link that the instance can have, however its events fell into batches.
 func (b *batch) deleteLinks(c *changed) {
 	gone := map[link]bool{}
-	c.lastingLinks(c.before, instance.New(""), func(l link, _ int64) { gone[l], gone[link{who: l.who}] = true, true })
+	c.lastingLinks(
+		c.before,
+		instance.New(""),
+		c.forwards[:c.forwardsBefore],
+		func(l link, _ int64) { gone[l], gone[link{who: l.who}] = true, true },
+	)
 	for l := range c.holderLinks(c.before) {
 		gone[l] = true
 	}

@@ -172,6 +172,9 @@ func (o office) compare() {
 func rowOf(i api.Instance) api.Instance {
 	i.Variables, i.Outputs, i.Active, i.WorkItems, i.Incidents = nil, nil, nil, nil, nil
 	i.Fields, i.Withdrawable, i.Remindable = nil, false, false
+	if i.Cause != nil {
+		i.Cause = &api.Cause{Kind: i.Cause.Kind, By: i.Cause.By}
+	}
 	return i
 }
 
@@ -209,7 +212,8 @@ func (o office) compareInbox(person api.Service, readable []api.Instance) {
 	for _, i := range readable {
 		for _, visit := range Must(person.Trail(ctx, i.ID, api.Paging{Limit: 1000})).Items {
 			for _, item := range visit.WorkItems {
-				if item.Status == api.ItemFinished && (item.By == me || item.OnBehalfOf == me) {
+				forwarded := slices.ContainsFunc(item.Handovers, func(f api.Forwarding) bool { return f.By == me })
+				if forwarded || item.Status == api.ItemFinished && (item.By == me || item.OnBehalfOf == me) {
 					done = append(done, item.ID)
 				}
 				if len(Must(person.WorkItem(ctx, item.ID)).Actions) > 0 {

@@ -18,8 +18,16 @@ type tracked struct {
 	ord           int64
 	// opened holds the ord of each item, and closed the position at which each of its ClosedItems closed.
 	opened, closed []int64
+	forwards       []forward
 	// damaged is set by an event that cannot be applied. The instance then stays as it was, until it is deleted.
 	damaged bool
+}
+
+// forward is someone's passing on of an item.
+type forward struct {
+	by       string
+	item     events.ItemNumber
+	position int64
 }
 
 func (t *tracked) apply(e *events.Event) {
@@ -38,6 +46,9 @@ func (t *tracked) apply(e *events.Event) {
 	}
 	if opens {
 		t.opened = append(t.opened, int64(e.Position))
+	}
+	if f, forwards := e.Fact.(*events.WorkItemForwarded); forwards && t.state.Item(f.Number) != nil {
+		t.forwards = append(t.forwards, forward{e.Actor, f.Number, int64(e.Position)})
 	}
 	for len(t.closed) < len(t.state.ClosedItems()) {
 		t.closed = append(t.closed, int64(e.Position))

@@ -8,7 +8,7 @@ import (
 )
 
 // Projection names the index. Its version is raised when Tables, or what goes into them, change.
-var Projection = projections.Projection{Name: "index", Version: 1}
+var Projection = projections.Projection{Name: "index", Version: 2}
 
 // Tables are all of the index's. An instance or an item is known by its "ord", the position of its first event. A
 // person or a group is a "who", which includes the tenant. Times are in microseconds.
@@ -84,10 +84,12 @@ var links = &Table{
 
 // The kinds of link. Statements write them out, so that the stores can use the index.
 const (
-	reads    int64 = 0
-	holds    int64 = 1
-	copied   int64 = 2
+	reads  int64 = 0
+	holds  int64 = 1
+	copied int64 = 2
+	// finished is also for an item that was forwarded, and cutOff for one that was open when its instance was cancelled.
 	finished int64 = 3
+	cutOff   int64 = 4
 )
 
 // barred holds who may not act on an open item, whatever their links.

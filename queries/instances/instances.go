@@ -34,11 +34,16 @@ func (h Handler) InstanceAt(ctx context.Context, id string, moment api.Moment) (
 
 // InstanceDiagram draws an instance with its path.
 func (h Handler) InstanceDiagram(ctx context.Context, id string, moment api.Moment) ([]byte, error) {
+	return h.DrawInstance(ctx, id, moment, h.Draw)
+}
+
+// DrawInstance is InstanceDiagram in the caller's own way.
+func (h Handler) DrawInstance(ctx context.Context, id string, moment api.Moment, draw visibility.Draw) ([]byte, error) {
 	view, err := h.viewAt(ctx, id, moment)
 	if err != nil {
 		return nil, err
 	}
-	return view.Diagram(h.Draw), nil
+	return view.Diagram(draw), nil
 }
 
 func (h Handler) viewAt(ctx context.Context, id string, moment api.Moment) (visibility.View, error) {

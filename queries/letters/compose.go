@@ -76,6 +76,9 @@ func (c *composer) compose() (err error) {
 		return nil // The starter made one request, and hears of that one's end.
 	}
 	c.Kind, c.Status, c.Outcome = Ended, api.Status(c.notice.Data.Status), c.notice.Data.Outcome
+	if request.Cause != nil {
+		c.Cause = request.Cause.Kind
+	}
 	c.Remark, err = c.lastRemark(c.InstanceID, maxDepth)
 	return err
 }
@@ -100,7 +103,7 @@ func (c *composer) aboutItem() error {
 	}
 	c.Title, c.Process, c.Starter = cmp.Or(item.InstanceName, item.DefinitionName), item.DefinitionName,
 		c.name(item.Starter)
-	c.Step = cmp.Or(item.Name, item.Node)
+	c.Step, c.Amendment = cmp.Or(item.Name, item.Node), item.Amendment
 	if returned, isReturn := c.notice.Fact.(*events.WorkItemReturned); isReturn {
 		c.Kind, c.Remark = Returned, Remark{By: c.Actor, Text: returned.Comment}
 		if c.view.IsStart(returned.To) {
@@ -134,6 +137,10 @@ func (c *composer) kindOfAsking() Kind {
 	case *events.WorkItemOpened:
 		if c.view.IsStart(f.Node) {
 			return 0 // The letter about the return has said so.
+		}
+		if added := c.notice.Item.Added; added != nil {
+			c.Remark = Remark{By: c.Actor, Text: added.Comment}
+			return Added
 		}
 		return Opened
 	case *events.WorkItemsReminded:

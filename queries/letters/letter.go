@@ -26,6 +26,8 @@ type Kind int
 const (
 	Opened Kind = iota + 1
 	Passed
+	// Added is for someone who was added as a signer.
+	Added
 	Reminded
 	Overdue
 	// Amend is a return to the starter, and Returned one to another step.
@@ -46,11 +48,14 @@ type Letter struct {
 	Title, Process, Starter string
 	// Step is the task's name. For a return it is where that came from.
 	Step string
+	// Amendment is true if the step is the starter's amending of the request.
+	Amendment bool
 	// Actor is empty for the system, and For names the person whose delegate the reader is.
 	Actor, For string
 	DueAt      *time.Time
-	// Status and Outcome say how a request ended.
+	// Status, Cause and Outcome say how a request ended.
 	Status  api.Status
+	Cause   api.CauseKind
 	Outcome model.Outcome
 	Remark  Remark
 	Summary []Value

@@ -79,7 +79,7 @@ func (v View) Diagram(draw Draw) []byte {
 	if !v.readable {
 		return nil
 	}
-	return draw(v.graph.Model, v.found.State.Path(), nil)
+	return draw(v.graph.Model, v.found.State.Path(v.graph), nil)
 }
 
 // At gives the instance as it was. Whether the caller may read it is judged by how it is now.

@@ -14,6 +14,7 @@ const ink, mutedInk = "#1c2024", "#60646c"
 // canvas collects elements, and the area that they cover.
 type canvas struct {
 	bytes.Buffer
+	reader    Reader
 	marks     markIndex
 	laidOut   bool
 	low, high point
@@ -50,7 +51,7 @@ func (c *canvas) line(r route) {
 	}
 	l := c.marks.line(r.line)
 	stroke, _, width := l.colours()
-	title := cmp.Or(r.line.Name, r.line.ID)
+	title := cmp.Or(r.line.Name, c.reader.name(r.line.From)+" → "+c.reader.name(r.line.To))
 	if r.line.Condition != "" {
 		title += ": " + string(r.line.Condition)
 	}
@@ -71,7 +72,7 @@ func (c *canvas) line(r route) {
 	c.printf(`L%.1f %.1f" fill="none" stroke="%s" stroke-width="%g"%s/>`, end.X, end.Y, stroke, width, dashes)
 	c.printf(`<path class="arrow" d="M0 0L-8 -4V4Z" transform="translate(%.1f %.1f) rotate(%.0f)" fill="%s"/>`,
 		tip.X, tip.Y, math.Atan2(tip.Y-previous.Y, tip.X-previous.X)*180/math.Pi, stroke)
-	if label := lineLabel(r.line, c.laidOut); len(label) > 0 {
+	if label := c.reader.lineLabel(r.line, c.laidOut); len(label) > 0 {
 		width, height := widest(label, smallFont)+4, float64(len(label))*lineHeight
 		c.printf(`<rect class="backing" x="%.1f" y="%.1f" width="%.1f" height="%.1f" rx="3" fill="#fff"/>`,
 			r.label.X-width/2, r.label.Y-height/2, width, height)

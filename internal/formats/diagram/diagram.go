@@ -5,9 +5,9 @@
 // overrides through these classes:
 //
 //	svg.diagram          rect.canvas
-//	g.node[data-node]    type-TYPE, visited, active, faulted, trace, error, warning
+//	g.node[data-node]    type-TYPE, visited, rejected, returned, skipped, stopped, active, faulted, trace, error, warning
 //	                     holding .shape, .icon, .label, .detail and .badge
-//	g.line[data-line]    taken, trace, error, warning
+//	g.line[data-line]    taken, rejected, trace, error, warning
 //	                     holding .stroke, .arrow, .backing and .label
 package diagram
 
@@ -18,6 +18,7 @@ import (
 	"math"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -25,6 +26,8 @@ import (
 type Marks struct {
 	// Visited, Active, Faulted and Trace hold node ids.
 	Visited, Active, Faulted, Trace []string
+	// Rejected, Returned, Skipped and Stopped hold the ids of nodes that were left, and not well.
+	Rejected, Returned, Skipped, Stopped []string
 	// Lines holds the ids of the lines taken.
 	Lines    []string
 	Problems []model.Problem
@@ -34,26 +37,37 @@ type Marks struct {
 
 const margin = 24
 
+// SVG draws a model in English, with ids for names.
+func SVG(m *model.Model, marks Marks) []byte { return Reader{}.SVG(m, marks) }
+
+// Instance draws a model with an instance's path.
+func (r Reader) Instance(m *model.Model, path instance.Path, problems []model.Problem) []byte {
+	return r.SVG(m, Marks{
+		Visited: path.Visited, Rejected: path.Rejected, Returned: path.Returned, Skipped: path.Skipped,
+		Stopped: path.Stopped, Active: path.Active, Faulted: path.Faulted, Lines: path.Lines, Problems: problems,
+	})
+}
+
 // SVG draws any model, valid or not: as its author did if most of its nodes
 // have bounds, and otherwise from left to right.
-func SVG(m *model.Model, marks Marks) []byte {
+func (r Reader) SVG(m *model.Model, marks Marks) []byte {
 	g := graph.Compile(m)
 	p := asDrawn(g)
 	laidOut := p == nil
 	if laidOut {
-		p = layOut(g)
+		p = layOut(g, r)
 	}
 	c := canvas{
-		marks: indexMarks(marks), laidOut: laidOut, low: point{X: math.Inf(1), Y: math.Inf(1)},
+		reader: r, marks: indexMarks(marks), laidOut: laidOut, low: point{X: math.Inf(1), Y: math.Inf(1)},
 		high: point{X: math.Inf(-1), Y: math.Inf(-1)},
 	}
 	// Scopes lie under the lines, and attached nodes over their hosts.
 	c.nodes(g, p, func(n *graph.Node) bool { return p.open[n.Index] })
 	// Where lines share a stretch, the marked one shows.
 	for _, marked := range []bool{false, true} {
-		for _, r := range p.routes {
-			if marked == (len(c.marks.line(r.line).classes) > 0) {
-				c.line(r)
+		for _, route := range p.routes {
+			if marked == (len(c.marks.line(route.line).classes) > 0) {
+				c.line(route)
 			}
 		}
 	}
@@ -68,7 +82,7 @@ func SVG(m *model.Model, marks Marks) []byte {
 	var svg bytes.Buffer
 	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" class="diagram" role="img" aria-label="%s"`+
 		` viewBox="%.0f %.0f %.0f %.0f" width="%.0f" height="%.0f"`,
-		escape(cmp.Or(m.Name, m.ID, "Workflow")), x, y, width, height, width, height)
+		escape(cmp.Or(m.Name, m.ID, r.say("Workflow"))), x, y, width, height, width, height)
 	svg.WriteString(` font-family="Inter, system-ui, sans-serif" text-anchor="middle"` +
 		` stroke-linecap="round" stroke-linejoin="round">` + "\n")
 	fmt.Fprintf(&svg, `<rect class="canvas" x="%.0f" y="%.0f" width="%.0f" height="%.0f" fill="#fff"/>`+"\n", x, y,

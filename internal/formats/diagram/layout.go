@@ -19,11 +19,12 @@ const (
 
 // layout places each body from its own corner, and then moves it into its scope.
 type layout struct {
+	reader Reader
 	*plan
 }
 
-func layOut(g *graph.Graph) *plan {
-	l := layout{newPlan(g)}
+func layOut(g *graph.Graph, reader Reader) *plan {
+	l := layout{reader, newPlan(g)}
 	l.body(g.Top)
 	origins := make([]point, len(g.Nodes))
 	for _, n := range g.Nodes {
@@ -76,7 +77,7 @@ func (l layout) body(body *graph.Body) (width, height float64) {
 		column, row := &columns[c.column], &rows[c.row]
 		column.size, row.size = max(column.size, size.Width), max(row.size, size.Height)
 		if shapeOf(c.node) != card {
-			lines := wrap(caption(c.node), captionWidth, smallFont, 2)
+			lines := wrap(l.reader.caption(c.node), captionWidth, smallFont, 2)
 			column.size = max(column.size, widest(lines, smallFont))
 			row.gap = max(row.gap, float64(len(lines)-1)*lineHeight)
 		}
@@ -85,7 +86,7 @@ func (l layout) body(body *graph.Body) (width, height float64) {
 		}
 		for _, e := range c.out {
 			if !e.back {
-				column.gap = max(column.gap, widest(lineLabel(e.line, true), smallFont)+16)
+				column.gap = max(column.gap, widest(l.reader.lineLabel(e.line, true), smallFont)+16)
 			}
 		}
 	}

@@ -19,6 +19,10 @@ var palette = []struct{ class, stroke, fill string }{
 	{"faulted", "#d13438", "#fdf0f0"},
 	{"error", "#d13438", "#fdf0f0"},
 	{"active", "#4f5bd5", "#eef0fd"},
+	{"rejected", "#d13438", "#fdf0f0"},
+	{"returned", "#c2700a", "#fef7ea"},
+	{"skipped", "#7b818d", "#f1f2f5"},
+	{"stopped", "#7b818d", "#f1f2f5"},
 	{"trace", "#c2700a", "#fef7ea"},
 	{"warning", "#c2700a", "#fff"},
 	{"heat3", "#d9600f", "#efbc9a"},
@@ -59,6 +63,10 @@ func indexMarks(marks Marks) markIndex {
 	index := markIndex{looks{}, looks{}, map[[2]string]bool{}, marks.Waiting}
 	index.addHeat(marks.Waiting)
 	index.nodes.add("visited", marks.Visited...)
+	index.nodes.add("rejected", marks.Rejected...)
+	index.nodes.add("returned", marks.Returned...)
+	index.nodes.add("skipped", marks.Skipped...)
+	index.nodes.add("stopped", marks.Stopped...)
 	index.nodes.add("active", marks.Active...)
 	index.nodes.add("faulted", marks.Faulted...)
 	index.nodes.add("trace", marks.Trace...)
@@ -83,6 +91,9 @@ func indexMarks(marks Marks) markIndex {
 func (m markIndex) line(line *graph.Line) look {
 	if m.steps[[2]string{line.From.ID, line.To.ID}] {
 		m.lines.add("trace", line.ID)
+	}
+	if line.On == model.Reject && slices.Contains(m.lines[line.ID].classes, "taken") {
+		m.lines.add("rejected", line.ID)
 	}
 	return m.lines[line.ID]
 }

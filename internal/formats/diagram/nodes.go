@@ -1,7 +1,9 @@
 package diagram
 
 import (
+	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/model"
@@ -93,10 +95,7 @@ func (c *canvas) node(n *graph.Node, b box, open bool) {
 	if n.Watches() && !n.Interrupts() || n.Type == model.Unsupported {
 		paint += ` stroke-dasharray="3 3"`
 	}
-	title := fmt.Sprintf("%s (%s)", n.ID, detail(n))
-	if n.Name != "" {
-		title = n.Name + "\n" + title
-	}
+	title := strings.TrimSpace(strings.Join([]string{c.reader.name(n), c.reader.detail(n), c.reader.fate(l)}, "\n"))
 	c.begin("node", n.ID, title, l, "type-"+typeClass(n.Type))
 	c.cover(b)
 	s := shapeIn(n, b)
@@ -127,7 +126,7 @@ func (c *canvas) node(n *graph.Node, b box, open bool) {
 
 // caption stands under a small shape, or for an attached node clear of its host and its line.
 func (c *canvas) caption(n *graph.Node, b box) {
-	lines := wrap(caption(n), captionWidth, smallFont, 2)
+	lines := wrap(c.reader.caption(n), captionWidth, smallFont, 2)
 	top := point{X: centre(b).X, Y: b.Y + b.Height + 4}
 	if isOnBorder(n) {
 		if c.laidOut {
@@ -157,9 +156,9 @@ func typeClass(t model.NodeType) string {
 func (c *canvas) cardText(n *graph.Node, b box, open bool) {
 	middle := centre(b)
 	if open {
-		header := caption(n)
+		header := c.reader.caption(n)
 		if n.Each != nil {
-			header += " · for each"
+			header += " · " + c.reader.say("repeated")
 		}
 		lines := wrap(header, b.Width-40, font, 1)
 		c.text("label", lines, point{X: b.X + 20 + widest(lines, font)/2, Y: b.Y + 9}, font, ink)
@@ -168,9 +167,10 @@ func (c *canvas) cardText(n *graph.Node, b box, open bool) {
 	// The author's small boxes need all their room for the name.
 	size, details := smallFont, []string(nil)
 	if c.laidOut {
-		size, details = font, wrap(detail(n), b.Width-16, smallFont-1, 1)
+		detail := cmp.Or(c.reader.fate(c.marks.nodes[n.ID]), c.reader.detail(n))
+		size, details = font, wrap(detail, b.Width-16, smallFont-1, 1)
 	}
-	lines := wrap(caption(n), b.Width-10, size, int(b.Height-8)/lineHeight-len(details))
+	lines := wrap(c.reader.caption(n), b.Width-10, size, int(b.Height-8)/lineHeight-len(details))
 	top := middle.Y - float64(len(lines)+len(details))*lineHeight/2 - float64(len(details))
 	c.text("label", lines, point{X: middle.X, Y: top}, size, ink)
 	c.text("detail", details, point{X: middle.X, Y: top + float64(len(lines))*lineHeight + 2}, smallFont-1, mutedInk)

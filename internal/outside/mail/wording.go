@@ -77,12 +77,18 @@ func wordTest(in translate.Language, publicURL string) wording {
 
 func headline(l *letters.Letter, in translate.Language) (lead, tone string, sentences []string) {
 	step, actor := oneLine(l.Step), cmp.Or(oneLine(l.Actor), in.Say("An admin"))
+	if l.Amendment {
+		step = in.Say("Amend your request")
+	}
 	waits := in.Say("The step “%s” waits for you.", step)
 	switch l.Kind {
 	case letters.Opened:
 		return in.Say("Waiting for you"), active, []string{waits}
 	case letters.Passed:
 		return in.Say("Passed to you"), active, []string{in.Say("%s has passed the step “%s” to you.", actor, step)}
+	case letters.Added:
+		return in.Say("Waiting for you"), active,
+			[]string{in.Say("%s has added you as a signer at the step “%s”.", actor, step)}
 	case letters.Reminded:
 		sentences = []string{in.Say("The step “%s” still waits for you.", step)}
 		if l.Actor != "" {
@@ -93,7 +99,7 @@ func headline(l *letters.Letter, in translate.Language) (lead, tone string, sent
 		return in.Say("Overdue"), bad, []string{in.Say("The step “%s” is overdue, and waits for you.", step)}
 	case letters.Amend:
 		return in.Say("Returned to you"), warn, []string{
-			in.Say("%s has returned your request at the step “%s”. Change it and send it again, or withdraw it.", actor, step),
+			in.Say("%s has returned your request at the step “%s”. Change it and send it again, or give up.", actor, step),
 		}
 	case letters.Returned:
 		return in.Say("Returned"), warn,
@@ -109,6 +115,10 @@ func headline(l *letters.Letter, in translate.Language) (lead, tone string, sent
 
 func ending(l *letters.Letter, in translate.Language) (lead, tone string, sentences []string) {
 	switch {
+	case l.Cause == api.CauseGivenUp:
+		return in.Say("Given up"), plain, []string{in.Say("Your request was given up after it had been returned.")}
+	case l.Cause == api.CauseCancelled && l.Actor != "":
+		return in.Say("Cancelled"), plain, []string{in.Say("%s has cancelled your request.", oneLine(l.Actor))}
 	case l.Status == api.StatusRejected || l.Outcome == model.Reject:
 		return in.Say("Rejected"), bad, []string{in.Say("Your request was rejected.")}
 	case l.Status == api.StatusCancelled:

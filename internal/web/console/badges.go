@@ -13,8 +13,12 @@ type badge struct {
 	Tone  string
 }
 
-// returned is the outcome of an item that sent its request back.
-const returned model.Outcome = "return"
+// Outcomes that only the trail and the lists have.
+const (
+	returned model.Outcome = "return"
+	cutShort model.Outcome = "cancelled"
+	skipped  model.Outcome = "skipped"
+)
 
 var statuses = []api.Status{
 	api.StatusRunning, api.StatusFaulted, api.StatusSuspended, api.StatusPending, api.StatusCompleted,
@@ -23,9 +27,9 @@ var statuses = []api.Status{
 
 var statusBadges = map[api.Status]badge{
 	api.StatusPending:   {phrase("Not started"), "plain"},
-	api.StatusRunning:   {phrase("Running"), "active"},
+	api.StatusRunning:   {phrase("In progress"), "active"},
 	api.StatusSuspended: {phrase("Suspended"), "warn"},
-	api.StatusFaulted:   {phrase("Faulted"), "bad"},
+	api.StatusFaulted:   {phrase("Stopped by a problem"), "bad"},
 	api.StatusCompleted: {phrase("Completed"), "good"},
 	api.StatusRejected:  {phrase("Rejected"), "bad"},
 	api.StatusCancelled: {phrase("Cancelled"), "plain"},
@@ -39,6 +43,8 @@ func standingOf(item api.WorkItem) badge {
 	switch {
 	case item.Status == api.ItemOpen && item.Overdue:
 		return badge{phrase("Overdue"), "bad"}
+	case item.Status == api.ItemOpen && item.Amendment:
+		return badge{phrase("To amend"), "warn"}
 	case item.Status == api.ItemOpen:
 		return badge{phrase("Waiting"), "active"}
 	case item.Status == api.ItemExpired:
@@ -47,10 +53,35 @@ func standingOf(item api.WorkItem) badge {
 		return badge{phrase("Returned"), "warn"}
 	case item.Status == api.ItemCancelled:
 		return badge{phrase("No longer needed"), "plain"}
+	case item.Skipped != "":
+		return badge{phrase("Skipped"), "plain"}
+	case item.Amendment && item.Outcome == model.Reject:
+		return badge{phrase("Given up"), "plain"}
+	case item.Amendment:
+		return badge{phrase("Sent again"), "plain"}
 	case item.Outcome == model.Reject:
 		return badge{phrase("Rejected"), "bad"}
 	}
 	return badge{phrase("Approved"), "good"}
+}
+
+// standingOfTask is that of the whole task to which an item of the list "Copied to me" belongs.
+func standingOfTask(item api.WorkItem) badge {
+	switch item.TaskOutcome {
+	case "":
+		return badge{phrase("Waiting"), "active"}
+	case model.Approve:
+		return badge{phrase("Approved"), "good"}
+	case model.Reject:
+		return badge{phrase("Rejected"), "bad"}
+	case returned:
+		return badge{phrase("Returned"), "warn"}
+	case model.Timeout:
+		return badge{phrase("Expired"), "warn"}
+	case skipped:
+		return badge{phrase("Skipped"), "plain"}
+	}
+	return badge{phrase("No longer needed"), "plain"}
 }
 
 func hasEnded(status api.Status) bool {

@@ -9,11 +9,11 @@ import (
 	"github.com/flowledger/flowledger/api"
 )
 
-// recallChoices puts into an item's form what was last chosen at its step, so that someone who amends a request need
-// not choose it all again.
-func (v *visit) recallChoices(item api.WorkItem) error {
+// recallChoices puts into a form what was last chosen at a step, so that someone who amends a request, or asks
+// again, need not choose it all anew.
+func (v *visit) recallChoices(requestID, node string) error {
 	history, err := readAll(func(paging api.Paging) (api.Page[api.Event], error) {
-		return v.session.InstanceHistory(v.ctx, item.InstanceID, paging)
+		return v.session.InstanceHistory(v.ctx, requestID, paging)
 	})
 	if err != nil {
 		return err
@@ -23,7 +23,7 @@ func (v *visit) recallChoices(item api.WorkItem) error {
 			api.Choices
 			Node string `json:"node"`
 		}
-		if event.Type == "ChoicesMade" && json.Unmarshal(event.Data, &made) == nil && made.Node == item.Node {
+		if event.Type == "ChoicesMade" && json.Unmarshal(event.Data, &made) == nil && made.Node == node {
 			v.writeChoices(made.Choices)
 			break
 		}

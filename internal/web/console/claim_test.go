@@ -144,16 +144,15 @@ func returnAmendAndApprove(lin, mia tab, l look, id string) {
 	openItem := func(who tab) { who.visit("/items/" + who.instance(id).WorkItems[0].ID) }
 	openItem(mia)
 	mia.sees(".values", "1,200.50 CNY")
-	mia.fill("comment", "The hotel is above our rate.")
 	mia.click("#comments summary")
 	mia.fill("remark", "Which project is this for?")
 	mia.click("[value=comment]")
 	mia.sees(".comments", "Which project")
 	mia.review(l, "claim-item")
-	mia.click("#return summary")
-	mia.press("return")
+	mia.act("return", "The hotel is above our rate.")
 
 	openItem(lin)
+	lin.begin("approve")
 	lin.sees(".returned", "above our rate")
 	lin.fill("var.lines[1].price", "450")
 	lin.sees(`[id="field-var.total"]`, "450.30 CNY")
@@ -163,6 +162,7 @@ func returnAmendAndApprove(lin, mia tab, l look, id string) {
 	lin.press("approve")
 
 	openItem(mia)
+	mia.begin("approve")
 	mia.click("#corrections summary")
 	mia.fill("var.lines[1].price", "400")
 	mia.sees(`[id="field-var.total"]`, "400.30 CNY")
@@ -171,6 +171,6 @@ func returnAmendAndApprove(lin, mia tab, l look, id string) {
 	lin.visit("/requests/" + id)
 	lin.sees(".edits", "450.00 CNY → 400.00 CNY")
 	lin.review(l, "claim-request")
-	lin.click("a[data-image]")
+	lin.click(".facts a[data-image]")
 	lin.sees("dialog[open]", "发票 1.png")
 }

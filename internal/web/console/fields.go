@@ -56,15 +56,12 @@ type filling struct {
 	variables model.Variables
 }
 
-// fillIn reads the form of some fields. Until it has been posted, it holds the variables as they stand.
-func (v *visit) fillIn(requestID string, fields []model.Field, standing model.Variables) filling {
-	if !v.posted() {
-		v.writeFields(variablePrefix, fields, standing)
-	}
+// fillIn reads the form of some fields, whose controls' names begin with a prefix.
+func (v *visit) fillIn(prefix, requestID string, fields []model.Field, standing model.Variables) filling {
 	reader := &fieldReader{visit: v, requestID: requestID}
 	filled := filling{variables: model.Variables{}}
 	for _, field := range fields {
-		f, value := reader.read(variablePrefix+field.Name, field.Name, field, standing[field.Name])
+		f, value := reader.read(prefix+field.Name, field.Name, field, standing[field.Name])
 		wasShown := v.form.Has(f.Name) || v.form.Has(f.Name+shownSuffix)
 		if value != nil || wasShown && standing[field.Name] != nil && f.unreadable == "" {
 			filled.variables[field.Name] = value

@@ -40,10 +40,11 @@ func linkTo(requestID string, file api.Attachment) fileLink {
 }
 
 func fileSize(bytes int64) string {
-	if bytes < 1<<20 {
-		return fmt.Sprintf("%d KB", (bytes+1023)>>10)
+	size, unit := max(float64(bytes)/(1<<10), 0.1), " KB"
+	if bytes >= 1<<20 {
+		size, unit = size/(1<<10), " MB"
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%.1f", float64(bytes)/(1<<20)), ".0") + " MB"
+	return strings.TrimSuffix(fmt.Sprintf("%.1f", size), ".0") + unit
 }
 
 // attachmentOf reads a file as a variable holds it.

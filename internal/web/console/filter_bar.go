@@ -151,10 +151,21 @@ func (v *visit) offerChoices(b *filterBar) error {
 	return err
 }
 
+// statusName is that of all the requests which have a status, whatever their cause.
+func (v *visit) statusName(status api.Status) string {
+	if status == api.StatusCancelled {
+		return v.t("Withdrawn or cancelled")
+	}
+	if status == api.StatusRejected {
+		return v.t("Rejected or given up")
+	}
+	return v.t(stateOf(status).Label)
+}
+
 func (v *visit) statusOptions() []option {
 	all := []option{{"", v.t("All")}}
 	for _, status := range statuses {
-		all = append(all, option{string(status), v.t(stateOf(status).Label)})
+		all = append(all, option{string(status), v.statusName(status)})
 	}
 	return all
 }

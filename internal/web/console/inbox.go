@@ -20,12 +20,26 @@ type inboxPage struct {
 	Bar  *filterBar
 	// Left holds the items that were ticked, and could not be decided.
 	Left []string
+	// Withdrawn are the last few that were, which the first page of Done shows too.
+	Withdrawn api.Page[api.WorkItem]
+	me        string
 	// Here is the list's own address, and Changes that of the stream which tells when it is out of date.
 	Here, Changes string
 }
 
 // IsLeft reports whether an item is among those.
 func (p inboxPage) IsLeft(id string) bool { return slices.Contains(p.Left, id) }
+
+// Standing is what became of an item, as far as this list is concerned.
+func (p inboxPage) Standing(item api.WorkItem) badge {
+	switch {
+	case p.View == api.InboxCC:
+		return standingOfTask(item)
+	case p.View == api.InboxDone && (item.Status != api.ItemFinished || item.By != p.me && item.OnBehalfOf != p.me):
+		return badge{phrase("Forwarded"), "plain"}
+	}
+	return standingOf(item)
+}
 
 func (v *visit) inboxQuery() (api.InboxQuery, *filterBar) {
 	view := cmp.Or(api.InboxView(v.text("view")), api.InboxOpen)
@@ -46,17 +60,23 @@ func (v *visit) showInbox() error {
 	query, bar := v.inboxQuery()
 	p := inboxPage{
 		frame: frame{template: "inbox", Title: v.t("Inbox"), Section: "/inbox"}, View: query.View, Bar: bar,
-		Left: v.form["left"], Here: v.request.URL.RequestURI(),
+		Left: v.form["left"], Here: v.request.URL.RequestURI(), me: v.me.ID,
 	}
 	switch query.View {
 	case api.InboxDone:
 		p.Title, p.Section = v.t("Done"), "/inbox?view=done"
 	case api.InboxCC:
 		p.Title, p.Section = v.t("Copied to me"), "/inbox?view=cc"
+	case api.InboxWithdrawn:
+		p.Title, p.Section = v.t("Withdrawn or cancelled"), "/inbox?view=done"
 	}
 	err := v.search(bar, func() (err error) {
 		query.Total = bar.Filtered()
 		p.Page, err = v.session.Inbox(v.ctx, query)
+		if err == nil && query.View == api.InboxDone && query.Cursor == "" {
+			query.View, query.Limit = api.InboxWithdrawn, 3
+			p.Withdrawn, err = v.session.Inbox(v.ctx, query)
+		}
 		return err
 	})
 	if err != nil {
@@ -74,7 +94,8 @@ func (v *visit) showInbox() error {
 func digestOf(items api.Page[api.WorkItem]) string {
 	digest := sha256.New()
 	for _, item := range items.Items {
-		fmt.Fprintln(digest, item.ID, item.InstanceName, item.Status, item.Assignee, item.Overdue, item.Summary)
+		fmt.Fprintln(digest, item.ID, item.InstanceName, item.Status, item.Assignee, item.Overdue, item.Summary,
+			item.InstanceStatus, item.TaskOutcome)
 	}
 	fmt.Fprintln(digest, items.Next != "")
 	return fmt.Sprintf("%.8x", digest.Sum(nil))

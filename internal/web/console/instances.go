@@ -30,7 +30,7 @@ func (v *visit) instanceFilters(own bool) *filterBar {
 }
 
 func (v *visit) showInstances() error {
-	return v.listInstances(frame{template: "instances", Title: v.t("Instances"), Section: "/instances"}, false)
+	return v.listInstances(frame{template: "instances", Title: v.t("All requests"), Section: "/instances"}, false)
 }
 
 func (v *visit) showRequests() error {

@@ -21,15 +21,14 @@ func TestAnItemThatSomeoneElseFinishedExplainsAndKeepsTheText(t *testing.T) {
 			"A long and careful reason").lacks(`value="approve"`)
 }
 
-func TestClaimingKeepsTheCommentAndShutsOthersOut(t *testing.T) {
+func TestClaimingShutsOthersOut(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
 	page, mia, max := "/items/"+o.requestTrip("Oslo in May").ID, o.as("mia"), o.as("max")
-	mia.post(page, form{"action": "claim", "comment": "Half a thought"}).
-		is(http.StatusOK, "It is yours now.", "Half a thought</textarea>")
+	mia.post(page, form{"action": "claim"}).leadsTo(page)
 	max.get(page).is(http.StatusOK, "This step is with Mia Keller.").lacks(`value="approve"`)
 	o.as("ada").get(page).is(http.StatusOK, "you would act in their place")
-	mia.post(page, form{"action": "release"}).is(http.StatusOK).lacks("in their place")
+	mia.post(page, form{"action": "release"}).leadsTo(page)
 	max.get(page).is(http.StatusOK, `value="approve"`)
 }
 
@@ -43,9 +42,9 @@ func TestForwardingAndAddingASignerTakeOnePerson(t *testing.T) {
 		mia.post(page, form{"action": "forward", "forward.search": search, "comment": "Yours"}).
 			is(http.StatusUnprocessableEntity, "Yours</textarea>").blames("forward", "does not name one person")
 	}
-	mia.post(page, form{"action": "add-signer", "signer": "rosa"}).is(http.StatusOK, "The signer is added.")
-	mia.post(page, form{"action": "add-signer", "signer": "rosa"}).is(http.StatusConflict, "already has a say").
-		blames("signer", "rosa")
+	mia.post(page, form{"action": "add-signer", "signer": "rosa"}).leadsTo(page)
+	mia.post(page, form{"action": "add-signer", "signer": "rosa"}).is(http.StatusConflict).
+		blames("signer", "Rosa Marin already")
 	mia.post(page, form{"action": "forward", "forward.search": "larsen", "comment": "Yours"}).leadsTo("/inbox")
 	items := o.instance(item.InstanceID).WorkItems
 	equal(t, "the assignees", items[0].Assignee+" "+items[1].Assignee, "finn rosa")
@@ -66,7 +65,7 @@ func TestOnlyARouteThatIsOpenIsTaken(t *testing.T) {
 	page := "/items/" + approved.WorkItems[0].ID
 	mia.get(page).is(http.StatusOK, "→ Quick look")
 	mia.post(page, form{"action": "approve", "asked": route}).blames(route, "Make a choice here.")
-	mia.post(page, form{"action": "approve", route: "pick-full"}).leadsTo("/inbox")
+	mia.post(page, form{"action": "approve", route: "pick-full"}).leadsTo("/items/" + rejected.WorkItems[0].ID)
 	equal(t, "the active node", o.instance(approved.ID).Active[0], "full")
 	mia.post("/items/"+rejected.WorkItems[0].ID, form{"action": "reject", route: "pick-full"}).leadsTo("/inbox")
 	equal(t, "the status", o.instance(rejected.ID).Status, api.StatusRejected)

@@ -40,23 +40,23 @@ func TestARequestIsReturnedAmendedAndCountersigned(t *testing.T) {
 	lin.fill("var.city", "Oslo")
 	lin.fill("var.budget", "9000")
 	lin.press("start")
-	lin.sees("h1", "Running")
+	lin.sees("h1", "In progress")
 	lin.follow(`#menu a[href="/inbox"]`)
 
 	// Neither inbox is reloaded: the item appears by itself.
 	other.openFirstItem()
 	other.sees(".facts", "9000")
-	other.fill("comment", "One zero too many?")
-	other.click("#return summary")
-	other.press("return")
+	other.act("return", "One zero too many?")
 
 	lin.sees("#waiting", "1")
 	lin.openFirstItem()
 	lin.sees("blockquote", "One zero too many?")
+	lin.begin("approve")
 	lin.fill("var.budget", "900")
 	lin.press("approve")
 
 	other.openFirstItem()
+	other.begin("approve")
 	const picker = "choice.executors.countersign.search"
 	other.fill(picker, "lars")
 	other.sees("[role=option]", "Finn Larsen")
@@ -75,8 +75,7 @@ func TestARequestIsReturnedAmendedAndCountersigned(t *testing.T) {
 		other.follow("#sign-out")
 		other.signIn(signer, password)
 		other.openFirstItem()
-		other.fill("comment", "Fine by "+signer)
-		other.press("approve")
+		other.act("approve", "Fine by "+signer)
 		other.sees(".notice", "Approved.")
 	}
 
@@ -94,7 +93,7 @@ func TestARequestIsReturnedAmendedAndCountersigned(t *testing.T) {
 	run(lin, chromedp.Focus(chromedp.CSS("[type=range]")))
 	run(lin, chromedp.KeyEvent(kb.Home))
 	lin.sees("#state dd", "9000")
-	lin.sees("#moment", "Running")
+	lin.sees("#moment", "In progress")
 }
 
 func TestADefinitionIsEditedPublishedAndReverted(t *testing.T) {

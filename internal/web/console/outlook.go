@@ -16,6 +16,8 @@ type outlook struct {
 
 	preview api.Preview
 	choices api.Choices
+	// refusal says why the engine gave no preview.
+	refusal error
 }
 
 // route is who would be asked.
@@ -34,17 +36,21 @@ func (v *visit) lookAhead(filled filling, m *model.Model, ask previewer) outlook
 	preview, err := ask(filled.variables, o.choices)
 	if err != nil {
 		// If this fails, so will the sending, and say why. Until then the form keeps all that it had.
-		o.Choices = v.askFor(v.needsAsked(m), m)
+		o.Choices, o.refusal = v.askFor(v.needsAsked(m), m), err
 		return o
 	}
 	o.preview, o.Route = preview, route{preview.Route, true}
 	o.choices, o.Choices = v.keepNeeded(o.choices, preview.Needs), v.askFor(preview.Needs, m)
+	v.takeOver(filled.Fields, preview.Variables, omittedBy(preview), false)
+	return o
+}
+
+func omittedBy(preview api.Preview) map[string]bool {
 	omitted := map[string]bool{}
 	for _, path := range preview.Omitted {
 		omitted[path] = true
 	}
-	v.takeOver(filled.Fields, preview.Variables, omitted, false)
-	return o
+	return omitted
 }
 
 // takeOver gives fields their computed values, and marks those that are left out, as are all within one that is.

@@ -120,7 +120,7 @@ func (v *visit) addUp(p *reportPage, m *model.Model) error {
 		waiting[step.Node] = step.Open
 		p.Steps = append(p.Steps, stepRow{step, v.took(step, step.MedianSeconds), v.took(step, step.P90Seconds)})
 	}
-	p.Diagram = drawing(diagram.SVG(m, diagram.Marks{Waiting: waiting}))
+	p.Diagram = v.drawMarked(m, diagram.Marks{Waiting: waiting})
 	return nil
 }
 
@@ -141,7 +141,7 @@ func (v *visit) nameGroup(p *reportPage, key any) string {
 	case key == nil:
 		return v.t("Not given")
 	case by == "status":
-		return v.t(stateOf(api.Status(id)).Label)
+		return v.statusName(api.Status(id))
 	case by == "starter":
 		return v.name(id)
 	case by == "department":

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"cmp"
 	"errors"
 	"slices"
 
@@ -12,19 +11,9 @@ import (
 // request is an instance as those who take part in it see it.
 type request struct {
 	api.Instance
-	Kind  string
 	Data  []datum
 	Steps []step
 	model *model.Model
-}
-
-type step struct {
-	api.Visit
-	Tone string
-	// Starter is set for the step at which the request was made.
-	Starter string
-	// Edits are what its people changed, by the id of their item.
-	Edits map[string][]edit
 }
 
 // fields are those of all the request's forms.
@@ -38,75 +27,33 @@ func (r request) fields() []model.Field {
 	return fields
 }
 
-// LastReturn is the item that last sent the request back, if that came with a reason.
-func (r request) LastReturn() *api.WorkItem {
-	var last *api.WorkItem
-	for _, s := range r.Steps {
-		for i, item := range s.WorkItems {
-			if item.Outcome == returned {
-				last = &s.WorkItems[i]
-			}
-		}
-	}
-	if last == nil || last.Comment == "" {
-		return nil
-	}
-	return last
-}
-
 // routeOf is the steps still to come. A page does without them if they cannot be worked out.
 func (v *visit) routeOf(r request) route {
-	if r.ID == "" || hasEnded(r.Status) {
+	if hasEnded(r.Status) {
 		return route{}
 	}
 	ahead, err := v.session.PreviewInstance(v.ctx, r.ID)
 	return route{ahead, err == nil}
 }
 
+// readRequest leaves out the data and the steps.
 func (v *visit) readRequest(id string) (r request, err error) {
 	r.Instance, err = v.session.Instance(v.ctx, id)
 	if err != nil {
 		return r, err
 	}
 	r.model, err = v.modelOf(r.Instance)
-	if err != nil {
-		return r, err
-	}
-	trail, err := readAll(
-		func(paging api.Paging) (api.Page[api.Visit], error) { return v.session.Trail(v.ctx, id, paging) },
-	)
-	r.Kind, r.Data = cmp.Or(r.model.Name, r.DefinitionID), v.dataOf(r)
-	for i, visit := range trail.Items {
-		s := step{Visit: visit, Tone: toneOf(visit, r.Incidents), Edits: map[string][]edit{}}
-		for _, item := range visit.WorkItems {
-			s.Edits[item.ID] = v.editsOf(r, item.Changes)
-		}
-		if i == 0 {
-			s.Starter = r.Starter
-		}
-		if i == 0 || len(visit.WorkItems) > 0 || s.Tone == "bad" || !slices.Contains(unremarkable, visit.Type) {
-			r.Steps = append(r.Steps, s)
-		}
-	}
 	return r, err
 }
 
-// unremarkable are the nodes that mean nothing to someone who follows a request.
-var unremarkable = []model.NodeType{model.Start, model.Gateway, model.Set, model.Log, model.Scope}
-
-func toneOf(visit api.Visit, incidents []api.Incident) string {
-	stopsIt := func(incident api.Incident) bool { return incident.Node == visit.Node && !incident.Undo }
-	switch {
-	case visit.LeftAt == nil && slices.ContainsFunc(incidents, stopsIt), visit.Outcome == model.Reject:
-		return "bad"
-	case visit.LeftAt == nil:
-		return "active"
-	case visit.Outcome == returned || visit.Outcome == model.Timeout:
-		return "warn"
-	case visit.Outcome == "cancelled" || visit.UndoneAt != nil:
-		return "plain"
+func (v *visit) readWholeRequest(id string) (request, error) {
+	r, err := v.readRequest(id)
+	if err != nil {
+		return r, err
 	}
-	return "good"
+	r.Data = v.dataOf(r)
+	r.Steps, err = v.readSteps(r)
+	return r, err
 }
 
 // modelOf is empty for the moment in which an instance outlives its version.
@@ -118,55 +65,150 @@ func (v *visit) modelOf(instance api.Instance) (*model.Model, error) {
 	return version.Model, err
 }
 
+// requestPage is at the address of a request, and at those of its items.
 type requestPage struct {
 	frame
-	Request request
-	Diagram drawing
-	// Mine are the items that wait for the visitor.
-	Mine        []api.WorkItem
-	CanWithdraw bool
-	CanRemind   bool
-	Route       route
-	Discussion  discussion
+	Request    request
+	Diagram    drawing
+	Route      route
+	Discussion discussion
+	// Address is the page's own, and Back that of the list which it belongs to.
+	Address string
+	Back    option
+	// Whole is the request of which this one is a part, if the visitor may read it.
+	Whole api.Instance
+
+	// Turn is the item that the visitor can act on here, and Others the rest of those that wait for them.
+	Turn   *turn
+	Others []api.WorkItem
+	// Explanation says why they cannot act on the item that they came for.
+	Explanation string
+	// Open is the act whose dialog is open.
+	Open string
+
+	CanWithdraw, CanRemind, CanAskAgain bool
 }
 
-func (v *visit) showRequest() error {
-	r, err := v.readRequest(v.id())
+// Dialog describes the frame of an act's dialog.
+func (p requestPage) Dialog(act, title string) dialog {
+	return dialog{Act: act, Title: title, Subject: p.Title, Page: p.Address, Open: p.Open == act}
+}
+
+// InDialog reports whether a dialog is open. A refusal then stands in it, and not on the page.
+func (p requestPage) InDialog() bool {
+	if p.Open == "withdraw" {
+		return p.CanWithdraw
+	}
+	return p.Turn != nil && p.Turn.Offers(p.Open)
+}
+
+// dialog holds the form of one act. Without script, Page?act=Act is the page with it open.
+type dialog struct {
+	Act, Title, Subject, Page string
+	Open                      bool
+}
+
+func (v *visit) showRequest() error { return v.showRequestAt(v.id(), nil, nil) }
+
+// showRequestAt shows a request, with an item that the visitor has come for if there is one. If a decision on that has
+// just been refused, its form has the causes.
+func (v *visit) showRequestAt(id string, wanted *api.WorkItem, refusal *api.Error) error {
+	r, err := v.readWholeRequest(id)
+	if wanted != nil && errors.Is(err, api.NotFound) {
+		return v.showItemAlone(*wanted)
+	}
 	if err != nil {
 		return err
 	}
-	svg, err := v.session.InstanceDiagram(v.ctx, r.ID, api.Moment{})
+	p := requestPage{
+		frame: frame{template: "request", Title: r.Name}, Request: r, Route: v.routeOf(r), Address: path("requests", id),
+		Open: v.text("act"),
+	}
+	if v.alert != nil || v.changesRows() {
+		p.Open = v.text("action")
+	}
+	p.Diagram, err = v.drawRequest(id, api.Moment{})
 	if err != nil {
 		return err
 	}
-	p := requestPage{frame: frame{template: "request", Title: r.Name}, Request: r, Diagram: drawing(svg)}
-	if r.Starter == v.me.ID {
-		p.Section, p.CanWithdraw = "/requests", r.Withdrawable && r.ParentID == ""
-		p.CanRemind = r.Remindable && len(r.WaitingFor) > 0
-	}
-	p.Route = v.routeOf(r)
 	p.Discussion, err = v.readDiscussion(r)
 	if err != nil {
 		return err
 	}
+	if r.ParentID != "" {
+		p.Whole, _ = v.session.Instance(v.ctx, r.ParentID) // It may not be theirs to read.
+	}
+	if err := v.offerTurn(&p, wanted, refusal); err != nil {
+		return err
+	}
+	v.offerToStarter(&p)
+	return v.show(p)
+}
+
+func (v *visit) offerTurn(p *requestPage, wanted *api.WorkItem, refusal *api.Error) (err error) {
+	mine := v.itemsOfMine(p.Request)
+	p.Back, p.Others = option{"/inbox", v.t("Inbox")}, mine
+	if wanted != nil {
+		p.Address = path("items", wanted.ID)
+	} else if len(mine) > 0 {
+		wanted = &mine[0]
+	}
+	switch {
+	case wanted == nil:
+		return nil
+	case len(wanted.Actions) > 0:
+		p.Section = "/inbox"
+		p.Others = slices.DeleteFunc(slices.Clone(mine), func(item api.WorkItem) bool { return item.ID == wanted.ID })
+		p.Turn, err = v.readTurn(p.Request, *wanted, refusal)
+	case v.alert != nil:
+		p.Explanation, v.alert = v.explain(*wanted, p.Request.Status), &alert{Headline: v.t("Nothing was recorded.")}
+	case p.Request.Cause == nil && wanted.By != v.me.ID:
+		p.Explanation = v.explain(*wanted, p.Request.Status)
+	}
+	return err
+}
+
+// itemsOfMine are the open items that wait for the visitor.
+func (v *visit) itemsOfMine(r request) (mine []api.WorkItem) {
+	const most = 20
 	standsIn := v.standsInOn()
 	for _, item := range r.WorkItems {
 		// The visitor may be among the candidates that an abridged item leaves out.
 		mayHold := v.holds(item) || standsIn(item) || item.Abridged && item.Assignee == ""
-		if !mayHold {
+		if !mayHold || len(mine) == most {
 			continue
 		}
 		whole, err := v.session.WorkItem(v.ctx, item.ID)
 		if err == nil && v.holds(whole) && len(whole.Actions) > 0 {
-			p.Mine = append(p.Mine, whole)
+			mine = append(mine, whole)
 		}
 	}
-	return v.show(p)
+	return mine
+}
+
+func (v *visit) offerToStarter(p *requestPage) {
+	r := p.Request
+	if r.Starter != v.me.ID || r.ParentID != "" {
+		p.CanRemind = r.Starter == v.me.ID && r.Remindable && len(r.WaitingFor) > 0 && p.Turn == nil
+		return
+	}
+	if p.Section == "" {
+		p.Section, p.Back = "/requests", option{"/requests", v.t("My requests")}
+	}
+	// Whoever is to amend a request gives it up instead, and has nobody to remind.
+	if p.Turn == nil || !p.Turn.Item.Amendment {
+		p.CanWithdraw, p.CanRemind = r.Withdrawable, r.Remindable && len(r.WaitingFor) > 0
+	}
+	if hasEnded(r.Status) || r.Cause == nil {
+		_, err := v.session.PreviewStart(v.ctx, api.PreviewStart{DefinitionID: r.DefinitionID, Variables: startingValues(r)})
+		p.CanAskAgain = err == nil
+	}
 }
 
 func (v *visit) withdraw() error {
 	if _, err := v.session.CancelInstance(v.idempotent(), v.id(), v.text("comment")); err != nil {
 		v.refuse(err)
+		v.form.Set("action", "withdraw")
 		return v.showRequest()
 	}
 	return v.redirect(path("requests", v.id()), phrase("The request is withdrawn."))

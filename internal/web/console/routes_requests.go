@@ -15,6 +15,7 @@ var requestRoutes = routes{
 	"POST /start/{id}":             (*visit).start,
 	"GET /requests":                (*visit).showRequests,
 	"GET /requests/{id}":           (*visit).showRequest,
+	"GET /requests/{id}/print":     (*visit).showPrint,
 	"POST /requests/{id}/withdraw": (*visit).withdraw,
 	"POST /requests/{id}/remind":   (*visit).remind,
 

@@ -11,11 +11,13 @@ import (
 
 // showValue is a field's value as people read it, on one line unless it is text. Nil gives nothing.
 func (v *visit) showValue(field model.Field, value any) string {
-	department := func(id string) string {
-		found, _ := v.session.Department(v.ctx, id) // It may have been deleted since.
-		return cmp.Or(found.Name, id)
-	}
-	return readable.Reader{Language: v.language, Zone: v.zone, User: v.name, Department: department}.Value(field, value)
+	reader := readable.Reader{Language: v.language, Zone: v.zone, User: v.name, Department: v.departmentName}
+	return reader.Value(field, value)
+}
+
+func (v *visit) departmentName(id string) string {
+	found, _ := v.session.Department(v.ctx, id) // It may have been deleted since.
+	return cmp.Or(found.Name, id)
 }
 
 func labelOf(field model.Field) string { return cmp.Or(field.Label, field.Name) }

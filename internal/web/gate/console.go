@@ -7,6 +7,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
+	"github.com/flowledger/flowledger/queries/visibility"
 )
 
 // Console admits people in a browser.
@@ -54,6 +55,8 @@ type Visitor interface {
 	OpenOwnUpload(ctx context.Context, fileID string) (api.Download, error)
 	// MayComment refuses a caller whose comment on an instance would be refused.
 	MayComment(ctx context.Context, instanceID string) error
+	// DrawInstance is InstanceDiagram, worded by the caller.
+	DrawInstance(ctx context.Context, id string, moment api.Moment, draw visibility.Draw) ([]byte, error)
 	// MaxFileBytes is the size of the largest upload.
 	MaxFileBytes() int64
 	// WorkChanged is closed when an instance of the tenant next changes, and at

@@ -31,5 +31,5 @@ func preFinish(c *call, finish api.Finish) (wire.Needs, error) {
 }
 
 func addSigner(c *call, signer wire.AddSigner) (api.Instance, error) {
-	return c.session.AddSigner(c.ctx, c.id(), signer.User)
+	return c.session.AddSignerWithComment(c.ctx, c.id(), api.Handover{To: signer.User, Comment: signer.Comment})
 }

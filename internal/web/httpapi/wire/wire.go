@@ -96,7 +96,8 @@ type BulkInstances struct {
 
 // AddSigner names one more person.
 type AddSigner struct {
-	User string `json:"user"`
+	User    string `json:"user"`
+	Comment string `json:"comment,omitempty"`
 }
 
 // Needs is the answer to a pre-finish.
