@@ -182,7 +182,7 @@ func comeBackToTheEditor(omar journey) {
 
 	// Away from the page that told of the conflict, the text is again one of the old version.
 	omar.reload()
-	omar.sees(draftNote, "unsent draft")
+	omar.sees(draftNote, "someone has saved another since")
 	omar.follow(save)
 	omar.sees("del", "Ada's")
 	omar.sees("ins", "Omar's")

@@ -158,10 +158,11 @@ func (v *visit) openFile(saved edited, file []byte) error {
 		return v.showSource(saved, editorPage{})
 	}
 	typed := v.form.Get("source")
+	v.alert = &alert{Calm: true, Headline: v.t("This is the file's text. Check it, then save it.")}
 	if !slices.Contains([]string{"", text, saved.text}, typed) && !v.chosen("replaced", typed) {
 		v.form.Add("replaced", typed)
+		v.alert.Detail = v.t("What you had typed is below it, until you save.")
 	}
 	v.form.Set("source", text)
-	v.alert = &alert{Calm: true, Headline: v.t("This is the file's text. Check it, then save it.")}
 	return v.showSource(saved, editorPage{})
 }

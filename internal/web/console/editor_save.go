@@ -114,10 +114,6 @@ func (v *visit) saveNew(original edited, target saveTarget) error {
 
 func (v *visit) saveChange(before edited) error {
 	draft := api.SaveDraft{File: v.typedFile(), DefinitionID: v.id(), IfMatch: v.form.Get("etag")}
-	typed := string(draft.Source)
-	if typed == before.text && before.Version.Version > 0 {
-		return v.goOnFromSaving(v.id(), phrase("It is saved already, just as you have it."))
-	}
 	_, refusal := v.session.SaveDraft(v.ctx, draft)
 	if refusal != nil && !errors.Is(refusal, api.Stale) {
 		return v.refuseDraft(before, refusal)
@@ -126,9 +122,11 @@ func (v *visit) saveChange(before edited) error {
 	switch {
 	case err != nil:
 		return err
+	case after.text == string(draft.Source) && after.ETag != "":
+		// Even after a conflict: what is saved is this very text.
 	case refusal != nil:
 		return v.showConflict(after, refusal)
-	case after.ETag == before.ETag && after.text == before.text:
+	case after.ETag == before.ETag:
 		v.alert = &alert{
 			Calm: true, Headline: v.t("Only comments or spacing have changed, so nothing was saved."),
 			Detail: v.t("They are saved together with the next change to the workflow itself."),

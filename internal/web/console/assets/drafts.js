@@ -36,9 +36,12 @@ function stored(use) {
   }
 }
 
-/** @returns {Draft[]} with the latest first */
-const drafts = () => stored((storage) => Object.keys(storage).filter((key) => key.startsWith(`${mine}.`))
-  .map((key) => JSON.parse(storage[key])).sort((a, b) => b.at - a.at)) ?? [];
+/** @type {(prefix: string) => [string, Draft][]} by their keys */
+const draftsUnder = (prefix) => stored((storage) => Object.keys(storage).filter((key) => key.startsWith(prefix) && storage[key])
+  .map((key) => /** @type {[string, Draft]} */ ([key, JSON.parse(storage[key])]))) ?? [];
+
+/** The person's, with the latest first. */
+const drafts = () => draftsUnder(`${mine}.`).map(([, draft]) => draft).sort((a, b) => b.at - a.at);
 
 /** @param {Draft} draft It is not written once its person has signed out, in any tab. */
 const write = (draft) => stored((storage) => mine in storage && storage.setItem(`${mine}.${draft.id}`, JSON.stringify(draft)));
@@ -89,14 +92,14 @@ function keep(form) {
   hold({id: onceOf(form).value, ...earlier, place, values, at: Date.now()});
 }
 
-/** Takes note of what the server says has been sent, and drops what is old. */
+/** Takes note of what the server says has been sent. */
 function settle() {
   const sent = new Map([...document.cookie.matchAll(/flowledger_sent_(\w+)=([^;]*)/g)].map(([, once, to]) => [once, decodeURIComponent(to)]));
   for (const draft of [...held.values(), ...drafts()]) {
     const sentTo = sent.get(valueIn(draft.values, "once") ?? "");
     if (sentTo && makesOne(draft.values)) {
       write(Object.assign(draft, {sentTo}));
-    } else if (sentTo || draft.at < Date.now() - life) {
+    } else if (sentTo) {
       remove(draft);
       if (held.get(draft.place)?.id === draft.id) held.delete(draft.place);
     }
@@ -143,15 +146,20 @@ async function restore(blank, found, isOwn) {
   if (!found.sentTo) unsent.add(found.place);
   keep(form);
   form.closest("details")?.setAttribute("open", "");
-  form.before(found.sentTo ? noteOfSending(form, found.sentTo, fresh) : noteOfDraft(found.place));
+  form.before(found.sentTo ? noteOfSending(form, found.sentTo, fresh) : noteOfDraft(found, blank));
 }
 
 /** @param {string} id of a template in the layout */
 const note = (id) => one(HTMLElement, ".draft-note", document.importNode(one(HTMLTemplateElement, id).content, true));
 
-/** @param {string} place */
-function noteOfDraft(place) {
-  const shown = note("#draft-kept");
+/**
+ * @param {Draft} draft
+ * @param {HTMLFormElement} blank its form as it is without it
+ */
+function noteOfDraft({place, values}, blank) {
+  const shown = note("#draft-kept"), base = valueIn(values, "etag");
+  const kind = !base ? "new" : base === valueIn(valuesOf(blank), "etag") ? "edit" : "outdated";
+  for (const text of all(HTMLElement, "[data-case]", shown)) if (text.dataset.case !== kind) text.remove();
   one(HTMLButtonElement, "button", shown).addEventListener("click", () => {
     const draft = held.get(place);
     if (draft) remove(draft);
@@ -207,6 +215,7 @@ function forgetAll() {
 
 function keepDrafts() {
   stored((storage) => storage.setItem(mine, ""));
+  for (const [key, draft] of draftsUnder("flowledger.")) if (draft.at < Date.now() - life) localStorage.removeItem(key);
   settle();
   all(HTMLFormElement, "form").filter(isKept).forEach(takeUp);
   // A form that is sent in place comes back as a new element.
