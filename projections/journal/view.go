@@ -35,20 +35,24 @@ func (v View) Events(ctx context.Context, query api.EventQuery) (api.Page[events
 	if err != nil {
 		return api.Page[events.Event]{}, err
 	}
-	prefix := tenantStretches.Prefix(v.Tenant)
-	switch {
-	case query.Actor != "":
-		prefix = actorStretches.Prefix(v.Tenant, query.Actor)
-	case query.Via != "":
-		prefix = viaStretches.Prefix(v.Tenant, query.Via)
-	case query.Type != "":
-		prefix = typeStretches.Prefix(v.Tenant, query.Type)
-	}
 	return projections.Read(ctx, v.Source, func(r projections.Reader) (api.Page[events.Event], error) {
 		s := search{View: v, query: query, limit: limit, after: after}
-		err := s.run(ctx, r, prefix)
+		err := s.run(ctx, r, v.prefixFor(query))
 		return s.found, err
 	})
+}
+
+// prefixFor chooses the list of stretches that narrows a query most.
+func (v View) prefixFor(query api.EventQuery) string {
+	switch {
+	case query.Actor != "":
+		return actorStretches.Prefix(v.Tenant, query.Actor)
+	case query.Via != "":
+		return viaStretches.Prefix(v.Tenant, query.Via)
+	case query.Type != "":
+		return typeStretches.Prefix(v.Tenant, query.Type)
+	}
+	return tenantStretches.Prefix(v.Tenant)
 }
 
 // search gathers one page of events.

@@ -93,3 +93,9 @@ func (h Handler) checkStillAdmin(ctx context.Context) error {
 	}
 	return (&access.Caller{Identity: now}).Require(api.RoleAuditor, "read the log")
 }
+
+// positionOf reads a position that this node wrote.
+func positionOf(text string) events.Position {
+	position, _ := paging.ParsePosition(text)
+	return position
+}

@@ -48,7 +48,7 @@ func (t *teller) flow(fact events.Fact) Line {
 	case *events.Logged:
 		return t.say("%s logged %s.", t.node(f.Node), t.quote(f.Text))
 	case *events.IncidentRaised:
-		return t.say("%s stopped with an incident: %s.", t.node(f.Node), f.Message)
+		return t.say("%s was stopped by a problem.", t.node(f.Node)).with(t.retell(f.Message))
 	}
 	return Line{}
 }
@@ -70,7 +70,6 @@ func (t *teller) cancelled(f *events.NodesCancelled) Line {
 // left says where a token went, and why if it could have gone elsewhere. Conditions saw the variables of scope.
 func (t *teller) left(step events.Step, scope events.VisitID, outcome model.Outcome, exits []events.Exit) Line {
 	chosen := t.choices[step.Node]
-	delete(t.choices, step.Node)
 	if len(exits) == 0 {
 		return t.say("A path ended at %s.", t.node(step.Node)).minor()
 	}
@@ -80,7 +79,7 @@ func (t *teller) left(step events.Step, scope events.VisitID, outcome model.Outc
 	}
 	from, to := t.node(step.Node), t.and(targets)
 	reason := t.reason(step.Node, scope, outcome, exits)
-	if chosen.route == exits[0].Line {
+	if chosen.by != "" && chosen.route == exits[0].Line {
 		reason = t.words("%s chose that way", t.person(chosen.by))
 	}
 	switch {
@@ -145,6 +144,9 @@ var namePattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\p
 
 // read gives the values of the variables that conditions name.
 func (t *teller) read(conditions []string, scope events.VisitID) string {
+	if t.alone != nil {
+		return ""
+	}
 	read := model.Variables{}
 	for _, condition := range conditions {
 		for _, name := range namePattern.FindAllString(condition, -1) {

@@ -2,7 +2,6 @@ package story
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/flowledger/flowledger/events"
 )
@@ -10,25 +9,23 @@ import (
 func (t *teller) lifecycle(fact events.Fact) Line {
 	switch f := fact.(type) {
 	case *events.InstanceCreated:
-		t.bind(f.VersionID)
-		return t.say("%s created %s, to be started later%s.", t.actor(), t.origin(f.Origin), t.given(f.Variables))
+		return t.say("%s created %s, to be started later%s.", t.actor(), t.origin(f.Origin), t.given(f.Variables)).deed()
 	case *events.InstanceStarted:
-		return t.started(f.Origin)
+		return t.started(f.Origin).deed()
 	case *events.InstanceSuspended:
-		return t.say("%s suspended it.", t.actor())
+		return t.say("%s suspended %s.", t.actor(), t.request()).deed()
 	case *events.InstanceResumed:
-		return t.say("%s resumed it.", t.actor())
+		return t.say("%s resumed %s.", t.actor(), t.request()).deed()
 	case *events.InstanceFaulted:
-		return t.say("It is faulted until it is retried or cancelled.").minor()
+		return t.say("It waits until an admin retries or cancels it.").minor()
 	case *events.InstanceRecovered:
-		return t.say("No incident is left.")
+		return t.say("No problem is left.")
 	case *events.InstanceRetried:
-		return t.say("%s retried the steps that had stopped.", t.actor())
+		return t.say("%s retried what had stopped in %s.", t.actor(), t.request()).deed()
 	case *events.InstanceRelabelled:
-		return t.say("It is now called %s%s.", t.quote(f.Name), t.optional(", with the key %s", f.BusinessKey))
+		return t.say("It is now called %s%s.", t.quote(f.Name), t.optional(", with the reference %s", f.BusinessKey))
 	case *events.InstanceMigrated:
-		t.bind(f.VersionID)
-		return t.say("%s moved it from version %d to version %d.", t.actor(), t.state.Version, f.Version)
+		return t.say("%s moved %s to version %d of its workflow.", t.actor(), t.request(), f.Version).deed()
 	case *events.InstanceCompleted:
 		return t.say("It was completed.")
 	case *events.InstanceRejected:
@@ -38,15 +35,15 @@ func (t *teller) lifecycle(fact events.Fact) Line {
 		return t.say("It ended as rejected at %s.", t.node(f.Node))
 	case *events.InstanceCancelled:
 		if t.event.Actor == t.state.Starter && t.state.Parent == nil && t.state.Trigger == nil {
-			return t.say("%s withdrew it.", t.actor()).with(f.Comment)
+			return t.say("%s withdrew %s.", t.actor(), t.request()).with(f.Comment).deed()
 		}
-		return t.say("%s cancelled it.", t.actor()).with(f.Comment)
+		return t.say("%s cancelled %s.", t.actor(), t.request()).with(f.Comment).deed()
 	case *events.InstanceDeleted:
-		return t.say("%s deleted it.", t.actor())
+		return t.say("%s deleted %s.", t.actor(), t.request()).deed()
 	case *events.VariablesPatched:
-		return t.say("%s set %s.", t.actor(), t.values(f.Variables))
+		return t.say("%s set %s.", t.actor(), t.within(t.values(f.Variables))).deed()
 	case *events.VariablesRemoved:
-		return t.say("%s removed %s.", t.actor(), strings.Join(f.Names, ", "))
+		return t.say("%s removed %s.", t.actor(), t.within(t.labels(f.Names))).deed()
 	case *events.RunPaused:
 		return t.say("It paused, with more to do than one command may.").minor()
 	case *events.RunContinued:
@@ -59,13 +56,12 @@ func (t *teller) lifecycle(fact events.Fact) Line {
 
 func (t *teller) started(origin *events.Origin) Line {
 	if origin == nil {
-		return t.say("%s started it.", t.actor())
+		return t.say("%s started %s%s.", t.actor(), t.request(), "")
 	}
-	t.bind(origin.VersionID)
 	who := t.actor()
 	switch {
 	case origin.Parent != nil:
-		who = t.words("The instance %s", origin.Parent.InstanceID)
+		who = t.words("Another request")
 	case origin.Trigger != nil && origin.Trigger.Message != "":
 		who = t.words("The message %s", t.quote(origin.Trigger.Message))
 	case origin.Trigger != nil:
@@ -75,6 +71,12 @@ func (t *teller) started(origin *events.Origin) Line {
 }
 
 func (t *teller) origin(origin events.Origin) string {
-	return t.words("%s (%s, version %d%s)", t.quote(cmp.Or(origin.Name, origin.DefinitionID)),
-		origin.DefinitionID, origin.Version, t.optional(", key %s", origin.BusinessKey))
+	workflow := cmp.Or(t.workflow, origin.DefinitionID)
+	name := t.quote(cmp.Or(origin.Name, workflow))
+	if t.alone != nil {
+		t.alone.subject = true
+		return name
+	}
+	return t.words("%s (%s, version %d%s)", name, workflow, origin.Version,
+		t.optional(", reference %s", origin.BusinessKey))
 }

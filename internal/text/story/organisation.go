@@ -11,7 +11,7 @@ func (t *teller) organisation(fact events.Fact) Line {
 	case *events.DelegateActed:
 		return t.say("%s acts on %s as the delegate of %s.", t.actor(), t.item(f.Item), t.person(f.For))
 	case *events.WorkItemsHandedOver:
-		return t.say("%s was handed over to %s.", t.openItemsOf(f.Items, f.From), t.person(f.To))
+		return t.say("%s handed %s over to %s.", t.actor(), t.within(t.openItemsOf(f.Items, f.From)), t.person(f.To)).deed()
 	case *events.WorkItemsSkipped:
 		var parts []string
 		for _, skip := range f.Skips {

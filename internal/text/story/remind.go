@@ -15,7 +15,11 @@ func (t *teller) reminders(fact events.Fact) Line {
 		}
 		return t.say("%s sends a reminder at %s.", t.node(f.Node), t.time(f.Due)).minor()
 	case *events.ReminderAsked:
-		return t.say("%s asked for a reminder.", t.person(f.By))
+		who := t.person(f.By)
+		if f.By == t.event.Actor {
+			who = t.actor()
+		}
+		return t.say("%s sent a reminder about %s.", who, t.request()).deed()
 	case *events.WorkItemsReminded:
 		return t.say("A reminder went to %s.", t.holdersOf(f.Items))
 	}

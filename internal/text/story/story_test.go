@@ -21,19 +21,14 @@ func history(script string) (all []api.Event) {
 	return all
 }
 
-func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
-	elsewhere := strings.Fields(`ContentStored PackageSaved PackageDeleted UserSaved PasswordSet TokenIssued TokenRevoked
-		SignInsEnded ProfileSaved SuccessorNamed IdentityLinked UserProvisioned SignInKept TokenExpirySet
-		DepartmentSaved DepartmentDeleted GroupSaved GroupDeleted
-		ConnectionSaved ConnectionDeleted MailChosen
-		DelegationMade DelegationEnded CalendarSaved CalendarDeleted DecisionTableSaved DecisionTableDeleted
-		WebhookSaved WebhookDeleted RetryOrdered DiscardOrdered
-		UploadBegun FileUploaded FileAttached FileKept FileRemoved
-		WorkParked ParkedWorkDone ParkedWorkDismissed MessageAddressed`)
+func noPast(api.Event) []api.Event { return nil }
+
+func TestEveryFactIsTold(t *testing.T) {
 	for _, eventType := range events.Types() {
 		for _, language := range []translate.Language{translate.English, translate.Chinese} {
-			text := Tell(history("ana "+eventType+" {}"), Options{Language: language})[0].Text
-			if strings.Contains(text, "%!") || strings.Contains(text, eventType) != slices.Contains(elsewhere, eventType) {
+			act := TellActs([][]api.Event{history("ana " + eventType + " {}")}, noPast, Options{Language: language})[0]
+			text := act.Headline.Text + act.Lines[0].Text
+			if strings.Contains(text, "%!") || strings.Contains(text, eventType) {
 				t.Errorf("%s is told as %q", eventType, text)
 			}
 		}
@@ -43,7 +38,7 @@ func TestEveryFactOfAnInstanceOrADefinitionIsTold(t *testing.T) {
 func TestTheStorySaysWhyALineWasTaken(t *testing.T) {
 	m := &model.Model{
 		Nodes: []model.Node{
-			{ID: "size", Name: "Size", Type: model.Gateway}, {ID: "both", Type: model.Gateway, Split: model.And},
+			{ID: "size", Name: "Size", Type: model.Gateway}, {ID: "both", Name: "Both", Type: model.Gateway, Split: model.And},
 		},
 		Lines: []model.Line{
 			{From: "size", To: "small", Default: true},
@@ -72,7 +67,7 @@ func TestTheStorySaysWhyALineWasTaken(t *testing.T) {
 		},
 		{
 			`lin NodePassed {"node":"both","exits":[{"line":"both-a","to":"a"},{"line":"both-b","to":"b"}]}`,
-			`From "both" it went to "a" and "b" side by side.`,
+			`From "Both" it went to "a" and "b" side by side.`,
 		},
 		{
 			`lin NodeEntered {"visit":1,"node":"each","locals":{"amount":101}}` + "\n" +

@@ -9,7 +9,7 @@ func (t *teller) undoing(fact events.Fact) Line {
 	switch f := fact.(type) {
 	case *events.UndoKept:
 		if f.Failure != "" {
-			return t.say("How to undo %s could not be worked out.", t.node(f.Node)).with(f.Failure)
+			return t.say("How to undo %s could not be worked out.", t.node(f.Node)).with(t.retell(f.Failure))
 		}
 		return t.say("It noted how to undo %s%s.", t.node(f.Node), t.given(f.Inputs)).minor()
 	case *events.UndoExpected:
@@ -22,12 +22,12 @@ func (t *teller) undoing(fact events.Fact) Line {
 		return t.owed(f.Cause)
 	case *events.UndoBegan:
 		if f.ChildID != "" {
-			return t.say("The instance that %s called was asked to undo its work.", t.node(f.Node))
+			return t.say("The request that %s called was asked to undo its work.", t.node(f.Node))
 		}
 		return t.say("The undoing of %s began.", t.node(f.Node))
 	case *events.UndoEnded:
 		if f.Skipped {
-			return t.say("%s gave up undoing %s.", t.actor(), t.node(f.Node))
+			return t.say("%s gave up undoing %s.", t.actor(), t.within(t.node(f.Node))).deed()
 		}
 		return t.say("%s was undone.", t.node(f.Node))
 	case *events.UndoFinished:
@@ -67,7 +67,7 @@ func (t *teller) undoJob(fact events.Fact) Line {
 		return t.say("%s did the undo of %s%s.", t.actor(), t.node(f.Node), t.given(f.Variables)).minor()
 	case *events.JobFailed:
 		return t.say("The undo of %s failed%s.", t.node(f.Node),
-			t.optional(", and is offered again from %s", t.time(f.RetryAt))).with(f.Message)
+			t.optional(", and is offered again from %s", t.time(f.RetryAt))).with(t.retell(f.Message))
 	}
 	return Line{}
 }

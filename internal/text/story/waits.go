@@ -5,6 +5,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/text/retell"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -23,13 +24,13 @@ func (t *teller) waits(fact events.Fact) Line {
 		return t.say("%s took the job of %s until %s.", cmp.Or(f.Worker, t.actor()),
 			t.node(f.Node), t.time(f.Until)).minor()
 	case *events.JobCompleted:
-		return t.say("%s did the job of %s%s.", t.actor(), t.node(f.Node), t.given(f.Variables))
+		return t.say("%s did the job of %s%s.", t.actor(), t.within(t.node(f.Node)), t.given(f.Variables)).deed()
 	case *events.JobFailed:
 		if f.Error != "" {
-			return t.say("The job of %s threw the error %s.", t.node(f.Node), t.quote(f.Error)).with(f.Message)
+			return t.say("The job of %s threw the error %s.", t.node(f.Node), t.quote(f.Error)).with(t.retell(f.Message))
 		}
 		return t.say("The job of %s failed%s.", t.node(f.Node),
-			t.optional(", and is offered again from %s", t.time(f.RetryAt))).with(f.Message)
+			t.optional(", and is offered again from %s", t.time(f.RetryAt))).with(t.retell(f.Message))
 
 	case *events.MessageAwaited:
 		line := t.say("%s waits for the message %s.", t.node(f.Node), t.quote(f.Name))
@@ -50,16 +51,17 @@ func (t *teller) waits(fact events.Fact) Line {
 		return t.say("What %s sent was passed on.", t.node(f.Node)).minor()
 
 	case *events.ChildCalled:
-		return t.say("%s called %s as the instance %s%s.", t.node(f.Node), f.DefinitionID, f.ChildID, t.given(f.Variables))
+		return t.say("%s called the workflow %s%s.", t.node(f.Node), t.quote(t.nameOf(retell.Workflow, f.DefinitionID)),
+			t.given(f.Variables))
 	case *events.ChildEnded:
 		if api.Status(f.Status) == api.StatusRejected {
-			return t.say("The instance that %s called was rejected.", t.node(f.Node))
+			return t.say("The request that %s called was rejected.", t.node(f.Node))
 		}
-		return t.say("The instance that %s called was completed.", t.node(f.Node))
+		return t.say("The request that %s called was completed.", t.node(f.Node))
 	case *events.ChildThrew:
-		return t.say("The instance that %s called raised %s.", t.node(f.Node), t.quote(f.Code))
+		return t.say("The request that %s called raised %s.", t.node(f.Node), t.quote(f.Code))
 	case *events.CallFailed:
-		return t.say("The call of %s failed: %s.", t.node(f.Node), f.Message).minor()
+		return t.say("The call of %s failed.", t.node(f.Node)).with(t.retell(f.Message)).minor()
 	}
 	return Line{}
 }

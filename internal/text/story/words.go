@@ -9,7 +9,10 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/schedule"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/text/readable"
+	"github.com/flowledger/flowledger/internal/text/retell"
 	"github.com/flowledger/flowledger/internal/text/translate"
 	"github.com/flowledger/flowledger/model"
 )
@@ -34,15 +37,37 @@ func (t *teller) optional(p translate.Phrase, text string) string {
 
 func (t *teller) quote(text string) string { return t.words(`"%s"`, text) }
 
+// unnamed holds what to call the nodes that designers seldom name.
+var unnamed = map[model.NodeType]translate.Phrase{
+	model.Start: translate.Phrase("step|Start"), model.End: translate.Phrase("step|End"),
+	model.Gateway: translate.Phrase("step|Fork"),
+}
+
 func (t *teller) node(id string) string {
-	if node := t.nodes[id]; node != nil {
-		return t.quote(cmp.Or(node.Name, id))
+	node := t.nodes[id]
+	switch {
+	case node == nil:
+		return t.quote(id)
+	case node.Name == "" && unnamed[node.Type] != "":
+		return t.quote(t.words(unnamed[node.Type]))
 	}
-	return t.quote(id)
+	return t.quote(cmp.Or(node.Name, id))
+}
+
+func (t *teller) nameOf(kind retell.Kind, id string) string {
+	if t.NameOf != nil {
+		return t.NameOf(kind, id)
+	}
+	return id
+}
+
+// retell gives a message of the engine in the reader's words.
+func (t *teller) retell(message string) string {
+	return retell.Reader{Language: t.Language, Name: t.NameOf}.Message(message)
 }
 
 func (t *teller) person(id string) string {
-	if t.Name != nil {
+	if t.Name != nil && id != "" {
 		return cmp.Or(t.Name(id), id)
 	}
 	return id
@@ -50,10 +75,13 @@ func (t *teller) person(id string) string {
 
 // actor is the subject of a sentence.
 func (t *teller) actor() string {
+	if t.alone != nil {
+		t.alone.actor = true
+	}
 	if t.event.Actor == instance.SystemActor {
 		return t.words("The system")
 	}
-	return t.person(t.event.Actor) + t.optional(" (via %s)", t.event.Via)
+	return t.person(t.event.Actor) + t.optional(" (via %s)", t.person(t.event.Via))
 }
 
 // anyOf names people of whom one is to act, and allOf people who all are.
@@ -72,7 +100,7 @@ func (t *teller) names(people events.People) (names []string) {
 		names = append(names, t.words("the group %s", group))
 	}
 	for _, department := range departments {
-		names = append(names, t.words("the department %s", department))
+		names = append(names, t.words("the department %s", t.nameOf(retell.Department, department)))
 	}
 	return names
 }
@@ -90,12 +118,47 @@ func (t *teller) list(things []string, beforeLast translate.Phrase) string {
 	return strings.Join(things[:last], t.words(", ")) + t.words(beforeLast) + things[last]
 }
 
+// values gives variables by their fields' labels. A sentence that stands alone has only the labels.
 func (t *teller) values(variables model.Variables) string {
 	var pairs []string
 	for _, name := range slices.Sorted(maps.Keys(variables)) {
-		pairs = append(pairs, name+" = "+shortJSON(variables[name]))
+		if t.alone != nil {
+			pairs = append(pairs, t.label(name))
+		} else {
+			pairs = append(pairs, t.label(name)+" = "+t.value(name, variables[name]))
+		}
 	}
 	return t.and(pairs)
+}
+
+func (t *teller) label(name string) string { return cmp.Or(t.fields[name].Label, name) }
+
+func (t *teller) labels(names []string) string {
+	labels := make([]string, len(names))
+	for i, name := range names {
+		labels[i] = t.label(name)
+	}
+	return t.and(labels)
+}
+
+// value writes a field's value as its form would, and any other as JSON.
+func (t *teller) value(name string, value any) string {
+	field, declared := t.fields[name]
+	text, isText := value.(string)
+	if !declared || value == nil {
+		return shortJSON(value)
+	}
+	read := t.reader().Value(field, value)
+	short := shortened(strings.Join(strings.Fields(read), " "))
+	if isText && read == text {
+		return t.quote(short)
+	}
+	return short
+}
+
+func (t *teller) reader() readable.Reader {
+	department := func(id string) string { return t.nameOf(retell.Department, id) }
+	return readable.Reader{Language: t.Language, Zone: t.Zone, User: t.person, Department: department}
 }
 
 func shortJSON(value any) string {
@@ -103,15 +166,21 @@ func shortJSON(value any) string {
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	_ = encoder.Encode(value) // It was read from JSON.
-	short := []rune(strings.TrimSuffix(text.String(), "\n"))
-	if len(short) > longestValue {
-		short = append(short[:longestValue], '…')
+	return shortened(strings.TrimSuffix(text.String(), "\n"))
+}
+
+func shortened(text string) string {
+	if short := []rune(text); len(short) > longestValue {
+		return string(short[:longestValue]) + "…"
 	}
-	return string(short)
+	return text
 }
 
 // given is the end of a sentence about something that brought variables.
 func (t *teller) given(variables model.Variables) string {
+	if t.alone != nil {
+		return ""
+	}
 	return t.optional(", with %s", t.values(variables))
 }
 
@@ -119,5 +188,13 @@ func (t *teller) time(at time.Time) string {
 	if at.IsZero() {
 		return ""
 	}
-	return at.In(t.Zone).Format(time.DateTime)
+	return t.reader().Time(at)
+}
+
+func (t *teller) duration(written model.Duration) string {
+	length, err := schedule.ParseDuration(written)
+	if err != nil {
+		return string(written)
+	}
+	return readable.Duration(t.Language, length)
 }

@@ -18,20 +18,22 @@ func (t *teller) work(fact events.Fact) Line {
 		return t.say("%s went to %s%s%s.", t.task(*f), t.holders(*f), t.optional(", due %s", t.time(f.DueAt)),
 			t.optional(", with a copy to %s", t.allOf(f.CC)))
 	case *events.WorkItemClaimed:
-		return t.say("%s claimed %s.", t.actor(), t.item(f.Item))
+		return t.say("%s claimed %s.", t.actor(), t.item(f.Item)).deed()
 	case *events.WorkItemReleased:
-		return t.say("%s released %s to its candidates.", t.actor(), t.item(f.Item))
+		return t.say("%s left %s to the others again.", t.actor(), t.item(f.Item)).deed()
 	case *events.WorkItemForwarded:
-		return t.say("%s forwarded %s to %s.", t.actor(), t.item(f.Item), t.person(f.To)).with(f.Comment)
+		return t.say("%s forwarded %s to %s.", t.actor(), t.item(f.Item), t.person(f.To)).with(f.Comment).deed()
 	case *events.SignerAdded:
-		return t.say("%s added %s as a signer of %s.", t.actor(), t.person(f.User), t.item(f.Item))
+		return t.say("%s added %s as a signer of %s.", t.actor(), t.person(f.User), t.item(f.Item)).deed()
 	case *events.WorkItemFinished:
 		return t.finished(f).with(f.Comment)
 	case *events.WorkItemReturned:
+		to := t.node(f.To)
 		if t.is(f.To, model.Start) {
-			return t.say("%s sent it back from %s to its starter.", t.actor(), t.item(f.Item)).with(f.Comment)
+			to = t.person(t.state.Starter)
 		}
-		return t.say("%s sent it back from %s to %s.", t.actor(), t.item(f.Item), t.node(f.To)).with(f.Comment)
+		return t.say("%s sent %s back from %s to %s.", t.actor(), t.request(), t.step(f.Item), to).
+			with(f.Comment).as(Returned)
 	case *events.WorkItemsClosed:
 		if api.ItemStatus(f.Status) == api.ItemExpired {
 			return t.say("Expired: %s.", t.openItems(f.Items)).minor()
@@ -73,17 +75,20 @@ func (t *teller) taskBegan(f *events.TaskBegan) Line {
 }
 
 func (t *teller) finished(f *events.WorkItemFinished) Line {
-	if t.is(f.Node, model.Start) && f.Outcome != model.Reject {
-		return t.say("%s submitted it again%s.", t.actor(), t.given(f.Variables))
+	switch {
+	case t.is(f.Node, model.Start) && f.Outcome == model.Reject:
+		return t.say("%s gave %s up.", t.actor(), t.request()).deed()
+	case t.is(f.Node, model.Start):
+		return t.say("%s sent %s in again%s.", t.actor(), t.request(), t.given(f.Variables)).deed()
 	}
 	inPlaceOf := ""
 	if item := t.state.Item(f.Number); item != nil && item.Assignee != t.event.Actor {
 		inPlaceOf = t.optional(" in place of %s", t.person(cmp.Or(item.Assignee, item.OnBehalfOf)))
 	}
 	if f.Outcome == model.Reject {
-		return t.say("%s rejected %s%s%s.", t.actor(), t.item(f.Item), inPlaceOf, t.given(f.Variables))
+		return t.say("%s rejected %s%s%s.", t.actor(), t.item(f.Item), inPlaceOf, t.given(f.Variables)).as(Rejected)
 	}
-	return t.say("%s approved %s%s%s.", t.actor(), t.item(f.Item), inPlaceOf, t.given(f.Variables))
+	return t.say("%s approved %s%s%s.", t.actor(), t.item(f.Item), inPlaceOf, t.given(f.Variables)).as(Approved)
 }
 
 func (t *teller) chose(f *events.ChoicesMade) Line {
@@ -92,16 +97,13 @@ func (t *teller) chose(f *events.ChoicesMade) Line {
 		choices = append(choices, t.words("%s for %s", t.allOf(events.People{UserIDs: f.Executors[node]}), t.node(node)))
 	}
 	for _, node := range slices.Sorted(maps.Keys(f.Deadlines)) {
-		choices = append(choices, t.words("a deadline of %s for %s", f.Deadlines[node], t.node(node)))
+		choices = append(choices, t.words("a deadline of %s for %s", t.duration(f.Deadlines[node]), t.node(node)))
 	}
 	for _, node := range slices.Sorted(maps.Keys(f.Counts)) {
 		choices = append(choices, t.words("%d to approve %s", f.Counts[node], t.node(node)))
 	}
-	if f.Route != "" {
-		t.choices[f.Node] = choice{route: f.Route, by: t.event.Actor}
-	}
 	if len(choices) == 0 {
-		return t.say("%s chose the line %s.", t.actor(), t.quote(f.Route)).minor()
+		return t.say("%s chose the way on from %s.", t.actor(), t.node(f.Node)).minor()
 	}
 	return t.say("%s chose %s.", t.actor(), t.and(choices))
 }
@@ -118,7 +120,9 @@ func (t *teller) task(opened events.WorkItemOpened) string {
 	return t.node(opened.Node)
 }
 
-func (t *teller) item(item events.Item) string {
+func (t *teller) item(item events.Item) string { return t.within(t.step(item)) }
+
+func (t *teller) step(item events.Item) string {
 	if known := t.state.Item(item.Number); known != nil {
 		return t.task(known.WorkItemOpened)
 	}

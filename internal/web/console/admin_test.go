@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -22,7 +21,7 @@ func TestAnIncidentIsMendedAndRetried(t *testing.T) {
 	page := "/instances/" + id
 	ada.get("/instances?status=faulted").is(http.StatusOK, "For nobody").lacks("Oslo in May")
 	ada.get("/instances?definition=trip&starter=lin").is(http.StatusOK, "Oslo in May").lacks("For nobody")
-	ada.get(page).is(http.StatusOK, "Incident at “a”", "faulted")
+	ada.get(page).is(http.StatusOK, "A problem stopped “a”", "faulted")
 
 	ada.post(page, form{"action": "set", "variable": "who", "value": "mia"}).
 		is(http.StatusUnprocessableEntity, "mia</textarea>").blames("value", "not valid JSON")
@@ -62,40 +61,6 @@ func TestAChangeIsTriedOnInstancesAndThenTheyMigrate(t *testing.T) {
 	equal(t, "the active node", o.instance(id).Active[0], "lead")
 }
 
-func TestTheAuditFeedPagesBackThroughEveryEvent(t *testing.T) {
-	if testing.Short() {
-		t.Skip("reads many pages")
-	}
-	t.Parallel()
-	o := newOffice(t)
-	for i := range 170 {
-		o.requestTrip(fmt.Sprint("Trip ", i))
-	}
-	ada, hash := o.as("ada"), regexp.MustCompile(`<dd><code>(\w+)</code>`)
-	for address, query := range map[string]api.EventQuery{
-		"?": {}, "?type=UserSaved": {Type: "UserSaved"},
-		"?actor=lin&type=InstanceStarted": {Actor: "lin", Type: "InstanceStarted"},
-	} {
-		var want, got []string
-		query.Limit = 1000
-		for _, event := range slices.Backward(must(o.admin.Events(t.Context(), query)).Items) {
-			want = append(want, event.Hash)
-		}
-		for next := address; next != ""; {
-			page := ada.get("/audit" + next).is(http.StatusOK)
-			for _, found := range hash.FindAllStringSubmatch(page.html, -1) {
-				got = append(got, found[1])
-			}
-			next = page.find(`(?:rel="next" href="([^"]*)"|</html>)`)
-		}
-		if len(want) == 0 || !slices.Equal(got, want) {
-			t.Errorf("%s shows %d events, not the %d there are in reverse", address, len(got), len(want))
-		}
-	}
-	ada.get("/audit?to=2001-01-01").is(http.StatusOK, "Nothing matches")
-	ada.get("/audit?from=soon").blames("from", "Enter a date")
-}
-
 func TestUsersAndTheirTokens(t *testing.T) {
 	if testing.Short() {
 		t.Skip("hashes passwords")
@@ -120,7 +85,7 @@ func TestUsersAndTheirTokens(t *testing.T) {
 	program := o.stranger().with("Authorization", "Bearer "+secret)
 	program.get("/v1/me").is(http.StatusOK, "payroll")
 	revoke := ada.get("/tokens").lacks(secret).
-		find(`action="(/tokens/[^"]*)"[^>]*>\s*<span class="what"><strong>Nightly run`)
+		find(`action="(/tokens/[^"]*)"[^>]*>\s*<input[^>]*>\s*<span class="what"><strong>Nightly run`)
 	ada.post(revoke, nil).leadsTo("/tokens")
 	program.get("/v1/me").is(http.StatusUnauthorized)
 

@@ -71,8 +71,8 @@ func TestSomeoneOfAnotherTenantSeesOnlyThat(t *testing.T) {
 	cookie := cookieOf(t, o.stranger().post("/sign-in", form{"tenant": "acme", "user": "ada", "password": password}),
 		"flowledger_session")
 	ada := o.stranger().with("Cookie", cookie.Name+"="+cookie.Value)
-	ada.get("/instances").is(http.StatusOK, "No instances yet")
-	ada.get("/audit").is(http.StatusOK, "<strong>UserSaved").lacks("<strong>InstanceStarted", "Oslo")
+	ada.get("/instances").is(http.StatusOK).lacks("Oslo")
+	ada.get("/audit").is(http.StatusOK, "added the user ada").lacks("Lin Wei", "Oslo")
 	ada.get("/items/" + item.ID).is(http.StatusNotFound)
 }
 

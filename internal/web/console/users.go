@@ -7,6 +7,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/text/readable"
 )
 
 type usersPage struct {
@@ -15,19 +16,13 @@ type usersPage struct {
 	Roles map[api.Role]phrase
 }
 
-var roleNames = map[api.Role]phrase{
-	api.RoleAdmin:    phrase("Admin"),
-	api.RoleAuditor:  phrase("Auditor"),
-	api.RoleDesigner: phrase("Designer"), api.RoleWorker: phrase("Worker"), api.RoleApp: phrase("Application"),
-}
-
 func (v *visit) showUsers() error {
 	users, err := v.session.Users(v.ctx,
 		api.UserQuery{Paging: v.paging(), Search: v.text("q"), Group: v.text("group"), Manager: v.text("manager")})
 	if err != nil {
 		return err
 	}
-	return v.show(usersPage{frame{template: "users", Title: v.t("Users"), Section: "/users"}, users, roleNames})
+	return v.show(usersPage{frame{template: "users", Title: v.t("Users"), Section: "/users"}, users, readable.RoleNames})
 }
 
 type userPage struct {
@@ -48,10 +43,10 @@ func (v *visit) showUser() error { return v.showUserForm(false) }
 func (v *visit) showUserForm(stale bool) (err error) {
 	p := userPage{
 		frame: frame{template: "user", Title: v.t("New user"), Section: "/users"}, ID: v.id(),
-		Disabling: []option{{"yes", v.t("Disabled")}}, RoleNames: roleNames,
+		Disabling: []option{{"yes", v.t("Disabled")}}, RoleNames: readable.RoleNames,
 	}
 	for _, role := range []api.Role{api.RoleAdmin, api.RoleAuditor, api.RoleDesigner, api.RoleWorker, api.RoleApp} {
-		p.Roles = append(p.Roles, option{string(role), v.t(roleNames[role])})
+		p.Roles = append(p.Roles, option{string(role), v.t(readable.RoleNames[role])})
 	}
 	var user api.User
 	if p.ID != "" {

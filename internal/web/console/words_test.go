@@ -81,6 +81,7 @@ func (o *office) namedIDs() map[string]bool {
 		note(version.DefinitionID, version.Name)
 		for node := range version.Model.AllNodes() {
 			note(node.ID, node.Name)
+			shown[node.Job] = true // A type of job has no other name.
 		}
 	}
 	for _, group := range must(o.admin.Groups(o.t.Context(), api.Paging{})).Items {

@@ -48,8 +48,11 @@ type Visitor interface {
 	DefinitionRights(ctx context.Context, definitionID string) (edits, views bool, err error)
 	// GrantedDefinitions gives the ids of those that name the caller among their editors, and among their viewers.
 	GrantedDefinitions(ctx context.Context) (edited, viewed []string, err error)
-	// LatestEvents is Events with the newest first. It ignores query.After.
-	LatestEvents(ctx context.Context, query api.EventQuery) (api.Page[api.Event], error)
+	// LatestActs is Events with the newest first, and with the whole append around each. Unless all are asked for, it
+	// leaves out what nobody chose to do.
+	LatestActs(ctx context.Context, query api.EventQuery, all bool) (api.Page[[]api.Event], error)
+	// EventsBefore gives those that precede an event in its stream, from the first, and at most a page of them.
+	EventsBefore(ctx context.Context, event api.Event) ([]api.Event, error)
 	// OwnUpload and OpenOwnUpload describe and read a file that the caller has uploaded, attached or not.
 	OwnUpload(ctx context.Context, fileID string) (api.Attachment, error)
 	OpenOwnUpload(ctx context.Context, fileID string) (api.Download, error)
