@@ -70,13 +70,14 @@ func (v *visit) handOver() error {
 	for _, item := range done.Refused {
 		refusals[item.ID] = v.t("%s may not act on this step.", v.name(successor))
 		if item.Code == api.DuplicateSigner {
-			refusals[item.ID] = v.t("%s already has a say in this step.", v.name(successor))
+			refusals[item.ID] = v.t("%s already takes part in this step.", v.name(successor))
 		}
 	}
 	v.alert = &alert{
-		Headline: v.t("Items handed over: %d. Left: %d.", done.Items, len(done.Refused)),
+		Headline: v.t("Steps handed over: %d. Left: %d.", done.Items, len(done.Refused)),
 		Detail:   v.t("Open each of those below, and forward it or cancel its request."), Calm: true,
 	}
+	v.doneAt(path("users", v.id(), "handover"))
 	return v.showHandoverWith(refusals)
 }
 

@@ -23,6 +23,7 @@ func (v *visit) parkedRowOf(ctx context.Context, work api.ParkedWork) parkedRow 
 		ParkedWork: work, What: describeParked(work),
 		Subject: cmp.Or(work.InstanceID, work.DefinitionID, work.FileID, work.Stream),
 	}
+	row.Error = v.retellFailure(work.Error)
 	switch {
 	case work.InstanceID != "":
 		instance, err := v.session.Instance(ctx, work.InstanceID)
@@ -59,7 +60,7 @@ func describeParked(work api.ParkedWork) phrase {
 	case work.EventType == "ChildCalled":
 		return phrase("A call did not start")
 	}
-	return phrase("A change did not reach a caller or a called instance")
+	return phrase("A change did not reach a calling or a called request")
 }
 
 func (v *visit) retryParked() error {

@@ -8,10 +8,25 @@ import (
 
 type tokensPage struct {
 	frame
-	api.Page[api.Token]
+	api.Page[tokenRow]
 	// Secret is that of a token just made.
 	Secret string
-	Now    time.Time
+}
+
+type tokenRow struct {
+	api.Token
+	State badge
+}
+
+// stateOfToken says whether it would be accepted now.
+func (v *visit) stateOfToken(token api.Token) badge {
+	switch {
+	case token.ExpiresAt != nil && !token.ExpiresAt.After(v.Now()):
+		return badge{phrase("Expired"), "plain"}
+	case v.colleague(token.User).Disabled:
+		return badge{phrase("Its user is disabled"), "warn"}
+	}
+	return badge{phrase("In use"), "good"}
 }
 
 func (v *visit) showTokens() error { return v.listTokens("") }
@@ -21,7 +36,12 @@ func (v *visit) listTokens(secret string) error {
 	if err != nil {
 		return err
 	}
-	return v.show(tokensPage{frame{template: "tokens", Title: v.t("Tokens"), Section: "/tokens"}, tokens, secret, v.Now()})
+	p := tokensPage{frame: frame{template: "tokens", Title: v.t("Tokens"), Section: "/tokens"}, Secret: secret}
+	for _, token := range tokens.Items {
+		p.Items = append(p.Items, tokenRow{token, v.stateOfToken(token)})
+	}
+	p.Next = tokens.Next
+	return v.show(p)
 }
 
 // createToken does not redirect, so that the secret is in no address and no cookie.
@@ -43,6 +63,7 @@ func (v *visit) createToken() error {
 	if err != nil {
 		v.refuse(err)
 	} else {
+		v.doneAt("/tokens")
 		clear(v.form)
 	}
 	return v.listTokens(token.Token)

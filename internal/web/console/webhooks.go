@@ -66,6 +66,9 @@ func (v *visit) showWebhookWith(id, secret string, tested *api.WebhookTest) erro
 		return err
 	}
 	found.Secret = secret
+	if secret != "" || tested != nil {
+		v.doneAt(path("webhooks", id))
+	}
 	deliveries, err := v.session.WebhookDeliveries(v.ctx, id, v.deliveryQuery())
 	if err != nil {
 		return err
