@@ -178,8 +178,7 @@ func (c changeTeller) wordsOfText(key, text string) string {
 	case "userIds":
 		return c.name(text)
 	case "departmentIds":
-		department, _ := c.session.Department(c.ctx, text) // A rule may name one that does not exist.
-		return cmp.Or(department.Name, text)
+		return c.departmentName(text)
 	case "definitionId":
 		return c.workflowName(text)
 	case "from", "to", "chosenAt", "withdrawUntil", "attachedTo", "distinctFrom", "scope":

@@ -53,7 +53,7 @@ func (v *visit) showDefinition() (err error) {
 	}
 	p.frame = frame{template: "definition", Title: titleOf(p.Version), Section: "/definitions"}
 	p.Versions, p.Consumers, p.IsPublished = versions, consumers, published.IsPublished
-	p.Diagram = draw(p.Version.Model, p.Version.Problems)
+	p.Diagram = v.draw(p.Version.Model, p.Version.Problems)
 	for _, line := range slices.Backward(v.tell(history.Items)) {
 		if !line.Minor && len(p.History) < 12 {
 			p.History = append(p.History, line)

@@ -48,8 +48,8 @@ func (v *visit) showDiff() error {
 	return v.show(diffPage{
 		frame: frame{template: "diff", Title: v.t("Compare versions"), Section: "/definitions"},
 		From:  from, To: to, Changes: v.tellChanges(from.Model, to.Model, diff.Changes),
-		Before: drawing(diagram.SVG(from.Model, changed)),
-		After:  drawing(diagram.SVG(to.Model, changed)), Versions: v.versionOptions(versions),
+		Before: v.drawMarked(from.Model, changed),
+		After:  v.drawMarked(to.Model, changed), Versions: v.versionOptions(versions),
 	})
 }
 

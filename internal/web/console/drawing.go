@@ -41,13 +41,3 @@ func (v *visit) draw(m *model.Model, problems []model.Problem) drawing {
 	}
 	return v.drawMarked(m, marks)
 }
-
-func draw(m *model.Model, problems []model.Problem) drawing {
-	marks := diagram.Marks{Problems: problems}
-	for _, problem := range problems {
-		if len(marks.Trace) == 0 {
-			marks.Trace = problem.Trace
-		}
-	}
-	return drawing(diagram.SVG(m, marks))
-}

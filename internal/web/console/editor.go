@@ -22,6 +22,7 @@ nodes:
     type: task
     name: Manager's approval
     candidate: {expression: manager(starter)}
+    excludeStarter: true
   - {id: end, type: end}
 lines:
   - {from: start, to: manager}
@@ -133,7 +134,7 @@ func (v *visit) preview(saved edited) (p preview, err error) {
 		return p, err
 	}
 	for _, m := range models {
-		p.Diagrams, p.Problems = append(p.Diagrams, draw(&m.Model, m.Problems)), append(p.Problems, m.Problems...)
+		p.Diagrams, p.Problems = append(p.Diagrams, v.draw(&m.Model, m.Problems)), append(p.Problems, m.Problems...)
 	}
 	p.Effect = v.effectOfSave(saved, target)
 	return p, nil

@@ -47,11 +47,10 @@ func (v *visit) askForPlaces(unmapped []string) (err error) {
 	if len(p.Versions) == 0 {
 		return v.show(p)
 	}
-	svg, err := v.session.InstanceDiagram(v.ctx, v.id(), api.Moment{})
+	p.Before, err = v.drawRequest(v.id(), api.Moment{})
 	if err != nil {
 		return err
 	}
-	p.Before = drawing(svg)
 	if !v.form.Has("version") {
 		v.form.Set("version", proposedVersion(versions, p.Instance.Version))
 	}
@@ -67,7 +66,7 @@ func (v *visit) askForPlaces(unmapped []string) (err error) {
 	if err != nil {
 		return err
 	}
-	p.Target, p.After = target, draw(target.Model, nil)
+	p.Target, p.After = target, v.draw(target.Model, nil)
 	for node := range current.AllNodes() {
 		name := placePrefix + node.ID
 		if !slices.Contains(p.Instance.Active, node.ID) && !slices.Contains(unmapped, node.ID) && !v.form.Has(name) {
