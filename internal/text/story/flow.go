@@ -125,9 +125,9 @@ func (t *teller) reason(from string, scope events.VisitID, outcome model.Outcome
 		}
 	}
 	if len(held) > 0 {
-		reasons = append(reasons, t.words("%s held%s", t.and(held), t.read(held, scope)))
+		reasons = append(reasons, t.words("%s held%s", t.conditions(held), t.read(held, scope)))
 	} else if len(failed) > 0 {
-		reasons = append(reasons, t.words("%s did not hold%s", t.and(failed), t.read(failed, scope)))
+		reasons = append(reasons, t.words("%s did not hold%s", t.conditions(failed), t.read(failed, scope)))
 	}
 	return t.and(reasons)
 }
@@ -141,6 +141,15 @@ func normal(outcome model.Outcome) model.Outcome {
 
 // namePattern finds the names in an expression. It also takes strings and members, so as to pass over them.
 var namePattern = regexp.MustCompile(`"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|\.?[\pL_$][\pL\pN_$]*`)
+
+// conditions writes them with the fields' labels for their names.
+func (t *teller) conditions(all []string) string {
+	labelled := make([]string, len(all))
+	for i, condition := range all {
+		labelled[i] = namePattern.ReplaceAllStringFunc(condition, t.label)
+	}
+	return t.and(labelled)
+}
 
 // read gives the values of the variables that conditions name.
 func (t *teller) read(conditions []string, scope events.VisitID) string {

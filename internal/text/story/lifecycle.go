@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/model"
 )
 
 func (t *teller) lifecycle(fact events.Fact) Line {
@@ -29,6 +30,9 @@ func (t *teller) lifecycle(fact events.Fact) Line {
 	case *events.InstanceCompleted:
 		return t.say("It was completed.")
 	case *events.InstanceRejected:
+		if t.is(f.Node, model.Start) {
+			return t.say("It ended, since it was given up.")
+		}
 		if f.Node == "" {
 			return t.say("It ended as rejected.")
 		}

@@ -24,7 +24,7 @@ func (t *teller) work(fact events.Fact) Line {
 	case *events.WorkItemForwarded:
 		return t.say("%s forwarded %s to %s.", t.actor(), t.item(f.Item), t.person(f.To)).with(f.Comment).deed()
 	case *events.SignerAdded:
-		return t.say("%s added %s as a signer of %s.", t.actor(), t.person(f.User), t.item(f.Item)).deed()
+		return t.say("%s added %s as a signer of %s.", t.actor(), t.person(f.User), t.item(f.Item)).with(f.Comment).deed()
 	case *events.WorkItemFinished:
 		return t.finished(f).with(f.Comment)
 	case *events.WorkItemReturned:
@@ -114,6 +114,9 @@ func (t *teller) is(id string, nodeType model.NodeType) bool {
 
 // task prefers the name in the event, which outlives its version.
 func (t *teller) task(opened events.WorkItemOpened) string {
+	if t.is(opened.Node, model.Start) {
+		return t.quote(t.words("step|Amending"))
+	}
 	if opened.Name != "" {
 		return t.quote(opened.Name)
 	}

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
@@ -129,14 +127,11 @@ func TestAnAuditorFindsADecisionByNameAndUnfoldsIt(t *testing.T) {
 	ada.visit("/audit")
 	ada.fill("actor", "Mia")
 	ada.follow(".audit-filters > button")
-	shown := func() string {
-		return run(ada, chromedp.Evaluate[string](`document.querySelector(".acts").innerText`))
-	}
-	ada.sees(".acts > li:first-child .badge.bad", "Rejected")
-	ada.sees(".acts > li:last-child .badge.good", "Approved")
-	equal(t, "whether the comment shows while folded", strings.Contains(shown(), "Have a good trip"), false)
-	ada.click(".acts > li:last-child > details > summary")
-	equal(t, "whether the comment shows unfolded", strings.Contains(shown(), "Have a good trip"), true)
-	ada.follow(".acts > li:last-child a")
+	ada.sees(".audit > li:first-child .badge.bad", "Rejected")
+	ada.sees(".audit > li:last-child .badge.good", "Approved")
+	equal(t, "whether the comment shows while folded", strings.Contains(ada.shown(".audit"), "Have a good trip"), false)
+	ada.click(".audit > li:last-child > details > summary")
+	equal(t, "whether the comment shows unfolded", strings.Contains(ada.shown(".audit"), "Have a good trip"), true)
+	ada.follow(".audit > li:last-child a")
 	ada.sees("h1", "Oslo")
 }

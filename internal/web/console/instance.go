@@ -22,8 +22,8 @@ type instancePage struct {
 	Diagram   drawing
 	// CanRetry and CanSkip say what the engine would accept now.
 	CanRetry, CanSkip bool
-	// Removable are the variables that are set now.
-	Removable []option
+	// Set are the variables that are set now.
+	Set []option
 	Timeline  []timelineRow
 	// Stop is the slider's, from 0 to LastStop, and Moment what happened there.
 	Stop, LastStop int
@@ -79,7 +79,7 @@ func (v *visit) showInstance() (err error) {
 	if err != nil {
 		return err
 	}
-	svg, err := v.session.InstanceDiagram(v.ctx, id, api.Moment{Revision: &revision})
+	p.Diagram, err = v.drawRequest(id, api.Moment{Revision: &revision})
 	if err != nil {
 		return err
 	}
@@ -88,13 +88,11 @@ func (v *visit) showInstance() (err error) {
 		return err
 	}
 	p.frame = frame{template: "instance", Title: p.Now.Name, Section: "/instances"}
-	p.Diagram, p.Variables = drawing(svg), v.variablesOf(p.Then)
+	p.Variables = v.variablesOf(p.Then)
 	p.Undoing, p.Problems = undoingOf(p.Then, m), v.problemsOf(p.Then, m)
 	p.Ended, p.CanSkip = hasEnded(p.Now.Status), slices.ContainsFunc(p.Now.Incidents, isOfUndo)
 	p.CanRetry = p.Now.Status == api.StatusFaulted || p.Ended && p.CanSkip
-	for _, name := range slices.Sorted(maps.Keys(p.Now.Variables)) {
-		p.Removable = append(p.Removable, option{name, name})
-	}
+	p.Set = variableOptions(p.Now)
 	v.reportRetry(p.Now)
 	return v.show(p)
 }
@@ -160,6 +158,19 @@ func (v *visit) variablesOf(instance api.Instance) (data []datum) {
 		data = append(data, shown)
 	}
 	return data
+}
+
+// variableOptions gives each variable's name after its label, since it is set by its name.
+func variableOptions(instance api.Instance) (options []option) {
+	for _, name := range slices.Sorted(maps.Keys(instance.Variables)) {
+		label := name
+		i := slices.IndexFunc(instance.Fields, func(field model.Field) bool { return field.Name == name })
+		if i >= 0 && labelOf(instance.Fields[i]) != name {
+			label = labelOf(instance.Fields[i]) + ": " + name
+		}
+		options = append(options, option{name, label})
+	}
+	return options
 }
 
 // reportRetry tells how the retry that led here has gone, which for a job shows only once a worker has had it.

@@ -75,7 +75,7 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 	return o, seeded.Password, pages
 }
 
-// faultsOfLayout lists what keeps a page from being used on a phone, or by a screen reader.
+// faultsOfLayout lists what keeps a page from being used on a phone, by keyboard, or by a screen reader.
 const faultsOfLayout = `[
 	...(document.documentElement.scrollWidth > innerWidth ? ["it scrolls sideways"] : []),
 	...(document.querySelectorAll("h1").length === 1 ? [] : ["it has not exactly one heading"]),
@@ -85,6 +85,12 @@ const faultsOfLayout = `[
 	  .map(e => "no name: " + e.outerHTML),
 	...[...document.querySelectorAll("[id]")].filter(e => document.getElementById(e.id) !== e)
 	  .map(e => "repeated id: " + e.id),
+	...[...document.querySelectorAll("main :is(a, button, input, select, textarea, summary, [tabindex])")].filter(e => {
+	  e.focus({focusVisible: true, preventScroll: true});
+	  const ringed = part => part && getComputedStyle(part).outlineStyle !== "none";
+	  return e === document.activeElement && !ringed(e) && !ringed(e.parentElement) && !ringed(e.labels?.[0]);
+	}).map(e => "no ring for the focus: " + e.outerHTML.slice(0, 120)),
+	...(document.activeElement.blur(), []),
 ]`
 
 func TestEveryPage(t *testing.T) {
