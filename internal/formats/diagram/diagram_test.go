@@ -4,11 +4,13 @@ import (
 	"encoding/xml"
 	"fmt"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/internal/text/translate"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -80,6 +82,25 @@ func TestLabelsWrapBetweenWordsOrCharacters(t *testing.T) {
 	} {
 		if got := strings.Join(wrap(text, 60, 10, 2), "|"); got != want {
 			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestBoxesAreWordedForTheirReader(t *testing.T) {
+	m := &model.Model{Nodes: []model.Node{
+		{ID: "n1", Name: "A", Type: model.Task, Candidate: model.Rules{{Expression: "manager( starter )"}}},
+		{ID: "n2", Name: "B", Type: model.Task, Mode: model.All, Candidate: model.Rules{{UserIDs: []string{"mia"}}}},
+		{ID: "n3", Type: model.Timer, After: "2880m"},
+	}}
+	for language, want := range map[translate.Language][]string{
+		translate.English: {"Starter&#39;s manager", "All: MIA", "2 days", "Skipped"},
+		translate.Chinese: {"申请人的主管", "会签：MIA", "2 天", "已跳过"},
+	} {
+		svg := Reader{Language: language, User: strings.ToUpper}.SVG(m, Marks{Skipped: []string{"n1"}})
+		words := regexp.MustCompile(`<[^>]*>`).ReplaceAllString(string(svg), " ")
+		if slices.ContainsFunc(want, func(text string) bool { return !strings.Contains(words, text) }) ||
+			regexp.MustCompile(`n\d|task|starter\)|2880`).MatchString(words) {
+			t.Errorf("got %s, want %q", words, want)
 		}
 	}
 }

@@ -128,7 +128,7 @@ func (r Reader) detail(n *graph.Node) (detail string) {
 	return detail
 }
 
-// peopleOf names the first few of a task's people. Those who are asked only at times are left out, if there are others.
+// peopleOf names the first few of a task's people. An ellipsis stands for those who are asked only at times.
 func (r Reader) peopleOf(task *graph.Task) string {
 	const most = 4
 	rules := slices.DeleteFunc(slices.Clone(task.Candidate), func(rule model.Rule) bool { return rule.When != "" })
@@ -138,6 +138,9 @@ func (r Reader) peopleOf(task *graph.Task) string {
 	var people []string
 	for _, rule := range rules[:min(len(rules), most)] {
 		people = append(people, r.namedBy(rule, most)...)
+	}
+	if len(rules) < len(task.Candidate) {
+		people = append(people, "…")
 	}
 	if task.Assignee != "" {
 		people = []string{r.workedOut(task.Assignee)}

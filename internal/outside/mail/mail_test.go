@@ -243,3 +243,18 @@ func TestSwitchingMailOnSendsNothingAboutThePast(t *testing.T) {
 		OK(t, o.Close())
 	}
 }
+
+func TestASignerHearsWhyAndTheStarterWhoEndedIt(t *testing.T) {
+	o, ctx := newOffice(t), t.Context()
+	run := o.ask(Chain(Task("a", "mia")), nil)
+	o.expect("mia Waiting for you")
+	Must(o.as("mia").AddSignerWithComment(ctx, run.WorkItems[0].ID, api.Handover{To: "ana", Comment: "I have doubts"}))
+	added := o.expect("ana Waiting for you")[0].Text
+	Contains(t, added, "MIA has added you as a signer")
+	Contains(t, added, "> I have doubts")
+
+	run = Must(o.as("mia").Return(ctx, run.WorkItems[0].ID, api.Handover{To: "start"}))
+	o.expect("lin Returned to you")
+	Must(o.Finish(ctx, run.WorkItems[0].ID, api.Finish{Outcome: model.Reject}))
+	o.expect("lin Given up")
+}

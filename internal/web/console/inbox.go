@@ -41,6 +41,11 @@ func (p inboxPage) Standing(item api.WorkItem) badge {
 	return standingOf(item)
 }
 
+// StandsIn reports whether the visitor acts, or has acted, on an item as a delegate.
+func (p inboxPage) StandsIn(item api.WorkItem) bool {
+	return item.OnBehalfOf != "" && (p.View == api.InboxOpen || item.By == p.me)
+}
+
 func (v *visit) inboxQuery() (api.InboxQuery, *filterBar) {
 	view := cmp.Or(api.InboxView(v.text("view")), api.InboxOpen)
 	bar := filterBar{Starter: true, Sorts: []option{

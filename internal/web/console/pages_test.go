@@ -46,6 +46,8 @@ func tour(t *testing.T) (o *office, password string, pages map[string]string) {
 	pages = map[string]string{
 		"inbox": "/inbox", "done": "/inbox?view=done", "copied": "/inbox?view=cc",
 		"startable": "/start", "start": "/start/purchase", "requests": "/requests",
+		"print": "/requests/" + server.ID + "/print", "request-withdrawn": "/requests/" + byKey("L-3").ID,
+		"request-skipped": "/requests/" + byKey("L-9").ID, "start-again": "/start/expense?again=" + byKey("E-3").ID,
 		"request": "/requests/" + server.ID, "item": "/items/" + server.WorkItems[0].ID,
 		"item-choices": "/items/" + byKey("P-4").WorkItems[0].ID,
 		"item-overdue": "/items/" + byKey("P-3").WorkItems[0].ID,

@@ -118,6 +118,9 @@ func (v *visit) addUp(p *reportPage, m *model.Model) error {
 	waiting := map[string]int{}
 	for _, step := range grouped.Steps {
 		waiting[step.Node] = step.Open
+		if findNode(m, step.Node).Type == model.Start {
+			step.Name = v.t("Back with the starter")
+		}
 		p.Steps = append(p.Steps, stepRow{step, v.took(step, step.MedianSeconds), v.took(step, step.P90Seconds)})
 	}
 	p.Diagram = v.drawMarked(m, diagram.Marks{Waiting: waiting})

@@ -3,6 +3,7 @@ package console
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
@@ -102,6 +103,12 @@ func (p requestPage) InDialog() bool {
 	return p.Turn != nil && p.Turn.Offers(p.Open)
 }
 
+// Shows reports whether an item is the visitor's turn here, or among the others.
+func (p requestPage) Shows(id string) bool {
+	is := func(item api.WorkItem) bool { return item.ID == id }
+	return p.Turn != nil && is(p.Turn.Item) || slices.ContainsFunc(p.Others, is)
+}
+
 // dialog holds the form of one act. Without script, Page?act=Act is the page with it open.
 type dialog struct {
 	Act, Title, Subject, Page string
@@ -168,7 +175,7 @@ func (v *visit) offerTurn(p *requestPage, wanted *api.WorkItem, refusal *api.Err
 	return err
 }
 
-// itemsOfMine are the open items that wait for the visitor.
+// itemsOfMine are the open items that wait for the visitor: their own, and then those of people who are away.
 func (v *visit) itemsOfMine(r request) (mine []api.WorkItem) {
 	const most = 20
 	standsIn := v.standsInOn()
@@ -183,25 +190,24 @@ func (v *visit) itemsOfMine(r request) (mine []api.WorkItem) {
 			mine = append(mine, whole)
 		}
 	}
+	slices.SortStableFunc(mine, func(a, b api.WorkItem) int { return strings.Compare(a.OnBehalfOf, b.OnBehalfOf) })
 	return mine
 }
 
 func (v *visit) offerToStarter(p *requestPage) {
 	r := p.Request
-	if r.Starter != v.me.ID || r.ParentID != "" {
-		p.CanRemind = r.Starter == v.me.ID && r.Remindable && len(r.WaitingFor) > 0 && p.Turn == nil
+	if r.Starter != v.me.ID {
 		return
 	}
-	if p.Section == "" {
+	if p.Turn == nil {
 		p.Section, p.Back = "/requests", option{"/requests", v.t("My requests")}
+	} else if p.Turn.Item.Amendment {
+		return // They send it again or give it up, and have nobody to remind.
 	}
-	// Whoever is to amend a request gives it up instead, and has nobody to remind.
-	if p.Turn == nil || !p.Turn.Item.Amendment {
-		p.CanWithdraw, p.CanRemind = r.Withdrawable, r.Remindable && len(r.WaitingFor) > 0
-	}
-	if hasEnded(r.Status) || r.Cause == nil {
+	p.CanRemind = r.Remindable && len(r.WaitingFor) > 0
+	if r.ParentID == "" {
 		_, err := v.session.PreviewStart(v.ctx, api.PreviewStart{DefinitionID: r.DefinitionID, Variables: startingValues(r)})
-		p.CanAskAgain = err == nil
+		p.CanWithdraw, p.CanAskAgain = r.Withdrawable, err == nil
 	}
 }
 

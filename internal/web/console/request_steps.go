@@ -159,7 +159,7 @@ func (v *visit) deedsOn(item api.WorkItem, r request) (deeds []deed) {
 	case item.OnBehalfOf != "":
 		last.Note = v.t("As the delegate of %s", v.name(item.OnBehalfOf))
 	}
-	if item.Status == api.ItemOpen && v.is(api.RoleAdmin) && !v.holds(item) {
+	if item.Status == api.ItemOpen && v.is(api.RoleAdmin) {
 		last.ItemID = item.ID
 	}
 	return append(deeds, last)

@@ -79,6 +79,7 @@ func TestARequestsPageInABrowser(t *testing.T) {
 		"a button does what its dialog shows":         actsStayApart,
 		"dialogs work by keyboard":                    dialogsTakeTheKeyboard,
 		"dialogs work without script":                 dialogsNeedNoScript,
+		"a dialog keeps its text over a reload":       dialogsKeepDrafts,
 		"only what went well is green":                onlyWhatWentWellIsGreen,
 		"a withdrawn request is found and made again": withdrawAndAskAgain,
 	} {
@@ -141,6 +142,28 @@ func dialogsTakeTheKeyboard(mia tab) {
 		`[...document.getElementsByName("comment")].filter(e => e.value).map(e => e.id + e.value).join() ===
 		"forward-commentYours"`)
 	mia.review(look{390, "en", "light"}, "dialog-refused")
+}
+
+func dialogsKeepDrafts(mia tab) {
+	item := mia.requestTrip("Oslo in May")
+	mia.enterAs("mia")
+	mia.visit("/items/" + item.ID)
+	mia.begin("approve")
+	mia.fill("choice.deadline.countersign", "2")
+	mia.click("#approve-comment")
+	run(mia, chromedp.KeyEvent("Half a thought"))
+	run(mia, chromedp.Reload())
+	mia.until(`document.querySelector("#approve-dialog .draft-note")`)
+	mia.begin("approve")
+	mia.fill("choice.executors.countersign.search", "Rosa Marin")
+	mia.sees("[role=option]", "Rosa Marin")
+	mia.click("[role=option]")
+	mia.sees("#route", "Rosa Marin")
+	mia.press("approve")
+	equal(mia.t, "the comment", must(mia.admin.WorkItem(mia.t.Context(), item.ID)).Comment, "Half a thought")
+
+	run(mia, chromedp.NavigateBack())
+	mia.until(`document.querySelector("#steps") && !document.querySelector("#acts")`)
 }
 
 func dialogsNeedNoScript(mia tab) {
