@@ -173,7 +173,9 @@ func workItems(t *testing.T, s *site) {
 	item := must(bo.Inbox(ctx, api.InboxQuery{}))(t).Items[0].ID
 	same(t, must(bo.Claim(ctx, item))(t).WorkItems[0].Assignee, "波")
 	same(t, must(bo.Release(ctx, item))(t).WorkItems[0].Assignee, "")
-	same(t, len(must(bo.AddSigner(ctx, item, "cy"))(t).WorkItems), 2)
+	signers := must(bo.AddSignerWithComment(ctx, item, api.Handover{To: "cy", Comment: "Doubts"}))(t).WorkItems
+	same(t, len(signers), 2)
+	same(t, must(bo.WorkItem(ctx, signers[1].ID))(t).Added.Comment, "Doubts")
 	same(t, must(bo.Forward(ctx, item, api.Handover{To: "di"}))(t).WorkItems[0].Assignee, "di")
 	item = must(s.root.As("di").Return(ctx, item, api.Handover{To: "start"}))(t).WorkItems[0].ID
 	same(t, must(s.root.PreFinish(ctx, item, api.Finish{}))(t), []api.Need{})

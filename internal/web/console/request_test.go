@@ -242,6 +242,7 @@ func withdrawAndAskAgain(page tab) {
 	must(chromedp.Call(page.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"}))
 	page.holds("paper has no menu and no button",
 		`![...document.querySelectorAll("nav, button")].some(e => e.checkVisibility())`)
+	page.holds("the table keeps its head", `document.querySelector(".decisions thead").checkVisibility()`)
 }
 
 func TestListsSayWhatBecameOfARequest(t *testing.T) {
