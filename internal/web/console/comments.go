@@ -65,7 +65,7 @@ func (v *visit) addComment() error {
 	}
 	refusal := v.refuse(err)
 	if len(v.faults) == 0 {
-		v.faults[remarkText] = strings.TrimSpace(v.alert.Headline + " " + refusal.Detail)
+		v.faults[remarkText] = strings.TrimSpace(v.alert.Headline + " " + v.retell(refusal.Detail))
 	}
 	v.alert = nil
 	return v.showRequest()

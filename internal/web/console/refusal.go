@@ -65,7 +65,7 @@ func (v *visit) refuse(err error) api.Error {
 		v.Logger.Warn("a page could not be answered", "path", v.request.URL.Path, "error", err)
 	}
 	// What follows a colon is then a store's own error, which may have its address.
-	if refusal.Code == api.Unavailable && strings.Contains(v.alert.Detail, ":") {
+	if refusal.Code == api.Unavailable && strings.Contains(refusal.Detail, ":") {
 		v.alert.Detail = ""
 	}
 	return *refusal
