@@ -62,7 +62,7 @@ func (s *stage) expenseClaims() {
 }
 
 func (s *stage) orders() {
-	s.start("wes", "order", "Four desks for Northwind", "O-1", vars{"item": "desk", "quantity": 4}).
+	s.start("wes", "order", "Four desks for Northwind", "O-1", vars{"item": "oak desk", "quantity": 4}).
 		job("reserve-stock", vars{"shelf": "B7"}, api.FailJob{}).sendMessage("paid")
 	s.start("wes", "order", "Sixty chairs for the town hall", "O-2", vars{"item": "chair", "quantity": 60}).
 		job("reserve-stock", nil, api.FailJob{Error: "OUT_OF_STOCK", Message: "only 50 are in stock"})

@@ -61,7 +61,7 @@ func TestWordingsNameOnlyArgumentsThatThereAre(t *testing.T) {
 			t.Errorf("only the English has %q", source)
 		}
 	}
-	kinds := []Kind{"", Person, Workflow, Department, Duration}
+	kinds := []Kind{"", Person, Workflow, Department, Duration, Step, Line}
 	for _, f := range formats() {
 		for _, found := range placeholder.FindAllStringSubmatch(f.english+f.chinese, -1) {
 			number, _ := strconv.Atoi(found[1])

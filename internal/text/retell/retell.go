@@ -6,6 +6,7 @@
 package retell
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -22,6 +23,8 @@ const (
 	Workflow   Kind = "workflow"
 	Department Kind = "department"
 	Duration   Kind = "duration"
+	Step       Kind = "step"
+	Line       Kind = "line"
 )
 
 // Reader is whom a message is for.
@@ -62,7 +65,7 @@ func (r Reader) sayArgument(argument reading, kind Kind) string {
 		text, _ = strconv.Unquote(text) // It was read as a quotation.
 	}
 	if kind != "" && r.Name != nil {
-		text = r.Name(kind, text)
+		text = cmp.Or(r.Name(kind, text), text)
 	}
 	switch {
 	case kind == Person || kind == Duration:

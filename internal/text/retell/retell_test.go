@@ -32,8 +32,8 @@ func TestAMessageIsRetoldWithItsParts(t *testing.T) {
 		},
 		{
 			`node "a": the scale of the input "sum" is 9; write a number from 0 to 6`,
-			`node "a": the scale of the input "sum" is 9; write a number from 0 to 6`,
-			"节点“a”：输入“sum”的小数位数为 9；请写 0 到 6 之间的数",
+			`The step “a”: the scale of the input "sum" is 9; write a number from 0 to 6`,
+			"步骤“a”：输入“sum”的小数位数为 9；请写 0 到 6 之间的数",
 		},
 		{
 			"the expression `a > 1` failed: cannot compare a string with a number",

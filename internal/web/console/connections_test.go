@@ -53,7 +53,7 @@ func TestAConnectionIsSavedAndTestedAndNeverShowsItsSecret(t *testing.T) {
 	ada.post(page, form{"etag": etag, "url": erp + "/v2", "header0": "X-Key"}).leadsTo(page)
 	ada.get(ada.post(page+"/test", nil).leadsTo(page)).is(http.StatusOK, "It answered 200")
 	run := o.postOrder()
-	ada.get(page).is(http.StatusOK, "POST · post", run)
+	ada.get(page).is(http.StatusOK, "POST · <code>post</code>", run)
 	ada.get("/instances/"+run).is(http.StatusOK, "calls the connection", "POST /orders")
 
 	etag = ada.post(page, form{"etag": etag, "url": erp}).is(http.StatusPreconditionFailed, "/v2").

@@ -21,6 +21,8 @@ type definitionPage struct {
 	IsPublished bool
 	// Edits and Views are the visitor's rights on it.
 	Edits, Views bool
+	// DeletesVersion and DeletesAll are false for a designer where requests would go too.
+	DeletesVersion, DeletesAll bool
 }
 
 func (v *visit) showDefinition() (err error) {
@@ -51,6 +53,8 @@ func (v *visit) showDefinition() (err error) {
 	if err != nil {
 		return err
 	}
+	p.DeletesVersion = v.session.MayDeleteDefinition(v.ctx, id, p.Version.Version) == nil
+	p.DeletesAll = v.session.MayDeleteDefinition(v.ctx, id, 0) == nil
 	p.frame = frame{template: "definition", Title: titleOf(p.Version), Section: "/definitions"}
 	p.Versions, p.Consumers, p.IsPublished = versions, consumers, published.IsPublished
 	p.Diagram = v.draw(p.Version.Model, p.Version.Problems)

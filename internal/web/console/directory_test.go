@@ -87,7 +87,7 @@ func TestATokenLastsToTheEndOfItsLastDay(t *testing.T) {
 	ada := o.as("ada")
 	ada.post("/tokens", form{"holder": "lin", "lastDay": "2001-01-01"}).blames("lastDay", "later day")
 	ada.post("/tokens", form{"holder": "lin", "lastDay": "2999-01-01"}).
-		is(http.StatusOK, "Expires", `datetime="2999-01-02T00:00:00Z"`)
+		is(http.StatusOK, "Until", `datetime="2999-01-02T00:00:00Z"`)
 }
 
 func TestAStaffListIsPreviewedThenImported(t *testing.T) {

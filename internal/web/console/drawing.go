@@ -33,7 +33,7 @@ func (v *visit) drawRequest(id string, moment api.Moment) (drawing, error) {
 
 // draw marks a model's problems, and the way to its first deadlock.
 func (v *visit) draw(m *model.Model, problems []model.Problem) drawing {
-	marks := diagram.Marks{Problems: problems}
+	marks := diagram.Marks{Problems: v.retellProblems(m, problems)}
 	for _, problem := range problems {
 		if len(marks.Trace) == 0 {
 			marks.Trace = problem.Trace

@@ -129,12 +129,14 @@ func (v *visit) preview(saved edited) (p preview, err error) {
 		if len(p.Problems) == 0 {
 			p.Problems = []model.Problem{{Severity: model.SeverityError, Message: refusal.Detail}}
 		}
+		p.Problems = v.retellProblems(nil, p.Problems)
 		return p, nil
 	} else if err != nil {
 		return p, err
 	}
 	for _, m := range models {
-		p.Diagrams, p.Problems = append(p.Diagrams, v.draw(&m.Model, m.Problems)), append(p.Problems, m.Problems...)
+		p.Diagrams = append(p.Diagrams, v.draw(&m.Model, m.Problems))
+		p.Problems = append(p.Problems, v.retellProblems(&m.Model, m.Problems)...)
 	}
 	p.Effect = v.effectOfSave(saved, target)
 	return p, nil

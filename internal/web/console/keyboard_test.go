@@ -90,7 +90,9 @@ func TestARequestIsMadeAndApprovedByKeysAlone(t *testing.T) {
 	mia.signInByKeys("mia")
 	mia.tabTo("main li a", "Lin Wei")
 	mia.enter()
-	mia.tabTo("button", "Approve")
+	mia.tabTo("[role=button]", "Approve…")
+	run(mia, chromedp.KeyEvent(kb.Enter))
+	mia.tabTo("dialog button", "Approve")
 	mia.enter()
 	equal(t, "the status", o.instance(made[0].ID).Status, api.StatusCompleted)
 }

@@ -46,13 +46,6 @@ func serve(t testing.TB, config flowledger.Config) *office {
 	return &office{t: t, engine: engine, admin: engine.Admin(""), url: server.URL}
 }
 
-// withNewConsole is the same office behind a handler that remembers nothing, as that of another node.
-func (o *office) withNewConsole() *office {
-	server := httptest.NewServer(o.engine.Handler())
-	o.t.Cleanup(server.Close)
-	return &office{t: o.t, engine: o.engine, admin: o.admin, url: server.URL}
-}
-
 // within is the same office, for a subtest.
 func (o *office) within(t testing.TB) *office {
 	return &office{t: t, engine: o.engine, admin: o.admin, url: o.url}

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
 )
 
@@ -74,15 +75,22 @@ func TestWithoutScriptAResentFormMakesNoSecondToken(t *testing.T) {
 	o.as("omar").post("/tokens", fields).is(http.StatusForbidden)
 }
 
-func TestAnotherNodeStartsNoSecondRequestFromAChangedForm(t *testing.T) {
+func TestARestartedNodeStartsNoSecondRequestFromAChangedForm(t *testing.T) {
 	t.Parallel()
-	o := newOffice(t)
+	config := flowledger.Config{Data: t.TempDir()}
+	o := serve(t, config)
+	must(o.admin.PutUser(t.Context(), "lin", staff["lin"]))
+	o.deploy(trip)
+	afterRestart := func() visitor {
+		must(0, o.engine.Close())
+		o = serve(t, config)
+		return o.as("lin")
+	}
 	fields := form{"once": "1", "makes": "", "var.city": "Oslo", "var.budget": "900"}
 	result := o.as("lin").post("/start/trip", fields).leadsTo("/requests/")
-	restarted := o.withNewConsole().as("lin")
-	restarted.post("/start/trip", fields).leadsTo(result)
+	afterRestart().post("/start/trip", fields).leadsTo(result)
 	fields["var.budget"] = "950"
-	o.withNewConsole().as("lin").post("/start/trip", fields).is(http.StatusUnprocessableEntity, `value="950"`)
+	afterRestart().post("/start/trip", fields).is(http.StatusUnprocessableEntity, `value="950"`)
 	equal(t, "the number of requests", len(must(o.admin.Instances(t.Context(), api.InstanceQuery{})).Items), 1)
 }
 

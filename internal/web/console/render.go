@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
 )
 
 //go:embed templates
@@ -116,6 +117,7 @@ func (r *renderer) functions() template.FuncMap {
 	return template.FuncMap{
 		"t":         func(p phrase, args ...any) string { return r.visit.t(p, args...) },
 		"retell":    func(message string) string { return r.visit.retell(message) },
+		"problems":  func(m *model.Model, all []model.Problem) []model.Problem { return r.visit.retellProblems(m, all) },
 		"is":        func(role api.Role) bool { return r.visit.is(role) },
 		"name":      func(id string) string { return r.visit.name(id) },
 		"about":     func(id string) api.Colleague { return r.visit.colleague(id) },

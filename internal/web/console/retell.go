@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/schedule"
 	"github.com/flowledger/flowledger/api"
@@ -12,6 +13,31 @@ import (
 // retell gives one of the engine's messages in the visitor's language, with names for ids.
 func (v *visit) retell(message string) string {
 	return retell.Reader{Language: v.language, Name: v.nameInMessage}.Message(message)
+}
+
+// retellProblems also calls the steps and lines of a model, which may be nil, by their names.
+func (v *visit) retellProblems(m *model.Model, problems []model.Problem) []model.Problem {
+	if len(problems) == 0 {
+		return nil
+	}
+	names := v.diagramReader().Names(cmp.Or(m, &model.Model{}))
+	reader := retell.Reader{Language: v.language, Name: func(kind retell.Kind, id string) string {
+		switch kind {
+		case retell.Step:
+			return names.Step(id)
+		case retell.Line:
+			return names.Line(id)
+		}
+		return v.nameInMessage(kind, id)
+	}}
+	retold := slices.Clone(problems)
+	for i, problem := range problems {
+		retold[i].Message, retold[i].Trace = reader.Message(problem.Message), nil
+		for _, id := range problem.Trace {
+			retold[i].Trace = append(retold[i].Trace, names.Step(id))
+		}
+	}
+	return retold
 }
 
 // nameInMessage keeps an id whose name the visitor may not read.

@@ -77,7 +77,7 @@ func TestDisablingSomeoneLeadsToTheHandoverOfTheirWork(t *testing.T) {
 
 	ada.post(page, form{"successor": "typo"}).is(http.StatusUnprocessableEntity, "no user")
 	ada.post(page, form{"successor": "finn"}).
-		is(http.StatusOK, "Items handed over: 1. Left: 1.", "Finn Larsen may not act")
+		is(http.StatusOK, "Steps handed over: 1. Left: 1.", "Finn Larsen may not act")
 	ada.post(page, form{"successor": "rosa"}).leadsTo(page)
 	ada.get("/stranded").is(http.StatusOK, "Nothing is stranded")
 	ada.get("/staff-list?created=0").is(http.StatusOK).lacks("wait only for disabled people")

@@ -38,7 +38,7 @@ func TestAWebhookIsMadeTestedChangedAndDeleted(t *testing.T) {
 	edit := ada.get(page+"/edit").is(http.StatusOK, `value="item.opened" checked`, "{text: type}", "/password")
 	change := form{"etag": edit.find(`name="etag" value="([^"]*)"`), "url": hook.URL, "definitionIds": "a,b\n\n trip "}
 	ada.post(page+"/edit", change).leadsTo(page)
-	equal(t, "the definitions", strings.Join(must(o.admin.Webhook(t.Context(), "<b>")).DefinitionIDs, "|"), "a,b|trip")
+	equal(t, "the definitions", strings.Join(must(o.admin.Webhook(t.Context(), "<b>")).DefinitionIDs, "|"), "a|b|trip")
 	change["etag"] = ada.post(page+"/edit", change).is(http.StatusPreconditionFailed).find(`name="etag" value="([^"]*)"`)
 	change["newSecret"] = "true"
 	if ada.post(page+"/edit", change).find(`class="secret">([^<]*)`) == secret {
