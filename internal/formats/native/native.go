@@ -125,6 +125,8 @@ type value struct {
 	scalar  any
 	items   []*value
 	members []member
+	// implied marks what need not be written, such as a line's usual id.
+	implied bool
 }
 
 type member struct {
