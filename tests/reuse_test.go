@@ -49,6 +49,28 @@ func TestACascadeReportsEachConsumerOnceAndInOrder(t *testing.T) {
 	checkDiamondIsRepinnedOnce(n)
 }
 
+func TestACascadeChangesOnlyThePinInAConsumersFile(t *testing.T) {
+	const source = `# Ours.
+owner: hr
+nodes:
+  - {id: start, type: start}
+  - {id: first, type: call, definitionId: leaf, version: %d}  # checked by Finance
+  - {id: second, type: call, definitionId: leaf}
+lines: [{from: start, to: first}, {from: first, to: second}]
+`
+	n, ctx := Open(t, engine.Config{}), t.Context()
+	n.Deploy("leaf", Activity(Task("a")))
+	for id, publish := range map[string]bool{"draft": false, "published": true} {
+		file := api.File{Source: fmt.Appendf(nil, source, 1)}
+		Must(n.SaveDraft(ctx, api.SaveDraft{DefinitionID: id, File: file, Publish: publish}))
+	}
+	n.Deploy("leaf", Activity(Task("b")))
+	for _, id := range []string{"draft", "published"} {
+		Equal(t, Must(n.Source(ctx, id, "")), api.File{Source: fmt.Appendf(nil, source, 2), Format: "yaml"})
+		Equal(t, Must(n.Definition(ctx, id, "")).Model.Nodes[2].Version.Number, 2)
+	}
+}
+
 func TestAConsumerThatNoLongerValidatesIsLeftAlone(t *testing.T) {
 	n := Open(t, engine.Config{})
 	n.Deploy("leaf", Activity(Task("a")))

@@ -58,19 +58,52 @@ func (c *cascade) decideRepin(
 	if after == before {
 		return nil, nil
 	}
-	repinned := saving{
-		Draft: validation.Draft{Model: after, Format: "json"}, publish: latest == state.Published(), cause: &c.cause,
-	}
-	if !repinned.publish {
+	publish := latest == state.Published()
+	if !publish {
 		if err := c.checkNoNewErrors(ctx, before, after); err != nil {
 			return nil, err
 		}
-		repinned.Notes, err = c.errorsOfFile(ctx, latest)
-		if err != nil {
-			return nil, err
-		}
 	}
-	return c.decideSave(ctx, state, repinned, now)
+	draft, err := c.repinFile(ctx, latest, pins)
+	if err != nil {
+		return nil, err
+	}
+	draft.Model = after
+	return c.decideSave(ctx, state, saving{Draft: draft, publish: publish, cause: &c.cause}, now)
+}
+
+// repinFile raises the pins in a version's own file, where it has them. An imported file cannot be changed, so the new
+// version then has none.
+func (c *cascade) repinFile(
+	ctx context.Context, version *definition.Version, pins map[string]int,
+) (validation.Draft, error) {
+	if version.Source == "" || version.Format != "yaml" && version.Format != "json" {
+		notes, err := c.errorsOfFile(ctx, version)
+		return validation.Draft{Format: "json", Notes: notes}, err
+	}
+	source, err := c.Store.ReadFile(ctx, c.Caller.Tenant, version.Source)
+	if err != nil {
+		return validation.Draft{}, err
+	}
+	_, written, err := c.Checker.Rules.ReadFile(api.File{Source: source, Format: version.Format})
+	if err != nil {
+		return validation.Draft{}, err
+	}
+	raised := definition.Repinned(&written[0].Model, func(call events.Release) int {
+		if call.Version == 0 {
+			return 0
+		}
+		return max(call.Version, pins[call.DefinitionID])
+	})
+	source, err = c.Checker.Rules.Rewrite(source, version.Format, raised)
+	if err != nil {
+		return validation.Draft{}, err
+	}
+	drafts, err := c.Checker.ReadDrafts(api.File{Source: source, Format: version.Format}, "")
+	if err != nil {
+		return validation.Draft{}, err
+	}
+	return drafts[0], nil
 }
 
 // checkNoNewErrors lets a draft keep the problems that it has; only new ones stop it from being re-pinned.

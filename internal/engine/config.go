@@ -22,6 +22,7 @@ import (
 	"github.com/flowledger/flowledger/internal/formats"
 	"github.com/flowledger/flowledger/internal/formats/audit"
 	"github.com/flowledger/flowledger/internal/formats/diagram"
+	"github.com/flowledger/flowledger/internal/formats/native"
 	"github.com/flowledger/flowledger/internal/outside/mail"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/web/proxies"
@@ -104,7 +105,9 @@ func (c Config) signIns(views projections.Views) *people.SignIns {
 }
 
 func (c Config) rules() validation.Rules {
-	return validation.Rules{ReadFile: formats.New(c.Materializers...).Read, Validators: c.Validators}
+	return validation.Rules{
+		ReadFile: formats.New(c.Materializers...).Read, Rewrite: native.Rewrite, Validators: c.Validators,
+	}
 }
 
 type systemClock struct{}

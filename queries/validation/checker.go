@@ -17,7 +17,9 @@ import (
 
 // Rules are the node's ways of reading and judging files.
 type Rules struct {
-	ReadFile   func(api.File) (format string, drafts []model.Draft, err error)
+	ReadFile func(api.File) (format string, drafts []model.Draft, err error)
+	// Rewrite makes a native file hold another model, and keeps its comments.
+	Rewrite    func(source []byte, format string, to *model.Model) ([]byte, error)
 	Validators []model.Validator
 }
 
