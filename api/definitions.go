@@ -40,6 +40,8 @@ type definitions interface {
 	Startable(ctx context.Context, paging Paging) (Page[Version], error)
 	// Source is a version's file as it was uploaded.
 	Source(ctx context.Context, definitionID string, which Selector) (File, error)
+	// BPMN writes a version as a BPMN 2.0 file, which can be saved here again.
+	BPMN(ctx context.Context, definitionID string, which Selector) (BPMN, error)
 	// Diagram draws a version as SVG.
 	Diagram(ctx context.Context, definitionID string, which Selector) ([]byte, error)
 	// Diff compares two versions. By default to is the latest and from the one before it.
@@ -194,4 +196,18 @@ type Activity struct {
 	Name         string        `json:"name"`
 	Inputs       []model.Field `json:"inputs"`
 	Outputs      []model.Field `json:"outputs"`
+}
+
+// BPMN is a version as a BPMN 2.0 file, with its layout.
+type BPMN struct {
+	XML string `json:"xml"`
+	// Unexpressed says what only Flowledger's own extensions in the file hold, so that another engine would lack it.
+	Unexpressed []Unexpressed `json:"unexpressed"`
+}
+
+// Unexpressed names the keys of a node, of a line, or with neither of the model, that BPMN has no element for.
+type Unexpressed struct {
+	Node   string   `json:"node,omitempty"`
+	LineID string   `json:"lineId,omitempty"`
+	Keys   []string `json:"keys"`
 }

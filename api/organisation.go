@@ -139,6 +139,8 @@ const (
 	// ReasonNobody comes from ifNobody, and so does ReasonNoManager, where the task's rule asked only for a manager.
 	ReasonNobody    Reason = "nobody"
 	ReasonNoManager Reason = "noManager"
+	// ReasonCopy marks the item of a copy node. Its candidates were told, and not asked.
+	ReasonCopy Reason = "copy"
 )
 
 // Adjustment is a person whom a task's rule named, and who was left out, or replaced by To.

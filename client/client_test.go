@@ -222,6 +222,7 @@ func queries(t *testing.T, s *site) {
 		func(c api.Service) string { return text(c.Startable(ctx, one)) },
 		func(c api.Service) string { return text(c.Source(ctx, "d", "1")) },
 		func(c api.Service) string { return text(c.Diagram(ctx, "d", "1")) },
+		func(c api.Service) string { return text(c.BPMN(ctx, "d", "1")) },
 		func(c api.Service) string { return text(c.Diff(ctx, "d", "1", api.Latest)) },
 		func(c api.Service) string { return text(c.Consumers(ctx, "d", one)) },
 		func(c api.Service) string { return text(c.AllConsumers(ctx, "d", api.Paging{})) },

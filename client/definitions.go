@@ -116,6 +116,11 @@ func (c *Client) Diagram(ctx context.Context, definitionID string, which api.Sel
 	return svg, err
 }
 
+// BPMN implements [api.Service].
+func (c *Client) BPMN(ctx context.Context, definitionID string, which api.Selector) (api.BPMN, error) {
+	return get[api.BPMN](ctx, c, withQuery(at("/v1/definitions/%s/bpmn", definitionID), wire.VersionQuery{Version: which}))
+}
+
 // Diff implements [api.Service].
 func (c *Client) Diff(ctx context.Context, definitionID string, from, to api.Selector) (api.Diff, error) {
 	return get[api.Diff](ctx, c,

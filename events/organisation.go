@@ -54,6 +54,8 @@ const (
 	// ReasonDecided is for someone who decided at a task that this one is distinct from.
 	ReasonDecided  Reason = "decided"
 	ReasonDisabled Reason = "disabled"
+	// ReasonCopy is for the item of a copy node, which asks nothing of anyone. Its Skip has no user.
+	ReasonCopy Reason = "copy"
 )
 
 // Adjustment is one person who was left out of a task, or replaced by To.

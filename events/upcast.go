@@ -50,7 +50,7 @@ var modelVersions = []modelVersion{
 	{format: 2, neededBy: func(m *model.Model) bool {
 		return usesFormKeys(m) || usesRequests(m) ||
 			usesReminders(m) || usesUndo(m) ||
-			usesOrganisation(m)
+			usesOrganisation(m) || usesCopies(m)
 	}},
 }
 

@@ -15,6 +15,8 @@ const (
 	Gateway NodeType = "gateway"
 	// Task waits for people.
 	Task NodeType = "task"
+	// Copy lets the people of its CC follow the instance, and goes on.
+	Copy NodeType = "copy"
 	// Set assigns variables.
 	Set NodeType = "set"
 	// Service offers a job to workers.

@@ -5,9 +5,11 @@
 package queries
 
 import (
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/outbox"
 	"github.com/flowledger/flowledger/internal/core/repository"
+	"github.com/flowledger/flowledger/model"
 	"github.com/flowledger/flowledger/projections/readmodels"
 	"github.com/flowledger/flowledger/queries/audit"
 	"github.com/flowledger/flowledger/queries/connections"
@@ -32,10 +34,11 @@ type Areas struct {
 	Store *repository.Store
 	Views *readmodels.ReadModels
 	Rules validation.Rules
-	// Draw, Auditor and NewSheet are adapters, which the core may not import.
-	Draw     visibility.Draw
-	Auditor  audit.Auditor
-	NewSheet reports.NewSheet
+	// Draw, WriteBPMN, Auditor and NewSheet are adapters, which the core may not import.
+	Draw      visibility.Draw
+	WriteBPMN func(*model.Model) (api.BPMN, error)
+	Auditor   audit.Auditor
+	NewSheet  reports.NewSheet
 	// MailIsOn means that this node has a mail server.
 	MailIsOn bool
 }
@@ -59,7 +62,7 @@ func (a *Areas) Checker(caller *access.Caller) validation.Checker {
 func (a *Areas) Definitions(caller *access.Caller) definitions.Handler {
 	return definitions.Handler{
 		Caller: caller, Store: a.Store, Views: a.Views, Checker: a.Checker(caller),
-		Environment: a.Environment(caller), Draw: a.Draw,
+		Environment: a.Environment(caller), Draw: a.Draw, WriteBPMN: a.WriteBPMN,
 	}
 }
 

@@ -134,6 +134,7 @@ func recordEverything(n Node, clock stoppedClock) {
 	recordForms(n)
 	recordWebhooks(n)
 	recordReminders(n)
+	recordCopy(n)
 	recordUndoing(n, clock)
 	Must(n.SetDefinitionAccess(n.T.Context(), "edited-claim", api.Access{
 		Editors: api.People{UserIDs: []string{"ana"}}, Viewers: api.People{GroupIDs: []string{"finance"}},

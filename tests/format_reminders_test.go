@@ -15,3 +15,9 @@ func recordReminders(n Node) {
 	run := Must(lin.StartInstance(ctx, api.StartInstance{DefinitionID: "reminded"}))
 	Must(lin.RemindInstance(ctx, run.ID))
 }
+
+// recordCopy leaves a request that has passed a copy node.
+func recordCopy(n Node) {
+	n.Deploy("memo", Chain(model.Node{ID: "tell", Type: model.Copy, CC: model.Rules{{GroupIDs: []string{"hr"}}}}))
+	Equal(n.T, n.Begin("memo").Status, api.StatusCompleted)
+}

@@ -116,9 +116,9 @@ func valueFor(column string, given map[string]any) any {
 	if value, found := given[column]; found {
 		return value
 	}
-	nearest, wanted := "", bare.Replace(column)
+	nearest := ""
 	for name := range given {
-		if name > nearest && strings.EqualFold(bare.Replace(name), wanted) {
+		if name > nearest && SameName(name, column) {
 			nearest = name
 		}
 	}
@@ -126,6 +126,11 @@ func valueFor(column string, given map[string]any) any {
 		return nil
 	}
 	return given[nearest]
+}
+
+// SameName reports whether a value's name is a spelling of a column's.
+func SameName(name, column string) bool {
+	return strings.EqualFold(bare.Replace(name), bare.Replace(column))
 }
 
 var bare = strings.NewReplacer(" ", "", "\u00a0", "", "_", "", "-", "")

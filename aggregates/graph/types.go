@@ -6,6 +6,7 @@ import "github.com/flowledger/flowledger/model"
 var nodeTypes = map[model.NodeType]nodeType{
 	model.Call:        callType,
 	model.Compensate:  compensateType,
+	model.Copy:        copyType,
 	model.End:         endType,
 	model.Error:       errorType,
 	model.Escalate:    escalateType,

@@ -22,15 +22,24 @@ type Callees interface {
 	Prepare(call *events.ChildCalled, create *Create) (*graph.Graph, error)
 }
 
+// Trial is a preview with the way that it has taken through its own model.
+type Trial struct {
+	api.Preview
+	Path Path
+}
+
 // PreviewStart tries a start out. Its faults, and the choices that it lacks, are part of the answer.
-func PreviewStart(create Create, env Env, callees Callees) (api.Preview, error) {
-	// No instance can have this id.
-	return newPreview(env, callees).of(New("(preview)"), create)
+func PreviewStart(create Create, env Env, callees Callees) (Trial, error) {
+	p := newPreview(env, callees)
+	t := p.track(New("(preview)"), env.Graph) // No instance can have this id.
+	answer, err := p.of(t, create)
+	return Trial{answer, t.state.Path(env.Graph)}, err
 }
 
 // PreviewFinish tries a finish out. It is refused only if the caller could not finish the item at all.
 func PreviewFinish(s *State, finish Finish, env Env, callees Callees) (api.Preview, error) {
-	return newPreview(env, callees).of(s.Fork(), finish)
+	p := newPreview(env, callees)
+	return p.of(p.track(s.Fork(), env.Graph), finish)
 }
 
 // PreviewRoute gives the tasks that have not opened yet.
@@ -67,8 +76,8 @@ func newPreview(env Env, callees Callees) *preview {
 }
 
 // of runs the caller's own command, and then all that would follow it.
-func (p *preview) of(s *State, command Command) (api.Preview, error) {
-	t, sight := p.track(s, p.env.Graph), s.Sight(p.env.Graph, p.env.Caller)
+func (p *preview) of(t *tracked, command Command) (api.Preview, error) {
+	sight := t.state.Sight(p.env.Graph, p.env.Caller)
 	if create, starts := command.(Create); starts {
 		sight = (&State{Origin: create.Origin}).Sight(p.env.Graph, p.env.Caller)
 	}

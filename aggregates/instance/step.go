@@ -36,6 +36,8 @@ func (d *decision) act(id events.VisitID, node *graph.Node) error {
 		d.beginMessage(id, spec)
 	case *graph.Call:
 		return d.beginCall(id, spec)
+	case *graph.CopyTo:
+		return d.beginCopy(id, node, spec)
 	case *graph.HTTP:
 		return d.beginHTTP(id, spec)
 	case *graph.Log:

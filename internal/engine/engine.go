@@ -22,6 +22,7 @@ import (
 	"github.com/flowledger/flowledger/internal/core/changes"
 	"github.com/flowledger/flowledger/internal/core/outbox"
 	"github.com/flowledger/flowledger/internal/core/repository"
+	"github.com/flowledger/flowledger/internal/formats/bpmn"
 	"github.com/flowledger/flowledger/internal/formats/sheet"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/projections"
@@ -128,7 +129,8 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 		Views: views, SharedViews: isShared(config.Views), Index: config.IndexStore, SharedIndex: isShared(config.Index),
 	})
 	e.queries = &queries.Areas{
-		Store: store, Views: e.views, Rules: config.rules(), Draw: draw, Auditor: auditor{store},
+		Store: store, Views: e.views, Rules: config.rules(), Draw: draw, WriteBPMN: bpmn.Write,
+		Auditor:  auditor{store},
 		NewSheet: sheet.New,
 	}
 	e.commands = &commands.Areas{

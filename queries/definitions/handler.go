@@ -8,6 +8,7 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/repository"
+	"github.com/flowledger/flowledger/model"
 	"github.com/flowledger/flowledger/projections/readmodels"
 	"github.com/flowledger/flowledger/queries/environment"
 	"github.com/flowledger/flowledger/queries/validation"
@@ -22,6 +23,7 @@ type Handler struct {
 	Checker     validation.Checker
 	Environment environment.Source
 	Draw        visibility.Draw
+	WriteBPMN   func(*model.Model) (api.BPMN, error)
 }
 
 func (h Handler) requireReader() error { return h.Caller.Require(api.RoleUser, "read definitions") }

@@ -10,7 +10,7 @@ import (
 
 // Validate checks a file and stores nothing.
 func (h Handler) Validate(ctx context.Context, file api.File) (api.Validation, error) {
-	drafts, err := h.Preview(ctx, "", file)
+	_, drafts, err := h.Preview(ctx, "", file)
 	if err != nil {
 		return api.Validation{}, err
 	}
@@ -21,21 +21,21 @@ func (h Handler) Validate(ctx context.Context, file api.File) (api.Validation, e
 	return api.Validation{Valid: len(validation.ErrorsAmong(all)) == 0, Problems: all}, nil
 }
 
-// Preview reads a file as saving it would, and gives its models with all their problems.
-func (h Handler) Preview(ctx context.Context, definitionID string, file api.File) ([]model.Draft, error) {
+// Preview reads a file as saving it would, and gives its format, and its models with all their problems.
+func (h Handler) Preview(ctx context.Context, definitionID string, file api.File) (string, []model.Draft, error) {
 	drafts, err := h.Checker.ReadOwnDrafts(ctx, file, definitionID, "validate definitions")
 	if err != nil {
-		return nil, err
+		return "", nil, err
 	}
 	previews := make([]model.Draft, len(drafts))
 	for i, draft := range drafts {
 		problems, err := h.Checker.Problems(ctx, draft.Model, draft.Notes)
 		if err != nil {
-			return nil, err
+			return "", nil, err
 		}
 		previews[i] = model.Draft{Model: *draft.Model, Problems: problems, Places: draft.Notes.Places}
 	}
-	return previews, nil
+	return drafts[0].Format, previews, nil
 }
 
 // DeclaredIDs gives the id that a file has for each of its models, which may be empty. It is for those who may edit the

@@ -5,6 +5,7 @@ import (
 	"strconv"
 
 	"github.com/flowledger/flowledger/aggregates/definition"
+	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
@@ -31,10 +32,6 @@ func (h Handler) PreviewStart(ctx context.Context, start api.PreviewStart) (api.
 	if start.DefinitionID == "" {
 		return api.Preview{}, api.InvalidRequest.Errorf("give a definitionId")
 	}
-	variables, err := values.Normalize(start.Variables)
-	if err != nil {
-		return api.Preview{}, err
-	}
 	version, err := h.versionToPreview(ctx, start)
 	if err != nil {
 		return api.Preview{}, err
@@ -48,10 +45,20 @@ func (h Handler) PreviewStart(ctx context.Context, start api.PreviewStart) (api.
 			return api.Preview{}, err
 		}
 	}
+	trial, err := h.tryStart(ctx, g, start)
+	return trial.Preview, err
+}
+
+func (h Handler) tryStart(ctx context.Context, g *graph.Graph, start api.PreviewStart) (instance.Trial, error) {
+	source := h.Environment
+	variables, err := values.Normalize(start.Variables)
+	if err != nil {
+		return instance.Trial{}, err
+	}
 	if start.Starter != "" && start.Starter != source.Caller.ID {
 		source.Caller, err = h.asStarter(ctx, start.Starter)
 		if err != nil {
-			return api.Preview{}, err
+			return instance.Trial{}, err
 		}
 	}
 	create := instance.Create{
@@ -59,18 +66,24 @@ func (h Handler) PreviewStart(ctx context.Context, start api.PreviewStart) (api.
 		Choices: start.Choices,
 	}
 	if err := source.PrepareStart(ctx, g, &create); err != nil {
-		return api.Preview{}, err
+		return instance.Trial{}, err
 	}
 	return h.Gate.PreviewStart(ctx, g, create, source)
 }
 
-func (h Handler) versionToPreview(ctx context.Context, start api.PreviewStart) (*definition.Version, error) {
+func (h Handler) requireRightToPreview(start api.PreviewStart) error {
 	caller := h.Environment.Caller
 	if start.Version != 0 || start.Starter != "" && start.Starter != caller.ID {
-		if err := caller.Require(api.RoleDesigner, "preview another version, or as another starter"); err != nil {
-			return nil, err
-		}
+		return caller.Require(api.RoleDesigner, "preview another version, or as another starter")
 	}
+	return nil
+}
+
+func (h Handler) versionToPreview(ctx context.Context, start api.PreviewStart) (*definition.Version, error) {
+	if err := h.requireRightToPreview(start); err != nil {
+		return nil, err
+	}
+	caller := h.Environment.Caller
 	state, err := h.Environment.Store.Definitions.State(ctx, caller, start.DefinitionID)
 	if err != nil {
 		return nil, err

@@ -87,5 +87,9 @@ func (h Handler) Groups(ctx context.Context, part api.Paging) (api.Page[api.Grou
 	if err := h.Caller.Require(api.RoleAuditor, "list groups"); err != nil {
 		return api.Page[api.Group]{}, err
 	}
+	return h.groups(ctx, part)
+}
+
+func (h Handler) groups(ctx context.Context, part api.Paging) (api.Page[api.Group], error) {
 	return h.Views.For(h.Caller).People().Groups(ctx, part)
 }

@@ -63,6 +63,6 @@ func (v View) PreviewFinish(
 // PreviewStart is what a start would lead to, as the starter, who is the source's caller, would see it.
 func (g Gate) PreviewStart(
 	ctx context.Context, compiled *graph.Graph, create instance.Create, source environment.Source,
-) (api.Preview, error) {
+) (instance.Trial, error) {
 	return instance.PreviewStart(create, source.Env(ctx, compiled, g.Store.Now()), source.Callees(ctx))
 }

@@ -13,6 +13,9 @@ func (t *teller) organisation(fact events.Fact) Line {
 	case *events.WorkItemsHandedOver:
 		return t.say("%s handed %s over to %s.", t.actor(), t.within(t.openItemsOf(f.Items, f.From)), t.person(f.To)).deed()
 	case *events.WorkItemsSkipped:
+		if len(f.Skips) == 1 && f.Skips[0].Reason == events.ReasonCopy {
+			return t.say("%s needs no answer.", t.node(f.Node)).minor()
+		}
 		var parts []string
 		for _, skip := range f.Skips {
 			if skip.Reason == events.ReasonStarter {

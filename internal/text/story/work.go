@@ -15,6 +15,9 @@ func (t *teller) work(fact events.Fact) Line {
 	case *events.TaskBegan:
 		return t.taskBegan(f)
 	case *events.WorkItemOpened:
+		if t.is(f.Node, model.Copy) {
+			return t.say("A copy went to %s.", t.allOf(f.CC))
+		}
 		return t.say("%s went to %s%s%s.", t.task(*f), t.holders(*f), t.optional(", due %s", t.time(f.DueAt)),
 			t.optional(", with a copy to %s", t.allOf(f.CC)))
 	case *events.WorkItemClaimed:

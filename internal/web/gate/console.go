@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
-
+	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 	"github.com/flowledger/flowledger/queries/visibility"
@@ -34,7 +34,13 @@ type Visitor interface {
 	// PutDepartmentReviewed is PutDepartment, refused as Stale unless the department still has the ETag, if one is given.
 	PutDepartmentReviewed(ctx context.Context, id string, put api.PutDepartment, etag string) (api.Department, error)
 	// Preview reads a file as SaveDraft would, and stores nothing.
-	Preview(ctx context.Context, definitionID string, file api.File) ([]model.Draft, error)
+	Preview(ctx context.Context, definitionID string, file api.File) (format string, drafts []model.Draft, err error)
+	// TryModel is PreviewStart for a model that has not been saved.
+	TryModel(ctx context.Context, m *model.Model, start api.PreviewStart) (instance.Trial, error)
+	// WhatIfOwn is WhatIf for an editor, who gets only the counts unless they may read the instances.
+	WhatIfOwn(ctx context.Context, definitionID string) (api.WhatIfReport, error)
+	// GroupsToAsk is Groups for designers.
+	GroupsToAsk(ctx context.Context, paging api.Paging) (api.Page[api.Group], error)
 	// PublishReviewed is Publish, refused as Stale unless the latest version still has the ETag.
 	PublishReviewed(ctx context.Context, definitionID, etag string) (api.Version, error)
 	// DeclaredIDs gives the ids in a file, to one who may edit the definition.

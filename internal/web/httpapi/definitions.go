@@ -41,6 +41,7 @@ func definitionRoutes() []*route {
 		query("GET /v1/definitions/{id}/source", "getSource", "Download a version's file as it was uploaded",
 			getSource).gives(wire.Bytes),
 		query("GET /v1/definitions/{id}/diagram.svg", "getDiagram", "Draw a version", getDiagram).gives(wire.SVG),
+		query("GET /v1/definitions/{id}/bpmn", "getBPMN", "Write a version as BPMN 2.0", getBPMN),
 		query("GET /v1/definitions/{id}/diff", "getDiff", "Compare two versions", getDiff),
 		query("GET /v1/definitions/{id}/consumers", "listConsumers", "List the definitions that call this one",
 			listConsumers),
@@ -161,6 +162,10 @@ func getDiagram(c *call, query wire.VersionQuery) (written, error) {
 		return written{}, err
 	}
 	return c.sendFile(wire.SVG, svg)
+}
+
+func getBPMN(c *call, query wire.VersionQuery) (api.BPMN, error) {
+	return c.session.BPMN(c.ctx, c.id(), query.Version)
 }
 
 func getDiff(c *call, query wire.DiffQuery) (api.Diff, error) {

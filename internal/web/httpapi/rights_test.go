@@ -64,6 +64,7 @@ var rights = map[string]right{
 	"GET /v1/versions/{id}":                    {path: "VERSION", allowed: signedIn},
 	"GET /v1/definitions/{id}/versions":        {path: "DEF", allowed: signedIn},
 	"GET /v1/definitions/{id}/source":          {path: "DEF", allowed: signedIn},
+	"GET /v1/definitions/{id}/bpmn":            {path: "DEF", allowed: signedIn},
 	"GET /v1/definitions/{id}/diagram.svg":     {path: "DEF", allowed: signedIn},
 	"GET /v1/definitions/{id}/diff":            {path: "DEF", allowed: signedIn},
 	"GET /v1/definitions/{id}/consumers":       {path: "DEF", allowed: signedIn},
