@@ -20,6 +20,8 @@ var chores = []string{
 	"Sign the contract",
 	"Welcome on the first day",
 	"Find a desk",
+	"Accounts and computer",
+	"Desk and badge",
 	"Order it",
 	"rework",
 }

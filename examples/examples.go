@@ -1,4 +1,4 @@
-// Package examples holds the sample workflows, for the demo to deploy. Read or
+// Package examples holds the sample workflows, for the demo to deploy and the designer to offer. Read or
 // copy the files; which ones there are is no promise.
 package examples
 

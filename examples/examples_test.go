@@ -66,9 +66,9 @@ func TestOnlyAnExpenseOverTheThresholdReachesTheDirector(t *testing.T) {
 		line := func(cost float64) vars { return vars{"day": "2026-03-02", "what": "train", "cost": cost} }
 		return vars{"purpose": "travel", "lines": []vars{line(999.7), line(0.1), line(last)}}
 	}
-	o.start("expense", claim(0.2)).approve("mia").job("pay", "").is("completed")
+	o.start("expense", claim(0.2)).approve("mia").is("finn rosa").approve("finn").is("completed")
 	large := o.start("expense", claim(0.21))
-	large.approve("mia").is("ada").approve("ada").job("pay", "").is("completed")
+	large.approve("mia").is("ada").approve("ada", "rosa").is("completed")
 }
 
 func TestAnOrderShipsOnceReservedAndPaid(t *testing.T) {

@@ -1,8 +1,7 @@
-# A claim with lines, which the manager may correct. The director sees only large
-# ones. Finance decides for those who have nobody above them. A worker of the type
-# "pay" pays.
+# Finance decides for those who have nobody above them.
 id: expense
 name: Expense claim
+description: The manager checks the lines, and the directors a large claim. Finance pays.
 title: purpose
 withdrawUntil: pay
 inputs:
@@ -29,7 +28,7 @@ nodes:
       - {groupIds: [finance], when: manager(starter) == nil}
     excludeStarter: true
     form: {edit: [lines]}
-  - {id: size, type: gateway, name: "Over 1,000?"}
+  - {id: size, type: gateway}
   - id: director
     type: task
     name: Director's approval
@@ -39,17 +38,18 @@ nodes:
     excludeStarter: true
     cc: {groupIds: [finance]}
   - id: pay
-    type: service
+    type: task
     name: Pay
-    job: pay
-    inputs: {to: starter, amount: amount}
-    attempts: 2
-    backoff: 100ms
+    candidate: {groupIds: [finance]}
+    excludeStarter: true
+    form:
+      fields:
+        - {name: payment, label: Payment's reference, type: string}
   - {id: end, type: end, name: Paid}
 lines:
   - {from: start, to: manager}
   - {from: manager, to: size}
-  - {from: size, to: director, name: "yes", condition: amount > 1000}
-  - {from: size, to: pay, name: "no", default: true}
+  - {from: size, to: director, condition: amount > 1000}
+  - {from: size, to: pay, default: true}
   - {from: director, to: pay}
   - {from: pay, to: end}

@@ -1,7 +1,7 @@
-# Two approvals in a row. A rejection at either ends the request. Only HR sees
-# why someone is ill.
+# A rejection at either approval ends the request.
 id: leave
 name: Leave request
+description: The manager approves, then HR. Only HR sees why someone is ill.
 title: 'text(days) + (days == 1 ? " day" : " days") + " of leave"'
 inputs:
   - {name: days, label: Days, type: decimal, scale: 1, unit: days, min: 0.5, max: 60, required: true, summary: true}

@@ -28,15 +28,20 @@ func openOffice(t *testing.T) office {
 	}
 	t.Cleanup(func() { engine.Close() })
 	o := office{t, engine, engine.Admin("default")}
+	_, err = o.admin.PutDepartment(t.Context(), "shop", api.PutDepartment{})
+	o.check(err)
 	for id, user := range map[string]api.PutUser{
 		"ada": {Groups: []string{"directors"}}, "mia": {Manager: "ada", Groups: []string{"staff"}},
-		"lin": {Manager: "mia", Groups: []string{"staff", "managers"}}, "hana": {Groups: []string{"hr"}},
+		"lin":  {Manager: "mia", Department: new("shop"), Groups: []string{"staff", "managers"}},
+		"hana": {Groups: []string{"hr", "legal", "office"}},
 		"finn": {Groups: []string{"finance"}}, "rosa": {Groups: []string{"finance"}},
 		"omar": {Groups: []string{"it", "buyers", "warehouse"}},
 	} {
 		_, err := o.admin.PutUser(t.Context(), id, user)
 		o.check(err)
 	}
+	_, err = o.admin.PutDepartment(t.Context(), "shop", api.PutDepartment{Head: "mia"})
+	o.check(err)
 	return o
 }
 

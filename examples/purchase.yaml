@@ -1,7 +1,7 @@
-# An office's approvals: the starter's manager chooses a buyer and how long they
-# have, the buyer fills in a quote, and a large one is countersigned.
 id: purchase
 name: Purchase request
+description: The manager chooses a buyer, who gets a quote. Finance countersigns a large one.
+title: item
 inputs:
   - {name: item, label: What is needed, type: string, required: true}
   - {name: reason, label: Why, type: text}
@@ -42,7 +42,7 @@ nodes:
 lines:
   - {from: start, to: manager}
   - {from: manager, to: quote}
-  - {from: quote, to: countersign, name: "over 5,000", condition: price > 5000}
+  - {from: quote, to: countersign, condition: price > 5000}
   - {from: quote, to: end, default: true}
   - {from: countersign, to: end}
   - {from: countersign, to: quote, name: quote again, on: reject}

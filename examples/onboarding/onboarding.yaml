@@ -1,6 +1,6 @@
 # The package's start. It has equipment ordered directly, and again for the desk.
 id: onboarding
-name: Onboarding
+name: A newcomer's workplace
 package: onboarding
 starters: {groupIds: [hr, managers]}
 inputs:

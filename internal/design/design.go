@@ -15,6 +15,16 @@ import (
 // Unset is the condition of a new branch. It never holds, so the branch changes nothing until it is given one.
 const Unset model.Expression = "false"
 
+// Unfinished gives the ids of the lines whose condition is still [Unset].
+func Unfinished(m *model.Model) (lines []string) {
+	for _, b := range bodiesOf(m) {
+		for _, line := range b.linesWhere(func(line *model.Line) bool { return line.Condition == Unset }) {
+			lines = append(lines, graph.LineID(line))
+		}
+	}
+	return lines
+}
+
 // Change gives a copy of a model after a change to it.
 func Change(m *model.Model, change func(m *model.Model) error) (*model.Model, error) {
 	data, err := json.Marshal(m)
@@ -29,28 +39,6 @@ func Change(m *model.Model, change func(m *model.Model) error) (*model.Model, er
 		return nil, err
 	}
 	return &copied, nil
-}
-
-// ChangeStep is Change for one node.
-func ChangeStep(m *model.Model, id string, change func(node *model.Node) error) (*model.Model, error) {
-	return Change(m, func(m *model.Model) error {
-		b, err := bodyWithStep(m, id)
-		if err != nil {
-			return err
-		}
-		return change(b.node(id))
-	})
-}
-
-// ChangeLine is Change for one line.
-func ChangeLine(m *model.Model, id string, change func(line *model.Line) error) (*model.Model, error) {
-	return Change(m, func(m *model.Model) error {
-		b, err := bodyWithLine(m, id)
-		if err != nil {
-			return err
-		}
-		return change(b.line(id))
-	})
 }
 
 // body is the graph of a model, or of one of its scopes.

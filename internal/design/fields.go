@@ -11,7 +11,7 @@ import (
 // Form names a list of fields: the inputs, those of a Step's own form, or the columns of a Table in either.
 type Form struct{ Step, Table string }
 
-// Fields gives the form's fields, which the caller must not change.
+// Fields gives the form's own fields, which only a [Change] may write to.
 func (f Form) Fields(m *model.Model) []model.Field {
 	fields := m.Inputs
 	if f.Step != "" {
@@ -110,14 +110,6 @@ func (f Form) Add(m *model.Model, field model.Field) (changed *model.Model, name
 	return changed, field.Name, err
 }
 
-// Set changes all of a field but its name.
-func (f Form) Set(m *model.Model, field model.Field) (*model.Model, error) {
-	return f.changeAt(m, field.Name, func(_ *model.Model, fields *[]model.Field, i int) error {
-		(*fields)[i] = field
-		return nil
-	})
-}
-
 // Move puts a field some places later, or earlier, as far as the form reaches.
 func (f Form) Move(m *model.Model, name string, places int) (*model.Model, error) {
 	return f.changeAt(m, name, func(_ *model.Model, fields *[]model.Field, i int) error {
@@ -175,9 +167,7 @@ func (f Form) Remove(m *model.Model, name string) (*model.Model, error) {
 			if f == (Form{}) {
 				node.Form.Edit = slices.DeleteFunc(node.Form.Edit, func(edited string) bool { return edited == name })
 			}
-			if node.Form.URL == "" && len(node.Form.Fields)+len(node.Form.Edit)+len(node.Form.Checks) == 0 {
-				node.Form = nil
-			}
+			dropEmptyForm(node)
 		}
 		return nil
 	})

@@ -10,8 +10,8 @@ import (
 // stuck shows what validation finds: one of two lines is taken, and then both are awaited.
 const stuck = `# "kind" takes one of its lines, and "sign" waits for both. Give "kind" a
 # "split: and", or take the "join: and" from "sign".
-id: contract
-name: Contract review
+id: sponsorship
+name: Sponsorship
 inputs:
   - {name: partner, label: Partner, type: string, required: true}
   - {name: paid, label: Do we pay?, type: boolean, required: true}
@@ -34,7 +34,7 @@ lines:
 // revisions leaves a second version to migrate to, a draft for a what-if, and one to mend.
 func (s *stage) revisions() {
 	s.revise("purchase", true, "after: 72h", "after: 96h")
-	s.revise("expense", false, "amount > 1000", "amount > 100", "Over 1,000?", "Over 100?")
+	s.revise("expense", false, "amount > 1000", "amount > 100")
 	s.play(func() error {
 		_, err := s.admin.SaveDraft(s.ctx, api.SaveDraft{File: api.File{Source: []byte(stuck)}})
 		return err

@@ -56,9 +56,9 @@ var people = []Person{
 		groups: []string{"it", "buyers"}, roles: []api.Role{api.RoleDesigner},
 	},
 	{ID: "wes", Name: "Wes Tanaka", Job: "warehouse, buyer", manager: "mia", groups: []string{"warehouse", "buyers"}},
-	{ID: "hana", Name: "Hana Novak", Job: "HR", manager: "ada", groups: []string{"hr"}},
+	{ID: "hana", Name: "Hana Novak", Job: "HR and the office", manager: "ada", groups: []string{"hr", "office"}},
 	{ID: "finn", Name: "Finn Larsen", Job: "finance", manager: "ada", groups: []string{"finance"}},
-	{ID: "rosa", Name: "Rosa Marin", Job: "finance", manager: "ada", groups: []string{"finance"}},
+	{ID: "rosa", Name: "Rosa Marin", Job: "finance and legal", manager: "ada", groups: []string{"finance", "legal"}},
 }
 
 // Seed makes the people, deploys the examples, and plays requests up to varied
@@ -87,6 +87,7 @@ func Seed(ctx context.Context, engine Engine, clock *Clock) (Office, error) {
 	s.orders()
 	s.purchases()
 	s.onboarding()
+	s.otherRequests()
 	s.revisions()
 	s.wait(math.MaxInt64)
 	return office, s.err

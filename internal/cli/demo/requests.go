@@ -50,10 +50,9 @@ func (s *stage) claim(purpose string, costs ...cost) vars {
 func (s *stage) expenseClaims() {
 	s.start("lin", "expense", "Train to the client", "E-1",
 		s.claim("A visit to Northwind", cost{"Train, return", 74.6}, cost{"Taxi", 11.9})).
-		approve("mia", "").job("pay", vars{"payment": "P-E-1"}, api.FailJob{})
-	closed := api.FailJob{Message: "the bank says that the account is closed"}
+		approve("mia", "").fill("finn", vars{"payment": "P-E-1"})
 	s.start("wes", "expense", "Safety boots", "E-2", s.claim("Equipment", cost{"Safety boots", 140})).
-		approve("mia", "").job("pay", nil, closed).job("pay", nil, closed)
+		approve("mia", "")
 	s.start("omar", "expense", "Flights to the trade fair", "E-3",
 		s.claim("The trade fair", cost{"Flights", 1268.4}, cost{"Hotel, three nights", 571.6})).
 		approve("mia", "Agreed in March.")
@@ -66,6 +65,9 @@ func (s *stage) orders() {
 		job("reserve-stock", vars{"shelf": "B7"}, api.FailJob{}).sendMessage("paid")
 	s.start("wes", "order", "Sixty chairs for the town hall", "O-2", vars{"item": "chair", "quantity": 60}).
 		job("reserve-stock", nil, api.FailJob{Error: "OUT_OF_STOCK", Message: "only 50 are in stock"})
+	locked := api.FailJob{Message: "the warehouse system is locked for stocktaking"}
+	s.start("wes", "order", "Two cabinets", "O-4", vars{"item": "cabinet", "quantity": 2}).
+		job("reserve-stock", nil, locked).job("reserve-stock", nil, locked).job("reserve-stock", nil, locked)
 	s.start("wes", "order", "A lamp", "O-3", vars{"item": "lamp"}).job("reserve-stock", vars{"shelf": "A2"}, api.FailJob{})
 }
 
@@ -94,5 +96,22 @@ func (s *stage) purchases() {
 }
 
 func (s *stage) onboarding() {
-	s.start("mia", "onboarding", "Onboarding Noor", "N-1", vars{"newcomer": "Noor"}).approve("hana", "Signed today.")
+	s.start("mia", "onboarding", "A workplace for Noor", "N-1", vars{"newcomer": "Noor"}).approve("hana", "Signed today.")
+}
+
+func (s *stage) otherRequests() {
+	in := func(days int) string { return s.clock.Now().AddDate(0, 0, days).Format(time.DateOnly) }
+	s.start("lin", "travel", "", "T-1", vars{
+		"destination": "Oslo", "purpose": "installing at Northwind", "from": in(14), "to": in(16), "transport": "plane",
+		"cost": 1150,
+	}).approve("mia", "")
+	s.start("wes", "overtime", "", "V-1", vars{"day": in(-1), "hours": 3, "reason": "stocktaking", "reward": "pay"})
+	s.start("omar", "contract", "", "C-1", vars{"partner": "Rackwise", "subject": "three years' upkeep", "value": 54000}).
+		approve("mia", "")
+	s.start("omar", "seal", "", "S-1", vars{"document": "Bid for the town hall", "seal": "company", "away": false})
+	s.start("mia", "new-hire", "", "H-1", vars{"newcomer": "Noor Aziz", "role": "Buyer", "lead": "mia", "from": in(21)})
+	s.start("lin", "access", "", "A-1", vars{"system": "Warehouse", "level": "read", "reason": "stock reports"})
+	s.start("omar", "payment", "", "Y-1", vars{
+		"payee": "Pixel & Co", "account": "DE02 1203 0000 0000 2020 51", "amount": 320, "due": in(30), "purpose": "a screen",
+	})
 }
