@@ -30,7 +30,8 @@ func (c *cli) definitions() *cobra.Command {
 		c.retractDefinition(),
 		c.definitionCommand("suspend ID", "Refuse new starts", (*client.Client).SuspendDefinition),
 		c.definitionCommand("activate ID", "Allow starts again", (*client.Client).ActivateDefinition),
-		c.definitionSource(), c.definitionDiagram(), c.diffDefinition(), c.listConsumers(), c.listActivities(),
+		c.definitionSource(), c.definitionDiagram(), c.definitionBPMN(),
+		c.diffDefinition(), c.listConsumers(), c.listActivities(),
 		c.listStartable(), c.definitionAccess())
 	command.Example = `  flowledger definitions
   flowledger definitions save leave.yaml

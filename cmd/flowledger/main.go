@@ -95,7 +95,8 @@ on wrong usage.`,
 	}{
 		{"Run a server:", []*cobra.Command{c.serve(), c.demo(), c.ready(), c.health(), c.parked()}},
 		{"Design workflows:", []*cobra.Command{
-			c.validate(), c.diagram(), c.schema(), c.whatIf(), c.deploy(), c.definitions(), c.packages(),
+			c.validate(), c.diagram(), c.schema(), c.templates(),
+			c.whatIf(), c.deploy(), c.definitions(), c.packages(),
 		}},
 		{"Everyday work:", []*cobra.Command{
 			c.instances(), c.inbox(), c.report(), c.attachments(), c.message(),

@@ -41,6 +41,8 @@ type step struct {
 	// defaultFlow is the id of the flow to take when no other holds.
 	defaultFlow       string
 	entered, outgoing int
+	// isOwn marks one whose node is as Write has left it.
+	isOwn bool
 }
 
 // converter fills in a step's node, or says why it cannot run.
@@ -121,18 +123,23 @@ func (p *process) body(container *element, parent *body) *body {
 	b.joinLinks()
 	steps = b.takeHandlers(steps)
 	for _, s := range steps {
-		if s.exit.Split == "" && s.outgoing > 1 && s.element.name != "exclusiveGateway" {
+		if s.exit.Split == "" && s.outgoing > 1 && s.element.name != "exclusiveGateway" && !s.isOwn {
 			s.exit.Split = model.Or
 		}
 	}
 	if b.start == nil && parent != nil {
 		b.implyStart(steps)
 	}
-	b.dropUnreached()
+	if !p.isOwn {
+		b.dropUnreached()
+	}
 	return b
 }
 
 func (b *body) convert(e *element) *step {
+	if s := b.ownStep(e); s != nil {
+		return s
+	}
 	id := e.attr("id")
 	if id == "" {
 		id = b.NewID(e.name)

@@ -1,4 +1,4 @@
-// Package bpmn imports BPMN 2.0 files, as written for Activiti, Flowable and Camunda 7.
+// Package bpmn imports BPMN 2.0 files, as written for Activiti, Flowable and Camunda 7, and writes models as such files.
 package bpmn
 
 import (
@@ -71,16 +71,24 @@ type process struct {
 	*foreign.Draft
 	// inputs holds the names in Model.Inputs.
 	inputs map[string]bool
+	// isOwn marks one that Write has made, and helpers gives the nodes to which its added gateways belong.
+	isOwn   bool
+	helpers map[string]string
+	// layout is the file's, unless the model does without.
+	layout layout
 }
 
 func (f *file) process(e *element) model.Draft {
-	p := &process{file: f, Draft: foreign.NewDraft(), inputs: map[string]bool{}}
+	p := &process{file: f, Draft: foreign.NewDraft(), inputs: map[string]bool{}, layout: f.layout}
+	p.Places.Keys["id"], p.Places.Keys["starters"] = e.line, e.line
+	p.reserve(e)
+	if p.readOwn(e, "model", &p.Model) {
+		return p.ownProcess(e)
+	}
 	p.Model = model.Model{
 		ID: e.attr("id"), Name: e.attr("name"), Description: e.child("documentation").text(),
 		Options: model.Options{UsableAsActivity: true},
 	}
-	p.Places.Keys["id"], p.Places.Keys["starters"] = e.line, e.line
-	p.reserve(e)
 	if isFalse(e.attr("isExecutable")) {
 		p.Warn(foreign.Assumed, "", e.line, "the process says isExecutable=\"false\", and is made executable all the same")
 	}

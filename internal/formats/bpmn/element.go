@@ -18,17 +18,20 @@ const (
 	// otherEngine holds settings that we do not read, and so have to mention.
 	otherEngine
 	drawing
+	// own holds the native keys in a file that this package has written.
+	own
 )
 
 const modelNamespace = "http://www.omg.org/spec/BPMN/20100524/MODEL"
 
 var spaces = map[string]space{
-	"":                                         standard,
-	modelNamespace:                             standard,
-	"http://activiti.org/bpmn":                 vendor,
-	"http://flowable.org/bpmn":                 vendor,
-	"http://camunda.org/schema/1.0/bpmn":       vendor,
-	"http://camunda.org/schema/zeebe/1.0":      otherEngine,
+	"":                                    standard,
+	ownNamespace:                          own,
+	modelNamespace:                        standard,
+	"http://activiti.org/bpmn":            vendor,
+	"http://flowable.org/bpmn":            vendor,
+	"http://camunda.org/schema/1.0/bpmn":  vendor,
+	"http://camunda.org/schema/zeebe/1.0": otherEngine,
 	"http://www.omg.org/spec/BPMN/20100524/DI": drawing,
 	"http://www.omg.org/spec/DD/20100524/DC":   drawing,
 	"http://www.omg.org/spec/DD/20100524/DI":   drawing,

@@ -22,7 +22,11 @@ func (b *body) flow(e *element) {
 	}
 	from.outgoing++
 	to.entered++
-	line.From, line.Default = from.exit.ID, line.ID != "" && line.ID == from.defaultFlow
+	if b.ownFlow(e, from, to) {
+		return
+	}
+	line.From, line.To = from.exit.ID, to.ID
+	line.Default = line.ID != "" && line.ID == from.defaultFlow
 	var err error
 	switch {
 	case e.child("conditionExpression").text() == "":

@@ -14,10 +14,10 @@ const ink, mutedInk = "#1c2024", "#60646c"
 // canvas collects elements, and the area that they cover.
 type canvas struct {
 	bytes.Buffer
-	reader    Reader
-	marks     markIndex
-	laidOut   bool
-	low, high point
+	reader            Reader
+	marks             markIndex
+	laidOut, editable bool
+	low, high         point
 }
 
 func (c *canvas) printf(format string, args ...any) { fmt.Fprintf(c, format, args...) }
@@ -53,7 +53,7 @@ func (c *canvas) line(r route) {
 	stroke, _, width := l.colours()
 	title := cmp.Or(r.line.Name, c.reader.name(r.line.From)+" → "+c.reader.name(r.line.To))
 	if r.line.Condition != "" {
-		title += ": " + string(r.line.Condition)
+		title += ": " + c.reader.condition(r.line.Condition)
 	}
 	c.begin("line", r.line.ID, title, l)
 	c.printf(`<path class="stroke" d="M%.1f %.1f`, points[0].X, points[0].Y)

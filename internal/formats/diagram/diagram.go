@@ -9,6 +9,7 @@
 //	                     holding .shape, .icon, .label, .detail and .badge
 //	g.line[data-line]    taken, rejected, trace, error, warning
 //	                     holding .stroke, .arrow, .backing and .label
+//	g.handle[data-part]  step, line or gap, in a drawing to edit
 package diagram
 
 import (
@@ -33,6 +34,10 @@ type Marks struct {
 	Problems []model.Problem
 	// Waiting makes it a heat map of how much waits at each node.
 	Waiting map[string]int
+	// Asked names, by node, the people to show in the place of its rule.
+	Asked map[string]string
+	// Picked, if not nil, makes it a drawing to edit: laid out by itself, with a handle on each part.
+	Picked *Part
 }
 
 const margin = 24
@@ -52,13 +57,17 @@ func (r Reader) Instance(m *model.Model, path instance.Path, problems []model.Pr
 // have bounds, and otherwise from left to right.
 func (r Reader) SVG(m *model.Model, marks Marks) []byte {
 	g := graph.Compile(m)
-	p := asDrawn(g)
-	laidOut := p == nil
-	if laidOut {
-		p = layOut(g, r)
+	r.fields = g.Fields()
+	p, role := asDrawn(g), "img"
+	laidOut := p == nil || marks.Picked != nil
+	if marks.Picked != nil {
+		p, role = layOut(g, r, plusRoom), "group"
+	} else if laidOut {
+		p = layOut(g, r, 0)
 	}
 	c := canvas{
-		reader: r, marks: indexMarks(marks), laidOut: laidOut, low: point{X: math.Inf(1), Y: math.Inf(1)},
+		reader: r, marks: indexMarks(marks), laidOut: laidOut, editable: marks.Picked != nil,
+		low:  point{X: math.Inf(1), Y: math.Inf(1)},
 		high: point{X: math.Inf(-1), Y: math.Inf(-1)},
 	}
 	// Scopes lie under the lines, and attached nodes over their hosts.
@@ -73,6 +82,9 @@ func (r Reader) SVG(m *model.Model, marks Marks) []byte {
 	}
 	c.nodes(g, p, func(n *graph.Node) bool { return !p.open[n.Index] && n.Host == nil })
 	c.nodes(g, p, func(n *graph.Node) bool { return !p.open[n.Index] && n.Host != nil })
+	if marks.Picked != nil {
+		c.handles(g, p, *marks.Picked)
+	}
 	if c.Len() == 0 {
 		c.cover(box{})
 	}
@@ -80,9 +92,9 @@ func (r Reader) SVG(m *model.Model, marks Marks) []byte {
 	x, y := c.low.X-margin, c.low.Y-margin
 	width, height := c.high.X-x+margin, c.high.Y-y+margin
 	var svg bytes.Buffer
-	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" class="diagram" role="img" aria-label="%s"`+
+	fmt.Fprintf(&svg, `<svg xmlns="http://www.w3.org/2000/svg" class="diagram" role="%s" aria-label="%s"`+
 		` viewBox="%.0f %.0f %.0f %.0f" width="%.0f" height="%.0f"`,
-		escape(cmp.Or(m.Name, m.ID, r.say("Workflow"))), x, y, width, height, width, height)
+		role, escape(cmp.Or(m.Name, m.ID, r.say("Workflow"))), x, y, width, height, width, height)
 	svg.WriteString(` font-family="Inter, system-ui, sans-serif" text-anchor="middle"` +
 		` stroke-linecap="round" stroke-linejoin="round">` + "\n")
 	fmt.Fprintf(&svg, `<rect class="canvas" x="%.0f" y="%.0f" width="%.0f" height="%.0f" fill="#fff"/>`+"\n", x, y,
@@ -111,8 +123,8 @@ type plan struct {
 type route struct {
 	line   *graph.Line
 	points []point
-	// label is the centre of the line's label.
-	label point
+	// label is the centre of the line's label, and plus that of its handle for a new step.
+	label, plus point
 }
 
 func newPlan(g *graph.Graph) *plan {

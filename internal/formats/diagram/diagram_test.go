@@ -58,7 +58,7 @@ func TestNoNodeCoversAnotherOrALine(t *testing.T) {
 				m.Lines = append(m.Lines, model.Line{From: fmt.Sprint(i), To: fmt.Sprint(random.IntN(count))})
 			}
 		}
-		p := layOut(graph.Compile(m), Reader{})
+		p := layOut(graph.Compile(m), Reader{}, 0)
 		for i, b := range p.boxes {
 			if slices.ContainsFunc(p.boxes[:i], func(other box) bool { return overlap(b, other) }) {
 				t.Fatalf("node %d covers another in %+v", i, m.Lines)

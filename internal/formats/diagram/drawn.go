@@ -40,7 +40,7 @@ func asDrawn(g *graph.Graph) *plan {
 				points = elbow(p.boxes[n.Index], p.boxes[line.To.Index])
 			}
 			if points != nil {
-				p.routes = append(p.routes, route{line, points, middleOfLongest(points)})
+				p.routes = append(p.routes, route{line: line, points: points, label: middleOfLongest(points)})
 			}
 		}
 	}

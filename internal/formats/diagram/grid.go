@@ -158,11 +158,29 @@ func (g *grid) assignRows() {
 			if i > 0 && branches[i-1].from == e.from {
 				above = branches[i-1].row
 			}
+			// An inner branch goes between its own line and an outer one, which it would otherwise cross.
+			if above+1 < len(freeFrom) && freeFrom[above+1] > e.from.column+1 {
+				freeFrom = slices.Insert(freeFrom, above+1, 0)
+				g.makeRoomBelow(above)
+			}
 			e.row = take(above+1, e.from.column+1, e.to.column)
 		}
 		rest = rest[count:]
 	}
 	g.rows = len(freeFrom)
+}
+
+func (g *grid) makeRoomBelow(row int) {
+	for _, c := range g.cells {
+		if c.row > row {
+			c.row++
+		}
+		for _, e := range c.out {
+			if e.row > row {
+				e.row++
+			}
+		}
+	}
 }
 
 // maxTracks bounds the backward edges that run side by side over one row.

@@ -21,10 +21,12 @@ const (
 type layout struct {
 	reader Reader
 	*plan
+	// room is kept free on each line, after its label.
+	room float64
 }
 
-func layOut(g *graph.Graph, reader Reader) *plan {
-	l := layout{reader, newPlan(g)}
+func layOut(g *graph.Graph, reader Reader, room float64) *plan {
+	l := layout{reader, newPlan(g), room}
 	l.body(g.Top)
 	origins := make([]point, len(g.Nodes))
 	for _, n := range g.Nodes {
@@ -39,6 +41,7 @@ func layOut(g *graph.Graph, reader Reader) *plan {
 		r := &l.routes[i]
 		origin := origins[r.line.From.Index]
 		r.label = point{X: r.label.X + origin.X, Y: r.label.Y + origin.Y}
+		r.plus = point{X: r.plus.X + origin.X, Y: r.plus.Y + origin.Y}
 		for j, at := range r.points {
 			r.points[j] = point{X: at.X + origin.X, Y: at.Y + origin.Y}
 		}
@@ -94,7 +97,7 @@ func (l layout) body(body *graph.Body) (width, height float64) {
 		columns[i].start = width
 		width += columns[i].size
 		if i < len(columns)-1 {
-			width += 2*stub + columns[i].gap - 8
+			width += 2*stub + columns[i].gap + l.room - 8
 		}
 	}
 	for i, tracks := range g.assignTracks() {
@@ -147,8 +150,12 @@ func (l layout) routeForward(e *edge, columns, rows []band, clearBelow bool) {
 		points = []point{foot, {X: a.X, Y: foot.Y + 10}, {X: out, Y: foot.Y + 10}, {X: out, Y: y}}
 	}
 	points = append(points, point{X: in, Y: y}, point{X: in, Y: b.Y}, point{X: to.X, Y: b.Y})
-	l.routes = append(l.routes,
-		route{e.line, points, point{X: columns[e.from.column].end() + stub - 4 + columns[e.from.column].gap/2, Y: y}})
+	start, gap := columns[e.from.column].end()+stub-4, columns[e.from.column].gap
+	plus := point{X: start + gap + l.room/2, Y: y}
+	if len(l.reader.lineLabel(e.line, true)) == 0 {
+		plus.X -= gap / 2
+	}
+	l.routes = append(l.routes, route{e.line, points, point{X: start + gap/2, Y: y}, plus})
 }
 
 // routeBack leads over the row of the target, and changes rows between two columns.
@@ -171,5 +178,7 @@ func (l layout) routeBack(e *edge, columns, rows []band) {
 		points = []point{points[0], {X: leave, Y: own}, {X: side, Y: own}, {X: side, Y: over}}
 	}
 	label := point{X: (points[len(points)-1].X + enter) / 2, Y: over}
-	l.routes = append(l.routes, route{e.line, append(points, point{X: enter, Y: over}, point{X: enter, Y: to.Y}), label})
+	plus := point{X: label.X - widest(l.reader.lineLabel(e.line, true), smallFont)/2 - l.room*2/3, Y: over}
+	points = append(points, point{X: enter, Y: over}, point{X: enter, Y: to.Y})
+	l.routes = append(l.routes, route{e.line, points, label, plus})
 }

@@ -57,10 +57,11 @@ type markIndex struct {
 	// steps holds each pair of nodes that follow each other in a trace.
 	steps   map[[2]string]bool
 	waiting map[string]int
+	asked   map[string]string
 }
 
 func indexMarks(marks Marks) markIndex {
-	index := markIndex{looks{}, looks{}, map[[2]string]bool{}, marks.Waiting}
+	index := markIndex{looks{}, looks{}, map[[2]string]bool{}, marks.Waiting, marks.Asked}
 	index.addHeat(marks.Waiting)
 	index.nodes.add("visited", marks.Visited...)
 	index.nodes.add("rejected", marks.Rejected...)

@@ -12,7 +12,11 @@ type Names struct {
 }
 
 // Names gives those of a model, valid or not.
-func (r Reader) Names(m *model.Model) Names { return Names{r, graph.Compile(m)} }
+func (r Reader) Names(m *model.Model) Names {
+	g := graph.Compile(m)
+	r.fields = g.Fields()
+	return Names{r, g}
+}
 
 // Step names a node.
 func (n Names) Step(id string) string {
@@ -28,4 +32,20 @@ func (n Names) Line(id string) string {
 		return n.reader.name(line.From) + " → " + n.reader.name(line.To)
 	}
 	return id
+}
+
+// Condition says one in words, if it is plain.
+func (n Names) Condition(source model.Expression) string { return n.reader.condition(source) }
+
+// People says who a rule asks.
+func (n Names) People(rule model.Rule) string {
+	return n.reader.peopleOf(&graph.Task{Candidate: model.Rules{rule}})
+}
+
+// Label is what a line says of itself, if anything.
+func (n Names) Label(id string) string {
+	if line := n.graph.Line(id); line != nil {
+		return n.reader.lineText(line, true)
+	}
+	return ""
 }

@@ -112,8 +112,12 @@ func (c *canvas) node(n *graph.Node, b box, open bool) {
 			middle.X, b.Y, b.X+b.Width, middle.Y, middle.X, b.Y+b.Height, b.X, middle.Y, paint)
 	}
 	if s != card {
+		icon := iconOf(n)
+		if c.editable && icon == gateIcons[model.And] {
+			icon = "M-5 -3H5M-5 3H5" // A plus would be taken for one that adds a step.
+		}
 		c.printf(`<path class="icon" d="%s" transform="translate(%.1f %.1f)" fill="none" stroke="%s" stroke-width="1.4"/>`,
-			iconOf(n), middle.X, middle.Y, mutedInk)
+			icon, middle.X, middle.Y, mutedInk)
 		c.caption(n, b)
 	}
 	if c.laidOut && s != diamond {
@@ -143,7 +147,7 @@ func (c *canvas) caption(n *graph.Node, b box) {
 // typeClass keeps an unknown type, which is the user's text, out of the class list.
 func typeClass(t model.NodeType) string {
 	switch t {
-	case model.Gateway, model.Task, model.Set, model.Service, model.HTTP, model.Call, model.Scope,
+	case model.Gateway, model.Task, model.Copy, model.Set, model.Service, model.HTTP, model.Call, model.Scope,
 		model.Log, model.Unsupported:
 		return string(t)
 	}
@@ -167,7 +171,7 @@ func (c *canvas) cardText(n *graph.Node, b box, open bool) {
 	// The author's small boxes need all their room for the name.
 	size, details := smallFont, []string(nil)
 	if c.laidOut {
-		detail := cmp.Or(c.reader.fate(c.marks.nodes[n.ID]), c.reader.detail(n))
+		detail := cmp.Or(c.reader.fate(c.marks.nodes[n.ID]), c.marks.asked[n.ID], c.reader.detail(n))
 		size, details = font, wrap(detail, b.Width-16, smallFont-1, 1)
 	}
 	lines := wrap(c.reader.caption(n), b.Width-10, size, int(b.Height-8)/lineHeight-len(details))

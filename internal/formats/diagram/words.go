@@ -18,6 +18,9 @@ type Reader struct {
 	Language translate.Language
 	// User, Department and Workflow give the name for an id. Each may be nil.
 	User, Department, Workflow func(id string) string
+
+	// fields are those of the model being drawn.
+	fields []model.Field
 }
 
 func (r Reader) say(p translate.Phrase, args ...any) string { return r.Language.Say(p, args...) }
@@ -38,6 +41,10 @@ func (r Reader) name(n *graph.Node) string {
 		return r.say("step|Start")
 	case n.Type == model.End:
 		return r.say("step|End")
+	case n.Type == model.Gateway && len(n.In) > 1 && len(n.Out) < 2:
+		return r.say("Where branches meet")
+	case n.Type == model.Gateway && n.Split == model.And:
+		return r.say("Parallel branches")
 	case n.Type == model.Gateway:
 		return r.say("Branching")
 	}
@@ -116,6 +123,8 @@ func (r Reader) detail(n *graph.Node) (detail string) {
 	switch spec := n.Spec.(type) {
 	case *graph.Task:
 		detail = r.peopleOf(spec)
+	case *graph.CopyTo:
+		detail = r.say("Copy: %s", r.peopleOf(&graph.Task{Candidate: spec.CC}))
 	case *graph.Call:
 		detail = nameBy(r.Workflow, spec.DefinitionID)
 	}
@@ -176,6 +185,9 @@ func (r Reader) namedBy(rule model.Rule, most int) (people []string) {
 	if rule.ChosenAt != "" {
 		people = append(people, r.say("Chosen on the way"))
 	}
+	if len(people) == 0 {
+		return []string{r.say("Nobody yet")}
+	}
 	return people
 }
 
@@ -190,6 +202,7 @@ var usualRules = []struct {
 	{regexp.MustCompile(`^managers\(starter(,\d+)?\)$`), translate.Phrase("Starter's managers")},
 	{regexp.MustCompile(`^head\([^()]*(\(\w+\))?[^()]*\)$`), translate.Phrase("Department head")},
 	{regexp.MustCompile(`^heads\([^()]*(\(\w+\))?[^()]*\)$`), translate.Phrase("Department heads")},
+	{regexp.MustCompile(`^decide\(`), translate.Phrase("From a decision table")},
 	{regexp.MustCompile(`^approvers\([^()]*\)$`), translate.Phrase("Earlier approvers")},
 }
 
@@ -200,14 +213,18 @@ func (r Reader) workedOut(expression model.Expression) string {
 			return r.say(usual.words)
 		}
 	}
-	return r.say("Found by a rule")
+	return cmp.Or(r.field(text).Label, r.say("Found by a rule"))
 }
 
-// lineLabel can name an attached node, for which a layout of ours has no room elsewhere.
 func (r Reader) lineLabel(line *graph.Line, laidOut bool) []string {
+	return wrap(r.lineText(line, laidOut), labelWidth, smallFont, 2)
+}
+
+// lineText can name an attached node, for which a layout of ours has no room elsewhere.
+func (r Reader) lineText(line *graph.Line, laidOut bool) string {
 	label, on := line.Name, r.outcome(line.On)
 	if label == "" && laidOut {
-		label = strings.TrimSpace(on + " " + string(line.Condition))
+		label = strings.TrimSpace(on + " " + r.condition(line.Condition))
 		if line.Default {
 			label = strings.TrimSpace(on + " " + r.say("otherwise"))
 		}
@@ -215,5 +232,5 @@ func (r Reader) lineLabel(line *graph.Line, laidOut bool) []string {
 			label = r.caption(line.From)
 		}
 	}
-	return wrap(cmp.Or(label, on), labelWidth, smallFont, 2)
+	return cmp.Or(label, on)
 }
