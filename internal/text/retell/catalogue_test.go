@@ -24,7 +24,9 @@ var speaking = regexp.MustCompile(`^(aggregates|commands|queries|model|internal/
 	`internal/formats/(bpmn|elsa|foreign|native|sheet|formats\.go))`)
 
 // In these, refusals may.
-var refusing = regexp.MustCompile(`^(projections|subscribers|internal/(engine|stores|web/(console|gate|transfer)))`)
+var refusing = regexp.MustCompile(
+	`^(projections|subscribers|internal/(design|engine|stores|web/(console|gate|transfer)))`,
+)
 
 func TestEveryMessageHasItsChinese(t *testing.T) {
 	t.Parallel()

@@ -39,6 +39,8 @@ func stateOf(status api.Status) badge {
 	return cmp.Or(statusBadges[status], badge{phrase(status), "plain"})
 }
 
+var copyBadge = badge{phrase("For information"), "plain"}
+
 func standingOf(item api.WorkItem) badge {
 	switch {
 	case item.Status == api.ItemOpen && item.Overdue:
@@ -53,6 +55,8 @@ func standingOf(item api.WorkItem) badge {
 		return badge{phrase("Returned"), "warn"}
 	case item.Status == api.ItemCancelled:
 		return badge{phrase("No longer needed"), "plain"}
+	case item.Skipped == api.ReasonCopy:
+		return copyBadge
 	case item.Skipped != "":
 		return badge{phrase("Skipped"), "plain"}
 	case item.Amendment && item.Outcome == model.Reject:
@@ -67,6 +71,9 @@ func standingOf(item api.WorkItem) badge {
 
 // standingOfTask is that of the whole task to which an item of the list "Copied to me" belongs.
 func standingOfTask(item api.WorkItem) badge {
+	if item.Skipped == api.ReasonCopy {
+		return copyBadge
+	}
 	switch item.TaskOutcome {
 	case "":
 		return badge{phrase("Waiting"), "active"}

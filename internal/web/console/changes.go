@@ -9,6 +9,8 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/schedule"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/design"
+	"github.com/flowledger/flowledger/internal/formats/diagram"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -27,32 +29,67 @@ type changedSetting struct {
 
 // settingNames are by a model's keys. The rest, which only those who write them meet, keep their keys.
 var settingNames = map[string]phrase{
-	"name": phrase("Name"), "description": phrase("setting|Description"), "type": phrase("setting|Kind"),
-	"title": phrase("Title"), "inputs": phrase("Inputs"), "outputs": phrase("Outputs"),
-	"starters": phrase("Who may start it"), "withdrawUntil": phrase("Can be withdrawn until"),
-	"candidate": phrase("Who is asked"), "assignee": phrase("Who is asked"), "cc": phrase("Who gets a copy"),
-	"mode": phrase("How they decide"), "count": phrase("How many decide"), "ifNobody": phrase("If there is nobody"),
-	"ifStarter": phrase("If it is the requester"), "ifRepeated": phrase("If they have approved before"),
-	"excludeStarter": phrase("Leaves out the requester"), "deadline": phrase("setting|Deadline"),
-	"remind": phrase("setting|Reminders"), "form": phrase("setting|Form"), "fields": phrase("setting|Fields"),
-	"condition": phrase("setting|Condition"), "when": phrase("setting|Condition"), "default": phrase("setting|Default"),
-	"after": phrase("setting|After"), "every": phrase("setting|Every"), "then": phrase("setting|Then"),
-	"from": phrase("setting|From"), "to": phrase("setting|To"), "min": phrase("setting|At least"),
-	"max": phrase("setting|At most"), "required": phrase("Required"), "chosenAt": phrase("setting|Chosen at"),
-	"userIds": phrase("People"), "groupIds": phrase("Groups"), "departmentIds": phrase("Departments"),
-	"expression": phrase("setting|Rule"), "definitionId": phrase("setting|Calls"), "version": phrase("setting|Version"),
-	"lineOrder": phrase("Order of the ways out"), "checks": phrase("setting|Checks"), "label": phrase("setting|Label"),
-	"options": phrase("setting|Options"), "calendar": phrase("setting|Calendar"), "unit": phrase("Unit"),
+	"name":           phrase("Name"),
+	"description":    phrase("setting|Description"),
+	"type":           phrase("setting|Kind"),
+	"title":          phrase("Title"),
+	"inputs":         phrase("Inputs"),
+	"outputs":        phrase("Outputs"),
+	"starters":       phrase("Who may start it"),
+	"withdrawUntil":  phrase("Can be withdrawn until"),
+	"candidate":      phrase("Who is asked"),
+	"assignee":       phrase("Who is asked"),
+	"cc":             phrase("Who gets a copy"),
+	"mode":           phrase("How they decide"),
+	"count":          phrase("How many decide"),
+	"ifNobody":       phrase("If there is nobody"),
+	"ifStarter":      phrase("If it is the requester"),
+	"ifRepeated":     phrase("If they have approved before"),
+	"excludeStarter": phrase("Leaves out the requester"),
+	"deadline":       phrase("setting|Deadline"),
+	"remind":         phrase("setting|Reminders"),
+	"form":           phrase("setting|Form"),
+	"fields":         phrase("setting|Fields"),
+	"condition":      phrase("setting|Condition"),
+	"when":           phrase("setting|Condition"),
+	"default":        phrase("setting|Default"),
+	"after":          phrase("setting|After"),
+	"every":          phrase("setting|Every"),
+	"then":           phrase("setting|Then"),
+	"from":           phrase("setting|From"),
+	"to":             phrase("setting|To"),
+	"min":            phrase("setting|At least"),
+	"max":            phrase("setting|At most"),
+	"required":       phrase("Required"),
+	"chosenAt":       phrase("setting|Chosen at"),
+	"userIds":        phrase("People"),
+	"groupIds":       phrase("Groups"),
+	"departmentIds":  phrase("Departments"),
+	"expression":     phrase("setting|Rule"),
+	"definitionId":   phrase("setting|Calls"),
+	"version":        phrase("setting|Version"),
+	"lineOrder":      phrase("Order of the ways out"),
+	"checks":         phrase("setting|Checks"),
+	"label":          phrase("setting|Label"),
+	"options":        phrase("setting|Options"),
+	"calendar":       phrase("setting|Calendar"),
+	"unit":           phrase("Unit"),
+	"on": phrase(
+		"It is taken",
+	),
+	"distinctFrom": phrase("Never someone who decided at"),
+	"quorum":       phrase("Approvals needed"),
 }
 
 // changeTeller words the changes between two models.
 type changeTeller struct {
 	*visit
 	before, after *model.Model
+	names         diagram.Names
 }
 
 func (v *visit) tellChanges(before, after *model.Model, changes []api.Change) (parts []changedPart) {
-	teller := changeTeller{v, before, after}
+	teller := changeTeller{v, before, after, v.diagramReader().Names(after)}
 	for i, change := range changes {
 		if i == 0 || change.Part != changes[i-1].Part || change.ID != changes[i-1].ID {
 			parts = append(parts, changedPart{Kind: change.Kind, Title: teller.title(change)})
@@ -74,11 +111,10 @@ func (c changeTeller) title(change api.Change) string {
 }
 
 func (c changeTeller) stepName(id string) string {
-	node := findNode(c.after, id)
-	if node.ID == "" {
-		node = findNode(c.before, id)
+	if findNode(c.after, id).ID == "" {
+		return c.diagramReader().Names(c.before).Step(id)
 	}
-	return cmp.Or(c.nameOfStep(node), id)
+	return c.names.Step(id)
 }
 
 func (v *visit) nameOfStep(node model.Node) string {
@@ -190,9 +226,11 @@ func (c changeTeller) wordsOfText(key, text string) string {
 			return c.exactly(length)
 		}
 	case "expression", "assignee":
-		if text == "manager(starter)" {
-			return c.t("The requester's manager")
+		if who := design.ReadPeople(model.Rules{{Expression: model.Expression(text)}})[0]; who.Kind != design.ByFormula {
+			return c.names.People(who.Rule())
 		}
+	case "condition", "when":
+		return c.names.Condition(model.Expression(text))
 	case "type", "mode":
 		if name, known := kindNames[text]; known {
 			return c.t(name)
@@ -212,5 +250,5 @@ var kindNames = map[string]phrase{
 	"file": phrase("kind|File"), "table": phrase("kind|Table"), "user": phrase("kind|Person"),
 	"department": phrase("kind|Department"), "array": phrase("kind|List"), "object": phrase("kind|Record"),
 	"any": phrase("kind|Any"), "all": phrase("all of them"), "sequence": phrase("one after another"),
-	"vote": phrase("by vote"),
+	"vote": phrase("by vote"), "copy": phrase("step|Copy"), "set": phrase("Set a value"),
 }

@@ -149,7 +149,10 @@ func (v *visit) testConnection() error {
 	if call.Error == "" {
 		return v.redirect(fmt.Sprintf("%s?answered=%d&ms=%d", path("connections", v.id()), call.Status, call.Millis), "")
 	}
-	v.status, v.alert = http.StatusUnprocessableEntity, &alert{Headline: v.t("The test failed."), Detail: v.retell(call.Error)}
+	v.status, v.alert = http.StatusUnprocessableEntity, &alert{
+		Headline: v.t("The test failed."),
+		Detail:   v.retell(call.Error),
+	}
 	return v.showConnection()
 }
 

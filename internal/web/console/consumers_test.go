@@ -30,7 +30,7 @@ func TestThoseWhoWouldStopAreNamedBeforeARetractOrADelete(t *testing.T) {
 	omar.get(question).is(http.StatusOK, bill)
 	equal(t, "what is published once it has asked", o.definition("trip", api.Published).Version, 1)
 	omar.post(question, nil).leadsTo("/definitions/trip")
-	omar.get("/definitions/bill").is(http.StatusOK, `"trip" is no longer published`)
+	omar.get("/definitions/bill").is(http.StatusOK, "“Business trip” is no longer published")
 }
 
 func TestSlipsInAPackageAreNamedAndAColleaguesSaveIsKept(t *testing.T) {

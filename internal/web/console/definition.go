@@ -94,15 +94,19 @@ func (v *visit) actOnDefinition() error {
 	return v.redirect(path("definitions", v.id()), notice)
 }
 
-// downloadSource sends a file that a browser saves and never shows: it is a user's, and may be XML.
 func (v *visit) downloadSource() error {
 	file, err := v.session.Source(v.ctx, v.id(), api.Selector(v.text("version")))
 	if err != nil {
 		return err
 	}
 	name := fmt.Sprintf("%s.%s", v.id(), cmp.Or(map[string]string{"elsa": "json"}[file.Format], file.Format))
+	return v.sendAttachment(name, file.Source)
+}
+
+// sendAttachment sends a file that a browser saves and never shows: it is a user's, and may be XML.
+func (v *visit) sendAttachment(name string, content []byte) error {
 	v.writer.Header().Set("Content-Type", "application/octet-stream")
 	v.writer.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
-	_, _ = v.writer.Write(file.Source) // A visitor who has gone needs no answer.
+	_, _ = v.writer.Write(content) // A visitor who has gone needs no answer.
 	return nil
 }

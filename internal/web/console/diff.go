@@ -35,14 +35,7 @@ func (v *visit) showDiff() error {
 		return err
 	}
 	var changed diagram.Marks
-	for _, change := range diff.Changes {
-		switch change.Part {
-		case "node":
-			changed.Active = append(changed.Active, change.ID)
-		case "line":
-			changed.Lines = append(changed.Lines, change.ID)
-		}
-	}
+	changed.Active, changed.Lines = changedParts(diff)
 	v.form.Set("from", strconv.Itoa(diff.From))
 	v.form.Set("to", strconv.Itoa(diff.To))
 	return v.show(diffPage{
@@ -51,6 +44,18 @@ func (v *visit) showDiff() error {
 		Before: v.drawMarked(from.Model, changed),
 		After:  v.drawMarked(to.Model, changed), Versions: v.versionOptions(versions),
 	})
+}
+
+func changedParts(diff api.Diff) (nodes, lines []string) {
+	for _, change := range diff.Changes {
+		switch change.Part {
+		case "node":
+			nodes = append(nodes, change.ID)
+		case "line":
+			lines = append(lines, change.ID)
+		}
+	}
+	return nodes, lines
 }
 
 func (v *visit) versionOptions(versions []api.Version) []option {

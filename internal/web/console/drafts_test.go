@@ -171,7 +171,7 @@ func comeBackToTheEditor(omar journey) {
 	const save = "button[value=save]"
 	source := func(name string) string { return "--- {id: trip, nodes: [{id: s, type: start}], name: " + name + "}" }
 	omar.become("omar")
-	omar.visit("/definitions/trip/edit")
+	omar.visit("/definitions/trip/edit?tab=source")
 	omar.fill("source", source("Omar's"))
 	omar.visit("/inbox")
 	omar.deploy(source("Ada's"))

@@ -31,13 +31,17 @@ func (v *visit) drawRequest(id string, moment api.Moment) (drawing, error) {
 	return drawing(svg), err
 }
 
-// draw marks a model's problems, and the way to its first deadlock.
 func (v *visit) draw(m *model.Model, problems []model.Problem) drawing {
-	marks := diagram.Marks{Problems: v.retellProblems(m, problems)}
+	return v.drawMarked(m, marksOfProblems(v.retellProblems(m, problems)))
+}
+
+// marksOfProblems also mark the way to the first deadlock.
+func marksOfProblems(problems []model.Problem) diagram.Marks {
+	marks := diagram.Marks{Problems: problems}
 	for _, problem := range problems {
 		if len(marks.Trace) == 0 {
 			marks.Trace = problem.Trace
 		}
 	}
-	return v.drawMarked(m, marks)
+	return marks
 }

@@ -11,26 +11,9 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// outline is where a new definition begins.
-const outline = `id: my-approval
-name: My approval
-inputs:
-  - {name: reason, label: Reason, type: string, required: true}
-nodes:
-  - {id: start, type: start}
-  - id: manager
-    type: task
-    name: Manager's approval
-    candidate: {expression: manager(starter)}
-    excludeStarter: true
-  - {id: end, type: end}
-lines:
-  - {from: start, to: manager}
-  - {from: manager, to: end}
-`
-
 type editorPage struct {
 	frame
+	designerView
 	// Latest has nothing for a new definition, and only the id for one that has been deleted meanwhile.
 	Latest  api.Version
 	Preview preview
@@ -55,10 +38,11 @@ type edited struct {
 	text string
 }
 
-// readEdited gives the outline for no id.
+// readEdited gives a first text for no id.
 func (v *visit) readEdited(id string) (edited, error) {
 	if id == "" {
-		return edited{text: outline}, nil
+		text, err := v.firstText(v.request.URL.Query().Get("template"))
+		return edited{text: text}, err
 	}
 	latest, err := v.session.Definition(v.ctx, id, api.Latest)
 	if errors.Is(err, api.NotFound) && v.posted() {
@@ -83,7 +67,7 @@ func (v *visit) showEditor() error {
 		return err
 	}
 	if !v.posted() {
-		v.form = url.Values{"source": {saved.text}, "etag": {saved.ETag}}
+		v.form = url.Values{"source": {saved.text}, "etag": {saved.ETag}, "tab": v.form["tab"]}
 	}
 	return v.showSource(saved, editorPage{})
 }
@@ -94,9 +78,16 @@ func (v *visit) showSource(saved edited, p editorPage) (err error) {
 	if v.id() != "" {
 		p.Title = v.t("Edit “%s”", titleOf(saved.Version))
 	}
-	p.Preview, err = v.preview(saved)
+	if !v.form.Has("tab") {
+		v.form["tab"] = v.request.URL.Query()["tab"]
+	}
+	d, err := v.openDesigner(saved)
 	if err != nil {
 		return err
+	}
+	p.designerView, p.Preview.Effect = d.view(), d.typed.effect
+	if p.Tab == sourceTab {
+		p.Preview = v.preview(d.typed)
 	}
 	return v.show(p)
 }
@@ -106,40 +97,57 @@ func (v *visit) showPreview() error {
 	if err != nil {
 		return err
 	}
-	p, err := v.preview(saved)
+	typed, err := v.readTyped(saved)
 	if err != nil {
 		return err
 	}
-	return v.send("preview", p)
+	return v.send("preview", v.preview(typed))
 }
 
 func (v *visit) typedFile() api.File {
 	return api.File{Source: []byte(formats.DeclareUTF8(v.form.Get("source")))}
 }
 
-// preview draws the source in the form. A file that cannot be read is one more problem.
-func (v *visit) preview(saved edited) (p preview, err error) {
-	var models []model.Draft
+// typedFile is what the source in the form holds.
+type typedFile struct {
+	format string
+	drafts []model.Draft
+	// problems and effect are in the visitor's words.
+	problems []model.Problem
+	effect   string
+}
+
+// readTyped takes a file that cannot be read for one more problem.
+func (v *visit) readTyped(saved edited) (typed typedFile, err error) {
 	target, err := v.targetOfSave(saved)
 	if err == nil {
-		models, err = v.session.Preview(v.ctx, target.id, v.typedFile())
+		typed.format, typed.drafts, err = v.session.Preview(v.ctx, target.id, v.typedFile())
 	}
 	if refusal, ok := errors.AsType[*api.Error](err); ok && refusal.Code.Status() < 500 {
-		p.Problems = refusal.Problems
-		if len(p.Problems) == 0 {
-			p.Problems = []model.Problem{{Severity: model.SeverityError, Message: refusal.Detail}}
+		problems := refusal.Problems
+		if len(problems) == 0 {
+			problems = []model.Problem{{Severity: model.SeverityError, Message: refusal.Detail}}
 		}
-		p.Problems = v.retellProblems(nil, p.Problems)
-		return p, nil
+		return typedFile{problems: v.retellProblems(nil, problems)}, nil
 	} else if err != nil {
-		return p, err
+		return typedFile{}, err
 	}
-	for _, m := range models {
-		p.Diagrams = append(p.Diagrams, v.draw(&m.Model, m.Problems))
-		p.Problems = append(p.Problems, v.retellProblems(&m.Model, m.Problems)...)
+	if len(target.declared) == 1 {
+		typed.drafts[0].Model.ID = target.declared[0] // An edit must not write in the id that it is saved under.
 	}
-	p.Effect = v.effectOfSave(saved, target)
-	return p, nil
+	for _, draft := range typed.drafts {
+		typed.problems = append(typed.problems, v.problemsOfDraft(&draft.Model, draft.Problems)...)
+	}
+	typed.effect = v.effectOfSave(saved, target)
+	return typed, nil
+}
+
+func (v *visit) preview(typed typedFile) preview {
+	p := preview{Effect: typed.effect, Problems: typed.problems}
+	for _, draft := range typed.drafts {
+		p.Diagrams = append(p.Diagrams, v.draw(&draft.Model, draft.Problems))
+	}
+	return p
 }
 
 // chosenFile is nil if the form came without one.
@@ -167,5 +175,6 @@ func (v *visit) openFile(saved edited, file []byte) error {
 		v.alert.Detail = v.t("What you had typed is below it, until you save.")
 	}
 	v.form.Set("source", text)
+	v.form.Set("tab", sourceTab)
 	return v.showSource(saved, editorPage{})
 }

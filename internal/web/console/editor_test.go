@@ -110,7 +110,7 @@ func TestTheEditorDoesWhatItShows(t *testing.T) {
 		omar := newJourney(t, func(o *office) browser { return o.newTab(chromium) })
 		desk.apply(omar.browser.(tab))
 		omar.become("omar")
-		omar.visit(page)
+		omar.visit(page + "?tab=source")
 		return omar, omar.browser.(tab)
 	}
 	choose := func(t *testing.T, page tab, content []byte) {
@@ -153,7 +153,7 @@ func TestTheEditorDoesWhatItShows(t *testing.T) {
 		for id, published := range map[string]bool{"order": true, "pack": true, "broken": false} {
 			equal(t, "whether "+id+" is published", omar.definition(id, api.Latest).IsPublished, published)
 		}
-		omar.visit("/definitions/pack/edit")
+		omar.visit("/definitions/pack/edit?tab=source")
 		omar.sees("#preview", "Only “Packing” is saved here")
 	})
 

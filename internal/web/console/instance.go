@@ -23,8 +23,8 @@ type instancePage struct {
 	// CanRetry and CanSkip say what the engine would accept now.
 	CanRetry, CanSkip bool
 	// Set are the variables that are set now.
-	Set []option
-	Timeline  []timelineRow
+	Set      []option
+	Timeline []timelineRow
 	// Stop is the slider's, from 0 to LastStop, and Moment what happened there.
 	Stop, LastStop int
 	Moment         story.Line

@@ -108,6 +108,7 @@ func TestADefinitionIsEditedPublishedAndReverted(t *testing.T) {
 	omar.follow(`#menu a[href="/definitions"]`)
 	omar.follow(`a[href="/definitions/trip"]`)
 	omar.follow(`a[href$="/edit"]`)
+	drafter{omar}.push("Source")
 
 	deadlocked := filepath.Join(t.TempDir(), "trip.yaml")
 	source := strings.Replace(trip, "name: Booked", "name: Booked, join: and",
@@ -116,7 +117,7 @@ func TestADefinitionIsEditedPublishedAndReverted(t *testing.T) {
 		t.Fatal(err)
 	}
 	run(omar, chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{deadlocked}))
-	omar.sees("#preview .problems", "The way there: start → manager")
+	omar.sees("#preview .problems", "The way there: Request → Manager")
 	omar.sees("#preview .node.trace", "Manager's approval")
 
 	// The problem leads to its line, which is selected to be typed over.

@@ -51,7 +51,10 @@ func (v *visit) testMail() error {
 	case err != nil:
 		v.refuse(err)
 	case tested.Error != "":
-		v.status, v.alert = http.StatusUnprocessableEntity, &alert{Headline: v.t("The test failed."), Detail: v.retell(tested.Error)}
+		v.status, v.alert = http.StatusUnprocessableEntity, &alert{
+			Headline: v.t("The test failed."),
+			Detail:   v.retell(tested.Error),
+		}
 	default:
 		return v.redirect(v.request.URL.RequestURI(), phrase("The mail server has taken a test mail for you."))
 	}

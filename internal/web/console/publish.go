@@ -13,7 +13,10 @@ type publishPage struct {
 	Latest, Published api.Version
 	Changes           []changedPart
 	Consumers         []caller
+	Problems          []model.Problem
 	HasErrors         bool
+	// Diagram has what is new or changed marked.
+	Diagram drawing
 }
 
 func (v *visit) showPublish() error {
@@ -41,13 +44,17 @@ func (v *visit) showPublish() error {
 		HasErrors: slices.ContainsFunc(latest.Problems,
 			func(p model.Problem) bool { return p.Severity == model.SeverityError }),
 	}
+	p.Problems = v.problemsOfDraft(latest.Model, latest.Problems)
+	marks := marksOfProblems(p.Problems)
 	if published.IsPublished {
 		diff, err := v.session.Diff(v.ctx, v.id(), selectNumber(published.Version), selectNumber(latest.Version))
 		if err != nil {
 			return err
 		}
 		p.Changes = v.tellChanges(published.Model, latest.Model, diff.Changes)
+		marks.Active, marks.Lines = changedParts(diff)
 	}
+	p.Diagram = v.drawMarked(latest.Model, marks)
 	return v.show(p)
 }
 

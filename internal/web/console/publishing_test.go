@@ -112,7 +112,8 @@ func TestChangesAreToldInWords(t *testing.T) {
 		lacks(
 			"2880m",
 			"userIds",
-			"countersign",
+			">countersign",
+			"“countersign",
 		)
 }
 
@@ -126,7 +127,7 @@ func TestADesignersPageIsRefusedWhenOpened(t *testing.T) {
 		"/new-definition": "omar", "/new-package": "omar", "/new-calendar": "omar", "/new-decision": "omar",
 		tripEditor: "omar lin", "/definitions/trip/publish": "omar lin", "/definitions/claim/edit": "omar",
 		"/definitions/trip/retract": "omar", "/definitions/trip/delete": "omar",
-		"/definitions/trip/access": "rosa", "/definitions/trip/what-if": "rosa",
+		"/definitions/trip/access": "rosa", "/definitions/trip/what-if": "rosa omar lin",
 	} {
 		for user, visitor := range visitors {
 			want := http.StatusForbidden

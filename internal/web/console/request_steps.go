@@ -124,6 +124,8 @@ func (v *visit) whySkipped(reason api.Reason) string {
 	switch reason {
 	case api.ReasonNoManager:
 		return v.t("Skipped: no manager")
+	case api.ReasonCopy:
+		return v.t("This is a copy. Nothing has to be decided.")
 	case api.ReasonRepeated:
 		return v.t("Skipped: approved at an earlier step")
 	case api.ReasonStarter:

@@ -3,9 +3,11 @@ package console
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/schedule"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/design"
 	"github.com/flowledger/flowledger/internal/text/retell"
 	"github.com/flowledger/flowledger/model"
 )
@@ -32,12 +34,29 @@ func (v *visit) retellProblems(m *model.Model, problems []model.Problem) []model
 	}}
 	retold := slices.Clone(problems)
 	for i, problem := range problems {
-		retold[i].Message, retold[i].Trace = reader.Message(problem.Message), nil
+		retold[i].Message = reader.Message(problem.Message)
+		var way []string
 		for _, id := range problem.Trace {
-			retold[i].Trace = append(retold[i].Trace, names.Step(id))
+			way = append(way, names.Step(id))
+		}
+		if len(way) > 0 {
+			retold[i].Message += " " + v.t("The way there: %s", strings.Join(way, " → "))
 		}
 	}
 	return retold
+}
+
+// problemsOfDraft is retellProblems, with a warning for each branch that has not been given its condition.
+func (v *visit) problemsOfDraft(m *model.Model, problems []model.Problem) []model.Problem {
+	problems = v.retellProblems(m, problems)
+	names := v.diagramReader().Names(m)
+	for _, id := range design.Unfinished(m) {
+		problems = append(problems, model.Problem{
+			Severity: model.SeverityWarning, LineID: id,
+			Message: v.t("The branch “%s” has no condition yet, so it is never taken.", names.Line(id)),
+		})
+	}
+	return problems
 }
 
 // nameInMessage keeps an id whose name the visitor may not read.

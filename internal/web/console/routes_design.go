@@ -9,6 +9,8 @@ var designRoutes = routes{
 	"POST /definitions/{id}":         (*visit).actOnDefinition,
 	"GET /definitions/{id}/source":   (*visit).downloadSource,
 	"GET /definitions/{id}/diff":     (*visit).showDiff,
+	"GET /definitions/{id}/bpmn":     (*visit).showBPMN,
+	"GET /templates":                 only(api.RoleDesigner, (*visit).showGallery),
 	"GET /new-definition":            only(api.RoleDesigner, (*visit).showEditor),
 	"POST /new-definition":           only(api.RoleDesigner, (*visit).saveDraft),
 	"GET /definitions/{id}/edit":     onlyEditors((*visit).showEditor),

@@ -112,7 +112,7 @@ func TestRightsAreTheEngines(t *testing.T) {
 	item, lin, omar, finn := o.requestTrip("Oslo in May"), o.as("lin"), o.as("omar"), o.as("finn")
 	lin.get("/inbox").is(http.StatusOK).lacks("/definitions", "/audit")
 	omar.get("/inbox").is(http.StatusOK, "/definitions").lacks("/audit")
-	for _, path := range []string{"/audit", "/users", "/users/ada", "/tokens", "/health", "/definitions/trip/what-if"} {
+	for _, path := range []string{"/audit", "/users", "/users/ada", "/tokens", "/health"} {
 		omar.get(path).is(http.StatusForbidden, "You may not do that.")
 	}
 	for _, path := range []string{"/items/" + item.ID, "/requests/" + item.InstanceID, "/instances/" + item.InstanceID} {

@@ -39,7 +39,7 @@ func localAddress(address string) string {
 	_, err := url.Parse(address)
 	if err != nil || !strings.HasPrefix(address, "/") || strings.HasPrefix(address, "//") ||
 		strings.Contains(address, `\`) {
-		return "/inbox"
+		return "/"
 	}
 	return address
 }
@@ -72,4 +72,9 @@ func (v *visit) signOut() error {
 	return v.redirect("/sign-in", phrase("You have signed out."))
 }
 
-func (v *visit) goHome() error { return v.redirect("/inbox", "") }
+func (v *visit) goHome() error {
+	if v.hasNothingToStart() {
+		return v.redirect("/templates", "")
+	}
+	return v.redirect("/inbox", "")
+}

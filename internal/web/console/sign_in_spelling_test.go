@@ -58,7 +58,7 @@ func TestRespellingANameGivesNoMoreGuesses(t *testing.T) {
 	for range 4 {
 		try("", "max", "wrong").is(http.StatusUnauthorized)
 	}
-	try("", "Max", password).leadsTo("/inbox")
+	try("", "Max", password).leadsTo("/")
 	try("", "max", "wrong").is(http.StatusUnauthorized)
 	try("", "max", password).is(http.StatusTooManyRequests)
 }

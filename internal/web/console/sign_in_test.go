@@ -55,7 +55,7 @@ func TestSigningInLeadsToNoOtherSite(t *testing.T) {
 	o.givePassword("lin")
 	for _, next := range []string{"https://other.example", "//other.example", `/\other.example`, "/\t/other.example"} {
 		equal(t, "where "+next+" leads",
-			o.stranger().post("/sign-in", form{"user": "lin", "password": password, "next": next}).leadsTo("/"), "/inbox")
+			o.stranger().post("/sign-in", form{"user": "lin", "password": password, "next": next}).leadsTo("/"), "/")
 	}
 }
 

@@ -13,11 +13,13 @@ type whatIfPage struct {
 	Checked, Diverged int
 	// Rows are the first of those that diverged.
 	Rows []divergence
+	// CountsOnly is true for someone who may not read the requests.
+	CountsOnly bool
 }
 
 type divergence struct {
 	api.Divergence
-	Name     string
+	Request  api.Instance
 	Was, Now course
 }
 
@@ -33,7 +35,7 @@ func (v *visit) showWhatIf() error {
 	if err != nil {
 		return err
 	}
-	report, err := v.session.WhatIf(v.ctx, v.id(), api.WhatIf{})
+	report, err := v.session.WhatIfOwn(v.ctx, v.id())
 	if err != nil {
 		return err
 	}
@@ -41,11 +43,15 @@ func (v *visit) showWhatIf() error {
 		frame: frame{template: "what_if", Title: v.t("What if"), Section: "/definitions"}, Latest: latest,
 		Checked: report.Checked, Diverged: len(report.Diverged),
 	}
+	if len(report.Diverged) > 0 && report.Diverged[0].InstanceID == "" {
+		p.CountsOnly = true
+		return v.show(p)
+	}
 	for _, d := range report.Diverged[:min(len(report.Diverged), 100)] {
-		// One that has gone since is shown by its ids.
+		// One that has gone since is shown by its id.
 		instance, _ := v.session.Instance(v.ctx, d.InstanceID)
 		ran, _ := v.modelOf(instance)
-		p.Rows = append(p.Rows, divergence{d, cmp.Or(instance.Name, d.InstanceID),
+		p.Rows = append(p.Rows, divergence{d, instance,
 			courseOf(cmp.Or(ran, latest.Model), d.WasStatus, d.Was), courseOf(latest.Model, d.NowStatus, d.Now)})
 	}
 	return v.show(p)

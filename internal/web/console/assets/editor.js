@@ -2,10 +2,10 @@
 
 import {all, announce, each, element, latest, one} from "./dom.js";
 
-/** @param {HTMLFormElement} form */
-function edit(form) {
-  const source = one(HTMLTextAreaElement, "[name=source]", form), file = one(HTMLInputElement, "[name=file]", form);
-  const numbers = one(HTMLElement, ".source pre", form), preview = one(HTMLElement, "#preview");
+/** @param {HTMLElement} editor */
+function edit(editor) {
+  const source = one(HTMLTextAreaElement, "[name=source]", editor), file = one(HTMLInputElement, "[name=file]", editor);
+  const numbers = one(HTMLElement, ".source pre", editor), preview = one(HTMLElement, "#preview");
 
   const number = () => numbers.replaceChildren(source.value.split("\n").map((_, i) => i + 1).join("\n"));
   /** @param {number} line */
@@ -22,7 +22,7 @@ function edit(form) {
     }
   };
   const redraw = latest(300, async (signal) => {
-    const body = new URLSearchParams({definition: form.dataset.editor ?? "", source: source.value});
+    const body = new URLSearchParams({definition: editor.dataset.editor ?? "", source: source.value});
     const answer = await fetch("/preview", {method: "POST", body, signal});
     if (!answer.ok) return;
     const drawn = preview.querySelector("section:has(.drawing)");
@@ -40,9 +40,9 @@ function edit(form) {
   source.addEventListener("input", changed);
   source.addEventListener("scroll", () => numbers.scrollTo({top: source.scrollTop}));
   // The server reads a file, whatever its encoding, and answers with it in the editor.
-  file.addEventListener("change", () => file.value && form.requestSubmit());
+  file.addEventListener("change", () => file.value && file.form?.requestSubmit());
   number();
   linkLines();
 }
 
-each(HTMLFormElement, "[data-editor]", edit);
+each(HTMLElement, "[data-editor]", edit);
