@@ -53,6 +53,8 @@ type Event struct {
 	// Data has password and token hashes left out.
 	Data json.RawMessage `json:"data"`
 	Hash string          `json:"hash"`
+	// Erased means that Data is gone for good, and is null.
+	Erased bool `json:"erased,omitempty"`
 }
 
 // EventQuery filters the feed. Empty fields match all; From and To are inclusive. An unknown Type is refused.
@@ -132,6 +134,8 @@ type Verdict struct {
 	Events int  `json:"events"`
 	// Files counts the uploaded files that were read and found whole.
 	Files int `json:"files,omitempty"`
+	// Erased is nil for a log without erasures.
+	Erased *ErasedEvents `json:"erased,omitempty"`
 	// Fault names the first changed, missing or reordered event, or else the first changed or missing file.
 	Fault string `json:"fault,omitempty"`
 }

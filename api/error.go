@@ -24,6 +24,7 @@ const (
 	LeaseLost         Code = "lease_lost"
 	NotPublished      Code = "not_published"
 	NotStartable      Code = "not_startable"
+	OnHold            Code = "on_hold"
 	Suspended         Code = "suspended"
 	WrongState        Code = "wrong_state"
 	Stale             Code = "stale"
@@ -54,7 +55,7 @@ func (c Code) Status() int {
 		return http.StatusForbidden
 	case NotFound:
 		return http.StatusNotFound
-	case AlreadyExists, DuplicateSigner, InUse, LeaseLost, NotPublished, NotStartable, Suspended, WrongState:
+	case AlreadyExists, DuplicateSigner, InUse, LeaseLost, NotPublished, NotStartable, OnHold, Suspended, WrongState:
 		return http.StatusConflict
 	case Stale:
 		return http.StatusPreconditionFailed

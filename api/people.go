@@ -88,6 +88,8 @@ type User struct {
 	SingleSignOn bool `json:"singleSignOn,omitempty"`
 	// ETag changes whenever the user does. See PutUser.IfMatch. Me leaves it out.
 	ETag string `json:"etag,omitempty"`
+	// Erased means that their name, mail address and attributes have been erased.
+	Erased bool `json:"erased,omitempty"`
 }
 
 // Colleague is what any person may know of another.

@@ -24,6 +24,7 @@ type Service interface {
 	connections
 	mail
 	audit
+	erasure
 	parked
 	webhooks
 	lists

@@ -12,6 +12,7 @@ import (
 	"github.com/flowledger/flowledger/commands/calls"
 	"github.com/flowledger/flowledger/commands/connections"
 	"github.com/flowledger/flowledger/commands/definitions"
+	"github.com/flowledger/flowledger/commands/erasure"
 	"github.com/flowledger/flowledger/commands/executor"
 	"github.com/flowledger/flowledger/commands/files"
 	"github.com/flowledger/flowledger/commands/instances"
@@ -47,6 +48,8 @@ type Areas struct {
 	ReadStaffList values.ReadSheet
 	// Redo runs a subscriber's work again. It is set once there are subscribers.
 	Redo operations.Redo
+	// AwaitErasures is set then too.
+	AwaitErasures erasure.Await
 	// ReadDecisionTable is an adapter, which the core may not import.
 	ReadDecisionTable values.ReadSheet
 	// TryMail is an adapter too, and nil if the node sends no mail.
@@ -159,6 +162,13 @@ func (a *Areas) Mail(caller *access.Caller) mail.Handler {
 // Files stores and removes uploads.
 func (a *Areas) Files(caller *access.Caller) files.Handler {
 	return files.Handler{Caller: caller, Store: a.Store}
+}
+
+// Erasure erases instances and people, and sets holds and retentions.
+func (a *Areas) Erasure(caller *access.Caller) erasure.Handler {
+	return erasure.Handler{
+		Caller: caller, Store: a.Store, Views: a.Views, Executor: a.Executor(caller), Await: a.AwaitErasures,
+	}
 }
 
 // Operations rebuilds the read models, and looks after parked work.

@@ -38,12 +38,15 @@ func Chain(stream Stream, tail Tail, stamp Stamp, facts []Fact) ([]Event, error)
 			At: stamp.At, Actor: stamp.Actor, Via: stamp.Via, Causation: stamp.Causation,
 			Last: i == len(facts)-1, Data: data[i], Fact: fact,
 		}
-		if i == 0 {
-			e.Key, e.Request = stamp.Key, stamp.Request
-		}
 		own := random[i*randomBytes:]
 		copy(e.Salt[:], own[copy(e.ID[:], own):])
 		e.ID[6], e.ID[8] = e.ID[6]&0x0f|0x40, e.ID[8]&0x3f|0x80 // Version 4 of RFC 9562.
+		if i == 0 {
+			e.Key = stamp.Key
+		}
+		if i == 0 && stamp.Request != "" {
+			e.Request = SaltRequest(e.Salt, stamp.Request)
+		}
 		e.Hash = e.Digest(previous)
 		previous = e.Hash
 	}

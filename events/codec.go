@@ -20,12 +20,16 @@ func (e *UnknownError) Error() string {
 }
 
 // Decode gives the event's fact, as a pointer to one of this package's types, whichever schema it was stored in.
+// An erased event has an [Erased].
 func Decode(e *Event) (Fact, error) {
 	if unreadable, is := e.Fact.(*Unreadable); is {
 		return nil, unreadable.Cause
 	}
 	if e.Fact != nil {
 		return e.Fact, nil
+	}
+	if e.IsErased() {
+		return &Erased{Type: e.Type}, nil
 	}
 	t, known := factTypes[e.Type]
 	if !known || e.Schema < 1 || e.Schema > SchemaOf(e.Type) {

@@ -31,12 +31,12 @@ type Event struct {
 	// Causation is the id of the event that a subscriber was following up.
 	Causation string
 	// Key is the idempotency key of the command, and Request a digest of what
-	// it asked. Only an append's first event has them.
+	// it asked, in the forms that receipt.go describes. Only an append's first event has them.
 	Key     string
 	Request string
 	// Last marks the end of an append.
 	Last bool
-	// Salt keeps withheld data from being guessed from the hash.
+	// Salt keeps erased data from being guessed from the hash.
 	Salt Salt
 	Hash Hash
 	// Data is JSON, kept byte for byte.

@@ -17,9 +17,8 @@ type Salt [16]byte
 // in its stream, or the zero Hash for the first. It covers the envelope and a
 // salted digest of the data, and not the position, so a log can move between stores.
 func (e *Event) Digest(previous Hash) Hash {
-	var room [768]byte
-	data := sha256.Sum256(append(append(room[:0], e.Salt[:]...), e.Data...))
-
+	var room [512]byte
+	data := e.dataDigest()
 	input := append(room[:0], previous[:]...)
 	input = append(input, data[:]...)
 	input = append(input, e.ID[:]...)
@@ -34,6 +33,14 @@ func (e *Event) Digest(previous Hash) Hash {
 		input = append(binary.BigEndian.AppendUint32(input, uint32(len(text))), text...)
 	}
 	return sha256.Sum256(input)
+}
+
+func (e *Event) dataDigest() Hash {
+	if kept, erased := e.keptDigest(); erased {
+		return kept
+	}
+	var room [768]byte
+	return sha256.Sum256(append(append(room[:0], e.Salt[:]...), e.Data...))
 }
 
 func (h Hash) String() string { return hex.EncodeToString(h[:]) }

@@ -27,7 +27,7 @@ var (
 	ErrDamaged = errors.New("a stored event is damaged")
 )
 
-// Log keeps events for good. It is safe for concurrent use, and readers see
+// Log keeps events for good, and their data until it is erased. It is safe for concurrent use, and readers see
 // only what is durable. Nobody may change an event that went in or came out.
 type Log interface {
 	// ID is made when the log is first opened, and tells it from every other.
@@ -76,6 +76,11 @@ type Log interface {
 	// the lock may have passed on. The holder must call unlock, and take no second lock.
 	Lock(ctx context.Context, name string) (held context.Context, unlock func(), err error)
 
+	// Erase destroys the data that some stored erasures cover, as [Event.Erase] does. Once it has returned, no node
+	// reads that data, and if CanDestroy, the store no longer has it. Repeating it finishes what a crash cut short.
+	Erase(ctx context.Context, erasures []Event) error
+	CanDestroy() bool
+
 	Checkpoints
 	Slots
 
@@ -110,7 +115,10 @@ func Size(batch []Event) int {
 	for i := range batch {
 		e := &batch[i]
 		size += EnvelopeBytes + len(e.Type) + len(e.Actor) + len(e.Via) + len(e.Causation)
-		size += len(e.Key) + len(e.Request) + len(e.Data)
+		size += len(e.Key) + len(e.Request)
+		if !e.IsErased() { // Its digest may be longer than its data was, and the append must still fit.
+			size += len(e.Data)
+		}
 	}
 	return size
 }

@@ -28,6 +28,8 @@ const (
 	KindDelivery      Kind = "delivery"
 	KindWebhooks      Kind = "webhooks"
 	KindOutbox        Kind = "outbox"
+	KindHold          Kind = "hold"
+	KindRetention     Kind = "retention"
 )
 
 // Stream names the stream of one aggregate of this kind.

@@ -68,7 +68,7 @@ func schemaFor(fact Fact) int {
 	return 1
 }
 
-// FormatOf is the oldest format that has an event's type and schema. For one that this release does not know it is
+// FormatOf is the oldest format that has an event's type, schema and envelope. For one that this release does not know it is
 // FormatVersion.
 func FormatOf(e *Event) int {
 	t, known := factTypes[e.Type]
@@ -76,7 +76,10 @@ func FormatOf(e *Event) int {
 	case !known || e.Schema > SchemaOf(e.Type):
 		return FormatVersion
 	case e.Schema > 1:
-		return reshapings[e.Type][e.Schema-2].format
+		t.format = reshapings[e.Type][e.Schema-2].format
+	}
+	if HasSaltedRequest(e.Request) {
+		return max(t.format, saltedFormat)
 	}
 	return t.format
 }

@@ -62,7 +62,7 @@ func NewProjector(projection Projection, config Config) *Projector {
 	}
 	p.storage = config.Storage
 	if p.storage == nil {
-		p.storage = inViews{config.Views, projection, config.Graphs}
+		p.storage = inViews{config.Views, projection, config.Graphs, config.Log}
 	}
 	p.write, p.loggedAt = p.storage.NewWriter(), time.Now()
 	if config.Shared {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/base/locks"
 	"github.com/flowledger/flowledger/internal/core/feed"
 )
 
@@ -17,6 +18,8 @@ import (
 type Rebuilder struct {
 	running atomic.Bool
 	at      atomic.Uint64
+	// turn keeps a rebuild and [Rebuilder.Settle] apart.
+	turn locks.Table
 }
 
 // Progress gives the position that a rebuild has reached, if one is under way.
@@ -32,6 +35,10 @@ func (r *Rebuilder) Rebuild(ctx context.Context, from *feed.Feed, live []*Projec
 	}
 	defer r.running.Store(false)
 	r.at.Store(0)
+	if err := r.turn.Lock(ctx, ""); err != nil {
+		return 0, err
+	}
+	defer r.turn.Unlock("")
 
 	count, err := r.replace(ctx, from, live)
 	switch {
@@ -48,7 +55,7 @@ func (r *Rebuilder) replace(ctx context.Context, from *feed.Feed, live []*Projec
 	next := make([]*Projector, len(live))
 	for i, p := range live {
 		next[i] = NewProjector(p.projection, p.config)
-		next[i].space += "-next"
+		next[i].space = p.space.next()
 		if err := p.storage.Clear(ctx, next[i].space); err != nil {
 			return 0, err
 		}

@@ -41,6 +41,7 @@ type inViews struct {
 	Views
 	projection Projection
 	graphs     Graphs
+	log        events.Log
 }
 
 func (s inViews) Checkpoint(ctx context.Context, space Space) (string, error) {

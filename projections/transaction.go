@@ -122,6 +122,11 @@ func (tx *Transaction) Graph(tenant string, id events.ContentID) (*graph.Graph, 
 	return tx.from.graphs(tx.ctx, tenant, id)
 }
 
+// ErasureOf finds the erasure that covers an erased event, or gives nil.
+func (tx *Transaction) ErasureOf(erased *events.Event) (events.Fact, error) {
+	return events.ErasureOf(tx.ctx, tx.from.log, erased)
+}
+
 // Err says why the projector is stopping, or is nil.
 func (tx *Transaction) Err() error { return tx.ctx.Err() }
 

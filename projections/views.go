@@ -13,6 +13,9 @@ var ErrCheckpointMoved = errors.New("the checkpoint has moved")
 // hyphens. Keys, entries and checkpoints are any bytes.
 type Space string
 
+// next is where a space is rebuilt.
+func (s Space) next() Space { return s + "-next" }
+
 // Views stores read models. It is safe for concurrent use. It need not be
 // durable, but whatever it loses, a space's contents and its checkpoint stay in
 // step. Reads return the checkpoint as of the moment of reading, so that a
@@ -30,6 +33,8 @@ type Views interface {
 	Replace(ctx context.Context, space, with Space, expected string) error
 	// Clear empties a space.
 	Clear(ctx context.Context, space Space) error
+	// Scrub removes from the store's own files what has been deleted or overwritten, in all spaces but some.
+	Scrub(ctx context.Context, spared []Space) error
 	Close() error
 }
 

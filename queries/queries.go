@@ -15,6 +15,7 @@ import (
 	"github.com/flowledger/flowledger/queries/connections"
 	"github.com/flowledger/flowledger/queries/definitions"
 	"github.com/flowledger/flowledger/queries/environment"
+	"github.com/flowledger/flowledger/queries/erasure"
 	"github.com/flowledger/flowledger/queries/files"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
@@ -118,6 +119,13 @@ func (a *Areas) Audit(caller *access.Caller) audit.Handler {
 	return audit.Handler{
 		Caller: caller, Store: a.Store, Views: a.Views, Gate: a.Gate(caller), Checker: a.Checker(caller),
 		Environment: a.Environment(caller), Auditor: a.Auditor,
+	}
+}
+
+// Erasure reads holds, retentions and what is held about a person.
+func (a *Areas) Erasure(caller *access.Caller) erasure.Handler {
+	return erasure.Handler{
+		Caller: caller, Store: a.Store, Views: a.Views, Gate: a.Gate(caller), Requests: a.Instances(caller),
 	}
 }
 

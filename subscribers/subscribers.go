@@ -11,6 +11,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"sync"
 	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
@@ -45,6 +46,10 @@ type All struct {
 	subscribers   []subscriber
 	subscriptions []*feed.Subscription
 	scheduler     *scheduler
+	eraser        *eraser
+	sweeper       *sweeper
+	// followers run the two of them, which take whole batches and are no handlers.
+	followers []func(context.Context)
 }
 
 // AddTo makes the subscribers handlers of a router. Ready says why the node's stores cannot be used, or gives nil.
@@ -71,8 +76,31 @@ func AddTo(
 			return nil, err
 		}
 	}
-	return all, nil
+	return all, all.addErasing(ctx)
 }
+
+func (a *All) addErasing(ctx context.Context) error {
+	begin, err := a.beginOf(ctx, subscriber{name: erasuresName, isNewer: true})
+	// Whoever waits for an erasure cuts the pace short.
+	a.eraser = &eraser{areas: a.areas, begin: begin, progress: feed.NewProgress(feed.Subscriber, erasuresName, time.Second)}
+	a.sweeper = &sweeper{areas: a.areas, progress: feed.NewProgress(feed.Subscriber, retentionName, 5*calm)}
+	a.areas.AwaitErasures = a.eraser.progress.Await
+	a.followers = append(a.followers, a.areas.Store.Feed.Watch(a.eraser), a.areas.Store.Feed.Watch(a.sweeper))
+	return err
+}
+
+// Run works beside the router until the context ends.
+func (a *All) Run(ctx context.Context) {
+	var running sync.WaitGroup
+	for _, follow := range a.followers {
+		running.Go(func() { follow(ctx) })
+	}
+	running.Wait()
+	a.sweeper.disarm()
+}
+
+// Erased counts the instances whose erasure this node has carried out.
+func (a *All) Erased() uint64 { return a.eraser.erased.Load() }
 
 // beginOf is where a subscriber begins if it has no checkpoint. One that is newer than the first release begins where
 // the release before it stopped, so that it does not act on years of history; on a new or restored log that is the
@@ -145,6 +173,12 @@ func (a *All) Settle(ctx context.Context) error {
 			}
 		}
 		if err := a.scheduler.settle(ctx, head); err != nil {
+			return err
+		}
+		if err := a.sweeper.settle(ctx, head); err != nil {
+			return err
+		}
+		if err := a.eraser.progress.Await(ctx, head); err != nil {
 			return err
 		}
 		settled = head

@@ -140,6 +140,7 @@ func recordEverything(n Node, clock stoppedClock) {
 		Editors: api.People{UserIDs: []string{"ana"}}, Viewers: api.People{GroupIDs: []string{"finance"}},
 	}))
 	recordLongRunAndReassignment(n)
+	recordErasures(n)
 	Must(n.SendMessage(api.WithIdempotencyKey(ctx, "once"), api.Message{Name: "to nobody"}))
 	instant := Chain()
 	instant.Nodes[1].Outcome = "done"

@@ -196,6 +196,7 @@ func TestAMigrationMovesTheInboxAndADryRunNothing(t *testing.T) {
 	moved := Must(n.MigrateInstance(ctx, run.ID, migration))
 	OK(t, n.DeleteDefinition(ctx, api.DeleteDefinition{DefinitionID: "d", Version: 1}))
 	OK(t, n.Settle(ctx))
+	moved.WorkItems[0].InstanceStatus = api.StatusRunning // Only a list says that of an item.
 	Equal(t, Must(n.As("", "ana").Inbox(ctx, api.InboxQuery{})).Items, moved.WorkItems)
 	Equal(t, moved.WorkItems[0].ID, run.WorkItems[0].ID)
 }

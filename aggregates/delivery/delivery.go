@@ -11,7 +11,7 @@ import (
 // State is one message.
 type State struct {
 	ID string
-	// Addressed is nil before the first event.
+	// Addressed is nil before the first event, and once a request that heard the message is erased.
 	Addressed *events.MessageAddressed
 }
 
@@ -26,10 +26,13 @@ func (s *State) Weight() int { return 256 }
 
 // Apply folds one fact into the state.
 func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
-	addressed, ok := fact.(*events.MessageAddressed)
-	if !ok {
+	switch f := fact.(type) {
+	case *events.MessageAddressed:
+		s.Addressed = f
+	case *events.DataErased, *events.Erased:
+		s.Addressed = nil
+	default:
 		return &aggregates.UnknownFactError{Kind: events.KindDelivery, ID: s.ID, Fact: fact}
 	}
-	s.Addressed = addressed
 	return nil
 }

@@ -17,6 +17,8 @@ type Person struct {
 	ID string
 	events.UserSaved
 	events.ProfileSaved
+	// Erased means that what described them is gone, and that nobody has named or enabled them since.
+	Erased bool `json:",omitempty"`
 	// NoMail means that the user has opted out of mail.
 	NoMail bool `json:",omitempty"`
 	// Successor stands for the user while they are disabled.
@@ -30,7 +32,9 @@ type Person struct {
 func (p *Person) Describe(fact events.Fact) bool {
 	switch f := fact.(type) {
 	case *events.UserSaved:
-		p.UserSaved = *f
+		p.UserSaved, p.Erased = *f, p.Erased && f.Disabled && f.Name == ""
+	case *events.UserErased:
+		p.forget(f)
 	case *events.ProfileSaved:
 		if f.Department != p.Department {
 			p.Provisioned.Department = ""
@@ -56,7 +60,7 @@ func (p *Person) Present(etag string) api.User {
 		ID: p.ID, Name: cmp.Or(p.Name, p.ID), Manager: p.Manager, Disabled: p.Disabled, ETag: etag,
 		Roles: append([]api.Role{}, convert[api.Role](p.Roles)...), Groups: append([]string{}, p.Groups...),
 		Email: p.Email, Locale: p.Locale, Department: p.Department, Attributes: model.Variables{},
-		Successor: p.Successor, SingleSignOn: p.Identity.Subject != "", Mail: !p.NoMail,
+		Successor: p.Successor, SingleSignOn: p.Identity.Subject != "", Mail: !p.NoMail, Erased: p.Erased,
 	}
 	maps.Copy(user.Attributes, values.Clone(p.Attributes))
 	return user

@@ -38,6 +38,8 @@ type User struct {
 	KeptSignIn string
 	// changes counts the events.
 	changes int
+	// moves holds, by revision, the departments that they have gone to. It is replaced, never changed.
+	moves map[int]string
 }
 
 // NewUser is a user before their first event.
@@ -55,7 +57,17 @@ func (u *User) Weight() int {
 func (u *User) Apply(fact events.Fact, _ time.Time, _ string) error {
 	switch f := fact.(type) {
 	case *events.UserSaved:
-		u.UserSaved, u.Registered = *f, true
+		u.Describe(f)
+		u.Registered = true
+	case *events.ProfileSaved:
+		if f.Department != u.Department {
+			u.noteMove(f.Department)
+		}
+		u.Describe(f)
+	case *events.UserErased:
+		*u = User{Person: u.Person, Registered: true, Generation: f.Generation, changes: u.changes}
+		u.Describe(f)
+	case *events.Erased: // The erasure that follows says what is left.
 	case *events.PasswordSet:
 		u.PasswordHash, u.Generation, u.KeptSignIn = f.Hash, u.Generation+1, ""
 	case *events.SignInsEnded:

@@ -13,7 +13,7 @@ import (
 
 // Apply folds one fact into the state. It needs no model, and fails only for a fact that is not an instance's.
 func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
-	if s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at, actor) || s.applyWait(fact) ||
+	if s.Erased || s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at, actor) || s.applyWait(fact) ||
 		s.applyForms(fact, at, actor) || s.applyReminder(fact) || s.applyUndo(fact, at) {
 		return nil
 	}
@@ -57,7 +57,11 @@ func (s *State) applyLifecycle(fact events.Fact, at time.Time, actor string) boo
 		s.end(api.StatusCancelled, at)
 		s.noteCancel(f, actor)
 	case *events.InstanceDeleted:
-		s.Deleted, s.undo = true, nil
+		s.Deleted, s.deletedAt, s.undo = true, at, nil
+	case *events.InstanceErased, *events.DataErased, *events.Erased:
+		if events.ErasesInstance(fact) {
+			s.forget(at)
+		}
 	case *events.VariablesPatched:
 		s.noteEdits(f.Variables)
 		s.Values = merged(s.Values, f.Variables)

@@ -22,6 +22,9 @@ type State struct {
 	Phase                       api.Status
 	Suspended, Faulted, Deleted bool
 	StartedAt, EndedAt          time.Time
+	// Erased means that nothing else is left, and that it counts as deleted.
+	Erased    bool
+	deletedAt time.Time
 
 	// Values are the instance's variables, apart from the locals of scopes.
 	Values  model.Variables

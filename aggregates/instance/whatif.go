@@ -45,6 +45,9 @@ type rerun struct {
 // one waits.
 func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 	first := batch[0]
+	if _, erases := first.Fact.(events.Erasure); erases || events.ErasesInstance(first.Fact) {
+		return nil, r.was.Apply(first.Fact, first.At, first.Actor)
+	}
 	r.people.learn(batch, r.was.pause != nil)
 	if r.was.pause == nil {
 		if found, err := r.passEarlierDeadlines(first); found != nil || err != nil {

@@ -57,6 +57,8 @@ func (s *State) Apply(fact events.Fact, at time.Time, _ string) error {
 		s.Parked = false
 	case *events.ParkedWorkDismissed:
 		s.Parked, s.Dismissed = false, true
+	case *events.DataErased, *events.Erased:
+		s.Parked, s.Dismissed, s.Error = false, true, ""
 	default:
 		return &aggregates.UnknownFactError{Kind: events.KindParked, ID: s.ID, Fact: fact}
 	}

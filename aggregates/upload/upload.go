@@ -65,6 +65,8 @@ func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
 		s.Expires = time.Time{}
 	case *events.FileRemoved:
 		s.Stored, s.Expires = false, time.Time{}
+	case *events.DataErased, *events.Erased:
+		*s = *New(s.ID)
 	default:
 		return &aggregates.UnknownFactError{Kind: events.KindFile, ID: s.ID, Fact: fact}
 	}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -85,6 +86,14 @@ func (c *cli) showVerdict(verdict api.Verdict, sealed bool) error {
 		c.say("Intact: %s, every hash chain whole%s%s.", count(verdict.Events, "event"),
 			when(verdict.Files > 0, ", "+count(verdict.Files, "file")+" as uploaded"),
 			when(sealed, ", and all that the seal covers unchanged"))
+		if verdict.Erased == nil {
+			return
+		}
+		c.say("The data of %s is erased, each by an erasure in its chain:", count(verdict.Erased.Events, "event"))
+		for _, tally := range verdict.Erased.By {
+			c.say("  %s by %s in %s, last on %s: %s", count(tally.Events, "event"), tally.Actor, tally.Tenant,
+				localTime(tally.LastAt), cmp.Or(tally.Reason, "other reasons"))
+		}
 	})
 	if err == nil && !verdict.OK {
 		return errReported

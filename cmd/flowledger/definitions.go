@@ -32,7 +32,7 @@ func (c *cli) definitions() *cobra.Command {
 		c.definitionCommand("activate ID", "Allow starts again", (*client.Client).ActivateDefinition),
 		c.definitionSource(), c.definitionDiagram(), c.definitionBPMN(),
 		c.diffDefinition(), c.listConsumers(), c.listActivities(),
-		c.listStartable(), c.definitionAccess())
+		c.listStartable(), c.definitionAccess(), c.definitionRetention())
 	command.Example = `  flowledger definitions
   flowledger definitions save leave.yaml
   flowledger definitions diff leave

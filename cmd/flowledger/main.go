@@ -104,6 +104,7 @@ on wrong usage.`,
 		}},
 		{"Rules of the organisation:", []*cobra.Command{c.delegations(), c.calendars(), c.decisions()}},
 		{"Other systems:", []*cobra.Command{c.webhooks(), c.connections(), c.mail()}},
+		{"Privacy:", []*cobra.Command{c.erase(), c.holds()}},
 		{"Audit and recovery:", []*cobra.Command{c.history(), c.events(), c.audit(), c.backup(), c.restore(), c.rebuild()}},
 	} {
 		root.AddGroup(&cobra.Group{ID: group.title, Title: group.title})

@@ -18,7 +18,7 @@ func (c *cli) restore() *cobra.Command {
 	type restored struct {
 		Events int `json:"events"`
 	}
-	var data, url, place string
+	var data, url, place, newer string
 	command := c.offline("restore FILE", "Verify a backup and copy it into an empty log of any kind",
 		func(ctx context.Context, args []string) error {
 			file, err := os.Open(args[0])
@@ -26,6 +26,10 @@ func (c *cli) restore() *cobra.Command {
 				return err
 			}
 			defer file.Close()
+			later, err := readErasures(newer)
+			if err != nil {
+				return err
+			}
 			files, err := stores.OpenFiles(ctx, place, url, data)
 			if err != nil {
 				return err
@@ -37,7 +41,7 @@ func (c *cli) restore() *cobra.Command {
 			var result restored
 			progress := c.progress()
 			progress.report("Verifying %s", args[0])
-			err = audit.Restore(ctx, file, log, audit.FileStores{From: storeOf(args[0]), To: files}, func(events int) {
+			err = later.Restore(ctx, file, log, audit.FileStores{From: storeOf(args[0]), To: files}, func(events int) {
 				result.Events = events
 				progress.report("Restoring: %d events", events)
 			})
@@ -56,12 +60,26 @@ func (c *cli) restore() *cobra.Command {
 	command.Flags().StringVar(&data, "data", defaultData, "the `DIR` of the embedded log")
 	command.Flags().StringVar(&url, "log", "", whichLog)
 	command.Flags().StringVar(&place, "files", "", whichFiles)
+	requiredText(command.Flags(), &newer, "erasures", "leave out what is erased in this newer backup `FILE` of the same log")
 	alsoVariables(command.Flags(), "data", "log", "files")
 	command.Long = command.Short + `.
 No server may be using that log. This is also how to move from one store to another.
 Uploaded files are taken from the folder FILE.files.
 If it fails or is killed, no server opens the log; run it again.`
 	command.Example = `  flowledger restore log.jsonl --data ./restored
-  flowledger restore log.jsonl --log postgres://db/flowledger`
+  flowledger restore log.jsonl --log postgres://db/flowledger
+  flowledger restore march.jsonl --erasures today.jsonl`
 	return command
+}
+
+func readErasures(path string) (audit.LaterErasures, error) {
+	if path == "" {
+		return audit.LaterErasures{}, nil
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return audit.LaterErasures{}, err
+	}
+	defer file.Close()
+	return audit.ReadErasures(file)
 }

@@ -26,7 +26,7 @@ var userColumns = columns[api.User]{"ID NAME ROLES GROUPS MANAGER DEPARTMENT STA
 
 func (c *cli) users() *cobra.Command {
 	command := commandGroup("users", "List, add and change users", c.listUsers, c.showUser(), c.putUser(),
-		c.handOverUser(), c.importStaff(), c.changePassword())
+		c.handOverUser(), c.importStaff(), c.changePassword(), c.userData())
 	command.Example = `  flowledger users put ana --name "Ana Ruiz" --roles admin --password-stdin
   flowledger users put lin --groups staff --manager ana
   flowledger users put lin --disabled --revoke-tokens

@@ -79,6 +79,9 @@ func (s *sending) remember(ctx context.Context, now events.Addressees) (events.A
 		return now, err
 	}
 	var first events.Addressees
+	if result.State.Addressed == nil {
+		return first, nil
+	}
 	data, err := s.Store.ReadFile(ctx, s.Caller.Tenant, result.State.Addressed.Addressees)
 	if err != nil {
 		return first, err

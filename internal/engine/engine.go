@@ -154,6 +154,7 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	}
 	e.requests = subscribers.NewRequests(e.commands)
 	e.running.Go(e.requests.Run)
+	e.running.Go(func() { e.subscribers.Run(store.Life) })
 	e.running.Go(func() { store.Feed.Run(store.Life) })
 	e.running.Go(func() {
 		if err := router.Run(store.Life); err != nil {

@@ -16,6 +16,8 @@ var (
 		"How much work is parked now, in all tenants, by subscriber.", []string{"subscriber"}, nil)
 	incidentsMetric = prometheus.NewDesc("flowledger_incidents_total",
 		"How many incidents this node has raised.", nil, nil)
+	erasedMetric = prometheus.NewDesc("flowledger_erased_instances_total",
+		"How many instances' erasures this node has carried out.", nil, nil)
 )
 
 // metrics reads the engine's state each time that Prometheus asks.
@@ -25,10 +27,12 @@ func (metrics) Describe(to chan<- *prometheus.Desc) {
 	to <- lagMetric
 	to <- parkedMetric
 	to <- incidentsMetric
+	to <- erasedMetric
 }
 
 func (m metrics) Collect(to chan<- prometheus.Metric) {
 	to <- prometheus.MustNewConstMetric(incidentsMetric, prometheus.CounterValue, float64(m.commands.Incidents.Load()))
+	to <- prometheus.MustNewConstMetric(erasedMetric, prometheus.CounterValue, float64(m.subscribers.Erased()))
 	parkedBy, counted := health.CountParked(m.store.Life, m.views.At("", m.store.Seen()))
 	seen := map[string]bool{}
 	for _, p := range m.store.Feed.Followers() {

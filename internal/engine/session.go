@@ -3,6 +3,7 @@ package engine
 import (
 	connectionswrite "github.com/flowledger/flowledger/commands/connections"
 	definitionswrite "github.com/flowledger/flowledger/commands/definitions"
+	erasurewrite "github.com/flowledger/flowledger/commands/erasure"
 	fileswrite "github.com/flowledger/flowledger/commands/files"
 	instanceswrite "github.com/flowledger/flowledger/commands/instances"
 	"github.com/flowledger/flowledger/commands/jobs"
@@ -21,6 +22,7 @@ import (
 	"github.com/flowledger/flowledger/queries/audit"
 	"github.com/flowledger/flowledger/queries/connections"
 	"github.com/flowledger/flowledger/queries/definitions"
+	"github.com/flowledger/flowledger/queries/erasure"
 	"github.com/flowledger/flowledger/queries/files"
 	"github.com/flowledger/flowledger/queries/health"
 	"github.com/flowledger/flowledger/queries/instances"
@@ -53,6 +55,7 @@ type session struct {
 	mailCommands
 	operationCommands
 	fileCommands
+	erasureCommands
 
 	definitionQueries
 	packageQueries
@@ -67,6 +70,7 @@ type session struct {
 	healthQueries
 	reportQueries
 	fileQueries
+	erasureQueries
 }
 
 // Embedded types need names of their own.
@@ -84,6 +88,7 @@ type (
 	mailCommands         = mailwrite.Handler
 	operationCommands    = operations.Handler
 	fileCommands         = fileswrite.Handler
+	erasureCommands      = erasurewrite.Handler
 
 	definitionQueries   = definitions.Handler
 	packageQueries      = packages.Handler
@@ -98,6 +103,7 @@ type (
 	healthQueries       = health.Handler
 	reportQueries       = reports.Handler
 	fileQueries         = files.Handler
+	erasureQueries      = erasure.Handler
 )
 
 var _ gate.Visitor = (*session)(nil)
@@ -121,6 +127,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		mailCommands:         c.Mail(caller),
 		operationCommands:    c.Operations(caller),
 		fileCommands:         c.Files(caller),
+		erasureCommands:      c.Erasure(caller),
 
 		definitionQueries:   q.Definitions(caller),
 		packageQueries:      q.Packages(caller),
@@ -135,6 +142,7 @@ func (e *Engine) sessionOf(caller *access.Caller) *session {
 		healthQueries:       q.Health(caller),
 		reportQueries:       q.Reports(caller),
 		fileQueries:         q.Files(caller),
+		erasureQueries:      q.Erasure(caller),
 	}
 }
 

@@ -19,6 +19,8 @@ func project(tx *projections.Transaction, e *events.Event) error {
 		if f.Origin != nil && f.Trigger != nil && !f.Trigger.Due.IsZero() {
 			return passTick(tx, e, f.DefinitionID, f.Trigger)
 		}
+	case *events.Erased:
+		return passErasedTick(tx, e)
 	case *events.WorkParked:
 		if f.Due != nil && f.Due.Trigger != nil {
 			return passTick(tx, e, f.Due.DefinitionID, f.Due.Trigger)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/schedule"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
@@ -81,6 +83,19 @@ func passTick(tx *projections.Transaction, e *events.Event, definitionID string,
 		}
 	}
 	return nil
+}
+
+// passErasedTick is passTick for a start that has been erased.
+func passErasedTick(tx *projections.Transaction, e *events.Event) error {
+	_, kind, id := e.Stream.Parts()
+	if e.Revision > 0 || kind != events.KindInstance || !strings.HasPrefix(id, string(instance.ByTick)) {
+		return nil
+	}
+	found, err := tx.ErasureOf(e)
+	if erasure, is := found.(*events.InstanceErased); is && erasure.Tick != nil {
+		return passTick(tx, e, erasure.Tick.DefinitionID, &erasure.Tick.Trigger)
+	}
+	return err
 }
 
 func later(a, b time.Time) time.Time {

@@ -3,6 +3,7 @@
 package connections
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/connection"
@@ -24,6 +25,13 @@ const (
 
 func connectionKey(tenant, id string) string { return projections.Key("c", tenant, id) }
 func useKey(tenant, id string) string        { return projections.Key("u", tenant, id) }
+
+func usesKey(tenant string) string { return projections.Key("a", tenant, "") }
+
+// usesRow names all of a tenant's, so that an erased instance's calls can be found.
+type usesRow struct{ IDs []string }
+
+func (*usesRow) Entries(func(string)) {}
 
 type connectionRow struct {
 	Tenant string
@@ -62,17 +70,25 @@ func project(tx *projections.Transaction, e *events.Event) error {
 		}
 	case *events.ConnectionCalled:
 		return addCall(tx, e, f)
+	case *events.InstanceErased:
+		return forgetInstance(tx, e.Stream)
 	}
 	return nil
 }
 
 func use(tx *projections.Transaction, tenant, id string) (*useRow, error) {
 	row, err := projections.Edit[useRow](tx, useKey(tenant, id))
-	if err == nil && row == nil {
-		row = &useRow{Use: Use{tenant, id}}
-		tx.Put(useKey(tenant, id), row)
+	if err != nil || row != nil {
+		return row, err
 	}
-	return row, err
+	row = &useRow{Use: Use{tenant, id}}
+	tx.Put(useKey(tenant, id), row)
+	uses, err := projections.Edit[usesRow](tx, usesKey(tenant))
+	if err != nil {
+		return nil, err
+	}
+	tx.Put(usesKey(tenant), &usesRow{append(cmp.Or(uses, &usesRow{}).IDs, id)})
+	return row, nil
 }
 
 func addCall(tx *projections.Transaction, e *events.Event, f *events.ConnectionCalled) error {
@@ -95,4 +111,20 @@ func forgetCalls(tx *projections.Transaction, tenant, id string) error {
 		row.Calls = nil
 	}
 	return err
+}
+
+func forgetInstance(tx *projections.Transaction, stream events.Stream) error {
+	tenant, _, instanceID := stream.Parts()
+	uses, err := projections.Edit[usesRow](tx, usesKey(tenant))
+	if uses == nil {
+		return err
+	}
+	for _, id := range uses.IDs {
+		row, err := use(tx, tenant, id)
+		if err != nil {
+			return err
+		}
+		row.Calls = slices.DeleteFunc(row.Calls, func(call api.ConnectionCall) bool { return call.InstanceID == instanceID })
+	}
+	return nil
 }

@@ -65,6 +65,10 @@ type changed struct {
 	// department is the starter's, for a new instance. It is looked up unless the batch itself has placed them.
 	department string
 	placed     bool
+	// consulted names the people of whom the batch has it record something.
+	consulted []string
+	// erasedUnseen means that the batch holds its erasure, and that its earlier events were erased already.
+	erasedUnseen bool
 }
 
 func (b *batch) project() error {
@@ -81,6 +85,7 @@ func (b *batch) project() error {
 			continue
 		}
 		current.apply(e)
+		current.noteErasure(e.Fact)
 		if e.Revision == 0 {
 			current.department, current.placed = b.directory.placed[current.tenant.user(current.state.Starter)]
 		}
@@ -94,6 +99,9 @@ func (b *batch) project() error {
 		}
 		b.known.keep(c.stream, c.tracked)
 	}
+	if err := b.sweepErased(); err != nil {
+		return err
+	}
 	for day, span := range b.days {
 		b.changes.put(days, string(day.tenant), day.number, span.least, span.greatest)
 	}
@@ -105,9 +113,10 @@ func (b *batch) project() error {
 func (b *batch) touch(e *events.Event) (*changed, error) {
 	tenant, kind, id := e.Stream.Parts()
 	if kind != events.KindInstance {
-		b.directory.note(scope(tenant), id, e.Fact)
 		b.noteDefinition(e)
-		return nil, nil
+		fact, err := b.standInFor(e)
+		b.directory.note(scope(tenant), id, fact)
+		return nil, err
 	}
 	if c := b.changed[e.Stream]; c != nil {
 		return c, nil

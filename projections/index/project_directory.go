@@ -35,6 +35,9 @@ func (d *directoryChanges) note(tenant scope, id string, fact events.Fact) {
 		d.saved[person{tenant, id}] = f
 	case *events.ProfileSaved:
 		d.placed[tenant.user(id)] = department(f.Department)
+	case *events.UserErased:
+		d.saved[person{tenant, id}] = &events.UserSaved{Groups: f.Groups, Disabled: true}
+		d.placed[tenant.user(id)] = department(f.Department)
 	case *events.DepartmentSaved:
 		d.parents[tenant.department(id)] = department(f.Parent)
 	}

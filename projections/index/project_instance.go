@@ -44,9 +44,10 @@ type card struct {
 }
 
 func (b *batch) writeInstance(c *changed) error {
+	b.writeErasable(c)
 	if !c.state.Exists() {
 		if c.before.Exists() {
-			b.changes.clear(c.ord, instances, cards, items, barred, fieldValues, secrets, audiences, undoing)
+			b.clearInstance(c.ord)
 			b.deleteLinks(c)
 		}
 		return nil
@@ -74,6 +75,11 @@ func (b *batch) writeInstance(c *changed) error {
 		return err
 	}
 	return b.writeItems(c)
+}
+
+// clearInstance removes all rows that show an instance, but for its links.
+func (b *batch) clearInstance(ord int64) {
+	b.changes.clear(ord, instances, cards, items, barred, fieldValues, secrets, audiences, undoing)
 }
 
 func (b *batch) writeRow(c *changed, g *graph.Graph, restricted map[string]string) {

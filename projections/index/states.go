@@ -36,6 +36,7 @@ func (t *tracked) apply(e *events.Event) {
 		t.ord = int64(e.Position)
 	}
 	_, deletes := e.Fact.(*events.InstanceDeleted)
+	deletes = deletes || events.ErasesInstance(e.Fact)
 	opened, opens := e.Fact.(*events.WorkItemOpened)
 	t.damaged = t.damaged || opens && int(opened.Number) != len(t.opened)+1
 	if t.damaged && !deletes {
@@ -43,6 +44,9 @@ func (t *tracked) apply(e *events.Event) {
 	}
 	if err := t.state.Apply(e.Fact, e.At, e.Actor); err != nil {
 		t.damaged = true
+	}
+	if t.state.Erased {
+		return
 	}
 	if opens {
 		t.opened = append(t.opened, int64(e.Position))

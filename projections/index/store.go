@@ -24,6 +24,8 @@ type Store interface {
 	// Replace and Clear are those of projections.Views.
 	Replace(ctx context.Context, space, with projections.Space, expected string) error
 	Clear(ctx context.Context, space projections.Space) error
+	// Scrub removes from the store's own files what has been deleted or overwritten.
+	Scrub(ctx context.Context) error
 	Close() error
 }
 

@@ -13,7 +13,7 @@ var Projection = projections.Projection{Name: "index", Version: 2}
 // Tables are all of the index's. An instance or an item is known by its "ord", the position of its first event. A
 // person or a group is a "who", which includes the tenant. Times are in microseconds.
 var Tables = []*Table{
-	instances, cards, items, links, barred, fieldValues, secrets, audiences, undoing, days,
+	instances, cards, items, links, barred, fieldValues, secrets, audiences, undoing, erasable, consulted, days,
 	versions, fields, grants, placements, members, leavers, departments,
 }
 
@@ -49,6 +49,26 @@ var cards = &Table{
 var undoing = &Table{
 	Name: "undoing", KeyColumns: 1, Owner: "instance", Spread: "100",
 	Columns: []Column{{"instance", Integer, First}, {"revision", Integer, Latest}},
+}
+
+// erasable holds the top-level instances that are over, deleted ones too. Only those have "deleted_of", their starter.
+var erasable = &Table{
+	Name: "erasable", KeyColumns: 1, Owner: "instance", Spread: "1000000",
+	Columns: []Column{
+		{"instance", Integer, First}, {"definition", Text, First}, {"over_at", Integer, First}, {"id", Text, First},
+		{"deleted_of", Text, Latest},
+	},
+	Indexes: []Lookup{
+		{Columns: "definition, over_at, instance", Spread: "1000000 100000 1 1"},
+		{Columns: "deleted_of", Where: "deleted_of IS NOT NULL", Spread: "10000 5"},
+	},
+}
+
+// consulted holds the people whose names or attributes an instance has recorded. It outlasts a delete.
+var consulted = &Table{
+	Name: "consulted", KeyColumns: 2, Owner: "instance", Spread: "100000 1 1",
+	Columns: []Column{{"instance", Integer, First}, {"who", Text, First}, {"id", Text, First}},
+	Indexes: []Lookup{{Columns: "who", Spread: "100000 50"}},
 }
 
 // items has "took" only for those that a person finished.

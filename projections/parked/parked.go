@@ -7,6 +7,7 @@ import (
 	aggregate "github.com/flowledger/flowledger/aggregates/parked"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/projections/sorted"
 )
@@ -14,7 +15,10 @@ import (
 // Projection is the read model's rule.
 var Projection = projections.Projection{Name: "parked", Version: 1, Project: projections.EachEvent(project)}
 
-const allParked sorted.List = 'p' // tenant: the position at which it was parked, id
+const (
+	allParked  sorted.List = 'p' // tenant: the position at which it was parked, id
+	everParked sorted.List = 'e' // tenant, instance: id
+)
 
 func rowKey(tenant, id string) string { return projections.Key("p", tenant, id) }
 
@@ -35,11 +39,14 @@ func (*counts) Entries(func(string)) {}
 
 func project(tx *projections.Transaction, e *events.Event) error {
 	switch e.Fact.(type) {
-	case *events.WorkParked, *events.ParkedWorkDone, *events.ParkedWorkDismissed:
+	case *events.WorkParked, *events.ParkedWorkDone, *events.ParkedWorkDismissed, *events.DataErased:
 	default:
 		return nil
 	}
-	tenant, _, id := e.Stream.Parts()
+	tenant, kind, id := e.Stream.Parts()
+	if kind != events.KindParked {
+		return nil
+	}
 	found, err := projections.Edit[row](tx, rowKey(tenant, id))
 	if err != nil {
 		return err
@@ -52,9 +59,15 @@ func project(tx *projections.Transaction, e *events.Event) error {
 	if err := found.Apply(e.Fact, e.At, e.Actor); err != nil {
 		return err
 	}
+	if concerns := found.Present().InstanceID; concerns != "" {
+		tx.Add(everParked.Entry(id, tenant, concerns))
+	}
 	if !found.Parked {
 		change--
 		tx.Put(rowKey(tenant, id), nil)
+	}
+	if change == 0 {
+		return nil
 	}
 	for _, key := range []string{countsKey(tenant), countsKey("")} {
 		tally, err := projections.Edit[counts](tx, key)
@@ -78,6 +91,14 @@ func (v View) List(ctx context.Context, part api.Paging) (api.Page[api.ParkedWor
 	keyOf := func(suffix string) string { return rowKey(v.Tenant, suffix[sorted.Width:]) }
 	show := projections.Documents(keyOf, func(found *row) (*api.ParkedWork, error) { return new(found.Present()), nil })
 	return projections.List(ctx, v.Source, projections.Under(allParked.Prefix(v.Tenant)), part, show)
+}
+
+// Of gives all work that has ever been parked for an instance. Its errors may quote the instance's values.
+func (v View) Of(ctx context.Context, instanceID string) ([]string, error) {
+	show := projections.Suffixes(func(id string) string { return id })
+	return paging.All(func(part api.Paging) (api.Page[string], error) {
+		return projections.List(ctx, v.Source, projections.Under(everParked.Prefix(v.Tenant, instanceID)), part, show)
+	})
 }
 
 // Counts says how much each subscriber has parked. A view of no tenant counts that of all.

@@ -67,7 +67,9 @@ func projectUser(tx *projections.Transaction, tenant, id string, e *events.Event
 		return err
 	}
 	if row == nil {
-		if _, creates := e.Fact.(*events.UserSaved); !creates {
+		switch e.Fact.(type) {
+		case *events.UserSaved, *events.UserErased:
+		default:
 			return nil
 		}
 		row = &userRow{Tenant: tenant, Person: directory.Person{ID: id}}

@@ -15,6 +15,7 @@ import (
 	"github.com/flowledger/flowledger/projections/connections"
 	"github.com/flowledger/flowledger/projections/index"
 	"github.com/flowledger/flowledger/projections/journal"
+	"github.com/flowledger/flowledger/projections/keeping"
 	"github.com/flowledger/flowledger/projections/organisation"
 	"github.com/flowledger/flowledger/projections/parked"
 	"github.com/flowledger/flowledger/projections/people"
@@ -24,7 +25,7 @@ import (
 
 var all = []projections.Projection{
 	catalog.Projection, people.Projection, work.Projection, journal.Projection, parked.Projection,
-	organisation.Projection, connections.Projection, uploads.Projection,
+	organisation.Projection, connections.Projection, uploads.Projection, keeping.Projection,
 }
 
 // Catalog reads definitions and packages.
@@ -59,6 +60,9 @@ func (t Tenant) Connections() connections.View {
 
 // Uploads reads when uploads expire.
 func (t Tenant) Uploads() uploads.View { return uploads.View{Source: t.source(uploads.Projection)} }
+
+// Keeping lists legal holds and retentions.
+func (t Tenant) Keeping() keeping.View { return keeping.View{Source: t.source(keeping.Projection)} }
 
 // ReadModels are all of one node's.
 type ReadModels struct {

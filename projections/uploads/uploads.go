@@ -33,11 +33,15 @@ func (t *tenantRow) Entries(add func(string)) { add(allTenants.Entry(t.Tenant)) 
 
 func project(tx *projections.Transaction, e *events.Event) error {
 	switch e.Fact.(type) {
-	case *events.UploadBegun, *events.FileUploaded, *events.FileAttached, *events.FileKept, *events.FileRemoved:
+	case *events.UploadBegun, *events.FileUploaded, *events.FileAttached, *events.FileKept, *events.FileRemoved,
+		*events.DataErased:
 	default:
 		return nil
 	}
-	tenant, _, id := e.Stream.Parts()
+	tenant, kind, id := e.Stream.Parts()
+	if kind != events.KindFile {
+		return nil
+	}
 	key := projections.Key("u", tenant, id)
 	found, err := projections.Edit[row](tx, key)
 	if err != nil {

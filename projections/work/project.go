@@ -104,6 +104,10 @@ func (w *writer) apply(e *events.Event) {
 		row.Ended, row.Suspended = true, false
 	case *events.InstanceDeleted:
 		row.Ended, row.Undoing = true, false
+	case *events.InstanceErased, *events.Erased:
+		if events.ErasesInstance(f) {
+			row.Ended, row.Undoing = true, false
+		}
 	case *events.WorkCutShort:
 		row.Undoing = true
 		row.cutShort(f.Visits)

@@ -26,7 +26,7 @@ type View struct {
 }
 
 // Draw draws a model as SVG, with a path and problems marked.
-type Draw func(*model.Model, instance.Path, []model.Problem) []byte
+type Draw = func(*model.Model, instance.Path, []model.Problem) []byte
 
 // Instance is the whole instance. Someone who may not read it, and has come here by a repeated command, learns only
 // its id.

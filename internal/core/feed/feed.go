@@ -142,6 +142,13 @@ func (f *Feed) keep(added chunk) {
 	f.head.Store(uint64(added.end()))
 }
 
+// Forget lets go of all events, since some have been erased. Cursors that need them read the log.
+func (f *Feed) Forget() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.recent, f.oldest, f.count, f.bytes = nil, f.Head(), 0, 0
+}
+
 // Head is the position of the last event seen.
 func (f *Feed) Head() events.Position { return events.Position(f.head.Load()) }
 

@@ -23,6 +23,8 @@ func Present(e *events.Event) (api.Event, error) {
 	fact, unreadable := events.Decode(e)
 	secretive, hasSecret := fact.(events.Secretive)
 	switch {
+	case e.IsErased():
+		shown.Erased = true
 	case hasSecret:
 		data, err := events.Encode(secretive.Redacted())
 		if err != nil {

@@ -93,6 +93,9 @@ func (p *Progress) Await(ctx context.Context, position events.Position) error {
 	})
 }
 
+// Wake asks for a batch at once, even an empty one.
+func (p *Progress) Wake() { notify(p.wake) }
+
 // AwaitRound asks for a batch at once, even an empty one, and waits until one has been handled.
 func (p *Progress) AwaitRound(ctx context.Context) error {
 	rounds := func() int {
@@ -101,7 +104,7 @@ func (p *Progress) AwaitRound(ctx context.Context) error {
 		return p.rounds
 	}
 	before := rounds()
-	notify(p.wake)
+	p.Wake()
 	return p.changed.Until(ctx, func() bool { return rounds() > before })
 }
 

@@ -94,6 +94,9 @@ func ofInstance(state *instance.State, appended []events.Event) []*Notice {
 			markSkipped(notices, skipped.Changes())
 		}
 	}
+	if state.Erased {
+		return nil
+	}
 	// The append is one step to its readers, so each notice has the key that the instance is left with.
 	for _, n := range notices {
 		n.Data.InstanceID, n.Data.DefinitionID, n.Data.Version = state.ID, state.DefinitionID, state.Version

@@ -29,8 +29,8 @@ type Channel interface {
 	Queues(ctx context.Context, tenant string, at events.Position) ([]string, error)
 	// Recipients gives those who are to have a notice through a queue. Each gets a delivery of their own.
 	Recipients(ctx context.Context, queue Queue, n *notice.Notice) ([]string, error)
-	// Send makes one attempt, and must bound its time. Admins are shown its error, which means another attempt later
-	// unless it is ErrNeedless or comes from Permanent.
+	// Send makes one attempt, and must bound its time. Its error means another attempt later, unless it is
+	// ErrNeedless or comes from Permanent. It is kept for admins and never erased, so it must hold nobody's data.
 	Send(ctx context.Context, message Message) error
 }
 

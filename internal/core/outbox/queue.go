@@ -32,6 +32,8 @@ type queue struct {
 
 	book    *book
 	notices notice.Reader
+	// erasings is the store's count when the queue last let go of what it had read.
+	erasings uint64
 	// through is how far the log holds events for it, and hasOrders that some may be waiting.
 	through   events.Position
 	hasOrders bool
@@ -90,11 +92,22 @@ func (q *queue) step(ctx context.Context) error {
 	for len(q.outcomes) > 0 {
 		q.settle(<-q.outcomes)
 	}
+	q.forgetErased()
 	reading := q.read(ctx)
 	q.count(len(q.book.Pending))
 	saving := q.saveIfDue()
 	q.sendDue()
 	return errors.Join(reading, saving)
+}
+
+// forgetErased has all notices read again after an erasure.
+func (q *queue) forgetErased() {
+	if now := q.turn.store.Erasings(); now != q.erasings {
+		q.erasings, q.notices = now, notice.Reader{Log: q.turn.store.Log}
+		for _, d := range q.book.Pending {
+			d.notice = nil
+		}
+	}
 }
 
 func (q *queue) saveIfDue() error {

@@ -67,7 +67,7 @@ func (q *queue) attempt(ctx context.Context, d *delivery) (err error) {
 		}
 		i := slices.IndexFunc(notices, func(n *notice.Notice) bool { return idOf(q.Queue, n, d.To) == d.ID })
 		if i < 0 {
-			return Permanent(errors.New("the log no longer holds the event that it tells of"))
+			return ErrNeedless // Its instance has been erased.
 		}
 		d.notice = notices[i]
 	}

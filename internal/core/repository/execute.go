@@ -116,7 +116,7 @@ func (r *Repository[S]) decideAndAppend(
 		return unchanged, err
 	}
 	stamp := stampOf(caller, now)
-	stamp.Key, stamp.Request = change.Idempotency.Key, change.Idempotency.Digest
+	stamp.Key, stamp.Request = change.Idempotency.storedKey(caller.ID), change.Idempotency.Digest
 	batch, err := events.Chain(stream, known.tail, stamp, facts)
 	if err != nil {
 		return unchanged, err

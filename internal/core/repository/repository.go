@@ -31,11 +31,16 @@ func newRepository[S Aggregate[S]](store *Store, kind events.Kind, fresh func(st
 	weigh := func(s *Snapshot[S]) int {
 		return s.State.Weight() + 128*len(s.receipts) + 2*min(s.bytes, values.MaxBytes)
 	}
-	return &Repository[S]{
+	r := &Repository[S]{
 		store: store, kind: kind, fresh: fresh, cache: newCache(bytes, weigh),
 		sharedReads: map[events.Stream]*sharedRead[S]{},
 	}
+	store.forget[kind] = func(stream events.Stream) { r.cache.Invalidate(stream) }
+	return r
 }
+
+// Kind is that of its streams.
+func (r *Repository[S]) Kind() events.Kind { return r.kind }
 
 func (r *Repository[S]) empty(stream events.Stream) *Snapshot[S] {
 	_, _, id := stream.Parts()

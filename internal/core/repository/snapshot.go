@@ -33,13 +33,6 @@ type Snapshot[S Aggregate[S]] struct {
 	checked uint64
 }
 
-// receipt remembers a command that came with an idempotency key.
-type receipt struct {
-	actor string
-	Idempotency
-	first bool
-}
-
 // Revision is that of the last event, or -1.
 func (s *Snapshot[S]) Revision() int { return s.tail.Length - 1 }
 
@@ -48,7 +41,7 @@ func (s *Snapshot[S]) FirstKey(actor string) string {
 	if len(s.receipts) == 0 || !s.receipts[0].first || s.receipts[0].actor != actor {
 		return ""
 	}
-	return s.receipts[0].Key
+	return s.receipts[0].key
 }
 
 // apply folds a stored event into a snapshot that nobody else sees yet.
@@ -65,6 +58,8 @@ func (s *Snapshot[S]) advance(e *events.Event) {
 	s.tail = events.Tail{Length: e.Revision + 1, Hash: e.Hash}
 	s.position, s.At, s.bytes = e.Position, e.At, s.bytes+len(e.Data)
 	if e.Key != "" {
-		s.receipts = append(s.receipts, receipt{e.Actor, Idempotency{e.Key, e.Request}, e.Revision == 0})
+		s.receipts = append(s.receipts, receipt{
+			actor: e.Actor, key: e.Key, request: e.Request, salt: e.Salt, first: e.Revision == 0, erased: e.IsErased(),
+		})
 	}
 }

@@ -17,10 +17,12 @@ import (
 	"github.com/flowledger/flowledger/aggregates/delegations"
 	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
+	"github.com/flowledger/flowledger/aggregates/hold"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/orders"
 	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/aggregates/parked"
+	"github.com/flowledger/flowledger/aggregates/retention"
 	"github.com/flowledger/flowledger/aggregates/upload"
 	"github.com/flowledger/flowledger/aggregates/webhooks"
 	"github.com/flowledger/flowledger/events"
@@ -79,6 +81,8 @@ type Store struct {
 	Deliveries  *Repository[*delivery.State]
 	Webhooks    *Repository[*webhooks.State]
 	Orders      *Repository[*orders.State]
+	Holds       *Repository[*hold.State]
+	Retentions  *Repository[*retention.State]
 	models      cache[events.Stream, *Model]
 
 	// written and heard are the furthest positions that this node has written, and been told of by its feed.
@@ -87,6 +91,10 @@ type Store struct {
 	// only a needless read.
 	changes [256]atomic.Uint64
 	seed    maphash.Seed
+
+	// forget drops a stream from the cache of its kind.
+	forget   map[events.Kind]func(events.Stream)
+	erasings atomic.Uint64
 }
 
 // New makes a store that lives until the context ends.
@@ -96,7 +104,7 @@ func New(ctx context.Context, config Config) (*Store, error) {
 		return nil, err
 	}
 	life, stop := context.WithCancelCause(ctx)
-	s := &Store{Config: config, Life: life, seed: maphash.MakeSeed()}
+	s := &Store{Config: config, Life: life, seed: maphash.MakeSeed(), forget: map[events.Kind]func(events.Stream){}}
 	s.Guard = format.NewGuard(config.Log, func(cause error) {
 		config.Logger.Error(cause.Error())
 		stop(cause)
@@ -123,6 +131,8 @@ func New(ctx context.Context, config Config) (*Store, error) {
 	s.Deliveries = newRepository(s, events.KindDelivery, delivery.New, share/2)
 	s.Webhooks = newRepository(s, events.KindWebhooks, webhooks.New, share/2)
 	s.Orders = newRepository(s, events.KindOutbox, orders.New, share/8)
+	s.Holds = newRepository(s, events.KindHold, hold.New, share/8)
+	s.Retentions = newRepository(s, events.KindRetention, retention.New, share/8)
 	s.models = newCache(16*share, func(m *Model) int { return m.weight })
 	return s, nil
 }

@@ -48,9 +48,10 @@ func snapshot(ctx context.Context, log events.Log) (read source, format int, err
 	return logSource(ctx, log, head), format, nil
 }
 
-// logSource reads a log up to a position.
+// logSource reads a log up to a position. If it meets erased events it reads on, since their erasure may have come since.
 func logSource(ctx context.Context, log events.Log, head events.Position) source {
 	return func(visit func(*events.Event, place) error) error {
+		metErased := false
 		for after := events.Position(0); after < head; {
 			page, err := log.ReadAll(ctx, after, pageEvents)
 			switch {
@@ -62,8 +63,15 @@ func logSource(ctx context.Context, log events.Log, head events.Position) source
 				return faultf("the events between positions %d and %d are missing", after, head)
 			}
 			for i := 0; i < len(page) && after < head; i++ {
-				after = page[i].Position
+				after, metErased = page[i].Position, metErased || page[i].IsErased()
 				if err := visit(&page[i], place{"position", uint64(after)}); err != nil {
+					return err
+				}
+			}
+			if after == head && metErased {
+				metErased = false
+				head, err = log.Head(ctx)
+				if err != nil {
 					return err
 				}
 			}

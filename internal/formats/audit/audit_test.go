@@ -209,10 +209,10 @@ func TestHeadsThatLeftMemoryAreStillKnown(t *testing.T) {
 	for round := range 3 {
 		for n := range 35 {
 			stream := events.Stream(fmt.Sprint("t/instance/", n))
-			if got, err := h.get(stream); err != nil || got != (head{round * n, events.Hash{byte(round)}}) {
+			if got, err := h.get(stream); err != nil || got != (head{length: round * n, hash: events.Hash{byte(round)}}) {
 				t.Fatalf("%s in round %d: %v, %v", stream, round, got, err)
 			}
-			must(t, h.set(stream, head{(round + 1) * n, events.Hash{byte(round + 1)}}))
+			must(t, h.set(stream, head{length: (round + 1) * n, hash: events.Hash{byte(round + 1)}}))
 			if len(h.recent) >= 10 {
 				t.Fatalf("%d streams in memory", len(h.recent))
 			}

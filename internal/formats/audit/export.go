@@ -9,6 +9,7 @@ import (
 	"strconv"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/formats/sheet"
 )
 
@@ -19,6 +20,7 @@ const byteOrderMark = "\ufeff"
 
 var csvColumns = []string{
 	"id", "position", "at", "stream", "revision", "type", "actor", "via", "causationId", "comment", "data", "hash",
+	"erased",
 }
 
 var exporters = map[string]func(context.Context, api.Service, io.Writer) error{
@@ -82,11 +84,18 @@ func exportCSV(ctx context.Context, service api.Service, w io.Writer) error {
 	err := eachEvent(ctx, service, func(e api.Event) error {
 		var said struct {
 			Comment string `json:"comment"`
+			Reason  string `json:"reason"`
 		}
 		_ = json.Unmarshal(e.Data, &said) // Data of any other shape has no comment.
+		if events.IsErasure(e.Type) {
+			said.Comment = said.Reason
+		}
 		row := []string{
 			e.ID, e.Position, e.At.Format(timeLayout), e.Stream, strconv.Itoa(e.Revision), e.Type,
-			e.Actor, e.Via, e.CausationID, said.Comment, string(e.Data), e.Hash,
+			e.Actor, e.Via, e.CausationID, said.Comment, string(e.Data), e.Hash, "",
+		}
+		if e.Erased {
+			row[len(row)-1] = "true"
 		}
 		for i, cell := range row {
 			row[i] = sheet.AsText(cell)

@@ -20,6 +20,20 @@ const streamsInMemory = 50_000
 type head struct {
 	length int
 	hash   events.Hash
+	gaps   gaps
+}
+
+func (h head) encode() []byte {
+	value := h.hash[:]
+	for _, number := range [...]int{h.length, h.gaps.whole, h.gaps.partial} {
+		value = binary.BigEndian.AppendUint64(value, uint64(number))
+	}
+	return value
+}
+
+func decodeHead(value []byte) head {
+	number := func(i int) int { return int(binary.BigEndian.Uint64(value[len(events.Hash{})+8*i:])) }
+	return head{hash: events.Hash(value), length: number(0), gaps: gaps{whole: number(1), partial: number(2)}}
 }
 
 // heads holds every stream's head: the recent ones in memory, and the rest, if
@@ -45,7 +59,7 @@ func (h *heads) get(stream events.Stream) (head, error) {
 	} else if err != nil {
 		return head{}, err
 	}
-	return head{length: int(binary.BigEndian.Uint64(value)), hash: events.Hash(value[8:])}, closer.Close()
+	return decodeHead(value), closer.Close()
 }
 
 func (h *heads) set(stream events.Stream, to head) error {
@@ -77,10 +91,32 @@ func (h *heads) spill() (err error) {
 	}
 	batch := h.older.NewBatch()
 	for _, stream := range slices.Sorted(maps.Keys(h.recent)) {
-		at := h.recent[stream]
-		_ = batch.Set([]byte(stream), append(binary.BigEndian.AppendUint64(nil, uint64(at.length)), at.hash[:]...), nil)
+		_ = batch.Set([]byte(stream), h.recent[stream].encode(), nil)
 	}
 	return h.older.Await(func() error { return errors.Join(batch.Commit(pebble.NoSync), batch.Close()) })
+}
+
+// withGaps finds a stream that has some, and says how many.
+func (h *heads) withGaps() (events.Stream, int, error) {
+	for _, stream := range slices.Sorted(maps.Keys(h.recent)) {
+		if count := h.recent[stream].gaps.total(); count > 0 {
+			return stream, count, nil
+		}
+	}
+	if h.older == nil {
+		return "", 0, nil
+	}
+	iter, err := h.older.NewIter(nil)
+	if err != nil {
+		return "", 0, err
+	}
+	for more := iter.First(); more; more = iter.Next() {
+		stream, count := events.Stream(iter.Key()), decodeHead(iter.Value()).gaps.total()
+		if _, superseded := h.recent[stream]; count > 0 && !superseded {
+			return stream, count, iter.Close()
+		}
+	}
+	return "", 0, iter.Close()
 }
 
 func (h *heads) close() {

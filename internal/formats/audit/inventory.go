@@ -49,7 +49,8 @@ func (inv *Inventory) Observe(e *events.Event) {
 	if err != nil {
 		return
 	}
-	if _, removed := fact.(*events.FileRemoved); removed {
+	switch fact.(type) {
+	case *events.FileRemoved, *events.DataErased:
 		delete(inv.uploads, e.Stream)
 		return
 	}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -21,6 +22,13 @@ const loadBytes = 4 << 20
 func Restore(
 	ctx context.Context, file io.ReadSeeker, into record.Restorable, files FileStores, progress func(events int),
 ) error {
+	return LaterErasures{}.Restore(ctx, file, into, files, progress)
+}
+
+// Restore is [Restore] without what the erasures cover, which never reaches the log or the file store.
+func (later LaterErasures) Restore(
+	ctx context.Context, file io.ReadSeeker, into record.Restorable, files FileStores, progress func(events int),
+) error {
 	if err := checkEmpty(ctx, into); err != nil {
 		return err
 	}
@@ -29,11 +37,12 @@ func Restore(
 	}
 	verified := &backupReader{from: interruptible{ctx, file}}
 	var inventory Inventory
-	verdict, err := verified.verify(nil, inventory.Observe)
-	if err != nil {
+	observe, checkSameLog := later.observer()
+	verdict, err := verified.verify(nil, inventory.Observe, observe)
+	if err := cmp.Or(err, checkSameLog()); err != nil {
 		return err
 	}
-	uploaded := inventory.Files()
+	uploaded := later.spare(inventory.Files())
 	if verdict.OK && len(uploaded) > 0 && files.To == nil {
 		return api.WrongState.Errorf("nothing was restored: the backup has files; say where they go with --files")
 	}
@@ -51,7 +60,7 @@ func Restore(
 	if err := files.copy(ctx, uploaded); err != nil {
 		return err
 	}
-	loading := loader{into: into, progress: progress}
+	loading := loader{into: into, later: later, progress: progress}
 	err = loading.load(ctx, file, verified)
 	if errors.Is(err, disk.ErrFull) {
 		err = disk.ErrFull // Unlike a server, a restore does not resume by itself.
@@ -89,6 +98,7 @@ func (r interruptible) Read(into []byte) (int, error) {
 // loader gathers events into appends, and appends into loads.
 type loader struct {
 	into     record.Restorable
+	later    LaterErasures
 	progress func(int)
 
 	open    []events.Event
@@ -99,17 +109,30 @@ type loader struct {
 
 // load writes a file's events, and finishes the restore only if they are those that were verified.
 func (l *loader) load(ctx context.Context, file io.Reader, verified *backupReader) error {
-	if err := l.into.BeginRestore(ctx, verified.format); err != nil {
+	copies, err := l.later.missing()
+	if err != nil {
+		return err
+	}
+	format := verified.format
+	for i := range copies {
+		format = max(format, events.FormatOf(&copies[i]))
+	}
+	if err := l.into.BeginRestore(ctx, format); err != nil {
 		return err
 	}
 	backup := backupReader{from: file}
 	backup.bytes.SetSeed(verified.bytes.Seed())
-	err := backup.read(func(e *events.Event, _ place) error { return l.add(ctx, e) })
+	err = backup.read(func(e *events.Event, _ place) error { return l.add(ctx, e) })
 	if err != nil {
 		return err
 	}
 	if backup.bytes.Sum64() != verified.bytes.Sum64() {
 		return errors.New("the file changed while it was read")
+	}
+	for i := range copies {
+		if err := l.add(ctx, &copies[i]); err != nil {
+			return err
+		}
 	}
 	if err := l.flush(ctx); err != nil {
 		return err
@@ -118,6 +141,9 @@ func (l *loader) load(ctx context.Context, file io.Reader, verified *backupReade
 }
 
 func (l *loader) add(ctx context.Context, e *events.Event) error {
+	if l.later.covers(e) {
+		e.Erase()
+	}
 	l.open = append(l.open, *e)
 	if !e.Last {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"strings"
 
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -17,10 +18,14 @@ type tally struct {
 	last   events.Hash
 	// streams holds each stream's head, and order each pair of neighbouring events.
 	streams, order sketch
+	erasures       *erasures
 }
 
 func newTally() *tally {
-	return &tally{streams: newSketch(streamItemBytes, 4), order: newSketch(len(pair{}), 8)}
+	return &tally{
+		streams: newSketch(streamItemBytes, 4), order: newSketch(len(pair{}), 8),
+		erasures: &erasures{byCause: map[cause]*api.ErasureTally{}},
+	}
 }
 
 // add counts an event that the chains have just passed.

@@ -62,12 +62,13 @@ func verify(read, again source, sealText json.RawMessage, observers []Observer) 
 	} else if err != nil {
 		return api.Verdict{}, err
 	}
-	return api.Verdict{OK: true, Events: total.events}, nil
+	return api.Verdict{OK: true, Events: total.events, Erased: total.erasures.report()}, nil
 }
 
 // walk checks the chains, and tallies each event that passes before it is visited.
 func walk(read source, visit func(*events.Event, *tally)) (*tally, error) {
-	c, t := &chains{heads: newHeads(streamsInMemory)}, newTally()
+	t := newTally()
+	c := &chains{heads: newHeads(streamsInMemory), erasures: t.erasures}
 	defer c.heads.close()
 	err := read(func(e *events.Event, at place) error {
 		if err := c.check(e, at); err != nil {

@@ -6,6 +6,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"regexp"
+	"strings"
 	"time"
 
 	"github.com/flowledger/flowledger/events"
@@ -56,10 +58,19 @@ func (c *Channel) Send(ctx context.Context, message outbox.Message) error {
 	}
 	worded := word(letter, c.reader(ctx, message.Queue.Tenant, letter.Locale), c.publicURL)
 	err = c.post(ctx, message.ID, letter.Address, message.Notice.Timestamp, worded)
-	if _, isFinal := errors.AsType[bounce](err); isFinal {
-		return outbox.Permanent(err)
+	if err == nil {
+		return nil
 	}
-	return err
+	if _, isFinal := errors.AsType[bounce](err); isFinal {
+		return outbox.Permanent(withoutAddress(err, letter.Address))
+	}
+	return withoutAddress(err, letter.Address)
+}
+
+// withoutAddress keeps a person's address out of a failure, which outlasts their erasure. The delivery has their id.
+func withoutAddress(err error, address string) error {
+	mentions := regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(address, "")))
+	return errors.New(mentions.ReplaceAllLiteralString(err.Error(), "…"))
 }
 
 // Try sends a mail that tells of nothing, at once and past the outbox.

@@ -170,6 +170,9 @@ func (c *Channel) Send(ctx context.Context, message outbox.Message) error {
 	if err != nil {
 		return outbox.Permanent(err)
 	}
-	_, err = to.post(ctx, message.ID, body)
+	got, err := to.post(ctx, message.ID, body)
+	if got.status != 0 {
+		return answer{status: got.status}.failure() // Its text may repeat what it was sent.
+	}
 	return err
 }

@@ -61,7 +61,11 @@ func makeDurably(files vfs.FS, path string) error {
 	if err := files.MkdirAll(path, 0o700); err != nil {
 		return err
 	}
-	dir, err := files.OpenDir(parent)
+	return syncFolder(files, parent)
+}
+
+func syncFolder(files vfs.FS, path string) error {
+	dir, err := files.OpenDir(path)
 	if err != nil {
 		return err
 	}
@@ -73,31 +77,33 @@ func (f *Folder) Release() error { return f.lock.Close() }
 
 // Erase removes the database, and no other file.
 func (f *Folder) Erase() error {
-	names, err := f.fs.List(f.path)
-	if err != nil {
-		return err
-	}
 	for _, pattern := range []string{"marker.*", "MANIFEST-*", "OPTIONS-*", "[0-9]*.sst", "[0-9]*.log"} {
-		for _, name := range names {
-			if ours, _ := filepath.Match(pattern, name); ours {
-				err = errors.Join(err, f.fs.Remove(f.fs.PathJoin(f.path, name)))
-			}
+		paths, err := f.find(pattern)
+		for _, path := range paths {
+			err = errors.Join(err, f.fs.Remove(path))
+		}
+		if err != nil {
+			return err
 		}
 	}
-	return err
+	return nil
 }
 
 // DB is a Pebble database with its health.
 type DB struct {
 	*pebble.DB
 	*health
-	folder *Folder
+	folder   *Folder
+	journals *journals
 }
 
 // Open opens the folder's database, adding the common settings to options.
 func (f *Folder) Open(options *pebble.Options) (*DB, error) {
 	db := &DB{health: newHealth(f.logger.With("folder", f.path)), folder: f}
-	options.FS = patientFS{FS: f.fs, health: db.health}
+	db.journals = &journals{FS: patientFS{FS: f.fs, health: db.health}}
+	options.FS = db.journals
+	// Cutting keys out of a table in place would leave their bytes in its file.
+	options.Experimental.EnableDeleteOnlyCompactionExcises = func() bool { return false }
 	options.Lock = f.lock
 	options.Logger = pebbleLogger{db.health}
 	options.EventListener = &pebble.EventListener{BackgroundError: db.noteBackground, DataCorruption: db.noteDamage}

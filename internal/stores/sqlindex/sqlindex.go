@@ -34,6 +34,7 @@ type dialect interface {
 	create(name string, table *index.Table) []string
 	write(ctx context.Context, tx *sql.Tx, b batch) error
 	readOptions() *sql.TxOptions
+	scrub(ctx context.Context, writers *sql.DB) error
 	// listTables gives their names, in a column "name".
 	listTables() string
 	// isMissingTable reports whether a statement failed because its space had just been dropped.
@@ -127,6 +128,9 @@ func storable(args []any) []any {
 	}
 	return args
 }
+
+// Scrub implements [index.Store].
+func (s *Store) Scrub(ctx context.Context) error { return s.dialect.scrub(s.guard(ctx), s.writers) }
 
 // Close implements [index.Store].
 func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writers.Close()) }

@@ -20,7 +20,7 @@ import (
 // The index can be made again, so a commit is not synced. The write-ahead log keeps the file sound all the same.
 const (
 	writerOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(wal)" +
-		"&_pragma=synchronous(normal)&_pragma=cache_size(-32000)" +
+		"&_pragma=synchronous(normal)&_pragma=cache_size(-32000)&_pragma=secure_delete(on)" +
 		"&_pragma=wal_autocheckpoint(16000)&_pragma=journal_size_limit(134217728)"
 	readerOptions = "_pragma=busy_timeout(30000)&_pragma=query_only(1)" +
 		"&_pragma=cache_size(-4000)&_pragma=temp_store(memory)"
@@ -157,6 +157,18 @@ func execEach(ctx context.Context, tx *sql.Tx, text string, rows []index.Row, at
 }
 
 func (sqliteDialect) readOptions() *sql.TxOptions { return nil }
+
+// scrub empties the write-ahead log, which holds pages as they were.
+func (sqliteDialect) scrub(ctx context.Context, writers *sql.DB) error {
+	var busy, frames, copied int
+	if err := writers.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied); err != nil {
+		return err
+	}
+	if busy != 0 {
+		return errors.New("a long query keeps the index from emptying its write-ahead log")
+	}
+	return nil
+}
 
 func (sqliteDialect) listTables() string {
 	return "SELECT name FROM sqlite_schema WHERE type = 'table'"

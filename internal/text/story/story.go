@@ -112,6 +112,9 @@ func newTeller(options Options) *teller {
 // take makes an event the one in hand, and gives its fact: nil if it cannot be read.
 func (t *teller) take(event api.Event) events.Fact {
 	t.event, t.told = event, event.Revision+1
+	if event.Erased {
+		return &events.Erased{Type: event.Type}
+	}
 	fact, err := events.Decode(&events.Event{Type: event.Type, Schema: max(event.Schema, 1), Data: event.Data})
 	if err != nil {
 		return nil
@@ -143,7 +146,7 @@ func (t *teller) take(event api.Event) events.Fact {
 func (t *teller) tell(fact events.Fact) Line {
 	chapters := []func(events.Fact) Line{
 		t.undoing, t.requests, t.work, t.organisation, t.flow, t.lifecycle, t.waits, t.forms, t.reminders, t.definition,
-		t.users, t.tokens, t.directory, t.settings, t.upkeep,
+		t.users, t.tokens, t.directory, t.settings, t.upkeep, t.erasure,
 	}
 	var line Line
 	for i := 0; i < len(chapters) && line.Text == ""; i++ {

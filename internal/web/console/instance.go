@@ -1,6 +1,7 @@
 package console
 
 import (
+	"errors"
 	"maps"
 	"slices"
 
@@ -64,6 +65,9 @@ func (v *visit) tell(history []api.Event) []story.Line { return story.Tell(histo
 func (v *visit) showInstance() (err error) {
 	id, p := v.id(), instancePage{}
 	p.Now, err = v.session.Instance(v.ctx, id)
+	if errors.Is(err, api.NotFound) {
+		return v.showGone(err)
+	}
 	if err != nil {
 		return err
 	}

@@ -55,6 +55,7 @@ func (v *visit) menu() *menu {
 		m.Groups = append(m.Groups, menuGroup{v.t("Administration"), []menuEntry{
 			entry("/stranded", "warning", v.t("Stranded")),
 			entry("/audit", "list", v.t("Audit")),
+			entry("/privacy", "shield", v.t("Privacy")),
 			entry("/users", "person", v.t("Users")),
 			entry("/departments", "tree", v.t("Departments")),
 			entry("/tokens", "key", v.t("Tokens")),

@@ -107,6 +107,7 @@ func TestEveryPage(t *testing.T) {
 	o.tourOfWebhooks(pages)
 	o.tourOfRules(pages)
 	o.tourOfConnections(pages)
+	o.tourOfErasure(pages)
 	wanted := regexp.MustCompile(*onlyPages)
 	maps.DeleteFunc(pages, func(name, _ string) bool { return !wanted.MatchString(name) })
 

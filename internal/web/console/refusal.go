@@ -28,6 +28,7 @@ var headlines = map[api.Code]phrase{
 	api.InUse:             phrase("A published workflow still calls this."),
 	api.NotPublished:      phrase("That is not published."),
 	api.NotStartable:      phrase("That can be started only by its package."),
+	api.OnHold:            phrase("That is on a legal hold."),
 	api.Suspended:         phrase("That is suspended."),
 	api.WrongState:        phrase("That is no longer possible."),
 	api.Stale:             phrase("Someone else has changed this in the meantime."),

@@ -62,6 +62,9 @@ func (v *visit) problemsOfDraft(m *model.Model, problems []model.Problem) []mode
 // nameInMessage keeps an id whose name the visitor may not read.
 func (v *visit) nameInMessage(kind retell.Kind, text string) string {
 	if kind == retell.Duration {
+		if words := v.inYearsOrMonths(text); words != "" {
+			return words
+		}
 		if length, err := schedule.ParseDuration(model.Duration(text)); err == nil {
 			return v.exactly(length)
 		}

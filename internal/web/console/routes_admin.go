@@ -26,6 +26,15 @@ var adminRoutes = routes{
 	"POST /connections/{id}/test":   (*visit).testConnection,
 	"POST /connections/{id}/delete": (*visit).deleteConnection,
 
+	"GET /privacy":                     only(api.RoleAuditor, (*visit).showPrivacy),
+	"GET /instances/{id}/erase":        only(api.RoleAdmin, (*visit).showErase),
+	"POST /instances/{id}/erase":       only(api.RoleAdmin, (*visit).eraseOrHold),
+	"GET /users/{id}/erase":            only(api.RoleAdmin, (*visit).showEraseUser),
+	"POST /users/{id}/erase":           only(api.RoleAdmin, (*visit).eraseUser),
+	"GET /users/{id}/data":             (*visit).downloadUserData,
+	"GET /definitions/{id}/retention":  only(api.RoleAuditor, (*visit).showRetention),
+	"POST /definitions/{id}/retention": only(api.RoleAdmin, (*visit).saveRetention),
+
 	"GET /mail":  (*visit).showMail,
 	"POST /mail": (*visit).actOnMail,
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/retention"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
-	"github.com/flowledger/flowledger/queries/visibility"
 )
 
 // Console admits people in a browser.
@@ -18,6 +18,9 @@ type Console interface {
 	// SignOn gives an expiring token to the person for whom an identity provider has vouched.
 	SignOn(ctx context.Context, tenant string, claims directory.Claims) (token api.Token, position string, err error)
 }
+
+// Draw draws a model as SVG, with a path and problems marked.
+type Draw = func(*model.Model, instance.Path, []model.Problem) []byte
 
 // Visitor is a session with what only pages need.
 type Visitor interface {
@@ -65,7 +68,14 @@ type Visitor interface {
 	// MayComment refuses a caller whose comment on an instance would be refused.
 	MayComment(ctx context.Context, instanceID string) error
 	// DrawInstance is InstanceDiagram, worded by the caller.
-	DrawInstance(ctx context.Context, id string, moment api.Moment, draw visibility.Draw) ([]byte, error)
+	DrawInstance(ctx context.Context, id string, moment api.Moment, draw Draw) ([]byte, error)
+	// PreviewErasure and PreviewUserErasure say what EraseInstance and EraseUser would do.
+	PreviewErasure(ctx context.Context, instanceID string) (api.Erased, error)
+	PreviewUserErasure(ctx context.Context, id string, requests bool) (api.Erased, error)
+	// HoldOn gives the legal hold on an instance itself, or nil.
+	HoldOn(ctx context.Context, instanceID string) (*api.Hold, error)
+	// Retentions gives those of the definitions whose instances are not kept for good.
+	Retentions(ctx context.Context) ([]retention.State, error)
 	// MaxFileBytes is the size of the largest upload.
 	MaxFileBytes() int64
 	// WorkChanged is closed when an instance of the tenant next changes, and at

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"mime"
 	"net/http"
 	"strconv"
 	"sync"
@@ -126,3 +127,8 @@ func (s stream) FlushError() error {
 
 func (s stream) Flush()                      { _ = s.FlushError() }
 func (s stream) Unwrap() http.ResponseWriter { return s.ResponseWriter }
+
+// saveAs makes the answer a download.
+func (c *call) saveAs(name string) {
+	c.writer.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+}

@@ -2,7 +2,6 @@ package httpapi
 
 import (
 	"cmp"
-	"mime"
 	"strconv"
 	"strings"
 
@@ -150,8 +149,7 @@ func getSource(c *call, query wire.VersionQuery) (written, error) {
 	if err != nil {
 		return written{}, err
 	}
-	name := c.id() + "." + strings.Replace(file.Format, "elsa", "elsa.json", 1)
-	c.writer.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+	c.saveAs(c.id() + "." + strings.Replace(file.Format, "elsa", "elsa.json", 1))
 	c.writer.Header().Set(wire.Format, file.Format)
 	return c.sendFile(wire.Bytes, file.Source)
 }

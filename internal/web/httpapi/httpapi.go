@@ -86,7 +86,7 @@ func routes() []*route {
 		peopleRoutes(),
 		organisationRoutes(),
 		auditRoutes(),
-		parkedRoutes(),
+		parkedRoutes(), erasureRoutes(),
 		webhookRoutes(),
 		fileRoutes(),
 		serverRoutes(),

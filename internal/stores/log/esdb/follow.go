@@ -43,7 +43,7 @@ func (l *Log) Follow(ctx context.Context, after events.Position, handle func([]e
 			for range len(appends) {
 				batch = append(batch, <-appends...)
 			}
-			if err := handle(batch); err != nil {
+			if err := handle(l.withheld.erase(batch)); err != nil {
 				return err
 			}
 		}

@@ -21,6 +21,7 @@ import (
 //	PREFIX:checkpoint:NAME     a subscriber's place
 //	PREFIX:lock:NAME           whether a lock is taken
 //	PREFIX:slot:N:NAME         a slot, after N notes of restores: each restore begins with none
+//	PREFIX:withheld            the erasures that have been carried out
 //	PREFIX:restore             each restore's start and end
 //	PREFIX:N/TENANT/KIND/ID    events, if N restores were given up before: the server cannot take theirs back
 type names struct {
@@ -42,6 +43,8 @@ func (n names) restores() string { return n.prefix + ":restore" }
 func (n names) stream(stream events.Stream) string {
 	return n.eventStreams() + strings.ReplaceAll(url.PathEscape(string(stream)), "%2F", "/")
 }
+
+func (n names) withheld() string { return n.prefix + ":withheld" }
 
 func (n names) about() string { return n.prefix + ":log" }
 

@@ -45,6 +45,8 @@ type Log struct {
 	locks locks.Table // has one caller at a time ask the server for a name
 	lease record.Lease
 
+	withheld withheld
+
 	mu           sync.Mutex
 	sightings    map[string]sighting // by a lock's stream
 	slotVersions map[string]int      // that this node has written, by a slot's stream
@@ -75,7 +77,10 @@ func (l *Log) load(ctx context.Context) error {
 	if err := l.identify(ctx); err != nil {
 		return err
 	}
-	return l.loadRestore(ctx)
+	if err := l.loadRestore(ctx); err != nil || l.unfinished {
+		return err
+	}
+	return l.readNotes(ctx)
 }
 
 // note makes an event for one of the log's own streams.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/EventStore/EventStore-Client-Go/v4/esdb"
 	"google.golang.org/grpc/codes"
@@ -69,6 +70,16 @@ func (l *Log) ReadStream(ctx context.Context, stream events.Stream, from, limit 
 	if err := l.usable(); err != nil || limit <= 0 {
 		return nil, err
 	}
+	list, err := l.readStream(ctx, stream, from, limit)
+	// Nothing is erased in events that reach the stream's end without an erasure, which spares most reads the notes.
+	mayBeErased := len(list) == limit || slices.ContainsFunc(list, func(e events.Event) bool { return events.IsErasure(e.Type) })
+	if err != nil || !mayBeErased {
+		return list, err
+	}
+	return l.withhold(ctx, list)
+}
+
+func (l *Log) readStream(ctx context.Context, stream events.Stream, from, limit int) ([]events.Event, error) {
 	options := esdb.ReadStreamOptions{From: esdb.Revision(uint64(max(from, 0)))}
 	return call(ctx, l.clients, func(ctx context.Context, client *esdb.Client) (list []events.Event, err error) {
 		read, err := client.ReadStream(ctx, l.names.stream(stream), options, uint64(min(limit, math.MaxInt32)))
@@ -153,7 +164,7 @@ func (l *Log) ReadAll(ctx context.Context, after events.Position, limit int) ([]
 	if err != nil {
 		return nil, err
 	}
-	return list[:whole], nil
+	return l.withhold(ctx, list[:whole])
 }
 
 // resumeFrom moves a position past what is known to hold none of the log's events.

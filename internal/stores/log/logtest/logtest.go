@@ -54,6 +54,7 @@ func Run(t *testing.T, store Store) {
 		"a newer format is refused":                       newerFormat,
 		"an unfinished restore is marked, then discarded": restoring,
 		"a restore writes over no log":                    restoringOverALog,
+		"an erasure takes the data and leaves the chain":  onNodes(erasing),
 		"of racing writers one wins":                      onNodes(racing),
 		"followers miss nothing under load":               onNodes(underLoad),
 		"of racing formats the highest stays":             onNodes(racingFormats),

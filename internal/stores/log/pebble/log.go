@@ -36,6 +36,8 @@ type Log struct {
 	locks  locks.Table
 	slots  locks.Table // has one writer at a time change a slot
 
+	erasing sync.Mutex
+
 	unfinished    bool // a restore was, when the log was opened
 	restoreFormat int
 

@@ -58,6 +58,13 @@ func (t *Tail) chunkFor(first events.Position, count int) *[]events.Event {
 	return &t.chunks[len(t.chunks)-1]
 }
 
+// Forget lets go of all events, since some have been erased. Followers that need them read the store.
+func (t *Tail) Forget() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.chunks = nil
+}
+
 // Advance says that the log is durable up to the end of an append, and wakes the followers.
 func (t *Tail) Advance(head events.Position) {
 	t.mu.Lock()

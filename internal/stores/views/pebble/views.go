@@ -163,20 +163,30 @@ func (v *Views) prepare(name projections.Space) (*space, error) {
 	if v.db == nil {
 		return nil, errClosed
 	}
-	if damaged := v.db; damaged.Damaged() {
-		if err := context.Cause(damaged.Writable()); err != nil {
-			return nil, err
-		}
-		v.db = nil
-		if err := v.renew(errors.Join(errors.New("a file is damaged"), damaged.Close())); err != nil {
+	if v.db.Damaged() {
+		if err := v.mend(); err != nil {
 			return nil, err
 		}
 	}
 	if v.spaces[name] == nil {
-		v.lastShelf++
-		v.spaces[name] = &space{shelf: v.lastShelf}
+		v.spaces[name] = &space{shelf: v.nextShelf()}
 	}
 	return v.spaces[name], nil
+}
+
+func (v *Views) nextShelf() uint32 {
+	v.lastShelf++
+	return v.lastShelf
+}
+
+// mend makes a damaged store anew.
+func (v *Views) mend() error {
+	damaged := v.db
+	if err := context.Cause(damaged.Writable()); err != nil {
+		return err
+	}
+	v.db = nil
+	return v.renew(errors.Join(errors.New("a file is damaged"), damaged.Close()))
 }
 
 // Close implements [projections.Views]. It flushes, so nothing is lost.

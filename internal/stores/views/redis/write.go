@@ -69,6 +69,9 @@ func (v *Views) Clear(ctx context.Context, space projections.Space) error {
 	return named(v.client.Unlink(ctx, v.keys(space)...).Err())
 }
 
+// Scrub implements [projections.Views]. What Redis keeps on its disk is beyond a client's reach.
+func (*Views) Scrub(context.Context, []projections.Space) error { return nil }
+
 func outcome(script *redis.Cmd) error {
 	written, err := script.Bool()
 	if err == nil && !written {

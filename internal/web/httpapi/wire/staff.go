@@ -21,3 +21,8 @@ type ImportLine struct {
 	Position string   `json:"position,omitempty"`
 	Error    *Refusal `json:"error,omitempty"`
 }
+
+// DryRunQuery asks for what a command would do.
+type DryRunQuery struct {
+	DryRun bool `query:"dryRun"`
+}
