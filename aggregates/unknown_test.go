@@ -13,10 +13,12 @@ import (
 	"github.com/flowledger/flowledger/aggregates/delegations"
 	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
+	"github.com/flowledger/flowledger/aggregates/hold"
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/orders"
 	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/aggregates/parked"
+	"github.com/flowledger/flowledger/aggregates/retention"
 	"github.com/flowledger/flowledger/aggregates/upload"
 	"github.com/flowledger/flowledger/aggregates/webhooks"
 	"github.com/flowledger/flowledger/events"
@@ -42,6 +44,8 @@ var all = map[events.Kind]func() aggregate{
 	events.KindFile:          func() aggregate { return upload.New("f") },
 	events.KindWebhooks:      func() aggregate { return webhooks.New("all") },
 	events.KindOutbox:        func() aggregate { return orders.New("q") },
+	events.KindHold:          func() aggregate { return hold.New("i") },
+	events.KindRetention:     func() aggregate { return retention.New("d") },
 	events.KindToken:         func() aggregate { return directory.NewToken("t") },
 	events.KindUser:          func() aggregate { return directory.NewUser("u") },
 }
@@ -65,8 +69,11 @@ func TestEveryEventTypeIsKnownToExactlyOneAggregate(t *testing.T) {
 			}
 		}
 		want := 1
-		if name == contentPart {
+		switch name {
+		case contentPart:
 			want = 0
+		case "DataErased": // It follows an erasure into the streams that may tell of what went.
+			want = 5
 		}
 		if len(known) != want {
 			t.Errorf("%s is known to %v, want %d aggregate", name, known, want)

@@ -103,6 +103,19 @@ type File struct {
 	// Format is "json", "yaml", "bpmn", "elsa" or that of a materializer of
 	// your own. Empty means that it is read from the content.
 	Format string `json:"format,omitempty"`
+	// Import counts for a BPMN file, and for this one reading of it.
+	Import Import `json:"import,omitzero"`
+}
+
+// Import says what becomes of the parts of a BPMN file that can be read in more than one way.
+type Import struct {
+	// ApproveReject gives each task Approve and Reject, and none of the choices that its gateway reads.
+	ApproveReject bool `json:"approveReject,omitempty"`
+	// Listeners makes jobs of listeners, which are otherwise dropped.
+	Listeners bool `json:"listeners,omitempty"`
+	// Map has entries like "orgService.managerOf=manager($1)". Each puts an expression in place of a bean's method,
+	// which is otherwise a job. One like "decision:ID:RESULT=EXPRESSION" gives a result of a DMN decision.
+	Map []string `json:"map,omitempty"`
 }
 
 // SaveDraft is a file to save. An empty one gives a model from start to end.

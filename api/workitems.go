@@ -65,6 +65,8 @@ type WorkItem struct {
 	// Amendment is true if it asks the starter to amend a request that was sent back. To approve it is to send the
 	// request again, and to reject it is to give up.
 	Amendment bool `json:"amendment,omitempty"`
+	// NoReject is true if it can only be completed, which is to approve it.
+	NoReject bool `json:"noReject,omitempty"`
 	// Assignee, if set, is the only person who may act.
 	Assignee   string      `json:"assignee"`
 	Candidates People      `json:"candidates"`

@@ -94,7 +94,7 @@ func TestEveryRouteWorksThroughTheClient(t *testing.T) {
 	s := open(t)
 	for _, part := range []func(*testing.T, *site){
 		definitions, instances, workItems, jobs, people, queries, removals, parked, operation,
-		organisationRules, forms, files, lists, webhooks, connections, mail,
+		organisationRules, forms, files, lists, webhooks, connections, mail, erasing,
 	} {
 		part(t, s)
 	}

@@ -14,7 +14,7 @@ func (c *Client) SaveDraft(ctx context.Context, draft api.SaveDraft) ([]api.Vers
 	if draft.DefinitionID != "" {
 		r = at("/v1/definitions/%s/draft", draft.DefinitionID)
 	}
-	query := wire.SaveQuery{FormatQuery: wire.FormatQuery{Format: draft.Format}, Publish: draft.Publish}
+	query := wire.SaveQuery{FormatQuery: wire.QueryOf(draft.File), Publish: draft.Publish}
 	r = withFile(withQuery(r, query), draft.Source)
 	if draft.IfMatch != "" {
 		r.header.Set("If-Match", strconv.Quote(draft.IfMatch))
@@ -33,7 +33,7 @@ func (c *Client) SaveDraft(ctx context.Context, draft api.SaveDraft) ([]api.Vers
 // Validate implements [api.Service].
 func (c *Client) Validate(ctx context.Context, file api.File) (api.Validation, error) {
 	return get[api.Validation](ctx, c,
-		withFile(withQuery(at("/v1/validate"), wire.FormatQuery{Format: file.Format}), file.Source))
+		withFile(withQuery(at("/v1/validate"), wire.QueryOf(file)), file.Source))
 }
 
 // Publish implements [api.Service].

@@ -4,15 +4,11 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/flowledger/flowledger/model"
 )
 
-var (
-	quotedText       = regexp.MustCompile(`(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|` + "`[^`]*`")
-	organisationCall = regexp.MustCompile(`\b(?:user|managers|heads?|approvers|decide|workdays)\s*\(`)
-)
+var organisationCall = regexp.MustCompile(`\b(?:user|managers|heads?|approvers|decide|workdays)\s*\(`)
 
 // usesOrganisation reports whether a model names departments or calendars, has keys about who is asked twice, or calls
 // a function that reads the organisation.
@@ -23,34 +19,9 @@ func usesOrganisation(m *model.Model) bool {
 			return true
 		}
 	}
-	return readsOrganisation(reflect.ValueOf(m))
-}
-
-// readsOrganisation looks at every rule and expression, under whichever key it stands.
-func readsOrganisation(v reflect.Value) bool {
-	if v.Type() == reflect.TypeFor[model.Expression]() {
-		return strings.Contains(v.String(), "(") && organisationCall.MatchString(quotedText.ReplaceAllString(v.String(), ""))
-	}
-	if v.Type() == reflect.TypeFor[model.Rule]() && v.FieldByName("DepartmentIDs").Len() > 0 {
-		return true
-	}
-	switch v.Kind() {
-	case reflect.Pointer:
-		return !v.IsNil() && readsOrganisation(v.Elem())
-	case reflect.Struct:
-		for _, field := range v.Fields() {
-			if readsOrganisation(field) {
-				return true
-			}
-		}
-	case reflect.Slice, reflect.Map:
-		for _, member := range v.Seq2() {
-			if readsOrganisation(member) {
-				return true
-			}
-		}
-	}
-	return false
+	return calls(m, organisationCall) || hasPart(reflect.ValueOf(m), func(part reflect.Value) bool {
+		return part.Type() == reflect.TypeFor[model.Rule]() && part.FieldByName("DepartmentIDs").Len() > 0
+	})
 }
 
 // namesDepartments reports whether the participants of a package, as a fact holds them, do.

@@ -48,9 +48,8 @@ type modelVersion struct {
 // modelVersions holds the steps from version 1 on.
 var modelVersions = []modelVersion{
 	{format: 2, neededBy: func(m *model.Model) bool {
-		return usesFormKeys(m) || usesRequests(m) ||
-			usesReminders(m) || usesUndo(m) ||
-			usesOrganisation(m) || usesCopies(m)
+		return usesFormKeys(m) || usesRequests(m) || usesReminders(m) || usesUndo(m) || usesOrganisation(m) ||
+			usesCopies(m) || usesImportedWays(m)
 	}},
 }
 
@@ -68,8 +67,8 @@ func schemaFor(fact Fact) int {
 	return 1
 }
 
-// FormatOf is the oldest format that has an event's type, schema and envelope. For one that this release does not know it is
-// FormatVersion.
+// FormatOf is the oldest format that has an event's type, schema and envelope. For one that this release does not know
+// it is FormatVersion.
 func FormatOf(e *Event) int {
 	t, known := factTypes[e.Type]
 	switch {

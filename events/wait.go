@@ -10,6 +10,7 @@ var waitFacts = []factType{
 	of[TimerSet](), of[TimerFired](), of[JobOffered](), of[JobActivated](), of[JobCompleted](), of[JobFailed](),
 	of[MessageAwaited](), of[MessageReceived](), of[KeptMessageUsed](), of[MessageSent](), of[EscalationRaised](),
 	of[DeliveryConfirmed](), of[ChildCalled](), of[ChildEnded](), of[ChildThrew](), of[CallFailed](),
+	of[ConditionMet]().since(2),
 }
 
 // TimerSet makes a timer node, or a task's deadline, wait for a time.
@@ -20,6 +21,9 @@ type TimerSet struct {
 
 // TimerFired ends a timer node's wait.
 type TimerFired struct{ Step }
+
+// ConditionMet ends a condition node's wait.
+type ConditionMet struct{ Step }
 
 // JobOffered makes a service wait for a worker.
 type JobOffered struct {
@@ -139,6 +143,7 @@ type CallFailed struct {
 // The stored names.
 
 func (*TimerSet) EventType() string          { return "TimerSet" }
+func (*ConditionMet) EventType() string      { return "ConditionMet" }
 func (*TimerFired) EventType() string        { return "TimerFired" }
 func (*JobOffered) EventType() string        { return "JobOffered" }
 func (*JobActivated) EventType() string      { return "JobActivated" }

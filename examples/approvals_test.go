@@ -31,7 +31,8 @@ func everyExample(o office) map[string]string {
 	sources := map[string]string{}
 	paths, err := deploy.Find(examples.Files, ".")
 	o.check(err)
-	for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "package.yaml") }) {
+	isPackage := func(path string) bool { return strings.HasSuffix(path, "package.yaml") }
+	for _, path := range slices.DeleteFunc(paths, isPackage) {
 		source, err := fs.ReadFile(examples.Files, path)
 		o.check(err)
 		sources[path] = string(source)

@@ -17,6 +17,8 @@ type Model struct {
 	Nodes       []Node  `json:"nodes"`
 	Lines       []Line  `json:"lines"`
 	Inputs      []Field `json:"inputs,omitempty"`
+	// FormKey names a start form that your application keeps.
+	FormKey string `json:"formKey,omitempty"`
 	// Outputs name the variables that a completed instance reports.
 	Outputs []Field `json:"outputs,omitempty"`
 	// Variables are initial values.
@@ -42,6 +44,8 @@ type Options struct {
 	AutoUpdateConsumingWorkflows bool `json:"autoUpdateConsumingWorkflows,omitempty"`
 	// StrictVariables lets an application that acts for a person set only what that person could.
 	StrictVariables bool `json:"strictVariables,omitempty"`
+	// UncheckedCalls takes a caller's variables as they come. The inputs' rules then hold for people and programs only.
+	UncheckedCalls bool `json:"uncheckedCalls,omitempty"`
 }
 
 // Trigger starts an instance of the published version. It has exactly one of
@@ -58,6 +62,8 @@ type Trigger struct {
 	At string `json:"at,omitempty"`
 	// Times limits how often Cron or Every fires for one version. Zero is no limit.
 	Times int `json:"times,omitempty"`
+	// Until is the RFC 3339 time after which Cron or Every fires no more.
+	Until string `json:"until,omitempty"`
 	// Node is the top-level node at which the instance begins, if not the start.
 	Node string `json:"node,omitempty"`
 }

@@ -27,6 +27,8 @@ const (
 	Timer NodeType = "timer"
 	// Message waits for a message.
 	Message NodeType = "message"
+	// Condition waits until its When holds.
+	Condition NodeType = "condition"
 	// Send sends a message, and goes on once it has been delivered.
 	Send NodeType = "send"
 	// Call runs another definition as a child instance.
@@ -98,6 +100,8 @@ type Node struct {
 	IfStarter      IfStarter  `json:"ifStarter,omitempty"`
 	// DistinctFrom names tasks. Whoever decided at one of them cannot act on this one.
 	DistinctFrom []string `json:"distinctFrom,omitempty"`
+	// NoReject makes a task one that people complete. Nobody can reject it.
+	NoReject bool `json:"noReject,omitempty"`
 
 	// Values are what a set node assigns. All see the values from before the node.
 	Values map[string]Expression `json:"values,omitempty"`
@@ -131,7 +135,7 @@ type Node struct {
 	// Timeout is how long one attempt may take. Empty means 30 seconds.
 	Timeout Duration `json:"timeout,omitempty"`
 
-	// After is how long a timer waits. A timer has exactly one of After, At, Every and Cron.
+	// After is how long a timer waits. A timer has exactly one of After, At, Every, Cron and Cycle.
 	After Duration `json:"after,omitempty"`
 	// At gives an RFC 3339 time, a date, or a duration from now.
 	At Expression `json:"at,omitempty"`
@@ -139,6 +143,9 @@ type Node struct {
 	Every    Duration `json:"every,omitempty"`
 	Cron     string   `json:"cron,omitempty"`
 	TimeZone string   `json:"timeZone,omitempty"`
+	// Cycle gives an ISO 8601 repetition, "R[times]/[start/]duration[/end]", or a Quartz schedule. It is worked out for
+	// each round.
+	Cycle Expression `json:"cycle,omitempty"`
 	// Times limits how often a timer repeats. Zero is no limit.
 	Times int `json:"times,omitempty"`
 	// Calendar makes a timer's duration count only that calendar's working time.
@@ -146,13 +153,19 @@ type Node struct {
 
 	// Message is the name that a message node waits for or a send node sends.
 	Message string `json:"message,omitempty"`
+	// MessageFrom gives that name instead, when the node is entered. Only a message that comes later is heard.
+	MessageFrom Expression `json:"messageFrom,omitempty"`
+	// ToSelf makes a send node reach the nodes of its own instance that wait, and no others.
+	ToSelf bool `json:"toSelf,omitempty"`
+	// When is what a condition node waits for. Nil counts as false.
+	When Expression `json:"when,omitempty"`
 	// Keep, if false, makes a message node a signal: it hears only what comes
 	// while it waits, and every such node hears it.
 	Keep *bool `json:"keep,omitempty"`
 
-	// AttachedTo makes a timer, message, error or escalation live while that node is.
+	// AttachedTo makes a timer, message, condition, error or escalation live while that node is.
 	AttachedTo string `json:"attachedTo,omitempty"`
-	// Listens makes a timer, message, error or escalation live while the scope
+	// Listens makes a timer, message, condition, error or escalation live while the scope
 	// that holds it, or the instance, is. It has no incoming line.
 	Listens bool `json:"listens,omitempty"`
 	// Interrupting, unless false, makes an attached node cancel its host and a
@@ -165,7 +178,7 @@ type Node struct {
 	// Outputs assign the caller's variables from expressions over the child's, which
 	// also see its declared outputs as one object, childOutputs. Those of an http node see response.
 	Outputs map[string]Expression `json:"outputs,omitempty"`
-	// InheritVariables gives the child a copy of all the caller's variables.
+	// InheritVariables gives a call's child, or a send node's message, a copy of all the variables.
 	InheritVariables bool `json:"inheritVariables,omitempty"`
 	// ReturnVariables takes all the child's variables back when it completes.
 	ReturnVariables bool `json:"returnVariables,omitempty"`
@@ -198,6 +211,8 @@ type Each struct {
 	As         string `json:"as,omitempty"`
 	Index      string `json:"index,omitempty"`
 	Sequential bool   `json:"sequential,omitempty"`
+	// Reread takes each run's element from the list as it is when that run begins. The number of runs stays.
+	Reread bool `json:"reread,omitempty"`
 	// While is checked before each run, and makes the runs sequential. Over is optional with it.
 	While Expression `json:"while,omitempty"`
 	// Until is checked after each run. Once it holds, the other runs are cancelled.

@@ -123,7 +123,9 @@ func (c *Count) UnmarshalJSON(data []byte) error {
 // Form is what a person fills in to finish a task.
 type Form struct {
 	// URL may hold {instanceId}, {workItemId} and {businessKey}.
-	URL    string  `json:"url,omitempty"`
+	URL string `json:"url,omitempty"`
+	// Key names a form that your application keeps. It is passed on as it is.
+	Key    string  `json:"key,omitempty"`
 	Fields []Field `json:"fields,omitempty"`
 	// Edit names the inputs that the task's holder may change as they approve.
 	Edit   []string `json:"edit,omitempty"`

@@ -82,7 +82,11 @@ func AddTo(
 func (a *All) addErasing(ctx context.Context) error {
 	begin, err := a.beginOf(ctx, subscriber{name: erasuresName, isNewer: true})
 	// Whoever waits for an erasure cuts the pace short.
-	a.eraser = &eraser{areas: a.areas, begin: begin, progress: feed.NewProgress(feed.Subscriber, erasuresName, time.Second)}
+	a.eraser = &eraser{
+		areas:    a.areas,
+		begin:    begin,
+		progress: feed.NewProgress(feed.Subscriber, erasuresName, time.Second),
+	}
 	a.sweeper = &sweeper{areas: a.areas, progress: feed.NewProgress(feed.Subscriber, retentionName, 5*calm)}
 	a.areas.AwaitErasures = a.eraser.progress.Await
 	a.followers = append(a.followers, a.areas.Store.Feed.Watch(a.eraser), a.areas.Store.Feed.Watch(a.sweeper))

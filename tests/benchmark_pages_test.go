@@ -33,7 +33,9 @@ func BenchmarkPages(b *testing.B) {
 	}{
 		{"inbox", manager, `name="item"`, []string{"/inbox"}},
 		{"done by one who did all", "finn", "Approved", []string{"/inbox?view=done"}},
-		{"a request to decide", manager, "Your turn", Pluck(waiting, func(i api.WorkItem) string { return "/items/" + i.ID })},
+		{"a request to decide", manager, "Your turn", Pluck(waiting, func(i api.WorkItem) string {
+			return "/items/" + i.ID
+		})},
 		{"one's own request", waiting[0].Starter, "Ask again", Pluck(own, ofRequest)},
 		{"an old request", "finn", "Completed", Pluck(oldest, ofRequest)},
 	} {
@@ -41,7 +43,8 @@ func BenchmarkPages(b *testing.B) {
 		fetch := func(path string) string {
 			request := Must(http.NewRequestWithContext(ctx, http.MethodGet, server.URL+path, nil))
 			request.Header.Set("Cookie", cookie)
-			response := Must(server.Client().Do(request))
+			response, err := server.Client().Do(request)
+			OK(b, err)
 			defer response.Body.Close()
 			return string(Must(io.ReadAll(response.Body)))
 		}

@@ -177,7 +177,11 @@ func TestAnErasedPersonKeepsTheirPlaceAndLosesTheirWayIn(t *testing.T) {
 	Equal(t, Must(n.EraseUser(ctx, "lin", erase)), api.Erased{Instances: 1, Physical: true, Kept: []string{running}})
 	Equal(t, Pluck(n.List(api.InstanceQuery{}), IDOf), []string{running})
 	Must(n.PatchUser(ctx, "lin", api.PatchUser{Disabled: new(false)}))
-	Refused(t, Failure(n.Gate().Login(ctx, "", api.Login{User: "lin", Password: "their password"}, "")), api.Unauthenticated)
+	Refused(
+		t,
+		Failure(n.Gate().Login(ctx, "", api.Login{User: "lin", Password: "their password"}, "")),
+		api.Unauthenticated,
+	)
 }
 
 func TestAPersonDownloadsWhatIsHeldAboutThemAndNothingHidden(t *testing.T) {
@@ -322,7 +326,9 @@ func TestAnOlderBackupIsRestoredWithoutWhatWasErasedSince(t *testing.T) {
 	m.Inputs = []model.Field{{Name: "note", Type: model.TypeFile}}
 	n.Deploy("d", m)
 	markPerson(n, gone)
-	file := Must(n.UploadFile(ctx, api.Upload{Name: gone.at("a file's name"), Content: strings.NewReader(gone.at("a file"))}))
+	file := Must(
+		n.UploadFile(ctx, api.Upload{Name: gone.at("a file's name"), Content: strings.NewReader(gone.at("a file"))}),
+	)
 	id := Must(n.StartInstance(ctx, api.StartInstance{
 		DefinitionID: "d", Name: gone.at("the name"), Variables: model.Variables{"note": file.ID},
 	})).ID
@@ -338,7 +344,10 @@ func TestAnOlderBackupIsRestoredWithoutWhatWasErasedSince(t *testing.T) {
 	into := engine.Config{Data: t.TempDir()}
 	restoreWith := func(backup []byte) error {
 		log := Must(stores.OpenLogToRestore(ctx, "", into.Data, Quiet))
-		places := audit.FileStores{From: Must(stores.OpenFiles(ctx, files, "", "")), To: Must(stores.OpenFiles(ctx, "", "", into.Data))}
+		places := audit.FileStores{
+			From: Must(stores.OpenFiles(ctx, files, "", "")),
+			To:   Must(stores.OpenFiles(ctx, "", "", into.Data)),
+		}
 		later := Must(audit.ReadErasures(bytes.NewReader(newer.Bytes())))
 		return errors.Join(later.Restore(ctx, bytes.NewReader(backup), log, places, nil), log.Close())
 	}

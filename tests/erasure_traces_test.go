@@ -30,7 +30,7 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-var erasures = flag.Int("erasures", 1000, "of how many requests, in fifties, retention erases half")
+var erasures = flag.Int("erasures", 4000, "of how many requests, in fifties, retention erases half")
 
 // markers are random texts, by the place that each was written into. They are in lower case, as the index folds them.
 type markers map[string]string
@@ -178,10 +178,18 @@ func runMarked(n Node) (id string, m markers) {
 		return Must(as.UploadFile(ctx, api.Upload{Name: m.at(place+"'s name") + ".txt", Content: content})).ID
 	}
 	run := Must(lin.StartInstance(keyed("a start's key"), api.StartInstance{
-		DefinitionID: "marked", Name: m.at("the name"), BusinessKey: m.at("the business key"),
-		Variables: model.Variables{"why": m.at("a variable"), "secret": m.at("a hidden field"), "note": upload(lin, "a file")},
+		DefinitionID: "marked",
+		Name:         m.at("the name"),
+		BusinessKey:  m.at("the business key"),
+		Variables: model.Variables{
+			"why":    m.at("a variable"),
+			"secret": m.at("a hidden field"),
+			"note":   upload(lin, "a file"),
+		},
 	}))
-	Must(ana.AddComment(ctx, run.ID, api.NewComment{Text: m.at("a comment"), Files: []string{upload(ana, "an attachment")}}))
+	Must(
+		ana.AddComment(ctx, run.ID, api.NewComment{Text: m.at("a comment"), Files: []string{upload(ana, "an attachment")}}),
+	)
 	Must(n.SetVariables(ctx, run.ID, model.Variables{m.at("a variable's name"): m.at("a patch")}))
 	Must(n.PlaceHold(ctx, run.ID, api.PlaceHold{Reason: m.at("a hold's reason")}))
 	Must(ana.Finish(keyed("a decision's key"), run.WorkItems[0].ID, api.Finish{
@@ -191,7 +199,9 @@ func runMarked(n Node) (id string, m markers) {
 	Must(n.FailJob(ctx, job.ID, api.FailJob{Lease: job.Lease, Message: m.at("a failure")}))
 	Must(n.RetryInstance(ctx, run.ID))
 	job = n.Lease("pay")
-	Must(n.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease, Variables: model.Variables{"ref": m.at("a result")}}))
+	Must(
+		n.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease, Variables: model.Variables{"ref": m.at("a result")}}),
+	)
 	Must(n.SendMessage(keyed("a message's key"), api.Message{
 		Name: "paid", BusinessKey: m["the business key"], Variables: model.Variables{"receipt": m.at("a message")},
 	}))
@@ -204,7 +214,10 @@ func runMarked(n Node) (id string, m markers) {
 	Equal(n.T, n.Settled(run.ID).Status, api.StatusCompleted)
 	OK(n.T, n.LiftHold(ctx, run.ID))
 	AwaitWebhook(n.T, n, "w", func(all []api.NoticeDelivery) bool {
-		return slices.ContainsFunc(all, func(d api.NoticeDelivery) bool { return d.InstanceID == run.ID && d.LastError != "" })
+		return slices.ContainsFunc(
+			all,
+			func(d api.NoticeDelivery) bool { return d.InstanceID == run.ID && d.LastError != "" },
+		)
 	})
 	return run.ID, m
 }
@@ -287,6 +300,7 @@ func TestRetentionLeavesNothingAmongManyThatStay(t *testing.T) {
 	m.Inputs = []model.Field{{Name: "why"}}
 	n.Deploy("goes", m)
 	n.Deploy("stays", m)
+	Must(n.EraseInstance(ctx, Must(n.CancelInstance(ctx, n.Begin("goes").ID, "")).ID, asked)) // The next is not the first.
 	texts := make([]string, *erasures)
 	for i := range texts {
 		texts[i] = newMarker()

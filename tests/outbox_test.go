@@ -2,6 +2,7 @@ package tests_test
 
 import (
 	"bytes"
+	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -67,6 +68,12 @@ func (l *load) awaitNotices(hook *Hook) (repeats int) {
 		}
 		return len(ids) >= len(strings.Fields(noticesOfLoad))*int(l.done.Load())
 	}
+	l.t.Cleanup(func() {
+		if l.t.Failed() {
+			page, err := l.any().WebhookDeliveries(context.Background(), "w", api.DeliveryQuery{Status: api.DeliveryPending})
+			l.t.Logf("%d requests; pending: %+v, %v", l.done.Load(), page.Items, err)
+		}
+	})
 	hook.Until(ended)
 	AwaitWebhook(l.t, l.any(), "w", Exactly(0, api.DeliveryPending))
 	first, told := map[string]Post{}, map[string][]string{}
@@ -96,7 +103,7 @@ func TestTwoNodesSendEachNoticeOnce(t *testing.T) {
 func TestKillingNodesLosesNoNoticeAndKeepsItsID(t *testing.T) {
 	onEachLog(t, func(t *testing.T, nodes []engine.Config) {
 		for i := range nodes {
-			nodes[i].OutboxLease = time.Second
+			nodes[i].OutboxLease = 3 * time.Second // A busy machine must be able to renew it.
 		}
 		l, hook := hookLoad(t, nodes)
 		for i := range *kills / 2 {

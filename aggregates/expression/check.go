@@ -54,10 +54,8 @@ func (c *checker) checkOne(node ast.Node) {
 	case *ast.MemberNode:
 		if !isEnvironment(n.Node) {
 			c.check(n.Node)
-		} else if name, fixed := n.Property.(*ast.StringNode); fixed {
-			c.reads = append(c.reads, name.Value)
 		} else {
-			c.reads = append(c.reads, AnyVariable)
+			c.readNamed(n.Property)
 		}
 		c.check(n.Property)
 	case *ast.SliceNode:
@@ -67,7 +65,11 @@ func (c *checker) checkOne(node ast.Node) {
 			checkMethod(member, len(n.Arguments))
 			c.check(member.Node)
 		} else {
-			checkCall(n.Callee.(*ast.IdentifierNode).Value, len(n.Arguments))
+			called := n.Callee.(*ast.IdentifierNode).Value
+			checkCall(called, len(n.Arguments))
+			if called == variableFunction {
+				c.readNamed(n.Arguments[0])
+			}
 		}
 		c.check(n.Arguments...)
 	case *ast.BuiltinNode:
@@ -92,6 +94,15 @@ func (c *checker) checkOne(node ast.Node) {
 		c.check(n.Pairs...)
 	case *ast.PairNode:
 		c.check(n.Key, n.Value)
+	}
+}
+
+// readNamed notes the variable whose name a node gives.
+func (c *checker) readNamed(node ast.Node) {
+	if name, fixed := node.(*ast.StringNode); fixed {
+		c.reads = append(c.reads, name.Value)
+	} else {
+		c.reads = append(c.reads, AnyVariable)
 	}
 }
 

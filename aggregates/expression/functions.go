@@ -37,9 +37,12 @@ var functions = map[string]function{
 		min: 1, max: 1, shallow: true,
 		call: func(_ *run, args []any) (any, error) { return isEmpty(args[0]), nil },
 	},
-	"looseEqual":   {min: 2, max: 2, call: looseEqual},
-	"looseCompare": {min: 2, max: 2, call: looseCompare},
-	"plus":         {min: 2, max: 2, call: plus},
+	"looseEqual":     {min: 2, max: 2, call: looseEqual},
+	"looseCompare":   {min: 2, max: 2, call: looseCompare},
+	"plus":           {min: 2, max: 2, call: plus},
+	"scriptEqual":    {min: 2, max: 2, call: scriptEqual},
+	"includes":       {min: 2, max: 2, call: includes},
+	variableFunction: {min: 1, max: 1, call: variable},
 }
 
 func findFunction(name string) (function, bool) {
@@ -55,6 +58,15 @@ func findFunction(name string) (function, bool) {
 
 func unaryFunction(apply func(any) any) function {
 	return function{min: 1, max: 1, call: func(_ *run, args []any) (any, error) { return apply(args[0]), nil }}
+}
+
+// Stored goes before a name to ask a [Scope] for the variable as it is stored, whatever hides it.
+const Stored = "\x00"
+
+const variableFunction = "variable"
+
+func variable(r *run, args []any) (any, error) {
+	return r.scope.Variable(Stored + asString("the argument of variable()", args[0])), nil
 }
 
 // lookUpSteps is what a question to the directory costs.

@@ -1,6 +1,11 @@
 package expression
 
-import "strings"
+import (
+	"slices"
+	"strings"
+
+	"github.com/flowledger/flowledger/aggregates/values"
+)
 
 // The operators of other languages, for imported models.
 
@@ -38,6 +43,45 @@ func looseCompare(_ *run, args []any) (any, error) {
 		a, b = text(a), text(b)
 	}
 	return compare(a, b), nil
+}
+
+// scriptEqual is JavaScript's ==. Two texts are compared as they are, and any other mix as numbers.
+func scriptEqual(r *run, args []any) (any, error) {
+	a, b := args[0], args[1]
+	switch scalar := isNumber(a) || isNumber(b) || either[bool](a, b); {
+	case a == nil || b == nil:
+	case scalar:
+		a, b = scriptToNumber(a), scriptToNumber(b)
+		return a != nil && b != nil && r.equal(a, b), nil
+	case either[string](a, b):
+		a, b = scriptText(a), scriptText(b)
+	}
+	return r.equal(a, b), nil
+}
+
+// scriptToNumber gives nil for NaN.
+func scriptToNumber(value any) any {
+	if number, isNumeric := scriptNumber(value); isNumeric {
+		return number
+	}
+	source := strings.TrimSpace(scriptText(value))
+	if source == "" {
+		return 0
+	}
+	number, err := values.ParseNumber(source)
+	if err != nil {
+		return nil
+	}
+	return number
+}
+
+// includes is Java's contains(), of a text or of a list.
+func includes(r *run, args []any) (any, error) {
+	if whole, isText := args[0].(string); isText {
+		return strings.Contains(whole, text(args[1])), nil
+	}
+	isIt := func(element any) bool { return r.equal(element, args[1]) }
+	return slices.ContainsFunc(asList("what is searched", args[0]), isIt), nil
 }
 
 // plus is JavaScript's +, with nil as its null.

@@ -17,6 +17,7 @@ func Compile(m *model.Model) *Graph {
 			g.addLines(n.written.Lines, n)
 		}
 		g.attach(n)
+		g.hasConditions = g.hasConditions || n.Type == model.Condition
 		g.linkChoices(n)
 		visitor(g.compile).each(n.Each)
 		if n.Spec != nil {

@@ -16,14 +16,15 @@ type Graph struct {
 	// Nodes holds every node in file order. Of several with one id, only the first counts.
 	Nodes []*Node
 
-	dominators dominators
-	nodes      map[string]*Node
-	lines      map[string]*Line
-	programs   map[model.Expression]compiled
-	inputBytes int
-	undoes     bool
-	fields     []model.Field
-	audiences  map[string][]string
+	dominators    dominators
+	nodes         map[string]*Node
+	lines         map[string]*Line
+	programs      map[model.Expression]compiled
+	inputBytes    int
+	undoes        bool
+	hasConditions bool
+	fields        []model.Field
+	audiences     map[string][]string
 	// inputs are compiled, and declaring holds by name every form that has a field, the inputs and outputs included.
 	inputs    *form.Form
 	declaring map[string][]*form.Form

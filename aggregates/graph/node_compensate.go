@@ -15,7 +15,7 @@ type Compensate struct {
 var compensateType = nodeType{
 	keys:    "target",
 	read:    func(n *model.Node) Spec { return &Compensate{Target: n.Target} },
-	setsOff: timersAndMessages,
+	setsOff: waits,
 }
 
 func (c *Compensate) check(s subject, _ *Node) {

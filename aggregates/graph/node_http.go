@@ -31,7 +31,7 @@ var httpType = nodeType{
 		}
 	},
 	repeats: true,
-	setsOff: []model.NodeType{model.Timer, model.Message, model.Error},
+	setsOff: []model.NodeType{model.Timer, model.Message, model.Condition, model.Error},
 }
 
 func (h *HTTP) expressions(visit visitor) {

@@ -18,7 +18,7 @@ var serviceType = nodeType{
 		return &Service{Job: n.Job, Inputs: n.Inputs, Attempts: n.Attempts, Backoff: n.Backoff, Undo: readUndo(n)}
 	},
 	repeats: true,
-	setsOff: []model.NodeType{model.Timer, model.Message, model.Error},
+	setsOff: []model.NodeType{model.Timer, model.Message, model.Condition, model.Error},
 }
 
 func (v *Service) expressions(visit visitor) {

@@ -20,6 +20,7 @@ type Task struct {
 	Quorum         model.Quorum
 	IfNobody       model.IfNobody
 	ExcludeStarter bool
+	NoReject       bool
 	IfRepeated     model.IfRepeated
 	IfStarter      model.IfStarter
 	DistinctFrom   []string
@@ -33,17 +34,17 @@ type Task struct {
 
 var taskType = nodeType{
 	keys: "candidate assignee mode count quorum ifNobody excludeStarter form cc deadline " +
-		"ifRepeated ifStarter distinctFrom remind",
+		"ifRepeated ifStarter distinctFrom remind noReject",
 	read: func(n *model.Node) Spec {
 		return &Task{
 			Candidate: n.Candidate, Assignee: n.Assignee, Mode: n.Mode, Count: n.Count, Quorum: n.Quorum,
 			IfNobody: n.IfNobody, ExcludeStarter: n.ExcludeStarter, Form: n.Form, CC: n.CC, Deadline: n.Deadline,
 			IfRepeated: n.IfRepeated, IfStarter: n.IfStarter, DistinctFrom: n.DistinctFrom, Remind: n.Remind,
-			formBytes: jsonBytes(n.Form),
+			NoReject: n.NoReject, formBytes: jsonBytes(n.Form),
 		}
 	},
 	repeats: true,
-	setsOff: timersAndMessages,
+	setsOff: waits,
 }
 
 // Task is the node's Spec, or nil if it is no task.
@@ -67,7 +68,8 @@ func (t *Task) expressions(visit visitor) {
 
 func (t *Task) gives(_ *Node, outcome model.Outcome) bool {
 	expires := t.Deadline != nil && t.Deadline.Then == model.ThenExpire
-	return outcome == model.Reject || outcome == model.Timeout && expires
+	rejects := !t.NoReject || t.Deadline != nil && t.Deadline.Then == model.ThenReject
+	return outcome == model.Reject && rejects || outcome == model.Timeout && expires
 }
 
 // choosers gives, once each, the ids of the nodes at which something of a task is chosen.

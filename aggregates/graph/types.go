@@ -6,6 +6,7 @@ import "github.com/flowledger/flowledger/model"
 var nodeTypes = map[model.NodeType]nodeType{
 	model.Call:        callType,
 	model.Compensate:  compensateType,
+	model.Condition:   conditionType,
 	model.Copy:        copyType,
 	model.End:         endType,
 	model.Error:       errorType,
@@ -45,8 +46,8 @@ const (
 )
 
 var (
-	timersAndMessages = []model.NodeType{model.Timer, model.Message}
-	allWatchers       = []model.NodeType{model.Timer, model.Message, model.Error, model.Escalation}
+	waits       = []model.NodeType{model.Timer, model.Message, model.Condition}
+	allWatchers = []model.NodeType{model.Timer, model.Message, model.Condition, model.Error, model.Escalation}
 )
 
 // Spec is the part of a node that only its type has.

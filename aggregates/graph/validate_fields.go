@@ -98,7 +98,7 @@ func (f declaration) checkStrayKeys() {
 		{"scale", f.Scale != nil && !f.is(model.TypeDecimal) && f.Value == ""},
 		{"unit", f.Unit != "" && !f.is(model.TypeDecimal, model.TypeInteger, model.TypeNumber)},
 		{"datePattern", f.DatePattern != "" && !f.is(model.TypeDate, model.TypeDateTime)},
-		{"options", f.Options != nil && !f.is(model.TypeChoice)},
+		{"options", f.Options != nil && !f.is(model.TypeChoice) && f.Type != ""},
 		{"multiple", f.Multiple && !form.MayBeMultiple(f.Type)},
 		{"fields", f.Fields != nil && !f.is(model.TypeTable)},
 		{"accept", f.Accept != nil && !f.is(model.TypeFile)},

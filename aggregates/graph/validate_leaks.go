@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -61,6 +62,9 @@ func (v *validator) checkLeaks() {
 				assignments("undo.outputs", spec.Undo.Outputs)
 			}
 		case *Send:
+			if spec.InheritVariables {
+				check(s, "inheritVariables", "", Copy(expression.AnyVariable), "")
+			}
 			spec.expressions(func(key string, source model.Expression) { check(s, key, "", g.Derivation(n, source), "") })
 		}
 	}

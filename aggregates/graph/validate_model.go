@@ -44,15 +44,21 @@ func (v *validator) checkModel() {
 	}
 }
 
+func (s subject) moment(key, written string) {
+	_, err := schedule.ParseMoment(written, time.Time{})
+	if _, notDuration := schedule.ParseDuration(
+		model.Duration(written),
+	); written != "" && err != nil ||
+		notDuration == nil {
+		s.fail("bad_value", `%s is %.60q; write a time like "2030-01-31T09:00:00Z"`, key, written)
+	}
+}
+
 func (s subject) trigger(t model.Trigger) {
 	s.exactlyOne([]string{"message", "cron", "every", "at"}, t.Message != "", t.Cron != "", t.Every != "", t.At != "")
 	s.repetition(t.Every, t.Cron, t.TimeZone, t.Times)
-	if t.At != "" {
-		_, err := schedule.ParseMoment(t.At, time.Time{})
-		if _, notDuration := schedule.ParseDuration(model.Duration(t.At)); err != nil || notDuration == nil {
-			s.fail("bad_value", `at is %.60q; write a time like "2030-01-31T09:00:00Z"`, t.At)
-		}
-	}
+	s.moment("at", t.At)
+	s.moment("until", t.Until)
 	if t.Node != "" {
 		if n := s.v.g.nodes[t.Node]; n == nil {
 			s.misshape("unknown_node", "node is %.130q, but there is no such node; name one of the top level", t.Node)

@@ -81,7 +81,7 @@ func (v *validator) checkSplit(n *Node) {
 				s.warn("ignored_condition",
 					`an %q split takes every line, whatever its condition; remove that, or use an "or" split`, n.Split)
 			}
-			if t := line.To.Type; n.Split == model.Race && t != model.Timer && t != model.Message && t != model.Unsupported {
+			if t := line.To.Type; n.Split == model.Race && !line.To.Waits() && t != model.Unsupported {
 				s.misshape("bad_line",
 					"a race leads only to timers and messages, and %.130q is neither; put one before it, or change the split",
 					line.To.ID)

@@ -13,8 +13,8 @@ import (
 
 // Apply folds one fact into the state. It needs no model, and fails only for a fact that is not an instance's.
 func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
-	if s.Erased || s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at, actor) || s.applyWait(fact) ||
-		s.applyForms(fact, at, actor) || s.applyReminder(fact) || s.applyUndo(fact, at) {
+	if s.Erased || s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at, actor) ||
+		s.applyWait(fact) || s.applyForms(fact, at, actor) || s.applyReminder(fact) || s.applyUndo(fact, at) {
 		return nil
 	}
 	return &aggregates.UnknownFactError{Kind: events.KindInstance, ID: s.ID, Fact: fact}

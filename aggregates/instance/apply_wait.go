@@ -16,6 +16,8 @@ func (s *State) applyWait(fact events.Fact) bool {
 		s.change(f.Visit, func(v *Visit) { v.Due = f.Due })
 	case *events.TimerFired:
 		s.change(f.Visit, (*Visit).wake)
+	case *events.ConditionMet:
+		s.change(f.Visit, (*Visit).wake)
 	case *events.DeadlinePassed:
 		s.change(f.Visit, (*Visit).wake)
 

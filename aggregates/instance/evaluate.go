@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/aggregates/form"
@@ -38,7 +39,8 @@ func (v view) Variable(name string) any {
 	case "businessKey":
 		return v.state.BusinessKey
 	}
-	if v.fields != nil {
+	name, asStored := strings.CutPrefix(name, expression.Stored)
+	if v.fields != nil && !asStored {
 		if value, found := v.fields(name); found {
 			return value
 		}

@@ -32,6 +32,9 @@ func (d *decision) fillInputs(c Create) (events.Origin, *filler, error) {
 	if err := d.admit(merged(origin.Defaults, origin.Variables)); err != nil {
 		return origin, f, err
 	}
+	if origin.Parent != nil && d.Graph.Model.Options.UncheckedCalls {
+		return origin, f, nil
+	}
 	// Nobody could give the inputs of a timed start.
 	timed := origin.Trigger != nil && !origin.Trigger.Due.IsZero()
 	result := f.fill(

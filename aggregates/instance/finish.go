@@ -54,6 +54,9 @@ func (d *decision) finish(c Finish, complete bool) (Item, model.Outcome, error) 
 	if err != nil {
 		return item, "", err
 	}
+	if task := d.node(item.Visit).Task(); outcome == model.Reject && task != nil && task.NoReject {
+		return item, "", api.InvalidRequest.Errorf("the task %.130q can only be completed, not rejected", item.Node)
+	}
 	filled, approves, before := d.fillerAt(item.Visit), outcome == model.Approve, d.Values
 	variables, err := filled.fillForm(d.node(item.Visit), c.Variables, approves, complete && approves)
 	if err != nil {

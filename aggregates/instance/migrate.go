@@ -60,7 +60,10 @@ func (c Migrate) decide(d *decision) error {
 	plan.startNewReminders(old, before)
 	d.inOrderSent(0, func() {
 		plan.armNewWatchers(old, before)
-		renamed := d.selectVisits(func(v *Visit) bool { return v.Awaits != "" && v.Awaits != c.Graph.Node(v.Node).Awaits() })
+		renamed := d.selectVisits(func(v *Visit) bool {
+			name := c.Graph.Node(v.Node).Awaits()
+			return v.Awaits != "" && name != "" && v.Awaits != name
+		})
 		for _, id := range renamed.visits {
 			if d.Visit(id) != nil {
 				d.begin(id)

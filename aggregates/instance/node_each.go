@@ -72,7 +72,11 @@ func (d *decision) startRun(id events.VisitID, progress *each, rule *model.Each)
 	if rule.As != "" {
 		var element any = progress.started
 		if progress.Elements != nil {
-			element = progress.Elements[progress.started]
+			elements, err := d.elementsNow(id, progress, rule)
+			if err != nil {
+				return err
+			}
+			element = elements[progress.started]
 		}
 		locals = merged(locals, model.Variables{rule.As: element})
 	}
@@ -92,6 +96,20 @@ func (d *decision) startRun(id events.VisitID, progress *each, rule *model.Each)
 	}
 	d.start(d.enter(&events.NodeEntered{Step: events.Step{Node: d.Visit(id).Node}, Scope: id, Run: true, Locals: locals}))
 	return nil
+}
+
+// elementsNow gives a list that has an element for the next run.
+func (d *decision) elementsNow(id events.VisitID, progress *each, rule *model.Each) ([]any, error) {
+	if !rule.Reread || progress.started == 0 {
+		return progress.Elements, nil
+	}
+	over, err := d.eval(rule.Over, d.viewFrom(id))
+	list, _ := over.([]any)
+	if err == nil && len(list) <= progress.started {
+		err = fmt.Errorf("each.over has no element for run %d of %d any more; mend the list, then retry",
+			progress.started+1, progress.Total)
+	}
+	return list, err
 }
 
 // leaveRun ends one run, and the whole node if the run's outcome or the until condition says so.

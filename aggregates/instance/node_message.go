@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
@@ -12,10 +13,26 @@ import (
 // MaxKept is how many early messages an instance keeps.
 const MaxKept = 100
 
-func (d *decision) beginMessage(id events.VisitID, message *graph.Message) {
-	if !message.Keeps || !d.useKept(id, message.Name) {
-		d.record(&events.MessageAwaited{Step: d.step(id), Name: message.Name})
+func (d *decision) beginMessage(id events.VisitID, message *graph.Message) error {
+	name, err := d.messageName(id, message.Name, message.NameFrom)
+	if err == nil && (!message.Keeps || !d.useKept(id, name)) {
+		d.record(&events.MessageAwaited{Step: d.step(id), Name: name})
 	}
+	return err
+}
+
+// maxMessageName bounds one that is worked out.
+const maxMessageName = 256
+
+func (d *decision) messageName(id events.VisitID, fixed string, from model.Expression) (string, error) {
+	if from == "" {
+		return fixed, nil
+	}
+	name, err := d.evalText(from, d.viewFrom(id))
+	if err == nil && (name == "" || len(name) > maxMessageName) {
+		err = fmt.Errorf("the message's name must have 1 to %d bytes, and `%.200s` gave %d", maxMessageName, from, len(name))
+	}
+	return name, err
 }
 
 // useKept hands a visit the oldest kept message of a name, if there is one.

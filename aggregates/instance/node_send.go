@@ -9,10 +9,23 @@ import (
 )
 
 func (d *decision) beginSend(id events.VisitID, send *graph.Send) (err error) {
-	sent := &events.MessageSent{Step: d.step(id), Name: send.Message}
+	sent := &events.MessageSent{Step: d.step(id)}
+	sent.Name, err = d.messageName(id, send.Message, send.MessageFrom)
+	if err != nil {
+		return err
+	}
 	sent.Variables, err = d.passedOn(id, send.Inputs)
 	if err != nil {
 		return err
+	}
+	if send.ToSelf {
+		return d.sendToSelf(id, Deliver{Name: sent.Name, Variables: sent.Variables, Broadcast: true})
+	}
+	if send.InheritVariables {
+		sent.Variables = merged(d.visible(id), sent.Variables)
+		if err := d.room(0, values.Size(sent.Variables)); err != nil {
+			return err
+		}
 	}
 	if send.BusinessKey != "" {
 		sent.BusinessKey, err = d.evalText(send.BusinessKey, d.viewFrom(id))
@@ -27,6 +40,15 @@ func (d *decision) beginSend(id events.VisitID, send *graph.Send) (err error) {
 	}
 	d.record(sent)
 	return nil
+}
+
+func (d *decision) sendToSelf(id events.VisitID, message Deliver) error {
+	err := message.decide(d)
+	// The message may have interrupted its sender.
+	if err == nil && d.Visit(id) != nil {
+		d.leave(id, "")
+	}
+	return err
 }
 
 // ConfirmDelivery lets a send, an escalate or a call that does not wait go on. Repeating it does nothing.

@@ -12,7 +12,7 @@ import (
 
 func (d *decision) beginTimer(id events.VisitID, timer *graph.Timer) error {
 	due, err := d.timerDue(id, timer)
-	if err != nil {
+	if err != nil || due.IsZero() {
 		return err
 	}
 	d.record(&events.TimerSet{Step: d.step(id), Due: due})
@@ -27,6 +27,8 @@ func (d *decision) timerDue(id events.VisitID, timer *graph.Timer) (time.Time, e
 			return time.Time{}, err
 		}
 		return d.moment(value, timer.Calendar)
+	case timer.Cycle != "":
+		return d.nextOfCycle(id, timer.Cycle)
 	case timer.Cron != "":
 		if err := d.spend(cronWork); err != nil {
 			return time.Time{}, err
@@ -40,6 +42,30 @@ func (d *decision) timerDue(id events.VisitID, timer *graph.Timer) (time.Time, e
 		return d.after(timer.Every, timer.Calendar)
 	}
 	return d.after(timer.After, timer.Calendar)
+}
+
+// nextOfCycle is zero for a watcher whose cycle is over. A token that would wait for ever is an incident.
+func (d *decision) nextOfCycle(id events.VisitID, source model.Expression) (time.Time, error) {
+	if err := d.spend(cronWork); err != nil {
+		return time.Time{}, err
+	}
+	text, err := d.evalText(source, d.viewFrom(id))
+	if err != nil {
+		return time.Time{}, err
+	}
+	cycle, err := schedule.ParseCycle(text)
+	if err != nil {
+		return time.Time{}, err
+	}
+	round := d.Visit(id).Watch
+	next, err := cycle.Next(d.Now, max(round, 1))
+	if err != nil || next.IsZero() && round > 0 {
+		return time.Time{}, err
+	}
+	if next.IsZero() {
+		return next, fmt.Errorf("the cycle %.60q is over before it has fired", text)
+	}
+	return storable(next)
 }
 
 // after is when a duration from now ends. With a calendar, only its working time counts.

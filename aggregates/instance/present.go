@@ -83,7 +83,9 @@ func (i *Item) present(of *api.Instance, g *graph.Graph, a *Allowance) api.WorkI
 		ClosedAt: Optional(i.ClosedAt), By: i.By, Outcome: i.Outcome, Comment: a.text(i.Comment),
 		OnBehalfOf: i.OnBehalfOf, Skipped: api.Reason(i.Skipped), Amendment: isStart(g, i.Node),
 	}
-	form, size := g.Form(g.Node(i.Node))
+	node := g.Node(i.Node)
+	shown.NoReject = node != nil && node.Task() != nil && node.Task().NoReject
+	form, size := g.Form(node)
 	if form == nil {
 		return shown
 	}
@@ -91,7 +93,7 @@ func (i *Item) present(of *api.Instance, g *graph.Graph, a *Allowance) api.WorkI
 		address := fillIn(form.URL, of, shown.ID)
 		if a.take(&a.forms, formsPerAnswer, len(address)-len(form.URL)) {
 			shown.Form = &model.Form{
-				URL: address, Fields: slices.Clone(form.Fields),
+				URL: address, Key: form.Key, Fields: slices.Clone(form.Fields),
 				Edit: slices.Clone(form.Edit), Checks: slices.Clone(form.Checks),
 			}
 			return shown

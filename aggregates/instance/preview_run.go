@@ -174,7 +174,7 @@ func (p *preview) endWait(t *tracked, v Visit) (tried bool, err error) {
 		return true, p.call(t, v)
 	case t.races(v):
 		return false, nil
-	case v.awaitsUndo:
+	case v.awaitsUndo, node.Type == model.Condition:
 		return true, p.decide(t, assume{v.Visit}, previewer)
 	case v.Job != nil || v.Awaits != "" || !v.Due.IsZero() || v.Delivery != nil || notBegun && node.Type == model.Timer:
 		return true, p.decide(t, assume{v.Visit}, previewer)

@@ -17,7 +17,8 @@ import (
 func (d *decision) settle() {
 	d.continueRun()
 	for d.Phase == api.StatusRunning && !d.Suspended && !d.pauses && d.people.failure == nil {
-		if !d.passUndoGate() && !d.moveToken() && !d.repeat() && !d.passOrJoin() && !d.closeScope() {
+		if !d.passUndoGate() && !d.moveToken() && !d.repeat() && !d.passOrJoin() && !d.meetCondition() &&
+			!d.closeScope() {
 			break
 		}
 		d.work += (len(d.Visits) + len(d.Tokens) + len(d.Items) + len(d.Incidents)) / entriesPerUnit

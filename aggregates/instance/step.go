@@ -33,7 +33,8 @@ func (d *decision) act(id events.VisitID, node *graph.Node) error {
 	case *graph.Escalate:
 		d.beginEscalate(id, spec)
 	case *graph.Message:
-		d.beginMessage(id, spec)
+		return d.beginMessage(id, spec)
+	case *graph.Condition: // It is looked at whenever the instance comes to rest.
 	case *graph.Call:
 		return d.beginCall(id, spec)
 	case *graph.CopyTo:

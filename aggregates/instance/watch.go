@@ -6,11 +6,11 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// arm makes timers and messages watch a host, or with host 0 a scope. Errors
+// arm makes timers, messages and conditions watch a host, or with host 0 a scope. Errors
 // and escalations need no visit until they catch something.
 func (d *decision) arm(watchers []*graph.Node, scope, host events.VisitID) {
 	for _, node := range watchers {
-		if node.Type != model.Timer && node.Type != model.Message {
+		if !node.Waits() {
 			continue
 		}
 		id := d.watch(node, scope, host, 1)
@@ -46,10 +46,10 @@ func (d *decision) fire(was Visit) {
 	}
 }
 
-// firesAgain reports whether a timer or message has another round after this one.
+// firesAgain reports whether a watcher has another round after this one. A condition has none, since it still holds.
 func firesAgain(node *graph.Node, round int) bool {
 	timer, isTimer := node.Spec.(*graph.Timer)
-	return !isTimer || timer.Repeats() && (timer.Times == 0 || round < timer.Times)
+	return node.Type == model.Message || isTimer && timer.Repeats() && (timer.Times == 0 || round < timer.Times)
 }
 
 func (d *decision) isLive(id events.VisitID) bool { return id == 0 || d.Visit(id) != nil }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/api"
@@ -72,6 +73,6 @@ type scope model.Variables
 
 var errNoDirectory = errors.New("a webhook's body cannot look people up")
 
-func (s scope) Variable(name string) any       { return s[name] }
+func (s scope) Variable(name string) any       { return s[strings.TrimPrefix(name, expression.Stored)] }
 func (scope) Manager(string) (string, error)   { return "", errNoDirectory }
 func (scope) Members(string) ([]string, error) { return nil, errNoDirectory }

@@ -14,6 +14,7 @@ import (
 
 func (c *cli) deploy() *cobra.Command {
 	var format string
+	var options api.Import
 	command := c.online("deploy FILE|DIR...", "Save and publish definitions and packages, callees first",
 		func(ctx context.Context, server *client.Client, paths []string) error {
 			var files []deploy.File
@@ -23,6 +24,7 @@ func (c *cli) deploy() *cobra.Command {
 				}
 				files = append(files, file)
 			}
+			deploy.Link(files, options)
 			results := api.Page[deploy.Result]{Items: []deploy.Result{}}
 			err := deploy.Run(ctx, server, files, format, func(result deploy.Result) {
 				results.Items = append(results.Items, result)
@@ -36,9 +38,10 @@ func (c *cli) deploy() *cobra.Command {
 			return show(c, results, func(api.Page[deploy.Result]) {})
 		})
 	command.Flags().StringVar(&format, "format", "", whichFormat)
+	importFlags(command, &options)
 	command.Long = command.Short + `.
 
-A folder stands for the .json, .yaml, .yml, .bpmn and .xml files under it. One
+A folder stands for the .json, .yaml, .yml, .bpmn, .dmn and .xml files under it. One
 named package.json or package.yaml is a package. A definition without an id
 takes its file's name, and a package its folder's.
 
@@ -48,6 +51,13 @@ Every file is checked before anything is saved. Running it again changes nothing
 }
 
 func (c *cli) printDeployed(result deploy.Result) {
+	if result.Decision != "" {
+		if len(result.Problems) == 0 {
+			c.say("decision table %s: %s", result.Decision, pick(result.Changed, "saved", "unchanged"))
+		}
+		printProblems(c.out, result.File, result.Problems)
+		return
+	}
 	if result.Version == nil {
 		c.say("package %s: %s", result.Package, pick(result.Changed, "saved", "unchanged"))
 		printProblems(c.out, result.File, result.Problems)

@@ -48,12 +48,17 @@ func (h Handler) familyOf(ctx context.Context, id string, since time.Time) (int,
 		return h.survey(ctx, root.State, since)
 	}
 	family := 0
-	err = h.Store.Replay(ctx, events.KindInstance.Stream(h.Caller.Tenant, id), root.Revision(), func(e *events.Event) error {
-		if erasure, is := e.Fact.(*events.InstanceErased); is {
-			family = erasure.Instances
-		}
-		return nil
-	})
+	err = h.Store.Replay(
+		ctx,
+		events.KindInstance.Stream(h.Caller.Tenant, id),
+		root.Revision(),
+		func(e *events.Event) error {
+			if erasure, is := e.Fact.(*events.InstanceErased); is {
+				family = erasure.Instances
+			}
+			return nil
+		},
+	)
 	if err == nil && family == 0 {
 		return 0, instance.NotFound(id)
 	}

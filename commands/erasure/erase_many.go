@@ -15,7 +15,12 @@ import (
 const perLock = 250
 
 // eraseAll records the erasure of those of some top-level instances that may go, and gives their ids.
-func (h Handler) eraseAll(ctx context.Context, ids []string, reason string, since time.Time) (gone []string, err error) {
+func (h Handler) eraseAll(
+	ctx context.Context,
+	ids []string,
+	reason string,
+	since time.Time,
+) (gone []string, err error) {
 	var mu sync.Mutex
 	for some := range slices.Chunk(ids, perLock) {
 		err := h.exclusively(ctx, func(held context.Context) error {

@@ -105,7 +105,9 @@ func (f *follower) eraseInstance(id string) error {
 	if err != nil {
 		return err
 	}
-	return f.follow(erasureAt(events.KindInstance.Stream(f.Caller.Tenant, id), marked.Revision(), &events.InstanceErased{}))
+	return f.follow(
+		erasureAt(events.KindInstance.Stream(f.Caller.Tenant, id), marked.Revision(), &events.InstanceErased{}),
+	)
 }
 
 // eraseFile leaves one that another instance has taken too.

@@ -57,7 +57,7 @@ type Sweep struct {
 
 // Expire erases some of a definition's instances that are due, going on from an earlier sweep.
 func (h Handler) Expire(ctx context.Context, id string, from index.Over) (sweep Sweep, err error) {
-	const atOnce = 2000
+	const atOnce = 5000
 	// It is read from the log each time, so that taking it back stops a long sweep.
 	kept, err := h.Store.Retentions.State(ctx, h.Caller, id)
 	if err != nil || kept.After == "" {

@@ -142,8 +142,8 @@ func partsOf(whole reflect.Value) (parts []reflect.Value) {
 	case whole.Kind() == reflect.Pointer && !whole.IsNil():
 		return []reflect.Value{whole.Elem()}
 	case whole.Kind() == reflect.Struct:
-		for i := range whole.NumField() {
-			parts = append(parts, whole.Field(i))
+		for _, field := range whole.Fields() {
+			parts = append(parts, field)
 		}
 	case whole.Kind() == reflect.Slice:
 		for i := range whole.Len() {

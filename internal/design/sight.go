@@ -67,7 +67,7 @@ func including(list []string, member string, wanted bool) []string {
 }
 
 func dropEmptyForm(task *model.Node) {
-	if form := task.Form; form != nil && form.URL == "" && len(form.Fields)+len(form.Edit)+len(form.Checks) == 0 {
+	if form := task.Form; form != nil && form.URL+form.Key == "" && len(form.Fields)+len(form.Edit)+len(form.Checks) == 0 {
 		task.Form = nil
 	}
 }

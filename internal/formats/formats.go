@@ -56,7 +56,11 @@ func (r *Registry) Read(file api.File) (format string, drafts []model.Draft, err
 		return native.JSON.Format(), []model.Draft{{Model: startToEnd()}}, nil
 	}
 	format = r.materializers[found].Format()
-	drafts, err = r.materializers[found].Materialize(file.Source)
+	materializer := r.materializers[found]
+	if _, isBPMN := materializer.(bpmn.Materializer); isBPMN {
+		materializer = bpmn.Materializer{Options: file.Import}
+	}
+	drafts, err = materializer.Materialize(file.Source)
 	if err != nil {
 		return "", nil, refusal(format, err)
 	}

@@ -107,6 +107,14 @@ func later(a, b time.Time) time.Time {
 
 // nextTick is a trigger's first time after now, or zero. Every counts in whole periods from an anchor.
 func nextTick(trigger model.Trigger, anchor, now time.Time) time.Time {
+	next := nextOfSchedule(trigger, anchor, now)
+	if last, err := schedule.ParseMoment(trigger.Until, now); err == nil && next.After(last) {
+		return time.Time{}
+	}
+	return next
+}
+
+func nextOfSchedule(trigger model.Trigger, anchor, now time.Time) time.Time {
 	const month = 28 * 24 * time.Hour
 	period, err := schedule.ParseDuration(trigger.Every)
 	switch {

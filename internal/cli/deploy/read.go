@@ -21,6 +21,7 @@ import (
 type File struct {
 	Path   string
 	Source []byte
+	Import api.Import
 }
 
 // FileError is a failure that concerns one file. The lines of its problems are that file's.
@@ -32,10 +33,11 @@ type FileError struct {
 func (e *FileError) Error() string { return e.Path + ": " + e.Err.Error() }
 func (e *FileError) Unwrap() error { return e.Err }
 
-var extensions = []string{".json", ".yaml", ".yml", ".bpmn", ".xml"}
+var extensions = []string{".json", ".yaml", ".yml", ".bpmn", ".xml", ".dmn"}
 
 // Find gives the paths, under root, of the files in a folder that may hold
-// definitions. It passes over hidden ones, and over schemas kept for editors.
+// definitions. It passes over hidden ones, schemas kept for editors, and the extensions that Activiti 7 keeps beside a
+// process.
 func Find(folder fs.FS, root string) (paths []string, err error) {
 	err = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, err error) error {
 		hidden := name != "." && strings.HasPrefix(path.Base(name), ".")
@@ -57,7 +59,7 @@ func Find(folder fs.FS, root string) (paths []string, err error) {
 
 // drafts reads a file's models. A lone one without an id takes the file's name.
 func (f File) drafts(format string) ([]model.Draft, error) {
-	_, drafts, err := formats.New().Read(api.File{Source: f.Source, Format: format})
+	_, drafts, err := formats.New().Read(api.File{Source: f.Source, Format: format, Import: f.Import})
 	if len(drafts) == 1 && f.Path != "-" {
 		name := filepath.Base(f.Path)
 		drafts[0].Model.ID = cmp.Or(drafts[0].Model.ID,
@@ -82,6 +84,9 @@ func One(file File, format, id string) (model.Draft, error) {
 
 // Check finds all that can be found in a file without a server. Its problems are never nil.
 func Check(file File, format string) api.Validation {
+	if file.isDMN() {
+		return file.checkDecisions()
+	}
 	var drafts []model.Draft
 	var err error
 	if file.isPackage() {
@@ -118,5 +123,6 @@ func Unreadable(err error) model.Problem {
 }
 
 func isDeployable(name string) bool {
-	return slices.Contains(extensions, strings.ToLower(path.Ext(name))) && !strings.HasSuffix(name, ".schema.json")
+	return slices.Contains(extensions, strings.ToLower(path.Ext(name))) && !strings.HasSuffix(name, ".schema.json") &&
+		!strings.HasSuffix(name, "-extensions.json")
 }

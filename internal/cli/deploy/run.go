@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/formats/dmn"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -15,6 +16,8 @@ import (
 type Result struct {
 	File    string `json:"file"`
 	Package string `json:"package,omitempty"`
+	// Decision is the id of a decision table that was made of a DMN file.
+	Decision string `json:"decision,omitempty"`
 	// Changed is false if it was there already.
 	Changed bool `json:"changed"`
 	// Problems are the warnings about the package or the version.
@@ -25,6 +28,7 @@ type Result struct {
 // plan is the files, read and checked.
 type plan struct {
 	packages    []planned[api.Package]
+	decisions   []planned[dmn.Decision]
 	definitions []planned[*model.Model]
 }
 
@@ -44,6 +48,13 @@ func Run(ctx context.Context, service api.Service, files []File, format string, 
 		result, err := p.putPackage(ctx, service, pkg)
 		if err != nil {
 			return &FileError{pkg.Path, err}
+		}
+		report(result)
+	}
+	for _, decision := range p.decisions {
+		result, err := putDecision(ctx, service, decision)
+		if err != nil {
+			return &FileError{decision.Path, err}
 		}
 		report(result)
 	}
@@ -81,6 +92,14 @@ func (p *plan) add(file File, format string, owners map[string]string) error {
 		}
 		owners[kind+" "+id] = file.Path
 		return nil
+	}
+	if file.isDMN() {
+		decisions, err := file.decisions()
+		for _, decision := range decisions {
+			p.decisions, err = append(p.decisions, planned[dmn.Decision]{file, decision}), errors.Join(err,
+				claim("decision", decision.ID))
+		}
+		return err
 	}
 	if file.isPackage() {
 		pkg, err := file.readPackage()
@@ -182,8 +201,8 @@ func publish(
 	if err != nil && !errors.Is(err, api.NotFound) {
 		return Result{}, err
 	}
-	saved, err := service.SaveDraft(ctx,
-		api.SaveDraft{File: api.File{Source: definition.Source, Format: format}, DefinitionID: id, Publish: true})
+	file := api.File{Source: definition.Source, Format: format, Import: definition.Import}
+	saved, err := service.SaveDraft(ctx, api.SaveDraft{File: file, DefinitionID: id, Publish: true})
 	if err != nil {
 		return Result{}, err
 	}

@@ -48,7 +48,8 @@ func snapshot(ctx context.Context, log events.Log) (read source, format int, err
 	return logSource(ctx, log, head), format, nil
 }
 
-// logSource reads a log up to a position. If it meets erased events it reads on, since their erasure may have come since.
+// logSource reads a log up to a position. If it meets erased events it reads on, since their erasure may have come
+// since.
 func logSource(ctx context.Context, log events.Log, head events.Position) source {
 	return func(visit func(*events.Event, place) error) error {
 		metErased := false

@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
 )
 
 func TestOnlyAnErasureInItsChainExcusesMissingData(t *testing.T) {
@@ -45,11 +45,11 @@ func TestOnlyAnErasureInItsChainExcusesMissingData(t *testing.T) {
 			return nil
 		}
 		verdict, err := verify(read, read, nil, nil)
-		got := verdict.Fault
+		got := []byte(verdict.Fault)
 		for _, tally := range cmp.Or(verdict.Erased, &api.ErasedEvents{}).By {
-			got += fmt.Sprintf("%d by %s: %s", tally.Events, tally.Actor, tally.Reason)
+			got = fmt.Appendf(got, "%d by %s: %s", tally.Events, tally.Actor, tally.Reason)
 		}
-		if err != nil || !strings.Contains(got, c.want) {
+		if err != nil || !strings.Contains(string(got), c.want) {
 			t.Errorf("%s: got %q, %v; want %q", name, got, err, c.want)
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/flowledger/flowledger/internal/formats/bpmn/juel"
 	"github.com/flowledger/flowledger/internal/formats/foreign"
+	"github.com/flowledger/flowledger/internal/formats/foreign/term"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -30,14 +32,26 @@ type body struct {
 	multiInstance, listens bool
 	// converting is the step in hand.
 	converting *step
+	// asking is where a job goes that works something out for it. It is nil where none can run.
+	asking *[]*errand
 }
 
 // step is a flow element and the node made of it.
 type step struct {
 	*model.Node
 	element *element
-	// exit is the node that its flows leave from: itself, or the last helper after it.
-	exit *model.Node
+	// entry and exit are the nodes that its flows lead to and leave from: itself, or the outermost helpers.
+	entry, exit *model.Node
+	errands
+	// wrapped is the element's own node, if a scope has taken its place.
+	wrapped *model.Node
+	// assigners are the answers of a task's create listeners.
+	assigners []term.Term
+	// uses are what the conditions on its way out read, and next the steps that its flows lead to.
+	uses []*juel.Use
+	next []*step
+	// hasExits marks a sub-process that can end with an outcome.
+	hasExits bool
 	// defaultFlow is the id of the flow to take when no other holds.
 	defaultFlow       string
 	entered, outgoing int
@@ -111,16 +125,22 @@ func (p *process) body(container *element, parent *body) *body {
 	} else {
 		b.plane = parent.plane
 	}
+	if parent == nil && !p.isOwn {
+		b.readStartForms()
+	}
 	var steps []*step
 	for _, e := range container.children {
 		if isFlowNode(e) {
 			steps = append(steps, b.convert(e))
 		}
 	}
-	for flow := range container.all(standard, "sequenceFlow") {
-		b.flow(flow)
-	}
+	b.runBefore(steps)
+	b.flows()
 	b.joinLinks()
+	b.warnOfInclusiveLoops(steps)
+	if !p.options.ApproveReject {
+		b.offerChoices(steps)
+	}
 	steps = b.takeHandlers(steps)
 	for _, s := range steps {
 		if s.exit.Split == "" && s.outgoing > 1 && s.element.name != "exclusiveGateway" && !s.isOwn {
@@ -148,9 +168,19 @@ func (b *body) convert(e *element) *step {
 		ID: id, Name: e.attr("name"), Description: e.child("documentation").text(),
 		Bounds: b.layout.shapes[drawn{b.plane, id}],
 	}, e.line)
-	s := &step{Node: node, element: e, exit: node, defaultFlow: e.attr("default")}
-	b.steps[id], b.converting = s, s
+	s := &step{Node: node, element: e, entry: node, exit: node, defaultFlow: e.attr("default")}
+	b.steps[id], b.converting, b.asking = s, s, &s.innerBefore
+	if e.name == "startEvent" || s.isForCompensation() {
+		b.asking = nil
+	}
+	b.listeners(s)
 	err := converterOf(e.name)(b, s)
+	if err == nil {
+		err = b.surround(s)
+	}
+	if err != nil {
+		s.errands = errands{}
+	}
 	switch {
 	case err == nil:
 		b.reportUnread(id, e, b.definition(e), e.child("multiInstanceLoopCharacteristics"))
@@ -195,7 +225,7 @@ func (b *body) implyStart(steps []*step) {
 	start := b.Helper(scope, "start", model.Node{Type: model.Start, Split: model.And})
 	for _, s := range steps {
 		if s.entered == 0 && s.AttachedTo == "" && !isTrue(s.element.attr("triggeredByEvent")) {
-			b.Link(start, s.Node)
+			b.Link(start, s.entry)
 		}
 	}
 	if len(steps) == 0 {

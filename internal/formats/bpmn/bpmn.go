@@ -1,4 +1,5 @@
-// Package bpmn imports BPMN 2.0 files, as written for Activiti, Flowable and Camunda 7, and writes models as such files.
+// Package bpmn imports BPMN 2.0 files, as written for Activiti, Flowable and Camunda 7, and writes models as such
+// files.
 package bpmn
 
 import (
@@ -8,12 +9,13 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/formats/foreign"
 	"github.com/flowledger/flowledger/model"
 )
 
 // Materializer reads BPMN 2.0 XML.
-type Materializer struct{}
+type Materializer struct{ Options api.Import }
 
 // Format gives "bpmn".
 func (Materializer) Format() string { return "bpmn" }
@@ -29,12 +31,19 @@ func (Materializer) Recognizes(source []byte) bool {
 }
 
 // Materialize gives a draft for each process that has anything in it.
-func (Materializer) Materialize(source []byte) ([]model.Draft, error) {
+func (m Materializer) Materialize(source []byte) ([]model.Draft, error) {
 	root, err := parse(source)
 	if err != nil {
 		return nil, err
 	}
-	f := &file{declarations: map[string]*element{}, layout: readLayout(root), associated: map[string][]string{}}
+	f := &file{
+		declarations: map[string]*element{}, layout: readLayout(root), associated: map[string][]string{},
+		options: m.Options, isActiviti: root.declaresActiviti,
+	}
+	f.mapping, err = readMapping(m.Options.Map)
+	if err != nil {
+		return nil, err
+	}
 	f.associate(root)
 	for _, e := range root.children {
 		if id := e.attr("id"); id != "" {
@@ -63,6 +72,10 @@ type file struct {
 	layout       layout
 	// associated holds, by id, what each element is associated with.
 	associated map[string][]string
+	options    api.Import
+	mapping    map[string]model.Expression
+	// isActiviti tells its files from those of Flowable and Camunda, where the three differ.
+	isActiviti bool
 }
 
 // process is one process on its way to being a model.
@@ -71,6 +84,10 @@ type process struct {
 	*foreign.Draft
 	// inputs holds the names in Model.Inputs.
 	inputs map[string]bool
+	// inForms holds the variables that any form asks for, and assigned those that the process sets by itself.
+	inForms, assigned map[string]bool
+	// answers counts the jobs that work something out.
+	answers int
 	// isOwn marks one that Write has made, and helpers gives the nodes to which its added gateways belong.
 	isOwn   bool
 	helpers map[string]string
@@ -79,7 +96,10 @@ type process struct {
 }
 
 func (f *file) process(e *element) model.Draft {
-	p := &process{file: f, Draft: foreign.NewDraft(), inputs: map[string]bool{}, layout: f.layout}
+	p := &process{
+		file: f, Draft: foreign.NewDraft(), layout: f.layout,
+		inputs: map[string]bool{}, inForms: map[string]bool{}, assigned: map[string]bool{},
+	}
 	p.Places.Keys["id"], p.Places.Keys["starters"] = e.line, e.line
 	p.reserve(e)
 	if p.readOwn(e, "model", &p.Model) {
@@ -96,8 +116,10 @@ func (f *file) process(e *element) model.Draft {
 	if err != nil {
 		p.Fail(model.Problem{Line: e.line}, err)
 	}
-	p.reportUnread("", e)
+	p.survey(e)
 	p.Model.Nodes, p.Model.Lines = p.body(e, nil).Contents()
+	p.Model.Options.UncheckedCalls = len(p.Model.Inputs) > 0
+	p.reportUnread("", e)
 	renameStatusErrors(&p.Model)
 	return p.Draft.Draft
 }
@@ -112,23 +134,18 @@ func (p *process) reserve(container *element) {
 }
 
 func (p *process) starters(e *element) (err error) {
-	p.Model.Starters, err = rules(e.setting("candidateStarterUsers"), e.setting("candidateStarterGroups"))
+	b := &body{process: p}
+	p.Model.Starters, err = b.rules(e.setting("candidateStarterUsers"), e.setting("candidateStarterGroups"))
 	for starter := range e.extensions("potentialStarter") {
-		more, failure := owners(assignment(starter))
+		more, failure := b.owners(assignment(starter))
 		p.Model.Starters, err = append(p.Model.Starters, more...), errors.Join(err, failure)
 	}
-	return err
-}
-
-func checkListeners(e *element) error {
-	for _, listener := range e.child("extensionElements").elements() {
-		if listener.name == "eventListener" && listener.attr("throwEvent") != "" {
-			return errors.New(
-				"an eventListener with throwEvent changes the path, and listeners do not run here; draw the event instead",
-			)
-		}
+	isList := func(a attribute) bool { return a.space == vendor && strings.HasPrefix(a.name, "candidateStarter") }
+	if len(p.Model.Starters) == 0 && p.isActiviti && slices.ContainsFunc(e.attributes, isList) {
+		p.Model.Starters = model.Rules{{Expression: "[]"}}
+		p.Warn(foreign.Assumed, "", e.line, "its list of candidate starters is empty, so only admins and calls start it")
 	}
-	return nil
+	return err
 }
 
 // reportUnread warns of the engine settings that the elements have and we have not used.

@@ -19,6 +19,9 @@ func (b *body) callActivity(s *step) error {
 	switch declared := b.declarations[callee]; {
 	case err != nil:
 		return err
+	case e.setting("caseRef") != "":
+		return fmt.Errorf("it calls the CMMN case %.60q, and cases do not run here; draw the case as a process",
+			e.setting("caseRef"))
 	case callee == "":
 		return errors.New("the call activity names no process; give it a calledElement")
 	case declared != nil && strings.HasPrefix(declared.name, "global"):
@@ -58,7 +61,11 @@ func (b *body) mapVariable(s *step, mapping *element) (err error) {
 		if source := cmp.Or(mapping.attr("sourceExpression"),
 			mapping.attr("source")); source != mapping.attr("source") ||
 			juel.IsDynamic(source) {
-			value, err = translate("the sourceExpression", source)
+			if mapping.name == "out" {
+				value, err = translateNow("the sourceExpression", source)
+			} else {
+				value, err = b.translate("the sourceExpression", source)
+			}
 		}
 		foreign.Assign(into, target, value)
 	}

@@ -87,7 +87,7 @@ func (b *body) undoBy(event, handler *step) error {
 		return nil
 	case !isJob(host) || !isJob(handler):
 		return errors.New("compensation runs here only for a service task, by another service task; " + instead)
-	case handler.Each != nil || handler.exit != handler.Node:
+	case handler.Each != nil || handler.entry != handler.Node || handler.exit != handler.Node:
 		return errors.New("a compensation handler cannot repeat or have output parameters here; " + instead)
 	case handler.Type == model.HTTP && host.Type != model.HTTP:
 		return errors.New("an HTTP task can be the compensation handler only of another; " + instead)

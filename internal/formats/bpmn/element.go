@@ -22,13 +22,16 @@ const (
 	own
 )
 
-const modelNamespace = "http://www.omg.org/spec/BPMN/20100524/MODEL"
+const (
+	modelNamespace    = "http://www.omg.org/spec/BPMN/20100524/MODEL"
+	activitiNamespace = "http://activiti.org/bpmn"
+)
 
 var spaces = map[string]space{
 	"":                                    standard,
 	ownNamespace:                          own,
 	modelNamespace:                        standard,
-	"http://activiti.org/bpmn":            vendor,
+	activitiNamespace:                     vendor,
 	"http://flowable.org/bpmn":            vendor,
 	"http://camunda.org/schema/1.0/bpmn":  vendor,
 	"http://camunda.org/schema/zeebe/1.0": otherEngine,
@@ -47,6 +50,8 @@ type element struct {
 	children   []*element
 	content    []byte
 	read       bool
+	// declaresActiviti is set on one that declares the namespace of Activiti.
+	declaresActiviti bool
 }
 
 type attribute struct {

@@ -55,7 +55,7 @@ var mappings = []struct{ elements, node, keys string }{
 		extended("userTask", `x:formKey="/leave"`,
 			`<x:formProperty id="d" variable="days" type="long" required="true"/><x:formProperty id="shown" writable="false"/>`),
 		"a",
-		`{"form": {"url": "/leave", "fields": [{"name": "days", "type": "integer", "required": true}]}}`,
+		`{"form": {"url": "/leave", "key": "/leave", "fields": [{"name": "days", "type": "integer", "required": true}]}}`,
 	},
 	{
 		extended("userTask", "", `<x:formProperty id="ok" type="enum" default="true">`+
@@ -121,7 +121,7 @@ var mappings = []struct{ elements, node, keys string }{
 		`<userTask id="a"><multiInstanceLoopCharacteristics isSequential="true" x:collection="people" ` +
 			`x:elementVariable="who"/></userTask>`,
 		"a",
-		`{"each": {"over": "people", "as": "who", "index": "loopCounter", "sequential": true}}`,
+		`{"each": {"over": "people", "as": "who", "index": "loopCounter", "sequential": true, "reread": true}}`,
 	},
 	{
 		`<subProcess id="a"><dataObject name="n" itemSubjectRef="xsd:long"><extensionElements><x:value>4</x:value>` +
@@ -154,7 +154,12 @@ var refusals = []struct{ elements, code, words string }{
 	{`<task id="a" isForCompensation="true"/>`, "unsupported", "compensation"},
 	{`<callActivity id="a" calledElement="${which}"/>`, "unsupported", "run time"},
 	{`<intermediateThrowEvent id="a"><linkEventDefinition name="far"/></intermediateThrowEvent>`, "unsupported", "far"},
-	{catching(`<conditionalEventDefinition/>`), "unsupported", "conditional"},
+	{
+		catching(`<conditionalEventDefinition><condition>${a.b(1)}</condition></conditionalEventDefinition>`),
+		"unsupported",
+		"b()",
+	},
+	{`<callActivity id="a" x:caseRef="claim"/>`, "unsupported", "CMMN"},
 	{catching(`<signalEventDefinition/><messageEventDefinition/>`), "unsupported", "multiple"},
 	{catching(`<timerEventDefinition/>`), "unsupported", "when it fires"},
 	{catching(timer("timeDuration", "soon")), "bad_duration", "soon"},
@@ -164,8 +169,8 @@ var refusals = []struct{ elements, code, words string }{
 		"bad_expression", "message name",
 	},
 	{beside(`<compensateEventDefinition/>`), "unsupported", "compensate"},
-	{beside(timer("timeCycle", "R/PT1H/2030-01-01")), "unsupported", "end date"},
-	{when(`${order.isBig()}`), "unsupported", "isBig"},
+	{beside(timer("timeCycle", "R0/PT1H")), "unsupported", "never fires"},
+	{when(`${authenticatedUserId == 'a'}`), "unsupported", "authenticatedUserId"},
 	{when(`${a &lt;}`), "bad_expression", "expected a value"},
 	{when(`${a} and ${b}`), "bad_expression", "true or false"},
 	{when(`amount &gt; 3`), "bad_expression", "not JUEL"},
@@ -186,7 +191,9 @@ func TestWhatCannotRunIsAnErrorWithItsLine(t *testing.T) {
 
 func TestWhatIsDroppedOrAssumedIsAWarning(t *testing.T) {
 	for _, c := range []struct{ elements, code, words string }{
-		{extended("task", `x:async="true"`, `<x:executionListener class="c"/>`), "dropped", "<executionListener>, async"},
+		{extended("task", `x:async="true"`, ""), "dropped", "async"},
+		{extended("task", "", `<x:executionListener event="end" class="c"/>`), "dropped", "with whatever it sets"},
+		{when(`${order.isBig()}`), "assumed", "isBig"},
 		{`<task id="a"/><userTask id="island"/>`, "dropped", "island"},
 		{extended("userTask", "", `<x:formProperty id="p" type="month"/>`), "dropped", `the type "month"`},
 		{extended("userTask", "", `<x:formProperty id="p" writable="false" default="1"/>`), "dropped", "the default"},
@@ -210,12 +217,10 @@ func TestOnlyAFormKeyThatIsAWebAddressBecomesALink(t *testing.T) {
 		"100%": false, "${form}": false, "/forms/#{kind}": false,
 	} {
 		draft := read(t, process(`<userTask id="a" x:formKey="`+key+`"/>`, "s a e"))
-		if kept {
-			foreigntest.ExpectNode(t, draft, "a", `{"form": {"url": "`+key+`"}}`)
-		} else {
-			foreigntest.Expect(t, draft.Problems, "dropped", 2, "formKey")
-		}
-		linked := slices.ContainsFunc(draft.Model.Nodes, func(n model.Node) bool { return n.Form != nil })
+		linked := slices.ContainsFunc(
+			draft.Model.Nodes,
+			func(n model.Node) bool { return n.Form != nil && n.Form.URL == key },
+		)
 		if linked != kept || len(foreigntest.Errors(draft)) > 0 {
 			t.Errorf("%s gave %+v", key, draft)
 		}

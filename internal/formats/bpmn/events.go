@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/flowledger/flowledger/internal/formats/bpmn/juel"
 	"github.com/flowledger/flowledger/internal/formats/foreign"
 	"github.com/flowledger/flowledger/model"
 )
@@ -97,10 +98,12 @@ func (b *body) watch(node *model.Node, event *element, continues bool) (err erro
 		err = b.timer(node, definition, continues)
 	case "message":
 		node.Type = model.Message
-		node.Message, err = b.messageName(node.ID, kind, definition)
+		err = b.nameMessage(node, kind, definition)
 	case "signal":
 		node.Type, node.Keep = model.Message, new(false)
-		node.Message, err = b.messageName(node.ID, kind, definition)
+		err = b.nameMessage(node, kind, definition)
+	case "conditional":
+		err = b.conditional(node, definition, continues)
 	case "error":
 		node.Type, node.Error = model.Error, b.code(kind, definition, "")
 	case "escalation":
@@ -146,28 +149,56 @@ func (b *body) throwEvent(s *step) (err error) {
 	return err
 }
 
-func (b *body) send(s *step, kind string, definition *element) (err error) {
-	s.Type = model.Send
-	if b.declarations[definition.ref("signalRef")].setting("scope") == "processInstance" {
-		return errors.New(`a signal with scope="processInstance" cannot be kept inside its instance; ` +
-			"use an escalation, or make the signal global")
+func (b *body) conditional(node *model.Node, definition *element, continues bool) error {
+	b.asking = nil // It is looked at again and again, which no job could be.
+	holds, _, err := b.condition(definition.child("condition"))
+	node.Type, node.When = model.Condition, holds.Expression()
+	if err != nil {
+		node.When = foreign.Untranslated
 	}
-	s.Message, err = b.messageName(s.ID, kind, definition)
+	if definition.setting("variableName")+definition.setting("variableEvents") != "" || continues {
+		b.Warn(foreign.Assumed, node.ID, definition.line,
+			"the conditional event fires once, as soon as its condition holds, whichever variable has changed")
+	}
 	return err
 }
 
-// messageName gives the name of the message or signal that an element refers to.
-func (b *body) messageName(node, kind string, e *element) (string, error) {
-	if e.setting("correlationKey") != "" {
-		return "", errors.New("a correlationKey is not matched here; remove it, and address the message by business key")
+func (b *body) send(s *step, kind string, definition *element) error {
+	s.Type = model.Send
+	s.ToSelf = b.declarations[definition.ref("signalRef")].setting("scope") == "processInstance"
+	s.InheritVariables = kind == "signal" && b.isActiviti && !s.ToSelf
+	for mapping := range definition.extensions("in") {
+		if err := b.mapVariable(s, mapping); err != nil {
+			return err
+		}
 	}
+	return b.nameMessage(s.Node, kind, definition)
+}
+
+// nameMessage gives a node the message or signal that an element refers to.
+func (b *body) nameMessage(node *model.Node, kind string, e *element) (err error) {
+	written := b.writtenName(node.ID, kind, e)
+	if key := e.setting("correlationKey"); key != "" {
+		written += ":" + key
+		b.Warn(foreign.Assumed, node.ID, e.line, "the correlationKey becomes a part of the message's name, %.80q", written)
+	}
+	if !juel.IsDynamic(written) {
+		node.Message, err = fixed("the "+kind+" name", written)
+		return err
+	}
+	name, err := b.translate("the "+kind+" name", written)
+	node.Message, node.MessageFrom = "", name.Expression()
+	return err
+}
+
+func (b *body) writtenName(node, kind string, e *element) string {
 	ref := e.ref(kind + "Ref")
 	name := cmp.Or(e.setting(kind+"Expression"), b.declarations[ref].attr("name"), ref)
 	if name == "" {
 		b.Warn(foreign.Assumed, node, e.line, "the event names no %s, so its id %q serves as the name", kind, node)
-		return node, nil
+		return node
 	}
-	return fixed("the "+kind+" name", name)
+	return name
 }
 
 // code gives the code of an error or escalation. A reference to nothing is itself the code.

@@ -2,16 +2,32 @@ package bpmn
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/flowledger/flowledger/internal/formats/bpmn/juel"
 	"github.com/flowledger/flowledger/internal/formats/foreign"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"
 	"github.com/flowledger/flowledger/model"
 )
 
-func (b *body) flow(e *element) {
+// flows translates all conditions before it connects any, since one may put a job after the step that it leaves.
+func (b *body) flows() {
+	type translated struct {
+		element   *element
+		condition model.Expression
+		err       error
+	}
+	var all []translated
+	for e := range b.element.all(standard, "sequenceFlow") {
+		condition, err := b.flowCondition(e)
+		all = append(all, translated{e, condition, err})
+	}
+	for _, flow := range all {
+		b.flow(flow.element, flow.condition, flow.err)
+	}
+}
+
+func (b *body) flow(e *element, condition model.Expression, untranslated error) {
 	line := model.Line{ID: e.attr("id"), From: e.attr("sourceRef"), To: e.attr("targetRef"), Name: e.attr("name")}
 	line.Points = b.layout.edges[drawn{b.plane, line.ID}]
 	from, to := b.steps[line.From], b.steps[line.To]
@@ -22,38 +38,67 @@ func (b *body) flow(e *element) {
 	}
 	from.outgoing++
 	to.entered++
+	from.next = append(from.next, to)
 	if b.ownFlow(e, from, to) {
 		return
 	}
-	line.From, line.To = from.exit.ID, to.ID
-	line.Default = line.ID != "" && line.ID == from.defaultFlow
-	var err error
-	switch {
-	case e.child("conditionExpression").text() == "":
-	case line.Default || from.Split == model.And || from.Split == model.Race:
-		b.Warn(foreign.Dropped, from.ID, e.line,
-			"the condition of the flow to %q is dropped: "+
-				"it does not count on a default flow, or after a parallel or event-based gateway",
-			to.ID)
-	default:
-		line.Condition, err = flowCondition(e)
-	}
-	if id := b.Connect(line, e.line); err != nil {
-		b.Fail(model.Problem{Node: from.ID, LineID: id, Line: e.line}, fmt.Errorf("on the flow %q, %w", id, err))
+	line.From, line.To, line.Condition = from.exit.ID, b.onTaking(e, from, to).ID, condition
+	line.Default = from.isDefault(e)
+	if id := b.Connect(line, e.line); untranslated != nil {
+		b.Fail(model.Problem{Node: from.ID, LineID: id, Line: e.line}, fmt.Errorf("on the flow %q, %w", id, untranslated))
 	}
 	b.reportUnread(from.ID, e)
 }
 
-func flowCondition(flow *element) (model.Expression, error) {
-	holds, err := condition(flow.child("conditionExpression"))
+func (s *step) isDefault(flow *element) bool {
+	return s.defaultFlow != "" && flow.attr("id") == s.defaultFlow
+}
+
+// onTaking gives the node that a flow leads to: its first listener, or its target.
+func (b *body) onTaking(flow *element, from, to *step) *model.Node {
+	var taking []*errand
+	b.converting = from
+	for listener := range flow.extensions("executionListener") {
+		if from.exit.Split == model.Race {
+			b.listener(listener, nil)
+		} else {
+			b.listener(listener, &taking)
+		}
+	}
+	first := to.entry
+	for _, e := range slices.Backward(taking) {
+		helper := b.Helper(from.ID, e.role, e.node)
+		b.Link(helper, first)
+		first = helper
+	}
+	return first
+}
+
+func (b *body) flowCondition(flow *element) (model.Expression, error) {
+	from, written := b.steps[flow.attr("sourceRef")], flow.child("conditionExpression")
+	if from == nil || written.text()+written.setting("resource") == "" || b.isOwnFlow(flow) {
+		return "", nil
+	}
+	if from.isDefault(flow) || from.exit.Split == model.And || from.exit.Split == model.Race {
+		b.Warn(foreign.Dropped, from.ID, flow.line,
+			"the condition of the flow to %q is dropped: "+
+				"it does not count on a default flow, or after a parallel or event-based gateway",
+			flow.attr("targetRef"))
+		return "", nil
+	}
+	var questions []*errand
+	b.converting, b.asking = from, &questions
+	holds, uses, err := b.condition(written)
 	if source := flow.setting("skipExpression"); source != "" && err == nil {
 		var skip term.Term
-		skip, err = translate("the skipExpression", source)
-		holds = term.If(skipsEnabled(), skip, holds)
+		skip, err = b.translate("the skipExpression", source)
+		holds, uses = term.If(skipsEnabled(), skip, holds), nil
 	}
 	if err != nil {
 		return foreign.Untranslated, err
 	}
+	from.uses = append(from.uses, uses...)
+	b.runAfter(from, questions)
 	return holds.Expression(), nil
 }
 
@@ -62,47 +107,6 @@ func skipsEnabled() term.Term {
 	return term.Equal(
 		term.Coalesce(term.Variable("_ACTIVITI_SKIP_EXPRESSION_ENABLED"), term.Variable("_FLOWABLE_SKIP_EXPRESSION_ENABLED")),
 		term.Constant(true))
-}
-
-// condition translates an element whose text must give a boolean.
-func condition(e *element) (term.Term, error) {
-	source := e.text()
-	switch {
-	case source == "true" || source == "false":
-		return term.Constant(source == "true"), nil
-	case juel.IsDynamic(source):
-		holds, err := translate("the condition", source)
-		if err == nil && holds.Kind != term.Bool && holds.Kind != term.Unknown {
-			err = foreign.Quote("the condition", source,
-				&term.SyntaxError{Message: "it never gives true or false; put all of it inside one ${...}"})
-		}
-		return holds, err
-	case e.attr("language") != "":
-		return term.Term{}, foreign.Quote("the condition", source, errors.New("it is a script; write it as ${...}"))
-	}
-	return term.Term{}, foreign.Quote("the condition", source,
-		&term.SyntaxError{Message: "it is not JUEL; write it as ${...}"})
-}
-
-func translate(what, source string) (term.Term, error) {
-	t, err := juel.Translate(source)
-	return t, foreign.Quote(what, source, err)
-}
-
-// fixed translates text that has to be known when the model is saved.
-func fixed(what, source string) (string, error) {
-	const longest = 1 << 10
-	if len(source) > longest {
-		return "", fmt.Errorf("%s %.40q is longer than %d bytes; shorten it", what, source, longest)
-	}
-	t, err := translate(what, source)
-	if text, ok := t.Text(); ok {
-		return text, nil
-	}
-	if err == nil {
-		err = fmt.Errorf("%s %.80q is worked out at run time, which is not possible here; write it out", what, source)
-	}
-	return string(foreign.Untranslated), err
 }
 
 // link is a link event that throws.
@@ -122,6 +126,6 @@ func (b *body) joinLinks() {
 		}
 		throw.from.outgoing++
 		catch.entered++
-		b.Link(throw.from.exit, catch.Node)
+		b.Link(throw.from.exit, catch.entry)
 	}
 }

@@ -63,7 +63,7 @@ func (f httpFields) request() (request foreign.Request, err error) {
 	}
 	request.Body = term.Constant(nil)
 	if f["requestBody"] != "" {
-		request.Body, err = translate("the requestBody", f["requestBody"])
+		request.Body, err = translateNow("the requestBody", f["requestBody"])
 	}
 	for line := range strings.Lines(f["requestHeaders"]) {
 		name, value, isHeader := strings.Cut(line, ":")

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowledger/flowledger/internal/formats/foreign"
+	"github.com/flowledger/flowledger/internal/formats/foreign/term"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -59,7 +60,7 @@ func (b *body) ownStep(e *element) *step {
 	native.Description = edited(e.child("documentation").text(), native.Description)
 	b.helpers[native.ID] = e.child("extensionElements").first(own, "node").attr("of")
 	node := b.Add(native, e.line)
-	s := &step{Node: node, element: e, exit: node, defaultFlow: e.attr("default"), isOwn: true}
+	s := &step{Node: node, element: e, entry: node, exit: node, defaultFlow: e.attr("default"), isOwn: true}
 	b.steps[e.attr("id")], b.converting = s, s
 	if e.name == "subProcess" {
 		node.Nodes, node.Lines = b.ownBody(e, b)
@@ -73,19 +74,29 @@ func (b *body) ownStep(e *element) *step {
 	return s
 }
 
+func (b *body) isOwnFlow(e *element) bool {
+	return b.isOwn && e.child("extensionElements").first(own, "line") != nil
+}
+
 // ownFlow reports false for a flow that another tool has added.
 func (b *body) ownFlow(e *element, from, to *step) bool {
 	var line model.Line
 	if !b.isOwn || !b.readOwn(e, "line", &line) {
 		return false
 	}
-	line.From, line.To, line.Name = from.exit.ID, to.ID, edited(e.attr("name"), line.Name)
+	line.From, line.To, line.Name = from.exit.ID, to.entry.ID, edited(e.attr("name"), line.Name)
 	var err error
 	written, _ := conditionOf(line)
 	if text := e.child("conditionExpression").text(); text == "" && written != "" {
 		line.Condition = ""
 	} else if text != written {
-		line.Condition, err = flowCondition(e)
+		var holds term.Term
+		b.converting, b.asking = from, nil
+		holds, _, err = b.condition(e.child("conditionExpression"))
+		line.Condition = holds.Expression()
+		if err != nil {
+			line.Condition = foreign.Untranslated
+		}
 	}
 	if id := b.Connect(line, e.line); err != nil {
 		b.Fail(model.Problem{Node: from.ID, LineID: id, Line: e.line}, fmt.Errorf("on the flow %q, %w", id, err))

@@ -1,6 +1,7 @@
 package bpmn
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 
@@ -25,15 +26,9 @@ func (b *body) startEvent(s *step) error {
 	if e == b.start || kind == "" {
 		s.Type = model.Start
 	}
-	if name := e.setting("initiator"); name != "" {
-		b.then(s, "initiator",
-			model.Node{
-				Type: model.Set, Values: map[string]model.Expression{name: term.Builtin(term.String, "starter").Expression()},
-			})
-	}
+	b.initiator(s)
 	switch {
 	case b.parent == nil && kind == "":
-		b.startForm(e)
 		return nil
 	case b.parent == nil:
 		return b.trigger(s, kind, definition)
@@ -50,11 +45,35 @@ func (b *body) startEvent(s *step) error {
 	return nil
 }
 
-func (b *body) startForm(e *element) {
-	for _, field := range b.fields(e) {
-		if !b.inputs[field.Name] {
-			b.inputs[field.Name] = true
-			b.Model.Inputs = append(b.Model.Inputs, field)
+// initiator gives a variable the starter. Activiti does so only at the top, and before it sets the start's own
+// variables.
+func (b *body) initiator(s *step) {
+	if b.isActiviti && b.parent != nil {
+		return
+	}
+	name, starter := s.element.setting("initiator"), term.Builtin(term.String, "starter")
+	if name == "" {
+		return
+	}
+	if b.isActiviti {
+		starter = term.Coalesce(term.Variable(name), starter)
+	}
+	b.then(s, "initiator", model.Node{Type: model.Set, Values: map[string]model.Expression{name: starter.Expression()}})
+}
+
+// readStartForms comes first, so that every task knows which variables are inputs.
+func (b *body) readStartForms() {
+	for e := range b.element.all(standard, "startEvent") {
+		if slices.ContainsFunc(e.children, isDefinition) {
+			continue
+		}
+		b.converting = &step{Node: &model.Node{ID: e.attr("id")}, element: e}
+		b.Model.FormKey = cmp.Or(b.Model.FormKey, e.setting("formKey"))
+		for _, field := range b.fields(e) {
+			if !b.inputs[field.Name] {
+				b.inputs[field.Name] = true
+				b.Model.Inputs = append(b.Model.Inputs, field)
+			}
 		}
 	}
 }
@@ -63,7 +82,7 @@ func (b *body) trigger(s *step, kind string, definition *element) (err error) {
 	var trigger model.Trigger
 	switch kind {
 	case "message", "signal":
-		trigger.Message, err = b.messageName(s.ID, kind, definition)
+		trigger.Message, err = fixed("the "+kind+" name", b.writtenName(s.ID, kind, definition))
 	case "timer":
 		trigger, err = b.timerTrigger(s.ID, definition)
 	default:

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
@@ -15,9 +14,11 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// timing is when a timer fires. It has one of at, every and cron.
+// timing is when a timer fires. It has one of at, every, cron and cycle.
 type timing struct {
-	at    model.Expression
+	at, cycle model.Expression
+	// until is the end of a trigger.
+	until string
 	fixed time.Time
 	every model.Duration
 	cron  string
@@ -26,11 +27,11 @@ type timing struct {
 }
 
 func (b *body) timer(node *model.Node, definition *element, repeats bool) error {
-	t, err := b.timing(node.ID, definition, repeats)
+	t, err := b.timing(node.ID, definition, false)
 	if err != nil {
 		t = timing{at: foreign.Untranslated}
 	}
-	node.Type, node.At, node.Cron = model.Timer, t.at, t.cron
+	node.Type, node.At, node.Cron, node.Cycle = model.Timer, t.at, t.cron, t.cycle
 	if repeats && t.times != 1 {
 		node.Every, node.Times = t.every, t.times
 	} else {
@@ -44,8 +45,8 @@ func (b *body) timerTrigger(node string, definition *element) (model.Trigger, er
 	switch {
 	case err != nil:
 		return model.Trigger{}, err
-	case t.at == "":
-		return model.Trigger{Every: t.every, Cron: t.cron, Times: t.times}, nil
+	case t.at == "" && t.cycle == "":
+		return model.Trigger{Every: t.every, Cron: t.cron, Times: t.times, Until: t.until}, nil
 	case t.fixed.IsZero():
 		return model.Trigger{}, errors.New(
 			"a timer start event has no variables to work out its time from; write the time out",
@@ -54,7 +55,7 @@ func (b *body) timerTrigger(node string, definition *element) (model.Trigger, er
 	return model.Trigger{At: t.fixed.Format(time.RFC3339Nano)}, nil
 }
 
-func (b *body) timing(node string, definition *element, repeats bool) (timing, error) {
+func (b *body) timing(node string, definition *element, isTrigger bool) (timing, error) {
 	if calendar := definition.setting("businessCalendarName"); calendar != "" {
 		return timing{}, fmt.Errorf("the business calendar %.40q is Java code; have a worker put the time in a variable",
 			calendar)
@@ -64,15 +65,15 @@ func (b *body) timing(node string, definition *element, repeats bool) (timing, e
 			continue
 		}
 		if e.name == "timeCycle" {
-			return b.cycle(node, e, repeats)
+			return b.cycle(node, e, isTrigger)
 		}
-		value, err := translate("the "+e.name, e.text())
+		value, err := b.translate("the "+e.name, e.text())
 		text, isFixed := value.Text()
 		switch {
 		case err != nil:
 			return timing{}, err
 		case strings.Contains(e.text(), "}/P"), isFixed && strings.Contains(text, "/"):
-			return timing{}, fmt.Errorf("the interval %.60q cannot run here; give one time or one duration", e.text())
+			return timing{cycle: value.Expression()}, nil
 		case !isFixed:
 			return timing{at: value.Expression()}, nil
 		case e.name == "timeDuration":
@@ -99,63 +100,37 @@ func (b *body) date(node string, line int, text string) (timing, error) {
 	return timing{at: term.Constant(moment.Format(time.RFC3339Nano)).Expression(), fixed: moment, times: 1}, nil
 }
 
-// repetition is ISO 8601's R[times]/[start/]duration[/end].
-var repetition = regexp.MustCompile(`^R(\d{0,9})/(?:([^P/][^/]*)/)?(P[^/]*)(?:/(.+))?$`)
-
-func (b *body) cycle(node string, e *element, repeats bool) (timing, error) {
+func (b *body) cycle(node string, e *element, isTrigger bool) (timing, error) {
 	text, end := e.text(), e.setting("endDate")
-	var t timing
-	if parts := repetition.FindStringSubmatch(text); parts != nil && !juel.IsDynamic(parts[2]+parts[3]) {
-		t.every = model.Duration(parts[3])
-		t.times, _ = strconv.Atoi(parts[1])
-		end += parts[4]
-		switch {
-		case parts[1] != "" && t.times == 0:
-			return t, fmt.Errorf("the cycle %.60q never fires; remove the timer", text)
-		case parts[2] != "":
-			return t, fmt.Errorf("the cycle %.60q has a start date, which cannot run here; use a cron schedule or a timeDate",
-				text)
-		}
-	} else {
-		cron, err := fixed("the timeCycle", text)
-		if err == nil {
-			t.cron, err = quartz(cron)
-		}
-		if err != nil {
-			return t, err
-		}
+	if end != "" && strings.HasPrefix(text, "R") {
+		text, end = text+"/"+end, ""
+	}
+	if end != "" && !isTrigger {
+		return timing{}, fmt.Errorf(
+			"the cycle %.60q has an end date, which cannot run here; give it a number of repeats instead",
+			text,
+		)
+	}
+	written, err := b.translate("the timeCycle", text)
+	if err != nil || juel.IsDynamic(text) {
+		return timing{cycle: written.Expression()}, err
+	}
+	cycle, err := schedule.ParseCycle(text)
+	if cycle.Cron != "" {
 		b.Warn(foreign.Assumed, node, e.line, "the schedule %.60q runs in UTC, not in the server's time zone", text)
 	}
 	switch {
-	case end == "":
-	case repeats && t.times != 1:
-		return t, fmt.Errorf("the cycle %.60q has an end date, which cannot run here; give it a number of repeats instead",
-			text)
-	default:
-		b.Warn(foreign.Dropped, node, e.line, "the end date of a cycle that fires only once is dropped")
+	case err != nil:
+		return timing{}, err
+	case !cycle.Start.IsZero() && isTrigger:
+		return timing{}, fmt.Errorf(
+			"the cycle %.60q has a start date, which cannot run here; use a cron schedule or a timeDate",
+			text,
+		)
+	case !cycle.Start.IsZero() || !cycle.End.IsZero() && !isTrigger:
+		return timing{cycle: written.Expression()}, nil
+	case !cycle.End.IsZero():
+		end = cycle.End.Format(time.RFC3339)
 	}
-	return t, nil
-}
-
-// weekday matches a day's number, and takes along what marks a step or an ordinal.
-var weekday = regexp.MustCompile(`[/#]?\d+`)
-
-// quartz rewrites a Quartz schedule, whose Sunday is 1 and which may end in a year.
-func quartz(text string) (string, error) {
-	fields := strings.Fields(text)
-	if len(fields) == 7 && fields[6] == "*" {
-		fields = fields[:6]
-	}
-	if len(fields) != 6 {
-		return "", fmt.Errorf(
-			`the cycle %.60q cannot run here; write it like "R3/PT1H", or as six cron fields with seconds first and no year`,
-			text)
-	}
-	fields[5] = weekday.ReplaceAllStringFunc(fields[5], func(number string) string {
-		if day, err := strconv.Atoi(number); err == nil {
-			return strconv.Itoa(day - 1)
-		}
-		return number
-	})
-	return strings.ReplaceAll(strings.Join(fields, " "), "?", "*"), nil
+	return timing{every: cycle.Every, cron: cycle.Cron, times: cycle.Times, until: end}, nil
 }

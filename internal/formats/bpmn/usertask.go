@@ -16,32 +16,31 @@ import (
 
 func (b *body) userTask(s *step) error {
 	e := s.element
-	s.Type = model.Task
-	if address, fields := b.formURL(s), b.fields(e); address != "" || len(fields) > 0 {
-		s.Form = &model.Form{URL: address, Fields: fields}
+	s.Type, s.NoReject = model.Task, !b.options.ApproveReject
+	if key, fields := e.setting("formKey"), b.fields(e); key != "" || len(fields) > 0 {
+		s.Form = &model.Form{URL: formURL(key), Key: key, Fields: fields}
 	}
 	if juel.IsDynamic(s.Name) {
 		b.Warn(foreign.Assumed, s.ID, e.line, "expressions in a task's name are shown as they are written")
 	}
-	return cmp.Or(b.people(s), b.dueDate(s))
+	err := cmp.Or(b.people(s), b.dueDate(s))
+	obeyListeners(s)
+	return err
 }
 
 // formURL gives a formKey that a browser can follow. Others, such as
 // "embedded:app:leave.html", name forms that only the other engine has.
-func (b *body) formURL(s *step) string {
-	key := s.element.setting("formKey")
+func formURL(key string) string {
 	address, err := url.Parse(key)
 	if err == nil && !juel.IsDynamic(key) && slices.Contains([]string{"", "http", "https"}, address.Scheme) {
 		return key
 	}
-	b.Warn(foreign.Dropped, s.ID, s.element.line,
-		"the formKey %.80q is dropped; only a fixed http, https or relative URL becomes the task's link", key)
 	return ""
 }
 
 func (b *body) people(s *step) (err error) {
 	e := s.element
-	s.Candidate, err = rules(e.setting("candidateUsers"), e.setting("candidateGroups"))
+	s.Candidate, err = b.rules(e.setting("candidateUsers"), e.setting("candidateGroups"))
 	if err != nil {
 		return err
 	}
@@ -53,7 +52,7 @@ func (b *body) people(s *step) (err error) {
 				"the <%s> is dropped; only a humanPerformer or potentialOwner with a formalExpression names people",
 				role.name)
 		case role.name == "potentialOwner":
-			more, err := owners(source)
+			more, err := b.owners(source)
 			if err != nil {
 				return err
 			}
@@ -64,9 +63,11 @@ func (b *body) people(s *step) (err error) {
 			assignee = source
 		}
 	}
-	if assignee != "" {
+	if assignee == "$INITIATOR" {
+		s.Assignee = term.Builtin(term.String, "starter").Expression()
+	} else if assignee != "" {
 		var person term.Term
-		person, err = translate("the assignee", assignee)
+		person, err = b.translate("the assignee", assignee)
 		s.Assignee = person.Expression()
 	}
 	computed := func(rule model.Rule) bool { return rule.Expression != "" || rule.GroupExpression != "" }
@@ -81,12 +82,12 @@ func assignment(role *element) string {
 }
 
 // rules reads lists of users and of groups, with commas between their entries.
-func rules(users, groups string) (model.Rules, error) {
-	userIDs, userLists, err := ids("the list of users", users)
+func (b *body) rules(users, groups string) (model.Rules, error) {
+	userIDs, userLists, err := b.ids("the list of users", users)
 	if err != nil {
 		return nil, err
 	}
-	groupIDs, groupLists, err := ids("the list of groups", groups)
+	groupIDs, groupLists, err := b.ids("the list of groups", groups)
 	if err != nil {
 		return nil, err
 	}
@@ -103,13 +104,17 @@ func rules(users, groups string) (model.Rules, error) {
 	return all, nil
 }
 
-func ids(what, source string) (written []string, computed []model.Expression, err error) {
-	entries, err := juel.TranslateList(source)
-	if err != nil {
+func (b *body) ids(what, source string) (written []string, computed []model.Expression, err error) {
+	entries, err := b.reader().TranslateList(source)
+	if answer, asked := b.askForJava(err, source); asked {
+		entries = []term.Term{answer}
+	} else if err != nil {
 		return nil, nil, foreign.Quote(what, source, err)
 	}
 	for _, entry := range entries {
-		if id, ok := entry.Text(); ok && !strings.Contains(id, ",") {
+		if id, _ := entry.Text(); id == "$INITIATOR" {
+			computed = append(computed, term.Builtin(term.String, "starter").Expression())
+		} else if id, ok := entry.Text(); ok && !strings.Contains(id, ",") {
 			written = append(written, id)
 		} else {
 			computed = append(computed, term.Call(term.Unknown, "list", entry).Expression())
@@ -123,7 +128,7 @@ var owner = regexp.MustCompile(
 	`(user|group)\s*\(((?:[$#]\{[^}]*\}|[^)])*)\)|(?:[$#]\{[^}]*\}|[^,\s])(?:[$#]\{[^}]*\}|[^,])*`,
 )
 
-func owners(source string) (model.Rules, error) {
+func (b *body) owners(source string) (model.Rules, error) {
 	var users, groups []string
 	for _, entry := range owner.FindAllStringSubmatch(source, -1) {
 		switch entry[1] {
@@ -135,7 +140,7 @@ func owners(source string) (model.Rules, error) {
 			groups = append(groups, entry[0])
 		}
 	}
-	return rules(strings.Join(users, ","), strings.Join(groups, ","))
+	return b.rules(strings.Join(users, ","), strings.Join(groups, ","))
 }
 
 func (b *body) dueDate(s *step) error {
@@ -143,7 +148,7 @@ func (b *body) dueDate(s *step) error {
 	if source == "" {
 		return nil
 	}
-	due, err := translate("the dueDate", source)
+	due, err := b.translate("the dueDate", source)
 	text, isFixed := due.Text()
 	switch {
 	case err != nil: // A due date only flags the task, so the path is the same without it.

@@ -19,7 +19,7 @@ var elementNames = map[model.NodeType]string{
 	model.Timer: "intermediateCatchEvent", model.Message: "intermediateCatchEvent",
 	model.Error: "intermediateCatchEvent", model.Escalation: "intermediateCatchEvent",
 	model.Send: "intermediateThrowEvent", model.Escalate: "intermediateThrowEvent",
-	model.Compensate: "intermediateThrowEvent",
+	model.Compensate: "intermediateThrowEvent", model.Condition: "intermediateCatchEvent",
 }
 
 var gatewayNames = map[model.Gate]string{
@@ -86,6 +86,10 @@ func (w *writer) express(element *tag, node model.Node) (keys []string) {
 			definition.add("timeDuration").Text = wait
 			return []string{"after"}
 		}
+	case node.Type == model.Condition:
+		element.add("conditionalEventDefinition").add("condition").Text = string(node.When)
+	case node.MessageFrom != "":
+		element.add("messageEventDefinition")
 	case node.Type == model.Message, node.Type == model.Send:
 		element.add("messageEventDefinition", "messageRef", w.declare("message", node.Message, ""))
 		return []string{"message"}

@@ -146,7 +146,9 @@ func TestAWrittenFilePassesTheSchemaAndDrawsEachPart(t *testing.T) {
 		if said, err := check.CombinedOutput(); err != nil {
 			t.Errorf("%s: %s", m.ID, said)
 		}
-		for part, drawn := range map[string]string{"<flowledger:node": "<bpmndi:BPMNShape", "<sequenceFlow": "<bpmndi:BPMNEdge"} {
+		for part, drawn := range map[string]string{
+			"<flowledger:node": "<bpmndi:BPMNShape", "<sequenceFlow": "<bpmndi:BPMNEdge",
+		} {
 			if strings.Count(text, part) != strings.Count(text, drawn) {
 				t.Errorf("%s has not one %s for each %s", m.ID, drawn, part)
 			}

@@ -96,6 +96,7 @@ func (t *tree) enter(start xml.StartElement, line int) error {
 	for _, a := range start.Attr {
 		if a.Name.Space == "xmlns" || a.Name == (xml.Name{Local: "xmlns"}) {
 			t.declared[a.Value] = true
+			e.declaresActiviti = e.declaresActiviti || a.Value == activitiNamespace
 		} else {
 			e.attributes = append(e.attributes,
 				attribute{space: spaces[a.Name.Space], name: a.Name.Local, value: strings.TrimSpace(a.Value)})

@@ -24,6 +24,7 @@ var (
 		model.End:        "M-4 -4H4V4H-4Z",
 		model.Timer:      "M0 -7A7 7 0 1 0 0 7A7 7 0 1 0 0 -7M0 -4V0L3 2",
 		model.Message:    "M-7 -5H7V5H-7ZM-7 -4L0 1L7 -4",
+		model.Condition:  "M-5 -7H5V7H-5ZM-3 -3H3M-3 0H3M-3 3H3",
 		model.Send:       "M-7 -1L6 -6L2 7L-1 1ZM-1 1L6 -6",
 		model.Error:      "M2 -7L-5 1H0L-2 7L5 -1H0Z",
 		model.Escalate:   "M0 6V-6M-5 -1L0 -6L5 -1",

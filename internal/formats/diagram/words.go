@@ -67,6 +67,8 @@ func (r Reader) caption(n *graph.Node) string {
 		return cmp.Or(r.duration(spec.After), spec.Cron)
 	case *graph.Message:
 		return spec.Name
+	case *graph.Condition:
+		return string(spec.When)
 	case *graph.Send:
 		return spec.Message
 	case *graph.Error:

@@ -149,7 +149,12 @@ func (b *body) join(v *vertex) {
 	if v.forward < 2 {
 		return
 	}
-	gate := cmp.Or(joins[cmp.Or(v.joinMode, v.json.get("customProperties").get("mergeMode").text())], model.Or)
+	mergeMode := v.json.get("customProperties").get("mergeMode").text()
+	gate := cmp.Or(joins[cmp.Or(v.joinMode, mergeMode)], model.Or)
+	if v.joinMode == "" && gate != model.Or {
+		b.Warn(foreign.Assumed, v.ID, v.json.line,
+			"the mergeMode %.40q counts here, as in Elsa's token mode; if that was off, remove it", mergeMode)
+	}
 	if v.backward > 0 {
 		v.joined = b.Helper(v.ID, "join", model.Node{Type: model.Gateway})
 		b.Link(v.joined, v.Node)

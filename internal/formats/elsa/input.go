@@ -9,8 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowledger/flowledger/internal/formats/elsa/javascript"
 	"github.com/flowledger/flowledger/internal/formats/foreign"
+	"github.com/flowledger/flowledger/internal/formats/foreign/javascript"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"
 	"github.com/flowledger/flowledger/model"
 )

@@ -130,7 +130,8 @@ nodes:
 }
 
 func TestJSONStaysJSON(t *testing.T) {
-	const source = "{\n\t\"x-owner\": \"hr\",\n\t\"nodes\": [\n\t\t{\"id\": \"a\", \"type\": \"call\", \"version\": 1}\n\t]\n}\n"
+	const source = "{\n\t\"x-owner\": \"hr\",\n\t\"nodes\": [\n" +
+		"\t\t{\"id\": \"a\", \"type\": \"call\", \"version\": 1}\n\t]\n}\n"
 	got := rewritten(t, source, "json", func(m *model.Model) {
 		m.Name, m.Nodes[0].Version.Number = "<A>", 2
 		m.Nodes = append(m.Nodes, model.Node{ID: "b", Type: model.End})

@@ -36,7 +36,7 @@ var (
 		reflect.TypeFor[model.Pin]():      {AnyOf: []*schema{ofType("integer"), {Enum: []string{"published"}}}},
 		reflect.TypeFor[model.NodeType](): {Enum: []string{
 			"start", "end", "gateway", "task", "set", "service", "timer", "message", "send", "call", "scope",
-			"error", "escalate", "escalation", "compensate", "log", "http", "copy", "unsupported",
+			"error", "escalate", "escalation", "compensate", "log", "http", "copy", "condition", "unsupported",
 		}},
 		reflect.TypeFor[model.Gate]():           {Enum: []string{"xor", "and", "or", "race", "first"}},
 		reflect.TypeFor[model.Mode]():           {Enum: []string{"any", "all", "sequence", "vote"}},

@@ -209,8 +209,8 @@ func TestABounceIsListedAndHoldsUpNothing(t *testing.T) {
 	for _, d := range Must(o.MailDeliveries(ctx, api.DeliveryQuery{})).Items {
 		errors[d.To] = string(d.Status) + " " + d.LastError
 	}
-	Contains(t, errors["ana"], "failed the mail server refused the address ana@x.example: 550")
-	Contains(t, errors["bo"], "pending the mail server refused the address bo@x.example: 451")
+	Contains(t, errors["ana"], "failed the mail server refused the address …: 550")
+	Contains(t, errors["bo"], "pending the mail server refused the address …: 451")
 	Contains(t, errors["odd"], `failed "odd@(none)" is not an address`)
 	Equal(t, Must(o.Mail(ctx)).Deliveries.Failed, 2)
 

@@ -95,9 +95,6 @@ func (postgresDialect) readOptions() *sql.TxOptions {
 	return &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}
 }
 
-// scrub leaves old rows to the server's vacuum.
-func (postgresDialect) scrub(context.Context, *sql.DB) error { return nil }
-
 func (postgresDialect) listTables() string {
 	return "SELECT CAST(tablename AS TEXT) AS name FROM pg_tables WHERE schemaname = ANY (current_schemas(false))"
 }

@@ -24,6 +24,8 @@ type Store struct {
 	// uninterrupted is set for a database that lives in its one connection, which the driver closes after a
 	// statement that was cancelled.
 	uninterrupted bool
+	// scrubber is nil unless the index is a file.
+	scrubber *scrubber
 }
 
 // dialect is what differs between the two databases.
@@ -34,7 +36,6 @@ type dialect interface {
 	create(name string, table *index.Table) []string
 	write(ctx context.Context, tx *sql.Tx, b batch) error
 	readOptions() *sql.TxOptions
-	scrub(ctx context.Context, writers *sql.DB) error
 	// listTables gives their names, in a column "name".
 	listTables() string
 	// isMissingTable reports whether a statement failed because its space had just been dropped.
@@ -129,8 +130,11 @@ func storable(args []any) []any {
 	return args
 }
 
-// Scrub implements [index.Store].
-func (s *Store) Scrub(ctx context.Context) error { return s.dialect.scrub(s.guard(ctx), s.writers) }
-
 // Close implements [index.Store].
-func (s *Store) Close() error { return errors.Join(s.readers.Close(), s.writers.Close()) }
+func (s *Store) Close() error {
+	err := errors.Join(s.readers.Close(), s.writers.Close())
+	if s.scrubber != nil {
+		_ = s.scrubber.file.Close() // Each scrub has synced what it wrote.
+	}
+	return err
+}

@@ -66,7 +66,11 @@ func openFile(ctx context.Context, dir string) (*Store, error) {
 	}
 	readers.SetMaxOpenConns(mostReaders)
 	readers.SetMaxIdleConns(mostReaders)
-	return &Store{readers: readers, writers: writers, dialect: sqliteDialect{}}, nil
+	file, err := os.OpenFile(filepath.Join(dir, fileName), os.O_RDWR, 0)
+	if err != nil {
+		return nil, errors.Join(err, readers.Close(), writers.Close())
+	}
+	return &Store{readers: readers, writers: writers, dialect: sqliteDialect{}, scrubber: &scrubber{file: file}}, nil
 }
 
 // OpenMemory opens an index that is lost when it is closed. Its reads and writes take turns.
@@ -157,18 +161,6 @@ func execEach(ctx context.Context, tx *sql.Tx, text string, rows []index.Row, at
 }
 
 func (sqliteDialect) readOptions() *sql.TxOptions { return nil }
-
-// scrub empties the write-ahead log, which holds pages as they were.
-func (sqliteDialect) scrub(ctx context.Context, writers *sql.DB) error {
-	var busy, frames, copied int
-	if err := writers.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &frames, &copied); err != nil {
-		return err
-	}
-	if busy != 0 {
-		return errors.New("a long query keeps the index from emptying its write-ahead log")
-	}
-	return nil
-}
 
 func (sqliteDialect) listTables() string {
 	return "SELECT name FROM sqlite_schema WHERE type = 'table'"

@@ -17,6 +17,10 @@ import (
 const writeTimeout = 2 * time.Minute
 
 func (s *Store) inTransaction(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
+	return s.scrubber.write(func() error { return s.transact(ctx, work) })
+}
+
+func (s *Store) transact(ctx context.Context, work func(context.Context, *sql.Tx) error) error {
 	ctx, cancel := context.WithTimeout(ctx, writeTimeout)
 	defer cancel()
 	ctx = s.guard(ctx)

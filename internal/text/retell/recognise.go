@@ -51,7 +51,7 @@ func (r *recogniser) read(text string) reading {
 			for _, argument := range arguments {
 				found.explained += argument.explained
 			}
-			if found.explained > best.explained && !(f.vague && slices.ContainsFunc(arguments, isForeignProse)) {
+			if found.explained > best.explained && (!f.vague || !slices.ContainsFunc(arguments, isForeignProse)) {
 				best = found
 			}
 		})

@@ -44,7 +44,9 @@ func TestAMessageIsRetoldWithItsParts(t *testing.T) {
 			"Mia Keller may not delete requests: that takes the role admin", "Mia Keller无权删除申请：这需要 admin 角色",
 		},
 	} {
-		for language, want := range map[translate.Language]string{translate.English: c.english, translate.Chinese: c.chinese} {
+		for language, want := range map[translate.Language]string{
+			translate.English: c.english, translate.Chinese: c.chinese,
+		} {
 			if got := reader(language).Message(c.message); got != want {
 				t.Errorf("%s\n got %s\nwant %s", c.message, got, want)
 			}
@@ -74,10 +76,11 @@ func TestEachFormatIsKnownAgainAndSpeaksPlainly(t *testing.T) {
 	samples := map[verb]string{part: "X%d", excerpt: "Y%d", quotation: `"Z%d"`, number: "%d"}
 	engineWords := regexp.MustCompile(`\b(has a voice|work items?|executors?|If-Match|ETag)\b|(^| )instances?\b`)
 	for _, f := range formats() {
-		message := f.literals[0]
+		parts := []string{f.literals[0]}
 		for i, v := range f.verbs {
-			message += fmt.Sprintf(samples[v], i) + f.literals[i+1]
+			parts = append(parts, fmt.Sprintf(samples[v], i), f.literals[i+1])
 		}
+		message := strings.Join(parts, "")
 		if read := recognise(message); read.explained < f.size {
 			t.Errorf("%s is read as %v", message, read)
 		}

@@ -83,6 +83,10 @@ func (t *teller) subject() string {
 	if t.alone != nil {
 		t.alone.subject = true
 	}
+	if _, kind, _ := events.Stream(t.event.Stream).Parts(); kind == events.KindInstance && t.event.Erased ||
+		t.event.Type == (&events.InstanceErased{}).EventType() {
+		return t.words("An erased request")
+	}
 	return t.quote(cmp.Or(t.state.Name, t.name, t.id()))
 }
 

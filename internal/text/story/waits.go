@@ -17,6 +17,8 @@ func (t *teller) waits(fact events.Fact) Line {
 		return line
 	case *events.TimerFired:
 		return t.say("The time of %s came.", t.node(f.Node))
+	case *events.ConditionMet:
+		return t.say("What %s waited for has come about.", t.node(f.Node))
 
 	case *events.JobOffered:
 		return t.say("%s offered workers a job of the type %s%s.", t.node(f.Node), t.quote(f.Type), t.given(f.Inputs))

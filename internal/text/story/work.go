@@ -91,6 +91,9 @@ func (t *teller) finished(f *events.WorkItemFinished) Line {
 	if f.Outcome == model.Reject {
 		return t.say("%s rejected %s%s%s.", t.actor(), t.item(f.Item), inPlaceOf, t.given(f.Variables)).as(Rejected)
 	}
+	if node := t.nodes[f.Node]; node != nil && node.NoReject {
+		return t.say("%s completed %s%s%s.", t.actor(), t.item(f.Item), inPlaceOf, t.given(f.Variables)).deed()
+	}
 	return t.say("%s approved %s%s%s.", t.actor(), t.item(f.Item), inPlaceOf, t.given(f.Variables)).as(Approved)
 }
 

@@ -33,9 +33,13 @@ func TestNoAdminsFormOverwritesANewerSave(t *testing.T) {
 		control string
 		save    func(text string)
 	}{
-		"/users/lin":       {"name", func(text string) { must(o.admin.PutUser(ctx, "lin", api.PutUser{Name: text})) }},
-		"/departments/x":   {"name", func(text string) { must(o.admin.PutDepartment(ctx, "x", api.PutDepartment{Name: text})) }},
-		"/connections/x":   {"url", func(text string) { must(o.admin.PutConnection(ctx, "x", api.PutConnection{URL: text})) }},
+		"/users/lin": {"name", func(text string) { must(o.admin.PutUser(ctx, "lin", api.PutUser{Name: text})) }},
+		"/departments/x": {"name", func(text string) {
+			must(o.admin.PutDepartment(ctx, "x", api.PutDepartment{Name: text}))
+		}},
+		"/connections/x": {"url", func(text string) {
+			must(o.admin.PutConnection(ctx, "x", api.PutConnection{URL: text}))
+		}},
 		"/webhooks/x/edit": {"url", func(text string) { must(o.admin.PutWebhook(ctx, "x", api.PutWebhook{URL: text})) }},
 	} {
 		const etag = `name="etag" value="([^"]*)"`

@@ -120,8 +120,8 @@ func (v *visit) typeOptions() []option {
 	return options
 }
 
-// actorIn gives the id of whom a control names, by id or by a part of their name, or else those whom it may name. Leavers
-// count, and so do people who were never registered and are known only by the events that a query finds.
+// actorIn gives the id of whom a control names, by id or by a part of their name, or else those whom it may name.
+// Leavers count, and so do people who were never registered and are known only by the events that a query finds.
 func (v *visit) actorIn(control string, eventsOf func(id string) api.EventQuery) (string, []namesake, error) {
 	text := v.text(control)
 	if text == "" || v.colleague(text).ID != "" {

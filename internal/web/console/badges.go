@@ -65,6 +65,8 @@ func standingOf(item api.WorkItem) badge {
 		return badge{phrase("Sent again"), "plain"}
 	case item.Outcome == model.Reject:
 		return badge{phrase("Rejected"), "bad"}
+	case item.NoReject:
+		return badge{phrase("Completed"), "plain"}
 	}
 	return badge{phrase("Approved"), "good"}
 }

@@ -103,9 +103,10 @@ func TestAPurchaseApprovalIsBuiltByClickingAndRuns(t *testing.T) {
 	t.Parallel()
 	o, ctx := serve(t, flowledger.Config{}), t.Context()
 	for id, user := range staff {
-		if id == "lin" {
+		switch id {
+		case "lin":
 			user.Manager = "mia"
-		} else if id == "finn" || id == "rosa" {
+		case "finn", "rosa":
 			user.Groups = []string{"finance"}
 		}
 		must(o.admin.PutUser(ctx, id, user))

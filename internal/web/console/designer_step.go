@@ -65,6 +65,8 @@ func (p *panel) drawWork(node *model.Node) {
 		p.askNumber("attempts", "Attempts", &node.Attempts).Hint = p.t("Leave it empty for 3.")
 	case model.Set:
 		p.askFormulas("values", "What it sets", &node.Values, variables)
+	case model.Condition:
+		p.askText("when", "What it waits for", (*string)(&node.When))
 	case model.Message, model.Send:
 		p.askText("message", "Name of the message", &node.Message)
 	case model.End:

@@ -23,7 +23,8 @@ inputs:
   - {name: why, label: Why, type: text}
 nodes:
   - {id: start, type: start}
-  - {id: check, type: task, name: Check, candidate: {userIds: [mia], groupIds: [hr]}, deadline: {after: PT48H}, x-owner: finn}
+  - {id: check, type: task, name: Check, candidate: {userIds: [mia], groupIds: [hr]},
+     deadline: {after: PT48H}, x-owner: finn}
   - {id: end, type: end}
 lines:
   - {from: start, to: check}
@@ -111,7 +112,8 @@ func TestAPanelThatIsLeftAloneChangesNothing(t *testing.T) {
 	}
 	for i, source := range sources {
 		id := fmt.Sprint("d", i)
-		m := must(o.admin.SaveDraft(t.Context(), api.SaveDraft{DefinitionID: id, File: api.File{Source: []byte(source)}}))[0].Model
+		draft := api.SaveDraft{DefinitionID: id, File: api.File{Source: []byte(source)}}
+		m := must(o.admin.SaveDraft(t.Context(), draft))[0].Model
 		s, picks := o.as("omar").design("/definitions/"+id+"/edit"), []string{"/pick", "/tab/form"}
 		for _, input := range m.Inputs {
 			picks = append(picks, "/pick/field/"+input.Name)

@@ -237,7 +237,8 @@ func TestADraftIsItsPersonsAlone(t *testing.T) {
 		j.become("lin")
 		j.visit("/start/trip")
 		j.fill("var.city", "Oslo")
-		for _, token := range []string{j.token("mia"), must(elsewhere.CreateToken(t.Context(), api.CreateToken{User: "lin"})).Token} {
+		stranger := must(elsewhere.CreateToken(t.Context(), api.CreateToken{User: "lin"})).Token
+		for _, token := range []string{j.token("mia"), stranger} {
 			j.until(fmt.Sprintf("document.cookie = 'flowledger_session=%s; path=/'", token))
 			j.reload()
 			j.hasNoDraft()

@@ -54,7 +54,8 @@ func (v *visit) showErase() (err error) {
 }
 
 func (v *visit) eraseOrHold() (err error) {
-	id, notice := v.id(), phrase("")
+	var notice phrase
+	id := v.id()
 	switch action := v.form.Get("action"); action {
 	case "hold":
 		notice, err = phrase("It is on hold."), v.requireText("holdReason")
@@ -105,7 +106,8 @@ type erasedPage struct {
 	Erasure story.Line
 }
 
-// showGone answers an auditor who looks for a request that is not there. Of anyone else the history is not found either.
+// showGone answers an auditor who looks for a request that is not there. Of anyone else the history is not found
+// either.
 func (v *visit) showGone(notFound error) error {
 	history, err := v.readHistory(v.id())
 	if err != nil || !isErased(history) {

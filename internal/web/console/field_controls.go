@@ -11,8 +11,17 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
+// asAsked makes a choice of a field that has options and no type. Only a program can give it another value.
+func asAsked(field model.Field) model.Field {
+	if field.Type == "" && field.Options != nil {
+		field.Type, field.Required = model.TypeChoice, true
+	}
+	return field
+}
+
 // controlOf chooses a field's control.
 func (r *fieldReader) controlOf(name string, field model.Field) control {
+	field = asAsked(field)
 	c := control{
 		Kind: "prose", Name: name, Label: labelOf(field), Hint: field.Help, Required: field.Required && field.Default == nil,
 	}
@@ -103,6 +112,7 @@ const localTime = "2006-01-02T15:04"
 
 // readField gives what a control holds as a value, or says what is wrong with it.
 func (v *visit) readField(field model.Field, text string) (value any, fault string) {
+	field = asAsked(field)
 	switch field.Type {
 	case model.TypeInteger, model.TypeNumber, model.TypeDecimal:
 		return v.readNumber(field, text)
@@ -130,6 +140,7 @@ func (v *visit) readField(field model.Field, text string) (value any, fault stri
 
 // writeField undoes readField, and gives a file's id.
 func (v *visit) writeField(field model.Field, value any) string {
+	field = asAsked(field)
 	text, isText := value.(string)
 	switch field.Type {
 	case model.TypeString, model.TypeText, model.TypeDate, model.TypeUser, model.TypeDepartment:

@@ -7,7 +7,8 @@ import (
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
-// fox is a tab in Firefox. A prompt that a page or the browser puts up fails the test, as does the browser's error page.
+// fox is a tab in Firefox. A prompt that a page or the browser puts up fails the test, as does the browser's error
+// page.
 type fox struct {
 	*office
 	session *testservers.FirefoxSession

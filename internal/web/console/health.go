@@ -58,7 +58,8 @@ var followersWork = map[string]phrase{
 	"calls": phrase("Runs the workflows that others call"), "deletes": phrase("Finishes deletes"),
 	"repins": phrase("Moves callers to new versions"), "runs": phrase("Carries long runs on"),
 	"timers": phrase("Fires timers and deadlines"), "files": phrase("Removes expired uploads"),
-	"unreadable": phrase("Parks damaged events"),
+	"unreadable": phrase("Parks damaged events"), "keeping": phrase("Keeps legal holds and retention periods"),
+	"erasures": phrase("Finishes erasures"), "retention": phrase("Erases requests when their time is up"),
 }
 
 // Does says what a follower is for.

@@ -32,8 +32,10 @@ func (t turn) Offers(act string) bool {
 	can, named := slices.Contains(t.Item.Actions, act), t.Item.Candidates
 	shared := len(named.UserIDs) != 1 || len(named.GroupIDs)+len(named.DepartmentIDs) > 0
 	switch act {
-	case "approve", "reject":
+	case "approve":
 		return slices.Contains(t.Item.Actions, "finish")
+	case "reject":
+		return t.Offers("approve") && !t.Item.NoReject
 	case "claim":
 		return can && shared
 	case "release":
@@ -148,6 +150,8 @@ func (v *visit) explain(item api.WorkItem, status api.Status) string {
 		return v.t("%s has already sent this again.", v.name(item.By))
 	case item.Outcome == model.Reject:
 		return v.t("%s has already rejected this.", v.name(item.By))
+	case item.NoReject && item.Status == api.ItemFinished:
+		return v.t("%s has already completed this.", v.name(item.By))
 	case item.Status == api.ItemFinished:
 		return v.t("%s has already approved this.", v.name(item.By))
 	case item.Status == api.ItemExpired:

@@ -108,6 +108,8 @@ func (v *visit) finish(outcome model.Outcome) error {
 		return v.redirect(path("requests", t.request.ID), phrase("You have given this request up."))
 	case t.Item.Amendment:
 		return v.redirect(path("requests", t.request.ID), phrase("Your request is on its way."))
+	case t.Item.NoReject:
+		return v.goToNextItem(phrase("Completed."), phrase("The last one was completed. This is your next."))
 	case outcome == model.Reject:
 		return v.goToNextItem(phrase("Rejected."), phrase("The last one was rejected. This is your next."))
 	}

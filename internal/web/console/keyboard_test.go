@@ -16,9 +16,11 @@ import (
 const focusNow = `((selector, text) => {
 	const e = document.activeElement, box = e.getClientRects()[0], style = getComputedStyle(e);
 	const above = box && document.elementFromPoint(box.x + box.width / 2, box.y + Math.min(box.height / 2, 20));
-	const fault = e === document.body ? "" : style.outlineStyle === "none" || !parseFloat(style.outlineWidth) ? "has no ring"
+	const fault = e === document.body ? ""
+		: style.outlineStyle === "none" || !parseFloat(style.outlineWidth) ? "has no ring"
 		: !e.contains(above) && !e.closest("label")?.contains(above) ? "is out of sight" : "";
-	return {found: e.matches(selector) && e.textContent.includes(text), fault: fault && e.outerHTML.slice(0, 120) + " " + fault};
+	return {found: e.matches(selector) && e.textContent.includes(text),
+		fault: fault && e.outerHTML.slice(0, 120) + " " + fault};
 })(%q, %q)`
 
 // tabTo presses Tab until the focus is on an element. Every stop on the way must show that it has the focus.

@@ -36,15 +36,15 @@ func (v *visit) readSending() sending {
 	if !v.posted() || v.drawsDraft() || !onceValue.MatchString(s.once) {
 		return sending{}
 	}
-	content := v.form.Encode()
+	content := []byte(v.form.Encode())
 	if posted := v.request.MultipartForm; posted != nil {
 		for _, name := range slices.Sorted(maps.Keys(posted.File)) {
 			for _, file := range posted.File[name] {
-				content += fmt.Sprintf(" %q %q %d", name, file.Filename, file.Size)
+				content = fmt.Appendf(content, " %q %q %d", name, file.Filename, file.Size)
 			}
 		}
 	}
-	s.digest = fingerprint(v.request.URL.Path, content)
+	s.digest = fingerprint(v.request.URL.Path, string(content))
 	s.key = s.digest
 	if v.form.Has(makesControl) {
 		s.key = fingerprint(v.request.URL.Path, s.once)

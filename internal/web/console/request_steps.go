@@ -76,7 +76,7 @@ func (v *visit) stepName(visit api.Visit) string {
 		return v.t("step|Start")
 	case visit.Type == model.End:
 		return v.t("step|End")
-	case visit.Type == model.Timer:
+	case visit.Type == model.Timer, visit.Type == model.Condition:
 		return v.t("A wait")
 	case visit.Type == model.Gateway:
 		return v.t("Branching")

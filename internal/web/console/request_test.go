@@ -185,8 +185,10 @@ func dialogsNeedNoScript(mia tab) {
 // green names the steps and the boxes that are painted so.
 const green = `(() => {
 	const good = getComputedStyle(document.querySelector("#steps .good"), "::before").backgroundColor;
-	const steps = [...document.querySelectorAll("#steps li")].filter(e => getComputedStyle(e, "::before").backgroundColor === good);
-	const boxes = [...document.querySelectorAll(".node")].filter(e => getComputedStyle(e.querySelector(".shape")).stroke === good);
+	const steps = [...document.querySelectorAll("#steps li")]
+		.filter(e => getComputedStyle(e, "::before").backgroundColor === good);
+	const boxes = [...document.querySelectorAll(".node")]
+		.filter(e => getComputedStyle(e.querySelector(".shape")).stroke === good);
 	return steps.map(e => e.querySelector("strong").textContent) + " | " + boxes.map(e => e.dataset.node);
 })()`
 

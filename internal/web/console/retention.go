@@ -50,9 +50,9 @@ func (v *visit) showRetention() (err error) {
 }
 
 func (v *visit) countDue(p *retentionPage) {
-	length, fault := readValue(model.TypeNumber, v.text("length"))
+	length, _ := v.wholeNumber("length")
 	asked := model.Duration(fmt.Sprint("P", length, v.text("length.unit")))
-	if fault != "" || !calendarPeriod.MatchString(string(asked)) || fmt.Sprint(length) == "0" {
+	if length < 1 || !calendarPeriod.MatchString(string(asked)) {
 		v.faults["length"] = v.t("Write a whole number from 1 up.")
 		return
 	}

@@ -74,8 +74,8 @@ func (o offer) destroys() int {
 func TestAPageThatOpensOffersNothingThatTheRoleForbids(t *testing.T) {
 	t.Parallel()
 	forAdmins := regexp.MustCompile(`^/(new-(user|department|webhook|connection)|staff-list|webhooks|connections|mail|` +
-		`parked)|/migrate$`)
-	forAuditors := regexp.MustCompile(`^/(audit|health|tokens|users|stranded|departments)`)
+		`parked)|/(migrate|erase)$`)
+	forAuditors := regexp.MustCompile(`^/(audit|health|tokens|users|stranded|departments|privacy)|/retention$`)
 	for _, role := range []api.Role{api.RoleUser, api.RoleWorker, api.RoleDesigner, api.RoleAuditor, api.RoleAdmin} {
 		t.Run(string(role), func(t *testing.T) {
 			t.Parallel()
@@ -87,7 +87,8 @@ func TestAPageThatOpensOffersNothingThatTheRoleForbids(t *testing.T) {
 			for _, address := range o.everyAddress() {
 				page := lin.reach(address)
 				switch {
-				case role == api.RoleAdmin, role == api.RoleAuditor && forAuditors.MatchString(address):
+				case role == api.RoleAdmin, address == "/users/lin/data",
+					role == api.RoleAuditor && forAuditors.MatchString(address) && !forAdmins.MatchString(address):
 					page.is(http.StatusOK)
 				case forAdmins.MatchString(address), forAuditors.MatchString(address):
 					page.is(http.StatusForbidden)

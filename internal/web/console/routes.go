@@ -16,7 +16,8 @@ func allRoutes() routes {
 	return all
 }
 
-// only refuses a page when it is opened, to those who could fill it in and never send it. The command checks for itself.
+// only refuses a page when it is opened, to those who could fill it in and never send it. The command checks for
+// itself.
 func only(role api.Role, serve func(*visit) error) func(*visit) error {
 	return func(v *visit) error {
 		if !v.is(role) {

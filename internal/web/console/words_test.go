@@ -121,7 +121,8 @@ func TestJargonIsToldFromPeoplesWords(t *testing.T) {
 	ids := map[string]bool{"boss": true}
 	for page, want := range map[string]int{
 		"<p>At most 2880m</p>": 1, "<text>task · manager(starter)</text>": 1, "<p>1200 bytes</p>": 1,
-		`<a title="Cancel this instance">x</a>`: 1, "<p>Stopped at “boss”</p>": 1, "<b>WorkItemOpened</b>": 1, "<p>流程实例</p>": 1,
+		`<a title="Cancel this instance">x</a>`: 1, "<p>Stopped at “boss”</p>": 1, "<b>WorkItemOpened</b>": 1,
+		"<p>流程实例</p>":                               1,
 		"<p>Ask the boss within 2 days, 1.2 KB</p>": 0, "<code>instance/boss</code>": 0,
 	} {
 		var found []string

@@ -51,7 +51,7 @@ func definitionRoutes() []*route {
 
 func saveDraft(c *call, query wire.SaveQuery, source upload) (api.Version, error) {
 	saved, err := c.session.SaveDraft(c.ctx, api.SaveDraft{
-		File:         api.File{Source: source, Format: query.Format},
+		File:         query.File(source),
 		DefinitionID: c.id(), Publish: query.Publish, IfMatch: c.ifMatch(),
 	})
 	if err != nil {
@@ -72,13 +72,13 @@ func (c *call) setETag(etag string) { c.writer.Header().Set("ETag", `"`+etag+`"`
 
 func saveDefinitions(c *call, query wire.SaveQuery, source upload) (api.Page[api.Version], error) {
 	saved, err := c.session.SaveDraft(c.ctx, api.SaveDraft{
-		File: api.File{Source: source, Format: query.Format}, Publish: query.Publish, IfMatch: c.ifMatch(),
+		File: query.File(source), Publish: query.Publish, IfMatch: c.ifMatch(),
 	})
 	return pageOf(saved), err
 }
 
 func validate(c *call, query wire.FormatQuery, source upload) (api.Validation, error) {
-	verdict, err := c.session.Validate(c.ctx, api.File{Source: source, Format: query.Format})
+	verdict, err := c.session.Validate(c.ctx, query.File(source))
 	verdict.Problems = orEmpty(verdict.Problems)
 	return verdict, err
 }

@@ -196,6 +196,17 @@ var rights = map[string]right{
 	"GET /v1/instances/{id}/files/{fileId}": {path: "WITHFILE", allowed: readers},
 	"GET /v1/admin/files/{id}":              {path: "UPLOAD", allowed: root},
 
+	"POST /v1/instances/{id}/erase": {
+		path: "RUN", body: `{"reason":"asked"}`, allowed: admins, prepare: []string{"POST /v1/instances/RUN/cancel"},
+	},
+	"POST /v1/users/{id}/erase":          {path: "LEAVER", body: `{"reason":"left"}`, allowed: admins},
+	"GET /v1/users/{id}/data":            {path: "ana", allowed: involved},
+	"POST /v1/instances/{id}/hold":       {path: "RUN", body: `{"reason":"dispute"}`, allowed: admins},
+	"DELETE /v1/instances/{id}/hold":     {path: "RUN", allowed: admins},
+	"GET /v1/holds":                      {allowed: auditors},
+	"PUT /v1/definitions/{id}/retention": {path: "DEF", body: `{"after":"P7Y"}`, allowed: admins},
+	"GET /v1/definitions/{id}/retention": {path: "DEF", allowed: auditors},
+
 	"GET /v1/events":         {allowed: auditors},
 	"GET /v1/health":         {allowed: auditors},
 	"POST /v1/admin/rebuild": {allowed: root},
@@ -352,6 +363,8 @@ func (o *office) newCase(t *testing.T, text string) *strings.Replacer {
 	case strings.Contains(text, "PENDING"):
 		ids = append(ids, "PENDING",
 			must(ana.StartInstance(ctx, api.StartInstance{DefinitionID: id, Start: new(false)}))(t).ID)
+	case strings.Contains(text, "LEAVER"):
+		ids = append(ids, "LEAVER", must(o.admin.PutUser(ctx, id, api.PutUser{Disabled: true}))(t).ID)
 	case strings.Contains(text, "PACKAGE"):
 		ids = append(ids, "PACKAGE", must(o.admin.PutPackage(ctx, api.Package{ID: id, Start: id}))(t).ID)
 	case strings.Contains(text, "DELEGATION"):

@@ -3,9 +3,11 @@
 package juel
 
 import (
+	"regexp"
 	"strings"
 
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"
+	"github.com/flowledger/flowledger/model"
 )
 
 // IsDynamic reports whether the text holds an expression.
@@ -13,14 +15,47 @@ func IsDynamic(text string) bool { return strings.Contains(text, "${") || string
 
 // Translate reads text with any number of ${...} or #{...} in it. One
 // expression alone keeps the type of its value; anything else gives a string.
-func Translate(source string) (term.Term, error) {
-	p := parser{term.Scanner{Rest: source}}
+func Translate(source string) (term.Term, error) { return new(Reader).Translate(source) }
+
+// Reader translates with a mapping, and notes what it meets.
+type Reader struct {
+	// Map holds, under "bean.method", an expression of ours with $1, $2 and so on for the arguments.
+	Map map[string]model.Expression
+	// Mapped is set once it has been used.
+	Mapped bool
+	// Getters are the methods that were read as members of an object.
+	Getters []string
+	// Uses are the variables, in the order in which they were first read.
+	Uses []*Use
+
+	used map[string]*Use
+}
+
+// Translate is the function of that name, with the reader's mapping.
+func (r *Reader) Translate(source string) (term.Term, error) {
+	p := parser{term.Scanner{Rest: source}, r}
 	return p.Result(p.template(""))
 }
 
+var setter = regexp.MustCompile(`^[$#]\{\s*(?:execution|task|task\.execution)\.setVariable\(`)
+
+// Assignment reads ${execution.setVariable('name', value)}, and reports whether the source is just that.
+func (r *Reader) Assignment(source string) (name string, value term.Term, is bool) {
+	opening := setter.FindString(source)
+	p := parser{term.Scanner{Rest: source[len(opening):]}, r}
+	arguments := p.Sequence(p.expression, ")")
+	p.Expect("}")
+	if opening == "" || len(arguments) != 2 || !p.AtEnd() {
+		return "", value, false
+	}
+	name, is = arguments[0].Text()
+	value, err := p.Result(arguments[1])
+	return name, value, is && err == nil
+}
+
 // TranslateList reads templates with commas between them, and leaves out empty ones.
-func TranslateList(source string) ([]term.Term, error) {
-	p := parser{term.Scanner{Rest: source}}
+func (r *Reader) TranslateList(source string) ([]term.Term, error) {
+	p := parser{term.Scanner{Rest: source}, r}
 	var items []term.Term
 	for !p.AtEnd() {
 		if p.Take(",") != "" {

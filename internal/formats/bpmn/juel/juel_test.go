@@ -64,7 +64,7 @@ func TestTranslationsMeanWhatJUELMeans(t *testing.T) {
 
 func TestWhatCannotRunIsToldFromWhatIsMalformed(t *testing.T) {
 	for source, malformed := range map[string]bool{
-		`${order.isBig()}`: false, `${fn:length(a)}`: false, `${now()}`: false, `${execution.id}`: false,
+		`${order.exceeds(5)}`: false, `${fn:length(a)}`: false, `${now()}`: false, `${execution.id}`: false,
 		`${execution.getVariable(n)}`: false,
 		`${authenticatedUserId}`:      false, `${1e999}`: false,
 		`${9223372036854775808}`: false, `${1e-400}`: false,
@@ -81,7 +81,7 @@ func TestWhatCannotRunIsToldFromWhatIsMalformed(t *testing.T) {
 }
 
 func TestListsSplitOnlyOutsideExpressions(t *testing.T) {
-	items, err := juel.TranslateList(` ana ,, ${yes ? 'a,b' : 'c'} , team-${n} ,`)
+	items, err := new(juel.Reader).TranslateList(` ana ,, ${yes ? 'a,b' : 'c'} , team-${n} ,`)
 	var got []any
 	for _, item := range items {
 		value, _ := termtest.Eval(item.Expression(), variables)
@@ -97,7 +97,7 @@ func FuzzTranslationsCompile(f *testing.F) {
 		f.Add(source)
 	}
 	f.Fuzz(func(t *testing.T, source string) {
-		_, _ = juel.TranslateList(source)
+		_, _ = new(juel.Reader).TranslateList(source)
 		if translated, err := juel.Translate(source); err == nil && len(source) < 500 {
 			if _, err := expression.Compile(translated.Expression()); err != nil {
 				t.Errorf("%q became %s: %v", source, translated.Expression(), err)

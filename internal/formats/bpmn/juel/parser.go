@@ -8,7 +8,10 @@ import (
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"
 )
 
-type parser struct{ term.Scanner }
+type parser struct {
+	term.Scanner
+	*Reader
+}
 
 // operators are the binary ones, from loosest to tightest.
 var operators = [][]string{
@@ -35,7 +38,7 @@ func (p *parser) expression() term.Term {
 		}
 		then := p.expression()
 		p.Expect(":")
-		return term.If(boolean(condition), then, p.expression())
+		return term.If(p.boolean(condition), then, p.expression())
 	})
 }
 
@@ -49,30 +52,37 @@ func (p *parser) binary(level int) term.Term {
 		if operator == "" {
 			return left
 		}
-		left = apply(left, cmp.Or(symbols[operator], operator), p.binary(level+1))
+		left = p.apply(left, cmp.Or(symbols[operator], operator), p.binary(level+1))
 	}
 }
 
-func apply(left term.Term, operator string, right term.Term) term.Term {
+func (p *parser) apply(left term.Term, operator string, right term.Term) term.Term {
 	switch operator {
 	case "||", "&&":
-		return term.Binary(term.Bool, boolean(left), operator, boolean(right))
+		return term.Binary(term.Bool, p.boolean(left), operator, p.boolean(right))
 	case "==":
+		p.noteCompared(left, right)
 		return term.Equal(left, right)
 	case "!=":
+		p.noteCompared(left, right)
 		return term.Not(term.Equal(left, right))
 	case "<", "<=", ">", ">=":
+		p.noteMeasured(left, right)
 		return term.Order(left, operator, right)
 	}
+	p.noteMeasured(left, right)
 	return term.Arithmetic(left, operator, right)
 }
 
-func boolean(t term.Term) term.Term { return t.As(term.Bool, "boolean") }
+func (p *parser) boolean(t term.Term) term.Term {
+	p.NoteTested(t)
+	return t.As(term.Bool, "boolean")
+}
 
 func (p *parser) unary() term.Term {
 	switch p.Take("!", "not", "empty", "-") {
 	case "!", "not":
-		return term.Not(boolean(p.Nested(p.unary)))
+		return term.Not(p.boolean(p.Nested(p.unary)))
 	case "empty":
 		return term.Call(term.Bool, "isEmpty", p.Nested(p.unary))
 	case "-":
@@ -89,11 +99,14 @@ func (p *parser) members(value term.Term) term.Term {
 			if name == "" {
 				return p.Unexpected("a name")
 			}
-			if p.Sees("(") {
-				return p.Refuse("it calls the method %.40s(); have a worker put the result in a variable, and use that", name)
+			if p.Take("(") != "" {
+				value = p.method(value, name)
+				continue
 			}
+			p.noteOpened(value)
 			value = term.Index(value, term.Constant(name))
 		case "[":
+			p.noteOpened(value)
 			value = term.Index(value, p.expression())
 			p.Expect("]")
 		default:
@@ -130,10 +143,10 @@ func (p *parser) primary() term.Term {
 	case name == "authenticatedUserId":
 		return p.Refuse("authenticatedUserId is not known here; name a variable with the start event's initiator attribute")
 	case functionCall.MatchString(p.Rest):
-		return p.Refuse("it calls the function %.40s%.40s); have a worker put the result in a variable, and use that",
+		return p.needsJava("", "it calls the function %.40s%.40s); have a worker put the result in a variable, and use that",
 			name, functionCall.FindString(p.Rest))
 	}
-	return Variable(name)
+	return p.read(name, true)
 }
 
 // quoted reads the rest of a string. Only the backslash and quotes can be escaped.
@@ -158,7 +171,7 @@ func (p *parser) quoted(quote string) term.Term {
 // execution reads what follows "execution", of which only variables and the business key exist here.
 func (p *parser) execution() term.Term {
 	if p.Take(".") == "" {
-		return p.Refuse("it uses the execution itself; use variables")
+		return p.needsJava("", "it uses the execution itself; use variables")
 	}
 	switch member := p.Name(); member {
 	case "processInstanceBusinessKey", "processBusinessKey":
@@ -171,13 +184,13 @@ func (p *parser) execution() term.Term {
 		p.Expect("(")
 		name, ok := p.expression().Text()
 		if !ok || p.Take(")") == "" {
-			return p.Refuse("execution.%s is translated only with one name in quotes", member)
+			return p.needsJava("", "execution.%s is translated only with one name in quotes", member)
 		}
 		if member == "hasVariable" {
 			return term.Binary(term.Bool, Variable(name), "!=", term.Constant(nil))
 		}
-		return Variable(name)
+		return p.read(name, false)
 	default:
-		return p.Refuse("execution.%.40s is not known here; use variables", member)
+		return p.needsJava("", "execution.%.40s is not known here; use variables", member)
 	}
 }

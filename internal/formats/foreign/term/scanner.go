@@ -42,7 +42,7 @@ func (s *Scanner) Result(t Term) (Term, error) {
 
 // Refuse records that the source is valid, but cannot run here.
 func (s *Scanner) Refuse(format string, arguments ...any) Term {
-	return s.fail(fmt.Errorf(format, arguments...))
+	return s.Fail(fmt.Errorf(format, arguments...))
 }
 
 // Unexpected records a syntax error at the present place.
@@ -51,10 +51,11 @@ func (s *Scanner) Unexpected(wanted string) Term {
 	if !s.AtEnd() {
 		found = fmt.Sprintf("%.20q", s.Rest)
 	}
-	return s.fail(&SyntaxError{Message: "expected " + wanted + " but found " + found})
+	return s.Fail(&SyntaxError{Message: "expected " + wanted + " but found " + found})
 }
 
-func (s *Scanner) fail(err error) Term {
+// Fail records an error, unless there is one already.
+func (s *Scanner) Fail(err error) Term {
 	if s.err == nil {
 		s.err = err
 	}

@@ -5,6 +5,7 @@ package term
 
 import (
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -57,6 +58,7 @@ type Term struct {
 	constant bool
 	value    any
 	members  map[string]Term
+	name     string
 	// sides are the two values of which it is the joined text.
 	sides []Term
 }
@@ -93,7 +95,43 @@ func Constant(value any) Term {
 }
 
 // Variable reads a variable of any name.
-func Variable(name string) Term { return raw(string(expression.Reference(name))) }
+func Variable(name string) Term {
+	t := raw(string(expression.Reference(name)))
+	if name == "starter" || name == "businessKey" { // Ours would hide it.
+		t = Call(Unknown, "variable", Constant(name))
+	}
+	t.name = name
+	return t
+}
+
+// Name is that of the variable which the term reads as it is, or empty.
+func (t Term) Name() string { return t.name }
+
+var placeholder = regexp.MustCompile(`\$[1-9]`)
+
+// Written is an expression of ours, with the arguments in place of $1, $2 and so on. One that is not given is nil.
+func Written(source model.Expression, arguments ...Term) Term {
+	marks := placeholder.FindAllString(string(source), -1)
+	var parts []Term
+	for i, text := range placeholder.Split(string(source), -1) {
+		parts = append(parts, raw(text))
+		if i == len(marks) {
+			break
+		}
+		argument := Constant(nil)
+		if number := int(marks[i][1] - '1'); number < len(arguments) {
+			argument = arguments[number]
+		}
+		parts = append(parts, argument.within(atom))
+	}
+	return join(Unknown, loosest, parts...)
+}
+
+// Whole says of a written term that it is one call, and what that gives.
+func (t Term) Whole(kind Kind) Term {
+	t.Kind, t.level = kind, atom
+	return t
+}
 
 // Builtin reads something that the engine provides, such as "starter".
 func Builtin(kind Kind, name string) Term { return join(kind, atom, raw(name)) }

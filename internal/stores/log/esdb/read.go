@@ -72,7 +72,8 @@ func (l *Log) ReadStream(ctx context.Context, stream events.Stream, from, limit 
 	}
 	list, err := l.readStream(ctx, stream, from, limit)
 	// Nothing is erased in events that reach the stream's end without an erasure, which spares most reads the notes.
-	mayBeErased := len(list) == limit || slices.ContainsFunc(list, func(e events.Event) bool { return events.IsErasure(e.Type) })
+	mayBeErased := len(list) == limit ||
+		slices.ContainsFunc(list, func(e events.Event) bool { return events.IsErasure(e.Type) })
 	if err != nil || !mayBeErased {
 		return list, err
 	}

@@ -2,7 +2,11 @@
 // the types of package api: header names, query strings and small bodies.
 package wire
 
-import "github.com/flowledger/flowledger/api"
+import (
+	"strings"
+
+	"github.com/flowledger/flowledger/api"
+)
 
 // MaxRequestBytes bounds the body of a request.
 const MaxRequestBytes = 4 << 20
@@ -31,9 +35,25 @@ const (
 // None is a query or a body with nothing in it.
 type None struct{}
 
-// FormatQuery forces the format of an uploaded file.
+// FormatQuery says how to read an uploaded file.
 type FormatQuery struct {
-	Format string `query:"format"`
+	Format        string `query:"format"`
+	ApproveReject bool   `query:"approveReject"`
+	Listeners     bool   `query:"listeners"`
+	// Map has one entry a line.
+	Map string `query:"map"`
+}
+
+// QueryOf says how a file is to be read.
+func QueryOf(file api.File) FormatQuery {
+	return FormatQuery{file.Format, file.Import.ApproveReject, file.Import.Listeners, strings.Join(file.Import.Map, "\n")}
+}
+
+// File undoes QueryOf.
+func (q FormatQuery) File(source []byte) api.File {
+	entries := strings.FieldsFunc(q.Map, func(r rune) bool { return r == '\n' })
+	options := api.Import{ApproveReject: q.ApproveReject, Listeners: q.Listeners, Map: entries}
+	return api.File{Source: source, Format: q.Format, Import: options}
 }
 
 // SaveQuery says how to save an uploaded file.

@@ -4,6 +4,7 @@ package termtest
 import (
 	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/model"
+	"strings"
 )
 
 // Eval gives the value of an expression over variables.
@@ -17,6 +18,6 @@ func Eval(source model.Expression, variables model.Variables) (any, error) {
 
 type scope model.Variables
 
-func (s scope) Variable(name string) any       { return s[name] }
+func (s scope) Variable(name string) any       { return s[strings.TrimPrefix(name, expression.Stored)] }
 func (scope) Manager(string) (string, error)   { return "", nil }
 func (scope) Members(string) ([]string, error) { return nil, nil }

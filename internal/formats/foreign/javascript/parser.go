@@ -87,9 +87,9 @@ func apply(left term.Term, operator string, right term.Term) term.Term {
 		}
 		return term.Binary(term.Bool, left, operator[:2], right)
 	case "==":
-		return term.Equal(left, right)
+		return equal(left, right)
 	case "!=":
-		return term.Not(term.Equal(left, right))
+		return term.Not(equal(left, right))
 	case "<", "<=", ">", ">=":
 		return term.Order(left, operator, right)
 	case "+":
@@ -147,6 +147,13 @@ func (p *parser) members(value term.Term) term.Term {
 	}
 }
 
+func equal(left, right term.Term) term.Term {
+	if left.Kind == term.Nil || right.Kind == term.Nil || left.Kind == right.Kind && left.Kind != term.Unknown {
+		return term.Binary(term.Bool, left, "==", right)
+	}
+	return term.Call(term.Bool, "scriptEqual", left, right)
+}
+
 func member(of term.Term, name string) term.Term {
 	value := term.Index(of, term.Constant(name))
 	if name != "length" {
@@ -201,10 +208,15 @@ func (p *parser) entry() term.Term {
 	return term.Entry(key, p.expression())
 }
 
-// read translates a getter's call, or variables.Name.
+// read translates a getter's call, variables.Name, or a bare name.
 func (p *parser) read() term.Term {
 	before := p.Rest
 	function := p.Name()
+	if function == "execution" && p.Take(".") != "" {
+		function = p.Name()
+	} else if value, isVariable := p.getter("", []string{function}); isVariable && !p.Sees("(") {
+		return value
+	}
 	var arguments []string
 	switch {
 	case function == "variables" && p.Take(".") != "":

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/flowledger/flowledger/aggregates/expression"
-	"github.com/flowledger/flowledger/internal/formats/elsa/javascript"
+	"github.com/flowledger/flowledger/internal/formats/foreign/javascript"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term/termtest"
 	"github.com/flowledger/flowledger/model"

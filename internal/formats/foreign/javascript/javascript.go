@@ -1,5 +1,5 @@
-// Package javascript translates a single JavaScript expression, as Elsa
-// workflows hold them, into our expression language.
+// Package javascript translates a single JavaScript expression, as other engines'
+// files hold them, into our expression language.
 package javascript
 
 import (
@@ -11,7 +11,7 @@ import (
 )
 
 // Getter gives what a call such as getTotal() or getInput("Total") reads, and
-// reports whether it knows the function.
+// reports whether it knows the function. With no function, it is asked for a bare name.
 type Getter func(function string, arguments []string) (term.Term, bool)
 
 // Translate reads one expression, perhaps in "return ...;".
