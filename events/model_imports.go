@@ -20,3 +20,8 @@ func usesImportedWays(m *model.Model) bool {
 	return m.FormKey != "" || m.Options.UncheckedCalls || calls(m, importedCall) ||
 		slices.ContainsFunc(m.Triggers, func(t model.Trigger) bool { return t.Until != "" })
 }
+
+func hasEndingTrigger(fact Fact) bool {
+	started, isStart := fact.(*InstanceStarted)
+	return isStart && started.Origin != nil && started.Trigger != nil && started.Trigger.Until != ""
+}

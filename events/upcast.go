@@ -28,10 +28,10 @@ type reshaping struct {
 
 // reshapings holds, by type, the steps from schema 1 on.
 var reshapings = map[string][]reshaping{
-	// A package's participants can name departments.
+	// A package's participants can name departments, and a trigger can have an end.
 	"PackageSaved":    {{format: 2, neededBy: namesDepartments}},
 	"InstanceCreated": {{format: 2, neededBy: namesDepartments}},
-	"InstanceStarted": {{format: 2, neededBy: namesDepartments}},
+	"InstanceStarted": {{format: 2, neededBy: func(f Fact) bool { return namesDepartments(f) || hasEndingTrigger(f) }}},
 	// Whoever adds a signer can say why.
 	"SignerAdded": {{format: 2, neededBy: commentsOnSigner}},
 }

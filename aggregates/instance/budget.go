@@ -14,8 +14,7 @@ import (
 const (
 	// MaxSteps is how many nodes one command may enter, unless the model has more.
 	MaxSteps = 1000
-	// MaxLive bounds an instance's live visits, tokens and open items together, so that one append can always cancel
-	// them.
+	// MaxLive bounds an instance's live visits, tokens and open items together, so that one append can always cancel them.
 	MaxLive = 5000
 )
 

@@ -112,7 +112,8 @@ func TestABeanIsAskedOrMapped(t *testing.T) {
 func TestEachRunAsksItsOwnQuestions(t *testing.T) {
 	file := process(`<userTask id="a" x:assignee="${orgService.at(loopCounter)}">`+
 		times("3", `<completionCondition>${voteService.done(nrOfCompletedInstances)}</completionCondition>`)+`</userTask>`+
-		`<boundaryEvent id="b" attachedToRef="a">`+timer("timeDuration", "PT1H")+`</boundaryEvent>`+tasks("late"), "s a e", "b late")
+		`<boundaryEvent id="b" attachedToRef="a">`+timer("timeDuration", "PT1H")+`</boundaryEvent>`+tasks("late"),
+		"s a e", "b late")
 	i := importWith(t, api.Import{}, file).
 		answer("orgService", func(inputs model.Variables) any { return "mia" }).
 		answer("voteService", func(inputs model.Variables) any { return inputs["nrOfCompletedInstances"] == 2 })
