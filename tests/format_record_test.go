@@ -135,6 +135,8 @@ func recordEverything(n Node, clock stoppedClock) {
 	recordWebhooks(n)
 	recordReminders(n)
 	recordCopy(n)
+	n.Deploy("conditional", Chain(model.Node{ID: "wait", Type: model.Condition, When: "true"}))
+	n.Begin("conditional")
 	recordUndoing(n, clock)
 	Must(n.SetDefinitionAccess(n.T.Context(), "edited-claim", api.Access{
 		Editors: api.People{UserIDs: []string{"ana"}}, Viewers: api.People{GroupIDs: []string{"finance"}},

@@ -211,7 +211,7 @@ func TestABounceIsListedAndHoldsUpNothing(t *testing.T) {
 	}
 	Contains(t, errors["ana"], "failed the mail server refused the address …: 550")
 	Contains(t, errors["bo"], "pending the mail server refused the address …: 451")
-	Contains(t, errors["odd"], `failed "odd@(none)" is not an address`)
+	Contains(t, errors["odd"], `failed "…" is not an address`)
 	Equal(t, Must(o.Mail(ctx)).Deliveries.Failed, 2)
 
 	// What comes late and has been decided meanwhile is dropped.
