@@ -35,5 +35,5 @@ func TestAnImportedTaskIsCompletedWithOneOfItsChoices(t *testing.T) {
 	mia.follow("#approve-form button.primary")
 	equal(t, "the next step", must(o.admin.Instance(t.Context(), request.ID)).Active[0], "redo")
 	mia.back()
-	mia.sees("main", "completed")
+	mia.sees("main", "Completed")
 }
