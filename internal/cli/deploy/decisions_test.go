@@ -53,6 +53,17 @@ func TestADecisionBesideItsTaskBecomesATable(t *testing.T) {
 	}
 }
 
+func TestADecisionThatNoTableCouldHoldIsNotOne(t *testing.T) {
+	for cause, edit := range map[string][2]string{
+		"another decision": {"<decisionTable>", `<informationRequirement><requiredDecision/></informationRequirement>
+<decisionTable>`},
+		"two columns": {">kind<", ">amount<"},
+		"hit policy":  {"<decisionTable>", `<decisionTable hitPolicy="COLLECT">`},
+	} {
+		Contains(t, deploy.Check(linked(strings.Replace(routing, edit[0], edit[1], 1))[1], "").Problems[0].Message, cause)
+	}
+}
+
 func TestTheReportCountsADecisionThatStaysAJob(t *testing.T) {
 	var verdicts []deploy.Verdict
 	for _, file := range linked(strings.Replace(routing, "[1..100)", "limit(kind)", 1)) {

@@ -50,6 +50,8 @@ type step struct {
 	// uses are what the conditions on its way out read, and next the steps that its flows lead to.
 	uses []*juel.Use
 	next []*step
+	// ends is the sub-process that a plain end event leaves.
+	ends *step
 	// hasExits marks a sub-process that can end with an outcome.
 	hasExits bool
 	// defaultFlow is the id of the flow to take when no other holds.
@@ -138,9 +140,6 @@ func (p *process) body(container *element, parent *body) *body {
 	b.flows()
 	b.joinLinks()
 	b.warnOfInclusiveLoops(steps)
-	if !p.options.ApproveReject {
-		b.offerChoices(steps)
-	}
 	steps = b.takeHandlers(steps)
 	for _, s := range steps {
 		if s.exit.Split == "" && s.outgoing > 1 && s.element.name != "exclusiveGateway" && !s.isOwn {

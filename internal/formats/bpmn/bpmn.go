@@ -86,6 +86,7 @@ type process struct {
 	inputs map[string]bool
 	// inForms holds the variables that any form asks for, and assigned those that the process sets by itself.
 	inForms, assigned map[string]bool
+	userTasks         map[string]*step
 	// answers counts the jobs that work something out.
 	answers int
 	// isOwn marks one that Write has made, and helpers gives the nodes to which its added gateways belong.
@@ -97,7 +98,7 @@ type process struct {
 
 func (f *file) process(e *element) model.Draft {
 	p := &process{
-		file: f, Draft: foreign.NewDraft(), layout: f.layout,
+		file: f, Draft: foreign.NewDraft(), layout: f.layout, userTasks: map[string]*step{},
 		inputs: map[string]bool{}, inForms: map[string]bool{}, assigned: map[string]bool{},
 	}
 	p.Places.Keys["id"], p.Places.Keys["starters"] = e.line, e.line
@@ -118,6 +119,7 @@ func (f *file) process(e *element) model.Draft {
 	}
 	p.survey(e)
 	p.Model.Nodes, p.Model.Lines = p.body(e, nil).Contents()
+	p.offerChoices()
 	p.Model.Options.UncheckedCalls = len(p.Model.Inputs) > 0
 	p.reportUnread("", e)
 	renameStatusErrors(&p.Model)

@@ -14,17 +14,17 @@ import (
 // In the other engines a task is only ever completed, and whoever completes it sets the variables by which the
 // gateway after it chooses. So an imported task offers those variables.
 
-// offerChoices does so for each user task among the steps.
-func (b *body) offerChoices(steps []*step) {
-	for _, s := range steps {
-		task := cmp.Or(s.wrapped, s.Node)
-		if task.Type != model.Task || s.isOwn {
+// offerChoices does so once the model is whole, since a gateway may follow the sub-process that a task ends.
+func (p *process) offerChoices() {
+	for task := range p.Model.AllNodes() {
+		s := p.userTasks[task.ID]
+		if s == nil || task.Type != model.Task || p.options.ApproveReject {
 			continue
 		}
 		hasForm, decisive := task.Form != nil && len(task.Form.Fields) > 0, s.decisive()
 		for _, use := range s.usesAhead() {
-			if !b.isTheirs(s, use, hasForm) {
-				b.offer(s, task, use, use.Name == decisive)
+			if !p.isTheirs(s, use, hasForm) {
+				p.offer(s, task, use, use.Name == decisive)
 			}
 		}
 	}
@@ -46,7 +46,9 @@ func (s *step) usesAhead() (all []*juel.Use) {
 			}
 		}
 		for _, next := range queue[i].next {
-			if next.Type == model.Gateway && len(queue) < mostGateways && !slices.Contains(queue, next) {
+			leaves := next.ends != nil
+			next = cmp.Or(next.ends, next)
+			if (leaves || next.Type == model.Gateway) && len(queue) < mostGateways && !slices.Contains(queue, next) {
 				queue = append(queue, next)
 			}
 		}
@@ -66,24 +68,24 @@ func (s *step) decisive() string {
 }
 
 // isTheirs reports whether a variable is set by something other than the task's holder, or is in its form already.
-func (b *body) isTheirs(s *step, use *juel.Use, hasForm bool) bool {
+func (p *process) isTheirs(s *step, use *juel.Use, hasForm bool) bool {
 	if s.Each != nil && (use.Name == s.Each.As || use.Name == s.Each.Index) || use.Name == loopCounter {
 		return true
 	}
-	if strings.HasPrefix(use.Name, "_") || use.Name == "starter" || use.Name == "businessKey" || b.assigned[use.Name] {
+	if strings.HasPrefix(use.Name, "_") || use.Name == "starter" || use.Name == "businessKey" || p.assigned[use.Name] {
 		return true
 	}
-	return hasForm && b.inForms[use.Name]
+	return hasForm && p.inForms[use.Name]
 }
 
-func (b *body) offer(s *step, task *model.Node, use *juel.Use, decisive bool) {
+func (p *process) offer(s *step, task *model.Node, use *juel.Use, decisive bool) {
 	if use.Opened {
-		b.Warn(foreign.Assumed, task.ID, s.element.line,
+		p.Warn(foreign.Assumed, task.ID, s.element.line,
 			"what follows reads a part of %.60q, which the task does not offer; a program has to set it", use.Name)
 		return
 	}
 	task.Form = cmp.Or(task.Form, &model.Form{})
-	if b.inputs[use.Name] {
+	if p.inputs[use.Name] {
 		task.Form.Edit = append(task.Form.Edit, use.Name)
 		return
 	}

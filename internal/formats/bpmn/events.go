@@ -120,6 +120,9 @@ func (b *body) throwEvent(s *step) (err error) {
 	switch {
 	case kind == "" && ends:
 		s.Type = model.End
+		if b.parent != nil {
+			s.ends = b.parent.converting
+		}
 	case kind == "":
 		s.Type = model.Gateway
 	case kind == "terminate" && ends:

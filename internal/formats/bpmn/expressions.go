@@ -66,10 +66,12 @@ func (b *body) script(reader *juel.Reader, format, source, resource string) (ter
 	case resource != "":
 	case language == "juel":
 		return b.translateWith(reader, "the script", source)
-	case slices.Contains([]string{"javascript", "js", "ecmascript", "nashorn", "groovy"}, language):
-		if language == "groovy" && !isPlainGroovy(source) {
-			break
+	case language == "groovy" && plainGroovy.MatchString(source):
+		strict := strings.NewReplacer("==", "===", "!=", "!==").Replace(source)
+		if t, err := javascript.Translate(strict, scriptVariables(reader)); err == nil {
+			return t, nil
 		}
+	case slices.Contains([]string{"javascript", "js", "ecmascript", "nashorn"}, language):
 		if t, err := javascript.Translate(source, scriptVariables(reader)); err == nil {
 			return t, nil
 		}
@@ -81,8 +83,9 @@ func (b *body) script(reader *juel.Reader, format, source, resource string) (ter
 	return b.ask("script", map[string]string{"script": source, "scriptFormat": format, "resource": resource}), nil
 }
 
-// isPlainGroovy rules out what reads as JavaScript and means something else: a string with $ in it, a closure, and %.
-func isPlainGroovy(source string) bool { return !strings.ContainsAny(source, "${%") }
+// plainGroovy is a value, or one comparison of two. Anything more may read as JavaScript and mean something else.
+var plainGroovy = regexp.MustCompile(strings.ReplaceAll(`^(?:return )?#(?:\s*(?:[=!<>]=|[<>])\s*#)?;?$`, "#",
+	`(?:[\pL\d_.]+|'[^'=\\]*'|"[^"=$\\]*")`))
 
 // notVariables are the keywords, the engine's own objects, and classes such as Math.
 var notVariables = regexp.MustCompile(

@@ -243,3 +243,25 @@ func TestFlowablesMarkForTheInitiatorIsNoUser(t *testing.T) {
 	importWith(t, api.Import{}, process(`<userTask id="a" x:assignee="$INITIATOR"/>`, "s a")).start(nil).
 		expect("running a=lin")
 }
+
+func TestATaskThatEndsASubProcessOffersWhatFollowsIt(t *testing.T) {
+	i := importWith(t, api.Import{}, process(`<subProcess id="a"><startEvent id="in"/><endEvent id="out"/>`+tasks("check")+
+		flows("in check out")+`</subProcess>`+fork("${passed}", "${!passed}"), "s a g")).start(nil)
+	Equal(t, i.item().Form.Fields[0].Name, "passed")
+}
+
+func TestAListenerOfARepeatingTaskRunsEachTime(t *testing.T) {
+	i := importWith(t, api.Import{}, process(`<userTask id="a"><extensionElements><x:executionListener event="end" `+
+		`expression="${execution.setVariable('n', n + 1)}"/></extensionElements>`+times("2", "")+`</userTask>`, "s a e"))
+	i.start(model.Variables{"n": 0}).complete(nil).complete(nil).expect("completed")
+	Equal[any](t, i.Instance(i.id).Variables["n"], 2)
+}
+
+func TestGroovyKeepsItsEqualityAndItsTruth(t *testing.T) {
+	scripted := func(script string) *imported {
+		return importWith(t, api.Import{}, process(strings.Replace(fork(script, "${true}"), "<conditionExpression>",
+			`<conditionExpression language="groovy">`, 1), "s g"))
+	}
+	scripted("x == 5").start(model.Variables{"x": "5"}).expect("running no")
+	scripted("!items").answer("script", func(model.Variables) any { return true }).start(nil).expect("running yes")
+}

@@ -20,9 +20,9 @@ func checkListeners(e *element) error {
 	return nil
 }
 
-// listeners converts those of a step, and with the start event those that the process has for its start.
+// listeners converts those of a step, and with each start event those that the process has for its start.
 func (b *body) listeners(s *step) {
-	if s.element == b.start && b.parent == nil {
+	if s.element.name == "startEvent" && b.parent == nil {
 		for listener := range b.element.extensions("executionListener") {
 			var place *[]*errand
 			if listener.attr("event") == "start" {
@@ -39,10 +39,11 @@ func (b *body) listeners(s *step) {
 // placeOf says where a listener runs. It is nil where nothing can.
 func (b *body) placeOf(s *step, listener *element) *[]*errand {
 	event, kind := listener.attr("event"), s.element.name
+	repeats := s.element.child("multiInstanceLoopCharacteristics") != nil
 	switch {
-	case listener.name == "taskListener" && event == "create":
+	case listener.name == "taskListener" && event == "create", repeats && event == "start":
 		return &s.innerBefore
-	case listener.name == "taskListener" && event == "complete":
+	case listener.name == "taskListener" && event == "complete", repeats && event == "end":
 		return &s.innerAfter
 	case event != "start" && event != "end", isTrue(s.element.attr("triggeredByEvent")), s.isForCompensation():
 		return nil

@@ -42,6 +42,7 @@ func (p *process) ownProcess(e *element) model.Draft {
 	p.Model.Name = edited(e.attr("name"), p.Model.Name)
 	p.Model.Description = edited(e.child("documentation").text(), p.Model.Description)
 	p.Model.Nodes, p.Model.Lines = p.ownBody(e, nil)
+	p.offerChoices()
 	return p.Draft.Draft
 }
 

@@ -3,9 +3,11 @@ package bpmn
 import (
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/flowledger/flowledger/internal/formats/bpmn/juel"
 	"github.com/flowledger/flowledger/internal/formats/foreign"
 	"github.com/flowledger/flowledger/internal/formats/foreign/term"
 	"github.com/flowledger/flowledger/model"
@@ -75,15 +77,17 @@ func sharesName(a, b map[string]model.Expression) bool {
 
 // readsAny reports whether an output parameter mentions one of the names.
 func readsAny(mapping *element, names map[string]model.Expression) bool {
-	endsName := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
-	for output := range mapping.all(vendor, "outputParameter") {
-		for word := range strings.FieldsFuncSeq(output.text()+" "+output.first(vendor, "script").text(), endsName) {
-			if _, found := names[word]; found {
-				return true
-			}
-		}
+	return slices.ContainsFunc(slices.Collect(mapping.all(vendor, "outputParameter")),
+		func(output *element) bool { return mentions(output, names) })
+}
+
+func mentions(parameter *element, names map[string]model.Expression) bool {
+	code := parameter.first(vendor, "script").text()
+	if juel.IsDynamic(parameter.text()) {
+		code = parameter.text()
 	}
-	return false
+	endsName := func(r rune) bool { return r != '_' && !unicode.IsLetter(r) && !unicode.IsDigit(r) }
+	return slices.ContainsFunc(strings.FieldsFunc(code, endsName), func(word string) bool { return names[word] != "" })
 }
 
 func (b *body) parameterValues(mapping *element, kind string) (values map[string]model.Expression, err error) {
@@ -91,6 +95,15 @@ func (b *body) parameterValues(mapping *element, kind string) (values map[string
 		value, err := b.parameterValue(parameter)
 		if err != nil {
 			return nil, err
+		}
+		if mentions(parameter, values) {
+			b.Warn(
+				foreign.Assumed,
+				b.converting.ID,
+				parameter.line,
+				"the parameter %.60q does not see the parameters before it; it reads the process's variables",
+				parameter.attr("name"),
+			)
 		}
 		foreign.Assign(&values, parameter.attr("name"), value)
 	}

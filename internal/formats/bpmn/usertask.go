@@ -16,6 +16,7 @@ import (
 
 func (b *body) userTask(s *step) error {
 	e := s.element
+	b.userTasks[s.ID] = s
 	s.Type, s.NoReject = model.Task, !b.options.ApproveReject
 	if key, fields := e.setting("formKey"), b.fields(e); key != "" || len(fields) > 0 {
 		s.Form = &model.Form{URL: formURL(key), Key: key, Fields: fields}

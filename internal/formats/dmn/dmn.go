@@ -28,8 +28,9 @@ type Decision struct {
 
 type document struct {
 	Decisions []struct {
-		ID    string `xml:"id,attr"`
-		Table *table `xml:"decisionTable"`
+		ID    string  `xml:"id,attr"`
+		Table *table  `xml:"decisionTable"`
+		Needs []entry `xml:"informationRequirement>requiredDecision"`
 	} `xml:"decision"`
 }
 
@@ -63,6 +64,9 @@ func Read(source []byte) ([]Decision, error) {
 	for i, written := range read.Decisions {
 		decisions[i] = Decision{ID: written.ID}
 		decisions[i].Err = decisions[i].convert(written.Table)
+		if len(written.Needs) > 0 {
+			decisions[i].Err = errors.New("it needs the result of another decision")
+		}
 	}
 	return decisions, nil
 }
@@ -83,7 +87,12 @@ func (d *Decision) convert(t *table) error {
 	for _, output := range t.Outputs {
 		header = append(header, "="+output.Name)
 	}
+	seen := map[string]bool{}
 	for _, column := range header {
+		if seen[strings.ToLower(column)] {
+			return fmt.Errorf("it has two columns %.60q", column)
+		}
+		seen[strings.ToLower(column)] = true
 		if !name.MatchString(strings.TrimPrefix(column, "=")) {
 			return fmt.Errorf("its column %.60q is not a plain name", column)
 		}

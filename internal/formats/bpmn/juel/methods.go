@@ -50,8 +50,8 @@ var methods = map[signature]translation{
 
 	{"toString", 0}: {term.String, "text($1)"}, {"asText", 0}: {term.String, "text($1)"},
 	{"textValue", 0}: {term.String, "text($1)"}, {"stringValue", 0}: {term.String, "text($1)"},
-	{"intValue", 0}: {term.Number, "int($1)"}, {"asInt", 0}: {term.Number, "int($1)"},
-	{"longValue", 0}: {term.Number, "int($1)"}, {"asLong", 0}: {term.Number, "int($1)"},
+	{"intValue", 0}: {term.Number, "int($1)"}, {"asInt", 0}: {term.Number, "int(number($1))"},
+	{"longValue", 0}: {term.Number, "int($1)"}, {"asLong", 0}: {term.Number, "int(number($1))"},
 	{"doubleValue", 0}: {term.Number, "number($1)"}, {"asDouble", 0}: {term.Number, "number($1)"},
 	{"numberValue", 0}: {term.Number, "number($1)"}, {"asBoolean", 0}: {term.Bool, "boolean($1)"},
 	{"booleanValue", 0}: {term.Bool, "boolean($1)"}, {"boolValue", 0}: {term.Bool, "boolean($1)"},
