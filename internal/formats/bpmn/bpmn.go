@@ -22,7 +22,7 @@ func (Materializer) Format() string { return "bpmn" }
 
 // Recognizes takes any XML, so that XML which is no BPMN is told so.
 func (Materializer) Recognizes(source []byte) bool {
-	text := bufio.NewReader(unmarked(source))
+	text := bufio.NewReader(foreign.Unmarked(source))
 	for {
 		if r, _, err := text.ReadRune(); err != nil || !unicode.IsSpace(r) {
 			return r == '<'

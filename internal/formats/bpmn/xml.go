@@ -8,19 +8,12 @@ import (
 	"io"
 	"strings"
 
-	"golang.org/x/net/html/charset"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
+	"github.com/flowledger/flowledger/internal/formats/foreign"
 	"github.com/flowledger/flowledger/model"
 )
 
 // maxNesting leaves room for the deepest scopes and what their elements hold.
 const maxNesting = 2 * model.MaxDepth
-
-func unmarked(source []byte) io.Reader {
-	return transform.NewReader(bytes.NewReader(source), unicode.BOMOverride(transform.Nop))
-}
 
 // tree collects the elements of a document.
 type tree struct {
@@ -32,14 +25,7 @@ type tree struct {
 
 // parse reads a document, and fails with a *model.SyntaxError.
 func parse(source []byte) (*element, error) {
-	decoder := xml.NewDecoder(unmarked(source))
-	decoder.CharsetReader = func(label string, rest io.Reader) (io.Reader, error) {
-		// A byte-order mark has settled the encoding; and what could be read this far is not UTF-16.
-		if source[0] >= 0xEF || strings.HasPrefix(strings.ToLower(label), "utf-16") {
-			return rest, nil
-		}
-		return charset.NewReaderLabel(label, rest)
-	}
+	decoder := foreign.XMLDecoder(source)
 	t := tree{declared: map[string]bool{"": true, "xmlns": true, "http://www.w3.org/XML/1998/namespace": true}}
 	for {
 		line, _ := decoder.InputPos()

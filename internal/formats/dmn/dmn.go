@@ -5,15 +5,13 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/csv"
-	"encoding/xml"
 	"errors"
 	"fmt"
 	"regexp"
 	"strings"
 
-	"golang.org/x/net/html/charset"
-
 	"github.com/flowledger/flowledger/aggregates/expression"
+	"github.com/flowledger/flowledger/internal/formats/foreign"
 )
 
 // Decision is one decision of a file.
@@ -55,9 +53,7 @@ type entry struct {
 // Read gives a file's decisions.
 func Read(source []byte) ([]Decision, error) {
 	var read document
-	decoder := xml.NewDecoder(bytes.NewReader(source))
-	decoder.CharsetReader = charset.NewReaderLabel
-	if err := decoder.Decode(&read); err != nil {
+	if err := foreign.XMLDecoder(source).Decode(&read); err != nil {
 		return nil, fmt.Errorf("the XML is malformed: %.200s", err.Error())
 	}
 	decisions := make([]Decision, len(read.Decisions))

@@ -3,6 +3,7 @@ package console_test
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -138,10 +139,23 @@ func seeing(selector, text string) string {
 	return fmt.Sprintf("[...document.querySelectorAll(%q)].some(e => e.textContent.includes(%q))", selector, text)
 }
 
+// until waits for a condition, on the next page too if this one is left meanwhile.
 func (t tab) until(condition string) {
 	t.t.Helper()
-	run(t, chromedp.Evaluate[bool](promiseOf(condition), chromedp.EvalAwaitPromise))
+	ctx, cancel := context.WithTimeout(t.ctx, time.Minute)
+	defer cancel()
+	for {
+		_, err := chromedp.Run(ctx, chromedp.Evaluate[bool](promiseOf(condition), chromedp.EvalAwaitPromise))
+		if err == nil {
+			return
+		}
+		if !pageLeft.MatchString(err.Error()) {
+			t.t.Fatalf("%v, on this page:\n%s", err, run(t, chromedp.Evaluate[string]("document.body.innerText")))
+		}
+	}
 }
+
+var pageLeft = regexp.MustCompile("navigated or closed|context was destroyed|Cannot find (default execution )?context")
 
 // promiseOf is a script that is fulfilled once a condition holds on the page.
 func promiseOf(condition string) string {

@@ -6,12 +6,14 @@ import (
 	"net/http/httptest"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/base/retry"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
 )
@@ -140,6 +142,10 @@ func TestNoPageShowsTheAddressOfAStoreThatIsAway(t *testing.T) {
 	o := serve(t, flowledger.Config{Data: t.TempDir(), Views: redis.URL})
 	must(o.admin.PutUser(t.Context(), "ada", staff["ada"]))
 	ada := o.as("ada")
+	must(
+		0,
+		retry.Until(t.Context(), retry.Pauses(10*time.Millisecond), func() error { return o.engine.Ready(t.Context()) }),
+	)
 	ada.get("/health").is(http.StatusOK, "All is well")
 	redis.Kill()
 	port := redis.URL[strings.LastIndex(redis.URL, ":"):]

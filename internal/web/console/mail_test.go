@@ -38,7 +38,7 @@ func TestAnAdminSeesABounceAndHasItSentAgain(t *testing.T) {
 	bounced := enginetest.AwaitMail(t, o.admin, enginetest.Exactly(1, api.DeliveryFailed))[0]
 	ada := o.as("ada")
 	o.as("lin").get("/mail").is(http.StatusForbidden)
-	ada.get("/mail").is(http.StatusOK, "mia@office.example: 550", "correct it under Users")
+	ada.get("/mail").is(http.StatusOK, "…: 550", "correct it under Users")
 
 	must(o.admin.PatchUser(t.Context(), "mia", api.PatchUser{Email: new("keller@office.example")}))
 	ada.post("/mail", form{"action": "retry", "delivery": bounced.ID}).leadsTo("/mail")

@@ -40,7 +40,8 @@ func (v *visit) retellProblems(m *model.Model, problems []model.Problem) []model
 			way = append(way, names.Step(id))
 		}
 		if len(way) > 0 {
-			retold[i].Message += " " + v.t("The way there: %s", strings.Join(way, " → "))
+			said := strings.TrimRight(retold[i].Message, ".。")
+			retold[i].Message = v.t("%s. The way there: %s", said, strings.Join(way, " → "))
 		}
 	}
 	return retold
