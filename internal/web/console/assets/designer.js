@@ -7,6 +7,9 @@ import {merge, remember} from "./merge.js";
 
 /** @typedef {{source: string, tab: string, picked: string}} State */
 
+// Read once: until a draft is restored, the form without it may write another place into the address.
+const [tab, picked] = ["tab", "picked"].map((name) => new URLSearchParams(location.hash.slice(1)).get(name));
+
 /** @param {HTMLFormElement} form */
 function design(form) {
   /** @param {keyof State} name */
@@ -124,7 +127,6 @@ function design(form) {
   });
 
   all(HTMLElement, "[data-region]:not([data-region] *)", form).forEach(remember);
-  const [tab, picked] = ["tab", "picked"].map((name) => new URLSearchParams(location.hash.slice(1)).get(name));
   if (tab && picked && !form.querySelector(".remarks > *") && (tab !== present.tab || picked !== present.picked)) send({edit: "", tab, picked});
 }
 
