@@ -43,8 +43,8 @@ type step struct {
 	// entry and exit are the nodes that its flows lead to and leave from: itself, or the outermost helpers.
 	entry, exit *model.Node
 	errands
-	// wrapped is the element's own node, if a scope has taken its place.
-	wrapped *model.Node
+	// wrapped is the id of the element's own node, if a scope has taken its place.
+	wrapped string
 	// assigners are the answers of a task's create listeners.
 	assigners []term.Term
 	// uses are what the conditions on its way out read, and next the steps that its flows lead to.

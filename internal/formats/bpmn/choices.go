@@ -34,7 +34,7 @@ func (p *process) offerChoices() {
 func (s *step) usesAhead() (all []*juel.Use) {
 	const mostGateways, mostUses = 100, 100
 	byName := map[string]*juel.Use{}
-	for i, queue := 0, []*step{s}; i < len(queue) && i < mostGateways; i++ {
+	for i, queue := 0, []*step{s}; i < len(queue); i++ {
 		for _, use := range queue[i].uses {
 			if byName[use.Name] == nil && len(all) < mostUses {
 				byName[use.Name] = &juel.Use{Name: use.Name}
@@ -90,7 +90,7 @@ func (p *process) offer(s *step, task *model.Node, use *juel.Use, decisive bool)
 		return
 	}
 	task.Form.Fields = append(task.Form.Fields, model.Field{Name: use.Name, Options: optionsFor(use)})
-	if decisive && s.exit == s.Node && s.wrapped == nil {
+	if decisive && s.exit == s.Node && s.wrapped == "" {
 		given := term.Coalesce(term.Variable(use.Name), term.Call(term.Unknown, "variable", term.Constant(use.Name)))
 		task.Form.Checks = append(task.Form.Checks, model.Check{
 			Rule: term.Binary(term.Bool, given, "!=", term.Constant(nil)).Expression(), Field: use.Name,

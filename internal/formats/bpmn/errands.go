@@ -30,11 +30,7 @@ type errands struct {
 
 func (b *body) addJob(to *[]*errand, role, job string, inputs map[string]string) *errand {
 	added := &errand{role: role, node: model.Node{Type: model.Service, Job: job, Backoff: foreign.Backoff}}
-	for name, text := range inputs {
-		if text != "" {
-			foreign.Assign(&added.node.Inputs, name, term.Constant(text))
-		}
-	}
+	giveTexts(&added.node, inputs)
 	if read := mentioned(inputs["expression"] + " " + inputs["script"]); len(read) > 0 {
 		foreign.Assign(&added.node.Inputs, "variables", term.Object(read...))
 	}
@@ -119,7 +115,7 @@ func (b *body) wrap(s *step) {
 		ID: b.NewID(run.ID + ":scope"), Name: run.Name, Type: model.Scope, Each: s.Each, Bounds: s.Bounds, Locals: locals,
 	}
 	s.Nodes, s.Lines = inner.Contents()
-	s.wrapped = &s.Nodes[slices.IndexFunc(s.Nodes, func(n model.Node) bool { return n.ID == run.ID })]
+	s.wrapped = run.ID
 	b.steps[s.ID], b.Places.Nodes[s.ID] = s, s.element.line
 }
 
@@ -139,7 +135,7 @@ func (b *body) runBefore(steps []*step) {
 	for _, s := range steps {
 		for _, e := range slices.Backward(s.before) {
 			e.node.Join, s.entry.Join = s.entry.Join, ""
-			first := b.Helper(cmp.Or(s.wrapped, s.Node).ID, e.role, e.node)
+			first := b.Helper(cmp.Or(s.wrapped, s.ID), e.role, e.node)
 			b.Link(first, s.entry)
 			s.entry = first
 		}

@@ -80,17 +80,22 @@ func (b *body) service(s *step, e *element) (err error) {
 	for _, name := range instructions {
 		texts[name] = e.setting(name)
 	}
-	for name, text := range texts {
-		if text != "" {
-			foreign.Assign(&s.Inputs, name, term.Constant(text))
-		}
-	}
+	giveTexts(s.Node, texts)
 	for field := range e.extensions("field") {
 		foreign.Assign(&s.Inputs, field.attr("name"), b.fieldValue(s, field))
 	}
 	b.retries(s)
 	b.Warn(foreign.NeedsWorker, s.ID, s.element.line, "<%s> needs a worker for jobs of the type %q", s.element.name, s.Job)
 	return nil
+}
+
+// giveTexts makes inputs of a job of those texts that are not empty.
+func giveTexts(job *model.Node, texts map[string]string) {
+	for name, text := range texts {
+		if text != "" {
+			foreign.Assign(&job.Inputs, name, term.Constant(text))
+		}
+	}
 }
 
 func (b *body) fieldValue(s *step, field *element) term.Term {
