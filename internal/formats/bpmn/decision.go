@@ -43,7 +43,7 @@ func shaped(results map[string]model.Expression, shape string) term.Term {
 	var entries []term.Term
 	var first, anyOne term.Term
 	for i, name := range slices.Sorted(maps.Keys(results)) {
-		value := term.Written(results[name])
+		value := term.Verbatim(results[name])
 		entries = append(entries, term.Entry(name, value))
 		if i == 0 {
 			first, anyOne = value, value

@@ -95,10 +95,10 @@ func (b *body) wrap(s *step) {
 	}
 	for name, value := range s.locals {
 		if len(s.innerBefore) > 0 {
-			foreign.Assign(&values, name, term.Written(value))
+			foreign.Assign(&values, name, term.Verbatim(value))
 			value = term.Variable(name).Expression()
 		}
-		foreign.Assign(&locals, name, term.Written(value))
+		foreign.Assign(&locals, name, term.Verbatim(value))
 	}
 	for _, e := range s.innerBefore {
 		follow(inner.Helper(run.ID, e.role, e.node))

@@ -265,3 +265,9 @@ func TestGroovyKeepsItsEqualityAndItsTruth(t *testing.T) {
 	scripted("x == 5").start(model.Variables{"x": "5"}).expect("running no")
 	scripted("!items").answer("script", func(model.Variables) any { return true }).start(nil).expect("running yes")
 }
+
+func TestADollarSignInAParameterStaysText(t *testing.T) {
+	i := importWith(t, api.Import{}, process(`<userTask id="a" x:assignee="${who}"><extensionElements><x:inputOutput>`+
+		`<x:inputParameter name="who">desk$1</x:inputParameter></x:inputOutput></extensionElements></userTask>`, "s a e"))
+	i.start(nil).expect("running a=desk$1")
+}

@@ -96,7 +96,7 @@ func obeyListeners(s *step) {
 		part := func(name string) term.Term { return term.Index(answer, term.Constant(name)) }
 		assignee := part("assignee")
 		if s.Assignee != "" {
-			assignee = term.Coalesce(assignee, term.Written(s.Assignee))
+			assignee = term.Coalesce(assignee, term.Verbatim(s.Assignee))
 		}
 		s.Assignee, s.IfNobody = assignee.Expression(), model.Admins
 		s.Candidate = append(s.Candidate,

@@ -93,7 +93,7 @@ func (b *body) until(s *step, e *element, sequential bool) (model.Expression, er
 	if sequential {
 		// The other engines count the one run of a sequence as active throughout.
 		active = "1"
-		done = term.Written(model.Expression(activeRuns.ReplaceAllString(string(done.Expression()), active)))
+		done = term.Verbatim(model.Expression(activeRuns.ReplaceAllString(string(done.Expression()), active)))
 	}
 	for _, question := range questions {
 		maps.Copy(question.node.Inputs, map[string]model.Expression{

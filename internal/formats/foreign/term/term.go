@@ -107,6 +107,9 @@ func Variable(name string) Term {
 // Name is that of the variable which the term reads as it is, or empty.
 func (t Term) Name() string { return t.name }
 
+// Verbatim is an expression of ours as it stands.
+func Verbatim(source model.Expression) Term { return join(Unknown, loosest, raw(string(source))) }
+
 var placeholder = regexp.MustCompile(`\$[1-9]`)
 
 // Written is an expression of ours, with the arguments in place of $1, $2 and so on. One that is not given is nil.
