@@ -10,6 +10,8 @@ import (
 type jobs interface {
 	// ActivateJobs leases jobs of one type to a worker.
 	ActivateJobs(ctx context.Context, request ActivateJobs) ([]Job, error)
+	// RenewJob makes a lease that has not run out last longer.
+	RenewJob(ctx context.Context, id string, renewal RenewJob) (JobLease, error)
 	// CompleteJob merges the result into the instance and runs it on.
 	CompleteJob(ctx context.Context, id string, result CompleteJob) (JobReceipt, error)
 	// FailJob uses up an attempt, or throws an error into the instance.
@@ -27,6 +29,8 @@ type ActivateJobs struct {
 	Lease model.Duration `json:"lease,omitempty"`
 	// Wait is how long to wait for a job if there is none, a minute at most.
 	Wait model.Duration `json:"wait,omitempty"`
+	// WithVariables asks for each job's definition, business key and variables. It takes the role auditor as well.
+	WithVariables bool `json:"withVariables,omitempty"`
 }
 
 // Job is a service node's work, leased to one worker.
@@ -41,6 +45,23 @@ type Job struct {
 	Inputs     model.Variables `json:"inputs"`
 	// Attempt counts from 1. A lease that runs out uses up no attempt.
 	Attempt int `json:"attempt"`
+	// DefinitionID, BusinessKey and Variables are set only if they were asked for. Variables are all that the node sees,
+	// with those of the scopes and runs around it.
+	DefinitionID string          `json:"definitionId,omitempty"`
+	BusinessKey  string          `json:"businessKey,omitempty"`
+	Variables    model.Variables `json:"variables,omitempty"`
+}
+
+// RenewJob asks for more time.
+type RenewJob struct {
+	Lease string `json:"lease"`
+	// For counts from now. Empty means 5 minutes.
+	For model.Duration `json:"for,omitempty"`
+}
+
+// JobLease says when a lease runs out. Renewing never brings that forward, nor puts it off for a cancelled step.
+type JobLease struct {
+	LeaseEnds time.Time `json:"leaseEnds"`
 }
 
 // CompleteJob is a job's result.

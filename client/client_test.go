@@ -187,11 +187,16 @@ func jobs(t *testing.T, s *site) {
 	ctx, c := t.Context(), s.root
 	job := must(c.ActivateJobs(ctx, api.ActivateJobs{Type: "pay"}))(t)[0]
 	same(t, job.Inputs, model.Variables{"n": 1<<63 - 1})
+	same(t, len(job.Variables), 0)
 	same(t, must(c.FailJob(ctx, job.ID, api.FailJob{Lease: job.Lease, Message: "down"}))(t).Status, api.StatusFaulted)
 	same(t, must(c.RetryInstance(ctx, "i"))(t).Status, api.StatusRunning)
 	_, err := c.SkipUndo(ctx, "i")
 	same(t, api.CodeOf(err), api.WrongState)
-	job = must(c.ActivateJobs(ctx, api.ActivateJobs{Type: "pay", Wait: "10s"}))(t)[0]
+	job = must(c.ActivateJobs(ctx, api.ActivateJobs{Type: "pay", Wait: "10s", WithVariables: true}))(t)[0]
+	same(t, job.Variables, model.Variables{"n": 1<<63 - 1})
+	renewed := must(c.RenewJob(ctx, job.ID, api.RenewJob{Lease: job.Lease, For: "1h"}))(t)
+	same(t, renewed.LeaseEnds.After(job.LeaseEnds), true)
+	same(t, must(c.RenewJob(ctx, job.ID, api.RenewJob{Lease: job.Lease, For: "1s"}))(t), renewed)
 	same(t, must(c.CompleteJob(ctx, job.ID, api.CompleteJob{Lease: job.Lease}))(t).Status, api.StatusCompleted)
 }
 

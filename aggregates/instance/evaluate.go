@@ -143,6 +143,17 @@ func (d *decision) evalText(source model.Expression, from view) (string, error) 
 	return text, d.room(0, values.Size(text))
 }
 
+// VariablesAt holds every variable that a visit sees, with the counts of the nearest repeating node.
+func (s *State) VariablesAt(id events.VisitID) model.Variables {
+	counts, from := model.Variables{}, view{state: s, from: id}
+	for _, name := range [...]string{"eachTotal", "eachDone", "eachActive"} {
+		if count := from.Variable(name); count != nil {
+			counts[name] = count
+		}
+	}
+	return merged(s.visible(id), counts)
+}
+
 // visible holds every variable that a visit sees.
 func (s *State) visible(id events.VisitID) model.Variables {
 	v := s.Visit(id)

@@ -69,13 +69,41 @@ type Lease struct {
 	Hash  string
 }
 
-func (d *decision) checkLease(lease Lease, verb string) error {
+// RenewJob puts off the end of a lease, also while the instance is suspended.
+type RenewJob struct {
+	Lease Lease
+	For   time.Duration
+}
+
+func (c RenewJob) decide(d *decision) error {
+	if err := d.mustHold(c.Lease, "renew the lease"); err != nil {
+		return err
+	}
+	until, err := storable(d.Now.Add(c.For))
+	if err != nil {
+		return api.InvalidRequest.Errorf("lease: %v", err)
+	}
+	if v := d.JobVisit(c.Lease.Visit); until.After(v.Job.FreeAt) && !d.IsCutShort(v.Visit) {
+		d.record(&events.JobActivated{Step: v.Step, Type: v.Job.Type, LeaseHash: c.Lease.Hash, Until: until})
+	}
+	return nil
+}
+
+func (d *decision) mustHold(lease Lease, verb string) error {
 	if lease.Visit > d.lastVisit {
 		return api.NotFound.Errorf("there is no job %q", PartID(d.ID, lease.Visit))
 	}
 	v := d.JobVisit(lease.Visit)
 	if v == nil || v.Job == nil || v.Job.leaseHash != lease.Hash || !d.Now.Before(v.Job.FreeAt) {
 		return api.LeaseLost.Errorf("cannot %s: the lease has run out, or the job is over; ask for work again", verb)
+	}
+	return nil
+}
+
+// checkLease refuses a report on a job that the worker does not hold, or that cannot go on now.
+func (d *decision) checkLease(lease Lease, verb string) error {
+	if err := d.mustHold(lease, verb); err != nil {
+		return err
 	}
 	if d.Ended() || d.IsCutShort(lease.Visit) {
 		return nil // Only undoing follows from it.

@@ -11,6 +11,7 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/input"
 	"github.com/flowledger/flowledger/internal/core/paging"
+	"github.com/flowledger/flowledger/model"
 )
 
 const (
@@ -23,6 +24,11 @@ const (
 func (h Handler) ActivateJobs(ctx context.Context, asked api.ActivateJobs) ([]api.Job, error) {
 	if err := h.Caller.Require(api.RoleWorker, "take jobs"); err != nil {
 		return nil, err
+	}
+	if asked.WithVariables {
+		if err := h.Caller.Require(api.RoleAuditor, "take jobs with their variables"); err != nil {
+			return nil, err
+		}
 	}
 	if _, reserved := graph.ConnectionOf(asked.Type); reserved {
 		return nil, api.InvalidRequest.Errorf("the server works jobs of the type %.150q itself", asked.Type)
@@ -70,9 +76,9 @@ func (h Handler) activate(ctx, patience context.Context, asked api.ActivateJobs)
 }
 
 func (h Handler) newPoll(asked api.ActivateJobs) (p *poll, wait time.Duration, err error) {
-	lease, err := schedule.ParseDuration(cmp.Or(asked.Lease, defaultLease))
-	if err != nil || lease == 0 {
-		return nil, 0, api.InvalidRequest.Errorf("the lease %.40q is not a duration such as 30s or PT5M", asked.Lease)
+	lease, err := parseLease(asked.Lease)
+	if err != nil {
+		return nil, 0, err
 	}
 	wait, err = schedule.ParseDuration(cmp.Or(asked.Wait, "0s"))
 	switch {
@@ -87,5 +93,15 @@ func (h Handler) newPoll(asked api.ActivateJobs) (p *poll, wait time.Duration, e
 		return nil, 0, err
 	}
 	activate := instance.ActivateJob{Type: asked.Type, Worker: asked.Worker, For: lease}
-	return &poll{Handler: h, activate: activate, most: max(asked.Max, 1), jobs: []api.Job{}}, min(wait, maxWait), nil
+	p = &poll{Handler: h, activate: activate, most: max(asked.Max, 1), withVariables: asked.WithVariables}
+	p.jobs = []api.Job{}
+	return p, min(wait, maxWait), nil
+}
+
+func parseLease(written model.Duration) (time.Duration, error) {
+	lease, err := schedule.ParseDuration(cmp.Or(written, defaultLease))
+	if err != nil || lease == 0 {
+		return 0, api.InvalidRequest.Errorf("the lease %.40q is not a duration such as 30s or PT5M", written)
+	}
+	return lease, nil
 }

@@ -27,8 +27,9 @@ const headStart = 500 * time.Millisecond
 // poll is one request for jobs.
 type poll struct {
 	Handler
-	activate instance.ActivateJob
-	most     int
+	activate      instance.ActivateJob
+	most          int
+	withVariables bool
 
 	mu   sync.Mutex
 	jobs []api.Job
@@ -121,6 +122,9 @@ func (p *poll) lease(ctx context.Context, free events.Due) error {
 		return err
 	}
 	job := view.Job(free.Visit)
+	if p.withVariables {
+		job = view.JobWithVariables(free.Visit)
+	}
 	job.Type, job.Lease = activate.Type, token
 	p.mu.Lock()
 	defer p.mu.Unlock()

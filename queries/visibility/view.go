@@ -146,3 +146,13 @@ func (v View) Job(visit events.VisitID) api.Job {
 		Inputs: values.Clone(at.Job.Inputs), Attempt: at.Job.Failures + 1,
 	}
 }
+
+// JobWithVariables is Job with what its node sees, for a worker who may read everything.
+func (v View) JobWithVariables(visit events.VisitID) api.Job {
+	job, state := v.Job(visit), v.found.State
+	if v.gate.Caller.ReadsAll() {
+		job.DefinitionID, job.BusinessKey = state.DefinitionID, state.BusinessKey
+		job.Variables = values.Clone(state.VariablesAt(visit))
+	}
+	return job
+}

@@ -6,6 +6,7 @@ func jobRoutes() []*route {
 	return tagged("Jobs",
 		command("POST /v1/jobs/activate", "activateJobs", "Lease jobs of one type, waiting for some if asked to",
 			activateJobs),
+		withIDAndBody("POST /v1/jobs/{id}/renew", "renewJob", "Make a lease last longer", api.Service.RenewJob),
 		withIDAndBody("POST /v1/jobs/{id}/complete", "completeJob", "Report a job's result",
 			api.Service.CompleteJob).repeatable(),
 		withIDAndBody("POST /v1/jobs/{id}/fail", "failJob", "Use up an attempt, or throw an error",

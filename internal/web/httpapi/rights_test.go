@@ -143,6 +143,7 @@ var rights = map[string]right{
 
 	"POST /v1/jobs/activate":      {body: `{"type":"DEF"}`, allowed: work},
 	"POST /v1/jobs/{id}/complete": {path: "JOB", body: `{"lease":"LEASE"}`, allowed: work},
+	"POST /v1/jobs/{id}/renew":    {path: "JOB", body: `{"lease":"LEASE"}`, allowed: work},
 	"POST /v1/jobs/{id}/fail":     {path: "JOB", body: `{"lease":"LEASE"}`, allowed: work},
 
 	"POST /v1/login":         {body: `{"user":"bo","password":"correct horse battery"}`, allowed: everyone},
