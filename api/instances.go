@@ -31,6 +31,11 @@ type instances interface {
 	RemoveVariables(ctx context.Context, id string, names []string) (model.Variables, error)
 	// MigrateInstance moves an instance to another version of its definition.
 	MigrateInstance(ctx context.Context, id string, migration Migration) (Instance, error)
+	// MoveInstance takes an instance from some nodes to others, as a repair.
+	MoveInstance(ctx context.Context, id string, move Move) (Instance, error)
+	// ImportInstance brings an instance from another engine, with the children that it called. If any of them is
+	// refused, nothing is written. Sending it again writes only those that are missing.
+	ImportInstance(ctx context.Context, instance ImportInstance) (Imported, error)
 	// DeleteInstance removes an instance and its children from every query. Its history stays.
 	DeleteInstance(ctx context.Context, id string) error
 	// BulkInstances applies one action to each of up to 1000 ids apart.
@@ -101,6 +106,8 @@ type Instance struct {
 	RootID string `json:"rootId"`
 	Status Status `json:"status"`
 	Cause  *Cause `json:"cause,omitempty"`
+	// ImportedFrom names the engine in which it began, if that is another.
+	ImportedFrom string `json:"importedFrom,omitempty"`
 	// DefinitionName is that of its version, and StarterName the starter's present name. Each is the id if there is none.
 	DefinitionName string `json:"definitionName"`
 	StarterName    string `json:"starterName"`
@@ -153,6 +160,24 @@ type StartInstance struct {
 	Choices     Choices         `json:"choices,omitzero"`
 	// Start, if false, leaves the instance pending.
 	Start *bool `json:"start,omitempty"`
+	// At lets an admin start it at these nodes, as if it had been moved there.
+	At []string `json:"at,omitempty"`
+}
+
+// Move says what an instance leaves and where it goes on. Either list may be empty.
+type Move struct {
+	// From are nodes at which it waits. Their work is cancelled, and so is a scope in which nothing is left.
+	From []string `json:"from,omitempty"`
+	// To are entered, with any scopes around them. A join counts the branches that cannot come any more as arrived.
+	To     []string `json:"to,omitempty"`
+	Reason string   `json:"reason,omitempty"`
+}
+
+// Moved is a move that was made.
+type Moved struct {
+	Move
+	By string    `json:"by"`
+	At time.Time `json:"at"`
 }
 
 // Migration says where an instance goes.
@@ -207,6 +232,11 @@ type Visit struct {
 	UndoneAt *time.Time `json:"undoneAt,omitempty"`
 	// Adjustments say how the people who were asked differ from those whom the task's rule named.
 	Adjustments []Adjustment `json:"adjustments,omitempty"`
+	// MovedTo is the move that began it, and MovedFrom the one that cut it short.
+	MovedTo   *Moved `json:"movedTo,omitempty"`
+	MovedFrom *Moved `json:"movedFrom,omitempty"`
+	// Imported means that it began in another engine.
+	Imported bool `json:"imported,omitempty"`
 }
 
 // Message goes to the instance named, or to the unfinished ones with the

@@ -64,6 +64,16 @@ func (c *Client) MigrateInstance(ctx context.Context, id string, migration api.M
 	return post[api.Instance](ctx, c, at("/v1/instances/%s/migrate", id), migration)
 }
 
+// MoveInstance implements [api.Service].
+func (c *Client) MoveInstance(ctx context.Context, id string, move api.Move) (api.Instance, error) {
+	return post[api.Instance](ctx, c, at("/v1/instances/%s/move", id), move)
+}
+
+// ImportInstance implements [api.Service].
+func (c *Client) ImportInstance(ctx context.Context, instance api.ImportInstance) (api.Imported, error) {
+	return post[api.Imported](ctx, c, at("/v1/imports"), instance)
+}
+
 // DeleteInstance implements [api.Service].
 func (c *Client) DeleteInstance(ctx context.Context, id string) error {
 	return c.remove(ctx, at("/v1/instances/%s", id))

@@ -9,7 +9,7 @@ const (
 	// FirstFormat is the format of a new log. Every release reads it.
 	FirstFormat = 1
 	// FormatVersion is the newest format that this release reads and writes.
-	FormatVersion = 2
+	FormatVersion = 3
 )
 
 // MaxAppendBytes bounds one append, as measured by [Size]. EventStoreDB sets the limit.

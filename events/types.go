@@ -10,7 +10,7 @@ var factTypes = byName(
 	remindFacts, undoFacts,
 	definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
 	deliveryFacts, webhookFacts, outboxFacts, fileFacts, accessFacts, organisationFacts, formFacts,
-	connectionFacts, erasureFacts)
+	connectionFacts, erasureFacts, placingFacts)
 
 // factType is how one type of fact is stored.
 type factType struct {

@@ -37,12 +37,16 @@ type deadlocks struct {
 	inert []bool
 }
 
-func (v *validator) checkDeadlocks() {
+func newDeadlocks(v *validator) *deadlocks {
 	count := len(v.g.Nodes)
-	d := deadlocks{
+	return &deadlocks{
 		validator: v, budget: searchBudget, recheck: recheckBudget,
 		summaries: make([]summary, count), rank: make([]int, count), inert: make([]bool, count),
 	}
+}
+
+func (v *validator) checkDeadlocks() {
+	d := newDeadlocks(v)
 	for _, n := range slices.Backward(v.g.Nodes) {
 		if n.Body != nil {
 			d.summaries[n.Index] = d.explore(n.Body, []*Node{n.Body.Start})
@@ -70,14 +74,7 @@ func (d *deadlocks) explore(body *Body, entries []*Node) summary {
 	if !net.canBlock() {
 		return result
 	}
-	found := search(net, false, &d.budget)
-	if found.doomed && net.orderMatters || net.hasFirstJoin && len(found.stuck) == 0 {
-		thorough := search(net, true, &d.recheck)
-		found.doomed = found.doomed && thorough.doomed
-		if len(found.stuck) == 0 {
-			found.stuck = thorough.stuck
-		}
-	}
+	found := d.searchAsNeeded(net)
 	for _, stuck := range found.stuck {
 		d.report(stuck)
 	}
@@ -86,8 +83,22 @@ func (d *deadlocks) explore(body *Body, entries []*Node) summary {
 			"what follows has too many states to check for deadlocks; "+
 				"check its joins yourself, or move parallel parts into scopes"))
 	}
-	result.mayHang, result.doomed = found.mayHang, found.doomed && !net.inexact
+	result.mayHang, result.doomed = found.mayHang, found.doomed
 	return result
+}
+
+// searchAsNeeded tries every order only where one order may mislead.
+func (d *deadlocks) searchAsNeeded(net *net) finding {
+	found := search(net, false, &d.budget)
+	if found.doomed && net.orderMatters || net.hasFirstJoin && len(found.stuck) == 0 {
+		thorough := search(net, true, &d.recheck)
+		found.doomed = found.doomed && thorough.doomed
+		if len(found.stuck) == 0 {
+			found.stuck = thorough.stuck
+		}
+	}
+	found.doomed = found.doomed && !net.inexact
+	return found
 }
 
 func (d *deadlocks) summarize(body *Body) summary {

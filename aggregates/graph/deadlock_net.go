@@ -48,6 +48,8 @@ type net struct {
 	*deadlocks
 	body    *Body
 	entries []*Node
+	// standing, if set, is the one place from which runs start.
+	standing *Standing
 	// nodes is in reverse postorder.
 	nodes []*Node
 	// targets says where a token on each line comes to be.
@@ -194,6 +196,9 @@ func (t *net) leave(m marking, n *Node) marking {
 // beginnings gives the markings from which runs start. What follows an
 // interrupting listener does not depend on when it fires, so it is one of them.
 func (t *net) beginnings() []marking {
+	if t.standing != nil {
+		return []marking{t.markingOf(*t.standing)}
+	}
 	var markings []marking
 	for _, n := range t.entries {
 		markings = append(markings, t.charge(t.put(nil, t.place(n, running)), t.body.Listeners))

@@ -13,8 +13,12 @@ import (
 
 // Apply folds one fact into the state. It needs no model, and fails only for a fact that is not an instance's.
 func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
+	if then, importing := s.Backdating(); importing {
+		at, actor = then.At, then.By
+	}
 	if s.Erased || s.applyFlow(fact, at) || s.applyWork(fact, at, actor) || s.applyLifecycle(fact, at, actor) ||
-		s.applyWait(fact) || s.applyForms(fact, at, actor) || s.applyReminder(fact) || s.applyUndo(fact, at) {
+		s.applyWait(fact) || s.applyForms(fact, at, actor) || s.applyReminder(fact) || s.applyUndo(fact, at) ||
+		s.applyPlacing(fact, at, actor) {
 		return nil
 	}
 	return &aggregates.UnknownFactError{Kind: events.KindInstance, ID: s.ID, Fact: fact}
@@ -163,7 +167,19 @@ func (s *State) enter(f *events.NodeEntered, at time.Time) {
 		s.countRun(f.Scope, 1, 0)
 	}
 	if f.Watch == 0 {
-		s.dropIncidents(func(i *events.IncidentRaised) bool { return i.Stage == events.StageJoin && i.Scope == f.Scope })
+		s.dropJoinIncidents(f.Scope)
+	}
+}
+
+// dropJoinIncidents is for a scope in which something can move again.
+func (s *State) dropJoinIncidents(scope events.VisitID) {
+	s.dropIncidents(func(i *events.IncidentRaised) bool { return i.Stage == events.StageJoin && i.Scope == scope })
+}
+
+func (s *State) putTokens(from, scope events.VisitID, exits []events.Exit) {
+	for _, exit := range exits {
+		id := events.TokenID{Line: exit.Line, From: from}
+		s.Tokens = append(s.Tokens, Token{Token: events.Token{TokenID: id, To: exit.To, Scope: scope}})
 	}
 }
 
@@ -175,10 +191,7 @@ func (s *State) leave(id events.VisitID, outcome model.Outcome, exits []events.E
 	left := s.Visits[i]
 	s.Visits = slices.Delete(s.Visits, i, i+1)
 	s.retire(left, outcome, exits, at)
-	for _, exit := range exits {
-		s.Tokens = append(s.Tokens,
-			Token{Token: events.Token{TokenID: events.TokenID{Line: exit.Line, From: id}, To: exit.To, Scope: left.Scope}})
-	}
+	s.putTokens(id, left.Scope, exits)
 	if left.Run {
 		s.countRun(left.Scope, 0, 1)
 	}

@@ -81,7 +81,7 @@ func newDecision(s *State, env Env) *decision {
 
 func (d *decision) run(command Command) error {
 	switch command.(type) {
-	case Create, replay:
+	case Create, Import, replay:
 	default:
 		if !d.Exists() {
 			return NotFound(d.ID)

@@ -18,6 +18,8 @@ type Create struct {
 	Seed    model.Variables
 	Choices api.Choices
 	Pending bool
+	// At are nodes to begin at, in place of the start.
+	At []string
 	// Unnamed means that the name is only the definition's, so that the model's title replaces it.
 	Unnamed bool
 	// Provenance comes with the variables of a call.
@@ -26,7 +28,7 @@ type Create struct {
 
 func (c Create) decide(d *decision) error {
 	if d.Phase != "" {
-		return api.AlreadyExists.Errorf("the id %q is taken, and ids are never used again; choose another", d.ID)
+		return IDTaken(d.ID)
 	}
 	origin, filled, err := d.fillInputs(c)
 	if err != nil {
@@ -50,7 +52,15 @@ func (c Create) decide(d *decision) error {
 	if err := d.recordFiles(filled.files); err != nil || c.Pending {
 		return err
 	}
+	if len(c.At) > 0 {
+		return d.launchAt(c.At, c.Choices)
+	}
 	return d.launch(c.Choices)
+}
+
+// IDTaken is the refusal for a new instance whose id is in use.
+func IDTaken(id string) error {
+	return api.AlreadyExists.Errorf("the id %q is taken, and ids are never used again; choose another", id)
 }
 
 // launch puts the first token into an instance that has just started.

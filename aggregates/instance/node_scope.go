@@ -6,6 +6,16 @@ import (
 )
 
 func (d *decision) beginScope(id events.VisitID, scope *graph.Scope) error {
+	if err := d.setLocals(id, scope); err != nil {
+		return err
+	}
+	body := d.node(id).Body
+	d.open(body, body.Start, id)
+	return nil
+}
+
+// setLocals gives a scope its own variables, if there is room for them and for its listeners.
+func (d *decision) setLocals(id events.VisitID, scope *graph.Scope) error {
 	locals, err := d.evalAll(scope.Locals, d.viewFrom(id))
 	if err != nil {
 		return err
@@ -13,14 +23,12 @@ func (d *decision) beginScope(id events.VisitID, scope *graph.Scope) error {
 	if err := d.admit(locals); err != nil {
 		return err
 	}
-	body := d.node(id).Body
-	if err := d.room(len(body.Listeners), 0); err != nil {
+	if err := d.room(len(d.node(id).Body.Listeners), 0); err != nil {
 		return err
 	}
 	if len(locals) > 0 {
 		d.record(&events.VariablesSet{Step: d.step(id), Variables: locals, Local: true})
 	}
-	d.open(body, body.Start, id)
 	return nil
 }
 

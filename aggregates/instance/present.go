@@ -43,7 +43,7 @@ func (s *State) summary() api.Instance {
 		ID: s.ID, DefinitionID: s.DefinitionID, VersionID: s.VersionID, Version: s.Version,
 		Name: s.Name, BusinessKey: s.BusinessKey,
 		Starter: s.Starter, RootID: s.RootID(), Status: s.Status(), StartedAt: Optional(s.StartedAt),
-		EndedAt: Optional(s.EndedAt),
+		EndedAt: Optional(s.EndedAt), ImportedFrom: s.ImportedFrom,
 	}
 	if s.Parent != nil {
 		shown.ParentID = s.Parent.InstanceID

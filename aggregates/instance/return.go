@@ -147,12 +147,7 @@ func (d *decision) rewind(path lineage, target *Visit) {
 	d.inOrderSent(id, func() {
 		d.start(id)
 		for _, scope := range around {
-			if d.Visit(scope.Visit) != nil {
-				d.arm(d.node(scope.Visit).Body.Listeners, scope.Visit, 0)
-			}
-			if d.Visit(scope.Visit) != nil {
-				d.arm(d.node(scope.Visit).Attached, scope.Scope, scope.Visit)
-			}
+			d.armScope(scope.Visit)
 		}
 	})
 }

@@ -61,6 +61,7 @@ type State struct {
 	// adding is the signer whose item is opened by the next fact.
 	adding *api.Forwarding
 	forms
+	placing
 	setback
 
 	lastVisit events.VisitID

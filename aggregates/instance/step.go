@@ -120,6 +120,13 @@ func (d *decision) leave(id events.VisitID, outcome model.Outcome) {
 	}
 }
 
+func exitsOf(lines []*graph.Line) (exits []events.Exit) {
+	for _, line := range lines {
+		exits = append(exits, events.Exit{Line: line.ID, To: line.To.ID})
+	}
+	return exits
+}
+
 // exitBytes is the size of the lines taken in the fact that ends a visit.
 func exitBytes(lines []*graph.Line) (size int) {
 	for _, line := range lines {
@@ -133,10 +140,7 @@ func (d *decision) close(id events.VisitID, outcome model.Outcome, lines []*grap
 	if node := d.node(id); len(node.Attached) > 0 || node.Body != nil {
 		d.cancel(d.selectVisits(func(v *Visit) bool { return v.Watch > 0 && (v.Host == id || v.Scope == id) }))
 	}
-	var exits []events.Exit
-	for _, line := range lines {
-		exits = append(exits, events.Exit{Line: line.ID, To: line.To.ID})
-	}
+	exits := exitsOf(lines)
 	last := len(d.facts) - 1
 	entered, _ := d.facts[last].(*events.NodeEntered)
 	d.record(&events.NodeLeft{Step: d.step(id), Outcome: outcome, Exits: exits})

@@ -29,6 +29,7 @@ func (s *State) trail(g *graph.Graph, from, limit, itemsLeft int) (page []api.Vi
 	})
 	visits = visits[min(from, len(visits)):]
 	of, items, undoneAt := s.summary(), s.itemsByVisit(), s.undoneAt()
+	movedTo, movedFrom := s.movesByVisit(visits[:min(len(visits), limit)])
 	var allowance Allowance
 	page = []api.Visit{}
 	for i := 0; i < min(len(visits), limit) && itemsLeft > 0; i++ {
@@ -44,6 +45,7 @@ func (s *State) trail(g *graph.Graph, from, limit, itemsLeft int) (page []api.Vi
 			shown.WorkItems = append(shown.WorkItems, allowance.presentWithHandovers(item, &of, g))
 		}
 		shown.Adjustments, shown.UndoneAt = s.adjustmentsAt(v.Visit), Optional(undoneAt[v.Visit])
+		shown.MovedTo, shown.MovedFrom, shown.Imported = movedTo[v.Visit], movedFrom[v.Visit], s.WasImported(v.Visit)
 		itemsLeft -= len(shown.WorkItems)
 		page = append(page, shown)
 	}

@@ -21,6 +21,16 @@ func (d *decision) arm(watchers []*graph.Node, scope, host events.VisitID) {
 	}
 }
 
+// armScope arms what listens in a scope and what is attached to it, for as long as it is live.
+func (d *decision) armScope(id events.VisitID) {
+	if d.Visit(id) != nil {
+		d.arm(d.node(id).Body.Listeners, id, 0)
+	}
+	if v := d.Visit(id); v != nil {
+		d.arm(d.node(id).Attached, v.Scope, id)
+	}
+}
+
 func (d *decision) watch(node *graph.Node, scope, host events.VisitID, round int) events.VisitID {
 	id := d.enter(&events.NodeEntered{Step: events.Step{Node: node.ID}, Scope: scope, Host: host, Watch: round})
 	d.begin(id)

@@ -48,6 +48,9 @@ func (r *rerun) step(batch []events.Event) (*api.Divergence, error) {
 	if _, erases := first.Fact.(events.Erasure); erases || events.ErasesInstance(first.Fact) {
 		return nil, r.was.Apply(first.Fact, first.At, first.Actor)
 	}
+	if _, imports := first.Fact.(*events.InstanceImported); imports {
+		return r.takeImport(batch)
+	}
 	r.people.learn(batch, r.was.pause != nil)
 	if r.was.pause == nil {
 		if found, err := r.passEarlierDeadlines(first); found != nil || err != nil {

@@ -34,7 +34,9 @@ func (c replay) decide(d *decision) error {
 		if f.Origin == nil {
 			return Start{Choices: choices}.decide(d)
 		}
-		return Create{Origin: *f.Origin, Choices: choices}.decide(d)
+		return Create{Origin: *f.Origin, Choices: choices, At: c.move().To}.decide(d)
+	case *events.InstanceMoved:
+		return c.move().decide(d)
 	case *events.InstanceSuspended:
 		return Suspend{}.decide(d)
 	case *events.InstanceResumed:
@@ -56,6 +58,21 @@ func (c replay) decide(d *decision) error {
 		return c.onItem(d, f)
 	}
 	return c.onVisit(d, c.batch[0].Fact)
+}
+
+// move is the one that this append makes, if it makes one.
+func (c replay) move() (move Move) {
+	for _, e := range c.batch {
+		if moved, ok := e.Fact.(*events.InstanceMoved); ok {
+			for _, node := range moved.From {
+				move.From = append(move.From, c.rename(node))
+			}
+			for _, node := range moved.To {
+				move.To = append(move.To, c.rename(node))
+			}
+		}
+	}
+	return move
 }
 
 func (c replay) patch() (patch Patch) {

@@ -25,7 +25,7 @@ var instanceColumns = columns[api.Instance]{
 func (c *cli) instances() *cobra.Command {
 	command := commandGroup("instances", "List, start, inspect and manage instances", c.listInstances,
 		c.showInstance(), c.startInstance(), c.startPending(), c.cancelInstance(), c.setVariables(), c.unsetVariables(),
-		c.migrate(),
+		c.migrate(), c.moveInstance(),
 		c.instanceCommand("suspend ID", "Hide an instance's items and hold its timers and jobs",
 			(*client.Client).SuspendInstance),
 		c.instanceCommand("resume ID", "Undo a suspension", (*client.Client).ResumeInstance),
@@ -162,6 +162,7 @@ func (c *cli) startInstance() *cobra.Command {
 	flags.StringVar(&start.Name, "name", "", "give the instance this `NAME` (default the definition's)")
 	flags.StringVar(&start.BusinessKey, "key", "", "give the instance this business `KEY`")
 	flags.BoolVar(&pending, "pending", false, "only create it; 'instances start-pending' starts it")
+	flags.StringArrayVar(&start.At, "at", nil, "begin at this `NODE` in place of the start; it can be given again")
 	variableFlags(flags, &start.Variables)
 	fileFlag(flags, files)
 	choiceFlags(flags, &start.Choices)

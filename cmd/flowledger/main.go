@@ -103,7 +103,7 @@ on wrong usage.`,
 			c.users(), c.groups(), c.departments(), c.tokens(),
 		}},
 		{"Rules of the organisation:", []*cobra.Command{c.delegations(), c.calendars(), c.decisions()}},
-		{"Other systems:", []*cobra.Command{c.webhooks(), c.connections(), c.mail()}},
+		{"Other systems:", []*cobra.Command{c.webhooks(), c.connections(), c.mail(), c.takeover()}},
 		{"Privacy:", []*cobra.Command{c.erase(), c.holds()}},
 		{"Audit and recovery:", []*cobra.Command{c.history(), c.events(), c.audit(), c.backup(), c.restore(), c.rebuild()}},
 	} {

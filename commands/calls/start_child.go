@@ -15,7 +15,9 @@ import (
 // StartChild starts the child of a call that still waits. The child's id is fixed, so it starts once.
 func (h Handler) StartChild(ctx context.Context, parentID string, call *events.ChildCalled) error {
 	parent, err := h.read(ctx, parentID)
-	if err != nil || parent.Waiting(call.Visit, call.ChildID) == nil {
+	// The child of an imported call comes by its own import, unless a retry has asked for another.
+	isImported := err == nil && parent.WasImported(call.Visit) && !instance.IsDerived(call.ChildID)
+	if err != nil || isImported || parent.Waiting(call.Visit, call.ChildID) == nil {
 		return err
 	}
 	chain, err := h.callersOf(ctx, parent)

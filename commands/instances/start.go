@@ -22,6 +22,11 @@ func (h Handler) StartInstance(ctx context.Context, start api.StartInstance) (ap
 	if err := h.Caller.Require(api.RoleUser, "start requests"); err != nil {
 		return api.Instance{}, err
 	}
+	if len(start.At) > 0 {
+		if err := h.Caller.Require(api.RoleAdmin, "start requests in the middle"); err != nil {
+			return api.Instance{}, err
+		}
+	}
 	if err := checkStart(start); err != nil {
 		return api.Instance{}, err
 	}
@@ -32,20 +37,20 @@ func (h Handler) StartInstance(ctx context.Context, start api.StartInstance) (ap
 	idempotency, err := repository.IdempotencyOf(ctx, request.Start{
 		DefinitionID: start.DefinitionID, VersionID: start.VersionID, ID: start.ID, Name: start.Name,
 		BusinessKey: start.BusinessKey, Variables: variables, Choices: events.Choices(start.Choices), Start: start.Start,
+		At: start.At,
 	})
 	if err != nil {
 		return api.Instance{}, err
 	}
-	if h.Views.ApplyBackPressure(ctx) != nil {
-		return api.Instance{}, api.TooManyRequests.Errorf(
-			"the read models have fallen behind, so new instances have to wait; try again shortly")
+	if err := h.awaitRoom(ctx); err != nil {
+		return api.Instance{}, err
 	}
 	create := instance.Create{
 		Origin: events.Origin{
 			DefinitionID: cmp.Or(start.DefinitionID, definition.DefinitionOf(start.VersionID)),
 			Name:         start.Name, BusinessKey: start.BusinessKey, Starter: h.Caller.ID, Variables: variables,
 		},
-		Choices: cloneChoices(start.Choices), Pending: start.Start != nil && !*start.Start,
+		Choices: cloneChoices(start.Choices), Pending: start.Start != nil && !*start.Start, At: slices.Clone(start.At),
 	}
 	change := repository.Change[*instance.State]{ID: start.ID, Idempotency: idempotency}
 	switch {
@@ -69,6 +74,15 @@ func (h Handler) StartInstance(ctx context.Context, start api.StartInstance) (ap
 	return h.Executor.Answer(ctx, result)
 }
 
+// awaitRoom holds new instances back while the read models are far behind.
+func (h Handler) awaitRoom(ctx context.Context) error {
+	if h.Views.ApplyBackPressure(ctx) != nil {
+		return api.TooManyRequests.Errorf(
+			"the read models have fallen behind, so new instances have to wait; try again shortly")
+	}
+	return nil
+}
+
 func checkStart(start api.StartInstance) error {
 	namesBoth := start.DefinitionID != "" && start.VersionID != ""
 	switch {
@@ -77,17 +91,25 @@ func checkStart(start api.StartInstance) error {
 	case namesBoth && definition.DefinitionOf(start.VersionID) != start.DefinitionID:
 		return api.InvalidRequest.Errorf("version %q is not one of definition %q; give only one of the two",
 			start.VersionID, start.DefinitionID)
-	case start.ID != "" && instance.IsDerived(start.ID):
-		return api.InvalidRequest.Errorf("ids of the form of %q are kept for the engine; choose another", start.ID)
+	case len(start.At) > 0 && start.Start != nil && !*start.Start:
+		return api.InvalidRequest.Errorf("a pending instance stands at no node; leave out at, or start it now")
 	case start.ID != "":
-		if err := values.CheckID("the instance's id", start.ID); err != nil {
+		if err := checkChosenID(start.ID); err != nil {
 			return err
 		}
 	}
-	if err := input.CheckName("the name", start.Name); err != nil {
-		return err
+	return checkLabels(start.Name, start.BusinessKey)
+}
+
+func checkChosenID(id string) error {
+	if instance.IsDerived(id) {
+		return api.InvalidRequest.Errorf("ids of the form of %q are kept for the engine; choose another", id)
 	}
-	return input.CheckName("the business key", start.BusinessKey)
+	return values.CheckID("the instance's id", id)
+}
+
+func checkLabels(name, businessKey string) error {
+	return cmp.Or(input.CheckName("the name", name), input.CheckName("the business key", businessKey))
 }
 
 // versionToStart is the published version, which must be the one that the caller named, if they named one.

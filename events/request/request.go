@@ -36,6 +36,7 @@ type Start struct {
 	Variables    model.Variables `json:"variables,omitempty"`
 	Choices      events.Choices  `json:"choices,omitzero"`
 	Start        *bool           `json:"start,omitempty"`
+	At           []string        `json:"at,omitempty"`
 }
 
 // Message sends a message.
@@ -69,6 +70,11 @@ type (
 	AddComment struct {
 		Text  string   `json:"text,omitempty"`
 		Files []string `json:"files,omitempty"`
+	}
+	Move struct {
+		From   []string `json:"from,omitempty"`
+		To     []string `json:"to,omitempty"`
+		Reason string   `json:"reason,omitempty"`
 	}
 	Migrate struct {
 		To    events.Binding    `json:"To"`
@@ -133,6 +139,7 @@ func (SetVariables) storedName() string    { return "Patch" }
 func (RemoveVariables) storedName() string { return "RemoveVariables" }
 func (AddComment) storedName() string      { return "AddComment" }
 func (Migrate) storedName() string         { return "Migrate" }
+func (Move) storedName() string            { return "Move" }
 func (Finish) storedName() string          { return "Finish" }
 func (Claim) storedName() string           { return "Claim" }
 func (Release) storedName() string         { return "Release" }

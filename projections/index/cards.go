@@ -72,7 +72,7 @@ func (c *seen) present() api.Instance {
 		BusinessKey: c.BusinessKey, Starter: c.Starter, ParentID: c.ParentID, RootID: cmp.Or(c.RootID, c.ID),
 		Status: c.Status, Revision: c.Revision, StartedAt: timeOf(c.StartedAt), EndedAt: timeOf(c.EndedAt),
 		DefinitionName: cmp.Or(c.DefinitionName, c.DefinitionID), Summary: []api.SummaryField{}, Undoing: c.Undoing,
-		Cause: c.Cause,
+		Cause: c.Cause, ImportedFrom: c.ImportedFrom,
 	}
 	for _, field := range c.Summary {
 		if c.sees(field.Name) {

@@ -32,6 +32,7 @@ type card struct {
 	StartedAt      int64      `json:"from,omitempty"`
 	EndedAt        int64      `json:"to,omitempty"`
 	Undoing        []string   `json:"undoing,omitempty"`
+	ImportedFrom   string     `json:"imported,omitempty"`
 	Cause          *api.Cause `json:"cause,omitempty"`
 	// Copied holds the outcomes of the tasks on which someone was copied.
 	Copied map[events.VisitID]model.Outcome `json:"copied,omitempty"`
@@ -161,7 +162,7 @@ func (b *batch) writeCard(c *changed, g *graph.Graph, restricted map[string]stri
 		ID: s.ID, DefinitionID: s.DefinitionID, Binding: s.Binding, DefinitionName: g.Model.Name, Name: s.Name,
 		BusinessKey: s.BusinessKey, Starter: s.Starter, Status: s.Status(), Revision: c.length - 1,
 		Summary: s.Summary(g), Values: model.Variables{}, Audiences: restricted, Family: s.Family(g),
-		Undoing: s.Undoing(), Cause: s.Cause(g), Copied: s.CopiedOutcomes(g),
+		Undoing: s.Undoing(), Cause: s.Cause(g), Copied: s.CopiedOutcomes(g), ImportedFrom: s.ImportedFrom,
 	}
 	if shown.Cause != nil {
 		shown.Cause.Comment = ""

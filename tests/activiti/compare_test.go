@@ -29,9 +29,9 @@ var (
 const runsPerFile, mostSteps = 4, 40
 
 func TestGeneratedFilesRunAsOnActiviti(t *testing.T) {
-	j := startJudge(t)
+	j := startJudge(t, "activiti7", inMemory)
 	for seed, compared := uint64(0), 0; compared < *runs; seed++ {
-		source := generate(seed)
+		source := generate(seed, false)
 		if saysThatItDiffers(source) {
 			t.Logf("seed %d is imported with a warning that it runs differently", seed)
 			continue
@@ -59,7 +59,7 @@ func TestYourOwnFilesRunAsOnActiviti(t *testing.T) {
 	if *files == "" {
 		t.Skip("name them with -files")
 	}
-	j := startJudge(t)
+	j := startJudge(t, "activiti7", inMemory)
 	for _, path := range Must(filepath.Glob(*files)) {
 		t.Run(filepath.Base(path), func(t *testing.T) {
 			source := Must(os.ReadFile(path))
@@ -78,21 +78,29 @@ func TestYourOwnFilesRunAsOnActiviti(t *testing.T) {
 
 // compareFile says why, if the file cannot be compared.
 func compareFile(t *testing.T, j judge, source string, seed uint64) (refusal string) {
+	return compareRuns(t, j, source, seed, (*comparison).run)
+}
+
+func compareRuns(t *testing.T, j judge, source string, seed uint64, run func(*comparison) string) (refusal string) {
 	kit := flowledgertest.New(t)
 	verdict, err := kit.Engine.Admin("").Validate(t.Context(), api.File{Source: []byte(source)})
-	if err != nil || !verdict.Valid {
+	callsItsOwn := strings.Contains(source, `calledElement="callee"`)
+	if err != nil || !verdict.Valid && !callsItsOwn {
 		return fmt.Sprint("it is refused here: ", verdict.Problems, err)
 	}
 	if failure := j.obey(t, order{Verb: "deploy", Source: source}).Failure; failure != "" {
 		return "Activiti refuses it: " + failure
 	}
 	Must(kit.Engine.Admin("").PutUser(t.Context(), "lin", api.PutUser{Roles: []api.Role{api.RoleAdmin}}))
-	kit.Deploy([]byte(source))
 	_, drafts, _ := formats.New().Read(api.File{Source: []byte(source)})
-	for run := range uint64(runsPerFile) {
-		c := comparison{t: t, judge: j, kit: kit, model: &drafts[0].Model, dice: rand.New(rand.NewPCG(seed, run))}
+	for _, draft := range slices.Backward(drafts) { // Callees come after their callers.
+		save := api.SaveDraft{File: api.File{Source: []byte(source)}, DefinitionID: draft.Model.ID, Publish: true}
+		Must(kit.Engine.Admin("").SaveDraft(t.Context(), save))
+	}
+	for number := range uint64(runsPerFile) {
+		c := &comparison{t: t, judge: j, kit: kit, model: &drafts[0].Model, dice: rand.New(rand.NewPCG(seed, number))}
 		c.source = source
-		if failure := c.run(); failure != "" {
+		if failure := run(c); failure != "" {
 			return "Activiti fails: " + failure
 		}
 	}
@@ -101,52 +109,64 @@ func compareFile(t *testing.T, j judge, source string, seed uint64) (refusal str
 
 // comparison is one instance on both engines.
 type comparison struct {
-	t          *testing.T
-	judge      judge
-	kit        *flowledgertest.Kit
-	model      *model.Model
-	dice       *rand.Rand
-	source, id string
-	steps      []string
+	t      *testing.T
+	judge  judge
+	kit    *flowledgertest.Kit
+	model  *model.Model
+	dice   *rand.Rand
+	source string
+	// ids are our instances, which all get the same steps.
+	ids, steps []string
+	// holds leaves the other engine's async work undone.
+	holds bool
 }
 
 func pick[T any](dice *rand.Rand, among ...T) T { return among[dice.IntN(len(among))] }
 
 // run gives Activiti's failure, if a step has one.
 func (c *comparison) run() string {
+	defer c.cancel()
 	theirs := c.start()
-	for range mostSteps {
-		if theirs.Failure != "" {
-			return theirs.Failure
-		}
-		if !c.agrees(theirs) {
+	for step, goesOn := 0, true; goesOn && step < mostSteps && theirs.Failure == ""; step++ {
+		if difference := c.difference(c.ids[0], theirs); difference != "" {
+			c.t.Error(difference)
 			break
 		}
-		var possible []func() standing
-		for _, open := range theirs.Tasks {
-			possible = append(possible, func() standing { return c.complete(open) })
-		}
-		for _, name := range theirs.Messages {
-			possible = append(possible, func() standing { return c.send(name) })
-		}
-		if due := theirs.Due; due != 0 {
-			possible = append(possible, func() standing { return c.waitUntil(time.UnixMilli(due)) })
-		}
-		if possible == nil {
-			break
-		}
-		theirs = pick(c.dice, possible...)()
+		theirs, goesOn = c.step(theirs)
 	}
-	if c.id != "" && c.kit.Instance(c.id).EndedAt == nil {
-		Must(c.admin().CancelInstance(c.t.Context(), c.id, ""))
+	return theirs.Failure
+}
+
+// step does one of the things that can be done, if any can.
+func (c *comparison) step(theirs standing) (next standing, couldGoOn bool) {
+	var possible []func() standing
+	for _, open := range theirs.Tasks {
+		possible = append(possible, func() standing { return c.complete(open) })
 	}
-	return ""
+	for _, name := range theirs.Messages {
+		possible = append(possible, func() standing { return c.send(name) })
+	}
+	if due := theirs.Due; due != 0 {
+		possible = append(possible, func() standing { return c.waitUntil(time.UnixMilli(due)) })
+	}
+	if possible == nil {
+		return theirs, false
+	}
+	return pick(c.dice, possible...)(), true
+}
+
+func (c *comparison) cancel() {
+	for _, id := range c.ids {
+		if c.kit.Instance(id).EndedAt == nil {
+			Must(c.admin().CancelInstance(c.t.Context(), id, ""))
+		}
+	}
 }
 
 func (c *comparison) admin() api.Service { return c.kit.Engine.Admin("") }
 
 func (c *comparison) tell(o order) standing {
-	o.Now = c.kit.Clock.Now().UnixMilli()
+	o.Now, o.Holds = c.kit.Clock.Now().UnixMilli(), c.holds
 	c.steps = append(c.steps, fmt.Sprint(o.Verb, " ", o.Name, " ", o.Assignee, " ", o.Variables))
 	return c.judge.obey(c.t, o)
 }
@@ -178,14 +198,14 @@ func (c *comparison) start() standing {
 		})
 	}
 	for _, named := range peopleVariable.FindAllStringSubmatch(c.source, -1) {
-		if _, isSet := variables[named[2]]; !isSet && named[2] != "who" {
+		if _, isSet := variables[named[2]]; !isSet && named[2] != "who" && named[2] != "owner" {
 			variables[named[2]] = map[bool]any{false: "ana", true: []any{"ana", "bo"}}[named[1] == "collection"]
 		}
 	}
 	c.fill(variables, c.model.Inputs)
 	theirs := c.tell(order{Verb: "start", Key: c.model.ID, Variables: variables, Work: results})
 	if theirs.Failure == "" {
-		c.id = c.kit.Start(c.model.ID, "lin", variables)
+		c.ids = []string{c.kit.Start(c.model.ID, "lin", variables)}
 	}
 	return theirs
 }
@@ -208,26 +228,44 @@ func (c *comparison) fill(variables model.Variables, fields []model.Field) {
 	}
 }
 
-func (c *comparison) complete(open task) standing {
-	items := c.kit.Instance(c.id).WorkItems
-	item := items[slices.IndexFunc(items, func(i api.WorkItem) bool {
+// openItems are those of an instance and of all that it has called.
+func (c *comparison) openItems(id string) []api.WorkItem {
+	items := c.kit.Instance(id).WorkItems
+	if strings.Contains(c.source, "callActivity") {
+		query := api.InstanceQuery{ParentID: id, Status: api.StatusRunning}
+		for _, child := range Must(c.admin().Instances(c.t.Context(), query)).Items {
+			items = append(items, c.openItems(child.ID)...)
+		}
+	}
+	return items
+}
+
+func (c *comparison) itemFor(id string, open task) api.WorkItem {
+	items := c.openItems(id)
+	return items[slices.IndexFunc(items, func(i api.WorkItem) bool {
 		return i.Node == open.Node && i.Assignee == open.Assignee
 	})]
+}
+
+func (c *comparison) complete(open task) standing {
 	variables := model.Variables{}
-	if item.Form != nil {
-		c.fill(variables, item.Form.Fields)
+	if form := c.itemFor(c.ids[0], open).Form; form != nil {
+		c.fill(variables, form.Fields)
 		delete(variables, "signers") // A number would not do for it.
 	}
 	theirs := c.tell(order{Verb: "complete", Name: open.Node, Assignee: open.Assignee, Variables: variables})
-	if theirs.Failure == "" {
-		_, err := c.admin().Finish(c.t.Context(), item.ID, api.Finish{Variables: variables})
+	for i := 0; i < len(c.ids) && theirs.Failure == ""; i++ {
+		_, err := c.admin().Finish(c.t.Context(), c.itemFor(c.ids[i], open).ID, api.Finish{Variables: variables})
 		OK(c.t, err)
 	}
 	return theirs
 }
 
 func (c *comparison) send(name string) standing {
-	Must(c.admin().SendMessage(c.t.Context(), api.Message{Name: name, InstanceID: c.id}))
+	for _, id := range c.ids {
+		_, err := c.admin().SendMessage(c.t.Context(), api.Message{Name: name, InstanceID: id})
+		OK(c.t, err)
+	}
 	return c.tell(order{Verb: "message", Name: name})
 }
 
@@ -236,19 +274,19 @@ func (c *comparison) waitUntil(due time.Time) standing {
 	return c.tell(order{Verb: "wait"})
 }
 
-// agrees compares open tasks, their people, the variables, and whether it has ended.
-func (c *comparison) agrees(theirs standing) bool {
+// difference compares open tasks, their people, the variables, and whether it has ended.
+func (c *comparison) difference(id string, theirs standing) string {
 	c.kit.Settle()
-	shown := c.kit.Instance(c.id)
+	shown := c.kit.Instance(id)
 	ours := standing{Variables: shown.Variables, Ended: shown.EndedAt != nil}
-	for _, item := range shown.WorkItems {
-		ours.Tasks = append(ours.Tasks, task{item.Node, item.Assignee, item.Candidates.UserIDs, item.Candidates.GroupIDs})
+	for _, item := range c.openItems(id) {
+		people := item.Candidates
+		ours.Tasks = append(ours.Tasks, task{item.ID, item.Node, item.Assignee, people.UserIDs, people.GroupIDs})
 	}
-	if ours.String() != theirs.String() {
-		c.t.Errorf("after\n  %s\nActiviti: %s\nhere:     %s %v", strings.Join(c.steps, "\n  "), theirs, ours, shown.Incidents)
-		return false
+	if ours.String() == theirs.String() {
+		return ""
 	}
-	return true
+	return fmt.Sprintf("after\n  %s\nthere: %s\nhere:  %s %v", strings.Join(c.steps, "\n  "), theirs, ours, shown.Incidents)
 }
 
 func (s standing) String() string {

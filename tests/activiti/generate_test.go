@@ -9,8 +9,10 @@ import (
 
 // drawing is a process being made up of nested blocks, each with one way in and one way out.
 type drawing struct {
-	dice         *rand.Rand
-	count        int
+	dice  *rand.Rand
+	count int
+	// wide adds what the engines do not all run alike.
+	wide         bool
 	declarations strings.Builder
 	body         *strings.Builder
 }
@@ -18,14 +20,14 @@ type drawing struct {
 // block is the ids of a block's first and last elements.
 type block struct{ first, last string }
 
-func generate(seed uint64) string {
-	d := &drawing{dice: rand.New(rand.NewPCG(seed, 0)), body: &strings.Builder{}}
+func generate(seed uint64, wide bool) string {
+	d := &drawing{dice: rand.New(rand.NewPCG(seed, 0)), body: &strings.Builder{}, wide: wide}
 	d.chain(d.add("startEvent", "", ""), d.block(3), d.block(3), d.add("endEvent", "", ""))
 	// Activiti's parser passes over an element that follows another with no space between them.
 	return strings.ReplaceAll(`<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL"`+
 		` xmlns:a="http://activiti.org/bpmn" `+
 		`targetNamespace="t"><error id="failed" errorCode="FAILED"/>`+d.declarations.String()+
-		"\n<process id=\"p\">\n"+d.body.String()+"</process></definitions>", "><", ">\n<")
+		"\n<process id=\"p\">\n"+d.body.String()+"</process>"+d.callee()+"</definitions>", "><", ">\n<")
 }
 
 func (d *drawing) name(prefix string) string {
@@ -57,6 +59,9 @@ func (d *drawing) chain(blocks ...block) block {
 }
 
 func (d *drawing) block(depth int) block {
+	if d.wide && d.dice.IntN(4) == 0 {
+		return pick(d.dice, d.call, d.repeatedScope, d.async, d.nagged, d.listening)(max(depth-1, 0))
+	}
 	if depth == 0 {
 		return pick(d.dice, d.task, d.task, d.task, d.countersign, d.service, d.catch)()
 	}

@@ -1,4 +1,4 @@
-// Package activiti_test runs the same BPMN, with the same choices, on Activiti and here.
+// Package activiti_test runs the same BPMN, with the same choices, on Activiti or Flowable and here.
 package activiti_test
 
 import (
@@ -6,11 +6,10 @@ import (
 	"encoding/json"
 	"io"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"testing"
 
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -23,6 +22,7 @@ type order struct {
 	Assignee  string          `json:"assignee"`
 	Variables model.Variables `json:"variables,omitempty"`
 	Work      map[string]work `json:"work"`
+	Holds     bool            `json:"holds"`
 	Now       int64           `json:"now"`
 }
 
@@ -33,12 +33,13 @@ type work struct {
 }
 
 type task struct {
-	Node, Assignee string
-	Users, Groups  []string
+	ID, Node, Assignee string
+	Users, Groups      []string
 }
 
 // standing is where an instance stands in Activiti.
 type standing struct {
+	ID        string
 	Tasks     []task
 	Messages  []string
 	Due       int64
@@ -47,27 +48,20 @@ type standing struct {
 	Failure   string
 }
 
-// judge is Activiti on H2, in a process of its own.
+// judge is another engine, in a process of its own.
 type judge struct {
 	orders  io.Writer
 	answers *bufio.Reader
 }
 
-func libraries(t *testing.T) string {
-	folder := filepath.Join(Must(os.UserCacheDir()), "flowledger", "activiti")
-	_, err := os.Stat(filepath.Join(folder, "installed"))
-	switch {
-	case err != nil && os.Getenv("CI") == "true":
-		t.Fatalf("Activiti is not installed: %v", err)
-	case err != nil:
-		t.Skip("Activiti is not installed; run scripts/install-activiti")
-	}
-	return folder
-}
+// database is where a judge keeps its tables. URL is empty for one in its own memory.
+type database struct{ dialect, jdbc, url, zone string }
 
-func startJudge(t *testing.T) judge {
-	java := exec.CommandContext(t.Context(), "java", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.timezone=UTC",
-		"-cp", filepath.Join(libraries(t), "*"), "judge/Judge.java")
+var inMemory = database{dialect: "h2", jdbc: "jdbc:h2:mem:judge;DB_CLOSE_DELAY=-1", zone: "UTC"}
+
+func startJudge(t testing.TB, engine string, on database) judge {
+	java := testservers.JavaEngine(t, engine, "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-Duser.timezone="+on.zone,
+		"Judge", on.dialect, on.jdbc)
 	java.Stderr = os.Stderr
 	j := judge{Must(java.StdinPipe()), bufio.NewReader(Must(java.StdoutPipe()))}
 	OK(t, java.Start())
@@ -75,7 +69,7 @@ func startJudge(t *testing.T) judge {
 	return j
 }
 
-func (j judge) obey(t *testing.T, o order) (answer standing) {
+func (j judge) obey(t testing.TB, o order) (answer standing) {
 	OK(t, json.NewEncoder(j.orders).Encode(o))
 	line, err := j.answers.ReadBytes('\n')
 	OK(t, err)

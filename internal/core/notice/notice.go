@@ -84,6 +84,9 @@ func ofInstance(state *instance.State, appended []events.Event) []*Notice {
 		if state.Apply(e.Fact, e.At, e.Actor) != nil {
 			continue // The subscriber "unreadable" tells an admin of it.
 		}
+		if _, importing := state.Backdating(); importing {
+			continue // It is old news.
+		}
 		if _, deletes := e.Fact.(*events.InstanceDeleted); deletes && !wasRunning {
 			continue
 		}

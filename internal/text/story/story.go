@@ -84,6 +84,8 @@ type teller struct {
 	// told is the revision that comes next. After a gap, the state stays as it was before it.
 	told   int
 	hasGap bool
+	// isImported means that the event in hand tells of what happened in another engine.
+	isImported bool
 	// alone is set while a sentence is told that must stand alone.
 	alone *mentions
 
@@ -111,7 +113,7 @@ func newTeller(options Options) *teller {
 
 // take makes an event the one in hand, and gives its fact: nil if it cannot be read.
 func (t *teller) take(event api.Event) events.Fact {
-	t.event, t.told = event, event.Revision+1
+	t.event, t.told, t.isImported = event, event.Revision+1, false
 	if event.Erased {
 		return &events.Erased{Type: event.Type}
 	}
@@ -119,6 +121,7 @@ func (t *teller) take(event api.Event) events.Fact {
 	if err != nil {
 		return nil
 	}
+	t.backdate(fact)
 	switch f := fact.(type) {
 	case *events.InstanceCreated:
 		t.bind(f.VersionID)
@@ -146,7 +149,7 @@ func (t *teller) take(event api.Event) events.Fact {
 func (t *teller) tell(fact events.Fact) Line {
 	chapters := []func(events.Fact) Line{
 		t.undoing, t.requests, t.work, t.organisation, t.flow, t.lifecycle, t.waits, t.forms, t.reminders, t.definition,
-		t.users, t.tokens, t.directory, t.settings, t.upkeep, t.erasure,
+		t.users, t.tokens, t.directory, t.settings, t.upkeep, t.erasure, t.placing,
 	}
 	var line Line
 	for i := 0; i < len(chapters) && line.Text == ""; i++ {
@@ -154,6 +157,9 @@ func (t *teller) tell(fact events.Fact) Line {
 	}
 	if line.Text == "" {
 		line = t.say("%s recorded %s.", t.actor(), t.event.Type)
+	}
+	if t.isImported {
+		line.Text = t.words("%s (In %s)", line.Text, t.state.ImportedFrom)
 	}
 	line.Event = t.event
 	return line

@@ -24,8 +24,10 @@ type instancePage struct {
 	// CanRetry and CanSkip say what the engine would accept now.
 	CanRetry, CanSkip bool
 	// Set are the variables that are set now.
-	Set      []option
-	Timeline []timelineRow
+	Set []option
+	// MoveFrom and MoveTo are the steps that a move can name.
+	MoveFrom, MoveTo []option
+	Timeline         []timelineRow
 	// Stop is the slider's, from 0 to LastStop, and Moment what happened there.
 	Stop, LastStop int
 	Moment         story.Line
@@ -97,6 +99,9 @@ func (v *visit) showInstance() (err error) {
 	p.Ended, p.CanSkip = hasEnded(p.Now.Status), slices.ContainsFunc(p.Now.Incidents, isOfUndo)
 	p.CanRetry = p.Now.Status == api.StatusFaulted || p.Ended && p.CanSkip
 	p.Set = variableOptions(p.Now)
+	if err := v.offerMove(&p); err != nil {
+		return err
+	}
 	v.reportRetry(p.Now)
 	return v.show(p)
 }
@@ -212,6 +217,8 @@ func (v *visit) actOnInstance() (err error) {
 	case "cancel":
 		_, err = v.session.CancelInstance(ctx, id, v.text("comment"))
 		notice = phrase("Cancelled.")
+	case "move":
+		notice, err = phrase("Moved."), v.move(ctx, id)
 	case "set":
 		value, fault := readValue(model.TypeObject, v.form.Get("value"))
 		if fault != "" {

@@ -38,15 +38,25 @@ func (v *visit) readSteps(r request) (steps []step, err error) {
 	trail, err := readAll(
 		func(paging api.Paging) (api.Page[api.Visit], error) { return v.session.Trail(v.ctx, r.ID, paging) },
 	)
+	submitted := []deed{{Person: r.Starter, Badge: badge{phrase("Submitted"), "plain"}, At: r.StartedAt}}
 	for i, visit := range trail.Items {
 		s := step{Visit: visit}
 		s.Name = v.stepName(visit)
 		s.Tone, s.Verdict = v.judge(visit, r)
-		if i == 0 {
-			s.Deeds = []deed{{Person: r.Starter, Badge: badge{phrase("Submitted"), "plain"}, At: &visit.EnteredAt}}
+		if i == 0 && (visit.Type == model.Start || visit.Type == model.Gateway) {
+			s.Deeds = submitted
+		} else if i == 0 { // It began in the middle.
+			start := api.Visit{Name: v.t("step|Start"), Type: model.Start, LeftAt: r.StartedAt}
+			steps = append(steps, step{Visit: start, Tone: "good", Deeds: submitted})
+		}
+		if m := visit.MovedTo; m != nil {
+			s.Deeds = append(s.Deeds, deed{Person: m.By, Sentence: v.t("moved it here"), At: &m.At, Comment: m.Reason})
 		}
 		for _, item := range visit.WorkItems {
 			s.Deeds = append(s.Deeds, v.deedsOn(item, r)...)
+		}
+		if m := visit.MovedFrom; m != nil && len(m.To) == 0 {
+			s.Deeds = append(s.Deeds, deed{Person: m.By, Sentence: v.t("moved it on"), At: &m.At, Comment: m.Reason})
 		}
 		if len(s.Deeds) > 0 || s.Tone == "bad" || !slices.Contains(unremarkable, visit.Type) {
 			steps = append(steps, s)

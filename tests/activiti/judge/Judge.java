@@ -1,8 +1,10 @@
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.zaxxer.hikari.HikariDataSource;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Date;
@@ -11,30 +13,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
-import org.activiti.bpmn.model.FlowElement;
-import org.activiti.bpmn.model.ImplementationType;
-import org.activiti.bpmn.model.Process;
-import org.activiti.bpmn.model.ServiceTask;
-import org.activiti.bpmn.model.UserTask;
-import org.activiti.engine.ProcessEngine;
-import org.activiti.engine.delegate.BpmnError;
-import org.activiti.engine.delegate.JavaDelegate;
-import org.activiti.engine.impl.EventSubscriptionQueryImpl;
-import org.activiti.engine.impl.bpmn.parser.BpmnParse;
-import org.activiti.engine.impl.bpmn.parser.handler.AbstractBpmnParseHandler;
-import org.activiti.engine.impl.cfg.StandaloneInMemProcessEngineConfiguration;
-import org.activiti.engine.impl.identity.Authentication;
-import org.activiti.engine.impl.persistence.entity.EventSubscriptionEntity;
-import org.activiti.engine.runtime.Job;
-import org.activiti.engine.task.IdentityLink;
-import org.activiti.engine.task.Task;
 
-/** Runs BPMN on Activiti. Each line of its input is an order, and gets one line as its answer. */
+/**
+ * Runs BPMN on another engine, one instance at a time. Each line of its input is an order, and gets
+ * one line as its answer. It names none of the engine's types, so it compiles with each Vendor.
+ */
 public final class Judge {
   /** What a service task does: set variables, or throw an error. */
   public record Work(Map<String, Object> variables, String error) {}
 
-  /** One step. Which parts count depends on the verb. */
+  /** One step. Which parts count depends on the verb. With holds, async work is left undone. */
   public record Order(
       String verb,
       String source,
@@ -43,13 +31,16 @@ public final class Judge {
       String assignee,
       Map<String, Object> variables,
       Map<String, Work> work,
+      boolean holds,
       long now) {}
 
   /** An open task. */
-  public record Open(String node, String assignee, TreeSet<String> users, TreeSet<String> groups) {}
+  public record Open(
+      String id, String node, String assignee, TreeSet<String> users, TreeSet<String> groups) {}
 
-  /** Where the instance stands. The failure says why the order was rolled back. */
+  /** Where the instance stands, with its children. The failure says why the order was undone. */
   public record Standing(
+      String id,
       List<Open> tasks,
       TreeSet<String> messages,
       long due,
@@ -57,178 +48,192 @@ public final class Judge {
       boolean ended,
       String failure) {}
 
-  private final StandaloneInMemProcessEngineConfiguration settings =
-      new StandaloneInMemProcessEngineConfiguration();
-  private final ProcessEngine engine;
+  private record Waiting(String id, String name, long due) {}
+
+  private final HikariDataSource database = new HikariDataSource();
+  private final Vendor vendor;
   private Map<String, Work> work = Map.of();
   private String instance;
 
-  private Judge() {
-    JavaDelegate worker =
-        execution -> {
-          Work result = work.get(execution.getCurrentActivityId());
-          if (result != null && result.error() != null) {
-            throw new BpmnError(result.error());
-          }
-          if (result != null) {
-            execution.setVariables(result.variables());
-          }
-        };
-    settings.setBeans(Map.of("worker", worker));
-    settings.setPreBpmnParseHandlers(List.of(new WithoutApplication()));
-    engine = settings.buildProcessEngine();
+  private Judge(String dialect, String address) {
+    database.setJdbcUrl(address);
+    database.setMinimumIdle(1);
+    vendor = new Vendor(database, dialect, element -> work.get(element));
   }
 
-  /** Gives every service task to the worker, and takes out the listeners that are classes. */
-  private static final class WithoutApplication extends AbstractBpmnParseHandler<Process> {
-    @Override
-    protected Class<Process> getHandledType() {
-      return Process.class;
-    }
-
-    @Override
-    protected void executeParse(BpmnParse parse, Process process) {
-      process.getExecutionListeners().clear();
-      for (FlowElement element : process.findFlowElementsOfType(FlowElement.class)) {
-        element.getExecutionListeners().removeIf(l -> !l.getImplementation().contains("execution"));
-        if (element instanceof UserTask task) {
-          task.getTaskListeners().clear();
-        }
-        if (element instanceof ServiceTask task) {
-          task.setType(null);
-          task.getFieldExtensions().clear();
-          task.setImplementationType(ImplementationType.IMPLEMENTATION_TYPE_DELEGATEEXPRESSION);
-          task.setImplementation("${worker}");
-        }
-      }
-    }
-  }
-
-  private void obey(Order order) {
-    settings.getClock().setCurrentTime(new Date(order.now()));
+  private void obey(Order order) throws SQLException {
+    vendor.settings.getClock().setCurrentTime(new Date(order.now()));
+    Vendor.actAs(order.assignee().isEmpty() ? "lin" : order.assignee());
+    var runtime = vendor.engine.getRuntimeService();
+    var tasks = vendor.engine.getTaskService();
     switch (order.verb()) {
       case "deploy" -> deploy(order.source());
-      case "start" -> {
-        work = order.work();
-        Authentication.setAuthenticatedUserId("lin");
-        instance = null;
-        instance =
-            engine
-                .getRuntimeService()
-                .startProcessInstanceByKey(order.key(), order.variables())
-                .getId();
-      }
-      case "complete" -> complete(order);
+      case "clear" -> clear();
+      case "hire" -> vendor.hire(order.assignee(), order.name(), order.source(), order.key());
+      case "start" -> start(order);
+      case "complete" -> tasks.complete(taskOf(order), order.variables());
+      case "comment" -> tasks.addComment(taskOf(order), instance, order.source());
+      case "claim" -> tasks.claim(order.key(), order.assignee());
       case "message" ->
-          engine
-              .getRuntimeService()
-              .messageEventReceived(
-                  order.name(), subscriptions(order.name()).get(0).getExecutionId());
+          runtime.messageEventReceived(order.name(), subscription(order.name()).id());
       case "wait" -> fireTimers(order.now());
+      case "set" -> runtime.setVariables(instance, Samples.named(order.name()));
+      case "suspend" -> runtime.suspendProcessInstanceById(instance);
+      case "cancel" -> runtime.deleteProcessInstance(instance, order.source());
+      case "look" -> {}
       default -> throw new IllegalArgumentException("there is no verb " + order.verb());
+    }
+    if (instance != null && !order.holds()) {
+      finishJobs();
     }
   }
 
   private void deploy(String source) {
     instance = null;
-    engine.getRepositoryService().createDeployment().addString("p.bpmn20.xml", source).deploy();
+    var definitions = vendor.engine.getRepositoryService();
+    definitions.createDeployment().addString("p.bpmn20.xml", source).deploy();
   }
 
-  private void complete(Order order) {
-    Task task =
-        tasks().stream()
-            .filter(open -> open.getTaskDefinitionKey().equals(order.name()))
-            .filter(open -> Objects.toString(open.getAssignee(), "").equals(order.assignee()))
-            .findFirst()
-            .orElseThrow();
-    engine.getTaskService().complete(task.getId(), order.variables());
+  private void clear() {
+    instance = null;
+    var definitions = vendor.engine.getRepositoryService();
+    for (var deployment : definitions.createDeploymentQuery().list()) {
+      definitions.deleteDeployment(deployment.getId(), true);
+    }
   }
 
-  private void fireTimers(long now) {
-    for (Job timer = nextTimer(); timer != null && timer.getDuedate().getTime() <= now; ) {
-      engine.getManagementService().moveTimerToExecutableJob(timer.getId());
-      engine.getManagementService().executeJob(timer.getId());
-      timer = nextTimer();
+  private void start(Order order) {
+    work = order.work();
+    instance = null;
+    var runtime = vendor.engine.getRuntimeService();
+    instance =
+        runtime.startProcessInstanceByKey(order.key(), order.name(), order.variables()).getId();
+  }
+
+  private String taskOf(Order order) throws SQLException {
+    return tasks().stream()
+        .filter(open -> open.node().equals(order.name()))
+        .filter(open -> Objects.toString(open.assignee(), "").equals(order.assignee()))
+        .findFirst()
+        .orElseThrow()
+        .id();
+  }
+
+  private void fireTimers(long now) throws SQLException {
+    for (Waiting timer = nextTimer(); timer != null && timer.due() <= now; timer = nextTimer()) {
+      vendor.fire(timer.id());
     }
   }
 
   /** Runs what is marked async, as the job executor would. */
-  private void finishJobs() {
-    var jobs = engine.getManagementService().createJobQuery().processInstanceId(instance);
-    for (int round = 0; jobs.count() > 0; round++) {
-      if (round == 200) {
+  private void finishJobs() throws SQLException {
+    String query =
+        "SELECT ID_, NULL, NULL FROM ACT_RU_JOB WHERE TYPE_ = 'message' AND PROCESS_INSTANCE_ID_";
+    int round = 0;
+    for (List<Waiting> jobs = ofFamily(query); !jobs.isEmpty(); jobs = ofFamily(query)) {
+      if (++round == 200) {
         throw new IllegalStateException("its service tasks go round and round");
       }
-      engine.getManagementService().executeJob(jobs.list().get(0).getId());
+      vendor.engine.getManagementService().executeJob(jobs.get(0).id());
     }
-    fireTimers(settings.getClock().getCurrentTime().getTime());
+    fireTimers(vendor.settings.getClock().getCurrentTime().getTime());
   }
 
-  private Job nextTimer() {
-    var timers = engine.getManagementService().createTimerJobQuery().processInstanceId(instance);
-    return timers.list().stream().min(Comparator.comparing(Job::getDuedate)).orElse(null);
-  }
-
-  private List<Task> tasks() {
-    return engine.getTaskService().createTaskQuery().processInstanceId(instance).list();
-  }
-
-  private List<EventSubscriptionEntity> subscriptions(String name) {
-    var query = new EventSubscriptionQueryImpl(settings.getCommandExecutor());
-    return query.processInstanceId(instance).eventType("message").list().stream()
-        .filter(found -> name == null || found.getEventName().equals(name))
-        .toList();
-  }
-
-  private Open describe(Task task) {
-    Open open =
-        new Open(task.getTaskDefinitionKey(), task.getAssignee(), new TreeSet<>(), new TreeSet<>());
-    for (IdentityLink link : engine.getTaskService().getIdentityLinksForTask(task.getId())) {
-      if (link.getType().equals("candidate") && link.getUserId() != null) {
-        open.users().add(link.getUserId());
-      } else if (link.getType().equals("candidate")) {
-        open.groups().add(link.getGroupId());
+  private List<Waiting> select(String query, String id) throws SQLException {
+    List<Waiting> found = new ArrayList<>();
+    try (var connection = database.getConnection();
+        var statement = connection.prepareStatement(query + " = ?")) {
+      statement.setString(1, id);
+      for (var rows = statement.executeQuery(); rows.next(); ) {
+        var due = rows.getTimestamp(3);
+        found.add(
+            new Waiting(rows.getString(1), rows.getString(2), due == null ? 0 : due.getTime()));
       }
     }
-    return open;
+    return found;
   }
 
-  private Standing standing(String failure) {
+  /** Asks of the instance and all that it has called. The query ends with the column of ids. */
+  private List<Waiting> ofFamily(String query) throws SQLException {
+    String children =
+        "SELECT c.ID_, NULL, NULL FROM ACT_RU_EXECUTION c, ACT_RU_EXECUTION p"
+            + " WHERE c.SUPER_EXEC_ = p.ID_ AND p.PROC_INST_ID_";
+    List<String> family = new ArrayList<>(List.of(instance));
+    List<Waiting> found = new ArrayList<>();
+    for (int i = 0; i < family.size(); i++) {
+      found.addAll(select(query, family.get(i)));
+      select(children, family.get(i)).forEach(child -> family.add(child.id()));
+    }
+    return found;
+  }
+
+  private Waiting nextTimer() throws SQLException {
+    String query = "SELECT ID_, NULL, DUEDATE_ FROM %s WHERE TYPE_ = 'timer'";
+    var timers = ofFamily(query.formatted(Vendor.TIMERS) + " AND PROCESS_INSTANCE_ID_");
+    return timers.stream().min(Comparator.comparing(Waiting::due)).orElse(null);
+  }
+
+  private List<Waiting> subscriptions() throws SQLException {
+    return select(
+        "SELECT EXECUTION_ID_, EVENT_NAME_, NULL FROM ACT_RU_EVENT_SUBSCR"
+            + " WHERE EVENT_TYPE_ = 'message' AND PROC_INST_ID_",
+        instance);
+  }
+
+  private Waiting subscription(String name) throws SQLException {
+    return subscriptions().stream().filter(s -> s.name().equals(name)).findFirst().orElseThrow();
+  }
+
+  private List<Open> tasks() throws SQLException {
+    var service = vendor.engine.getTaskService();
+    List<Open> all = new ArrayList<>();
+    String query = "SELECT ID_, TASK_DEF_KEY_, NULL FROM ACT_RU_TASK WHERE PROC_INST_ID_";
+    for (Waiting row : ofFamily(query)) {
+      String assignee = service.createTaskQuery().taskId(row.id()).singleResult().getAssignee();
+      Open open = new Open(row.id(), row.name(), assignee, new TreeSet<>(), new TreeSet<>());
+      for (var link : service.getIdentityLinksForTask(row.id())) {
+        if (link.getType().equals("candidate") && link.getUserId() != null) {
+          open.users().add(link.getUserId());
+        } else if (link.getType().equals("candidate")) {
+          open.groups().add(link.getGroupId());
+        }
+      }
+      all.add(open);
+    }
+    all.sort(Comparator.comparing(open -> open.node() + " " + open.assignee()));
+    return all;
+  }
+
+  private Standing standing(String failure) throws SQLException {
     Map<String, Object> variables = new HashMap<>();
     TreeSet<String> messages = new TreeSet<>();
     if (instance == null) {
-      return new Standing(List.of(), messages, 0, variables, false, failure);
+      return new Standing(null, List.of(), messages, 0, variables, false, failure);
     }
-    var history = engine.getHistoryService().createHistoricVariableInstanceQuery();
+    var history = vendor.engine.getHistoryService().createHistoricVariableInstanceQuery();
     for (var variable : history.executionId(instance).list()) {
-      variables.put(variable.getVariableName(), variable.getValue());
+      if (!variable.getVariableName().startsWith(Samples.PREFIX)) {
+        variables.put(variable.getVariableName(), variable.getValue());
+      }
     }
-    subscriptions(null).forEach(found -> messages.add(found.getEventName()));
-    List<Open> open = new ArrayList<>(tasks().stream().map(this::describe).toList());
-    Job timer = nextTimer();
-    var running = engine.getRuntimeService().createProcessInstanceQuery();
-    return new Standing(
-        open,
-        messages,
-        timer == null ? 0 : timer.getDuedate().getTime(),
-        variables,
-        running.processInstanceId(instance).count() == 0,
-        failure);
+    subscriptions().forEach(found -> messages.add(found.name()));
+    Waiting timer = nextTimer();
+    boolean ended =
+        select("SELECT ID_, NULL, NULL FROM ACT_RU_EXECUTION WHERE ID_", instance).isEmpty();
+    long due = timer == null ? 0 : timer.due();
+    return new Standing(instance, tasks(), messages, due, variables, ended, failure);
   }
 
-  /** Answers until its input ends. */
-  public static void main(String[] arguments) throws IOException {
-    Judge judge = new Judge();
+  /** Answers until its input ends. It takes the database's dialect and JDBC address. */
+  public static void main(String[] arguments) throws IOException, SQLException {
+    Judge judge = new Judge(arguments[0], arguments[1]);
     ObjectMapper json = new ObjectMapper();
     var in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
     for (String line = in.readLine(); line != null; line = in.readLine()) {
       String failure = null;
       try {
         judge.obey(json.readValue(line, Order.class));
-        if (judge.instance != null) {
-          judge.finishJobs();
-        }
-      } catch (RuntimeException refusal) {
+      } catch (RuntimeException | StackOverflowError refusal) {
         failure = refusal.toString();
       }
       System.out.writeBytes(json.writeValueAsBytes(judge.standing(failure)));

@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Names the libraries that Judge.java runs with. scripts/install-activiti fetches them. -->
+<!-- Names the libraries that Judge.java runs with, in a profile for each engine.
+     scripts/install-activiti fetches them. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>flowledger.tests</groupId>
@@ -20,16 +21,92 @@
   </dependencyManagement>
   <dependencies>
     <dependency>
-      <groupId>org.activiti</groupId>
-      <artifactId>activiti-engine</artifactId>
-      <version>7.1.0.M6</version>
-    </dependency>
-    <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
       <version>1.4.200</version>
     </dependency>
+    <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>42.7.7</version>
+    </dependency>
+    <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <version>3.5.3</version>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>6.3.0</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.17</version>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <version>2.0.17</version>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
+  <profiles>
+    <profile>
+      <id>activiti5</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.activiti</groupId>
+          <artifactId>activiti-engine</artifactId>
+          <version>5.22.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>activiti6</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.activiti</groupId>
+          <artifactId>activiti-engine</artifactId>
+          <version>6.0.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>activiti7</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.activiti</groupId>
+          <artifactId>activiti-engine</artifactId>
+          <version>7.1.0.M6</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>flowable6</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.flowable</groupId>
+          <artifactId>flowable-engine</artifactId>
+          <version>6.8.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>flowable7</id>
+      <dependencies>
+        <dependency>
+          <groupId>org.flowable</groupId>
+          <artifactId>flowable-engine</artifactId>
+          <version>7.0.1</version>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
   <build>
     <sourceDirectory>.</sourceDirectory>
     <plugins>
