@@ -68,6 +68,9 @@ type JobLease struct {
 type CompleteJob struct {
 	Lease     string          `json:"lease"`
 	Variables model.Variables `json:"variables,omitempty"`
+	// Error, if set, is a code to throw once the variables are merged, and Message goes with it.
+	Error   string `json:"error,omitempty"`
+	Message string `json:"message,omitempty"`
 }
 
 // FailJob is why a job was not done.

@@ -143,6 +143,7 @@ func recordEverything(n Node, clock stoppedClock) {
 	}))
 	recordLongRunAndReassignment(n)
 	recordErasures(n)
+	recordPlacing(n)
 	Must(n.SendMessage(api.WithIdempotencyKey(ctx, "once"), api.Message{Name: "to nobody"}))
 	instant := Chain()
 	instant.Nodes[1].Outcome = "done"
@@ -211,4 +212,22 @@ func recordLongRunAndReassignment(n Node) {
 	Must(n.RemoveVariables(ctx, id, []string{"typo"}))
 	n.Deploy("moved", Chain(Task("b", "bo")))
 	Must(n.MigrateInstance(ctx, id, api.Migration{Version: 2, Nodes: map[string]string{"a": "b"}}))
+}
+
+func recordPlacing(n Node) {
+	sign := Task("sign")
+	sign.Each = &model.Each{Over: "2"}
+	forked := Chain(sign, model.Node{ID: "join", Type: model.Gateway, Join: model.And})
+	forked.Nodes[0].Split, forked.Nodes = model.And, append(forked.Nodes, Task("check"))
+	forked.Lines = append(forked.Lines, model.Line{From: "start", To: "check"}, model.Line{From: "check", To: "join"})
+	n.Deploy("forked", forked)
+	then := sampleTime.Add(-time.Hour)
+	Must(n.ImportInstance(n.T.Context(), api.ImportInstance{Source: "Activiti 7", ForeignInstance: api.ForeignInstance{
+		ID: "imported", DefinitionID: "forked", Version: 1, Starter: "lin", StartedAt: then,
+		Past: []api.PastStep{{Node: "sign", EnteredAt: then, LeftAt: then.Add(time.Minute), Assignee: "bo"}},
+		At: []api.Position{
+			{Node: "check"}, {Node: "sign", Total: 2, Done: 1, Inside: []api.Position{{Node: "sign", Assignee: "ana"}}},
+		},
+	}}))
+	Must(n.MoveInstance(n.T.Context(), "imported", api.Move{From: []string{"check"}, To: []string{"join"}, Reason: "on paper"}))
 }

@@ -156,13 +156,39 @@ func (d *decision) completeJob(id events.VisitID, variables model.Variables, fil
 type FailJob struct {
 	Lease          Lease
 	Message, Error string
+	// Variables are merged before the error is thrown.
+	Variables model.Variables
 }
 
 func (c FailJob) decide(d *decision) error {
 	if err := d.checkLease(c.Lease, "fail the job"); err != nil {
 		return err
 	}
-	d.failJob(c.Lease.Visit, c.Message, c.Error)
+	if len(c.Variables) == 0 || d.Visit(c.Lease.Visit) == nil {
+		d.failJob(c.Lease.Visit, c.Message, c.Error)
+		return nil
+	}
+	variables, files, err := d.acceptDeclared(c.Variables)
+	if err != nil {
+		return err
+	}
+	return d.throwWith(c.Lease.Visit, c.Message, c.Error, variables, files...)
+}
+
+// throwWith ends a live visit's job with an error, and keeps what the worker had found by then.
+func (d *decision) throwWith(
+	id events.VisitID, message, code string, variables model.Variables, files ...events.FieldFile,
+) error {
+	if err := d.admit(variables); err != nil {
+		return err
+	}
+	d.giveUpJob(id, message, code)
+	d.record(&events.VariablesSet{Step: d.step(id), Variables: variables})
+	if err := d.recordFiles(files); err != nil {
+		return err
+	}
+	d.recompute(variables)
+	d.throw(id, code, message)
 	return nil
 }
 

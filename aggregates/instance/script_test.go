@@ -116,6 +116,9 @@ type arguments struct {
 	Nodes  map[string]string
 	With   model.Variables
 	Remove []string
+	// At and From are the nodes of a start or a move, and Import is all of one.
+	At, From []string
+	Import   api.ForeignInstance
 }
 
 func (s *script) command(row string) ([]string, error) {
@@ -128,7 +131,7 @@ func (s *script) command(row string) ([]string, error) {
 	if hasArguments {
 		fromYAML(s.t, "{"+rest, &a)
 	}
-	a.Variables = a.With
+	a.Variables, a.Import.StartedAt = a.With, s.now.Add(-time.Hour)
 	switch verb {
 	case "needs":
 		needs, err := instance.Needs(s.state, instance.Finish{Item: s.item(target, a), Finish: a.Finish}, s.env(a.By))
@@ -185,7 +188,9 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 	item, response := s.item(target, a), instance.Response{Status: a.Code, Body: map[string]any(a.With)}
 	origin := events.Origin{Starter: a.By, Variables: a.With, Binding: events.Binding{Version: 1}}
 	command, known := map[string]instance.Command{
-		"start":        instance.Create{Origin: origin, Choices: a.Choices},
+		"start":        instance.Create{Origin: origin, Choices: a.Choices, At: a.At},
+		"move":         instance.Move{From: a.From, To: a.At},
+		"import":       instance.Import{Source: "Activiti", Origin: origin, Foreign: &a.Import},
 		"finish":       instance.Finish{Item: item, Finish: a.Finish},
 		"claim":        instance.Claim{Item: item},
 		"release":      instance.Release{Item: item},
@@ -194,7 +199,7 @@ func (s *script) commandFor(verb, target string, a arguments) instance.Command {
 		"hand-over":    instance.HandOver{Item: item, From: a.Of, To: a.To},
 		"return":       instance.Return{Item: item, To: a.To},
 		"complete":     instance.CompleteJob{Lease: lease, Variables: a.With},
-		"fail":         instance.FailJob{Lease: lease, Message: "the bank is down", Error: a.Error},
+		"fail":         instance.FailJob{Lease: lease, Message: "the bank is down", Error: a.Error, Variables: a.With},
 		"message":      instance.Deliver{Name: target, Variables: a.With, Broadcast: a.Broadcast},
 		"confirm":      instance.ConfirmDelivery{Visit: lease.Visit},
 		"child":        instance.HearChild{Child: child},

@@ -196,6 +196,11 @@ func (c replay) onJob(d *decision, v *Visit, fact events.Fact) error {
 	case *events.JobCompleted:
 		return d.completeJob(v.Visit, f.Variables)
 	case *events.JobFailed:
+		if len(c.batch) > 1 {
+			if set, found := c.batch[1].Fact.(*events.VariablesSet); found && set.Visit == f.Visit {
+				return d.throwWith(v.Visit, f.Message, f.Error, set.Variables)
+			}
+		}
 		_, isRequest := graph.ConnectionOf(f.Type)
 		if isRequest && f.Error == "" && f.RetryAt.IsZero() {
 			d.giveUpRequest(v.Visit, f.Message)

@@ -22,8 +22,16 @@ func (h Handler) CompleteJob(ctx context.Context, id string, result api.Complete
 	if err != nil {
 		return api.JobReceipt{}, err
 	}
-	complete := instance.CompleteJob{Lease: instance.Lease{Visit: lease.Visit, Hash: lease.Hash}, Variables: variables}
-	return h.report(ctx, of, complete, request.CompleteJob{Lease: lease, Variables: variables})
+	if err := input.CheckName("the error code", result.Error); err != nil {
+		return api.JobReceipt{}, err
+	}
+	held := instance.Lease{Visit: lease.Visit, Hash: lease.Hash}
+	asked := request.CompleteJob{Lease: lease, Variables: variables, Error: result.Error, Message: result.Message}
+	if result.Error != "" {
+		throw := instance.FailJob{Lease: held, Error: result.Error, Message: result.Message, Variables: variables}
+		return h.report(ctx, of, throw, asked)
+	}
+	return h.report(ctx, of, instance.CompleteJob{Lease: held, Variables: variables}, asked)
 }
 
 // FailJob uses up an attempt, or throws an error.

@@ -117,6 +117,8 @@ type (
 	CompleteJob struct {
 		Lease     Lease           `json:"Lease"`
 		Variables model.Variables `json:"Variables"`
+		Error     string          `json:"Error,omitempty"`
+		Message   string          `json:"Message,omitempty"`
 	}
 	FailJob struct {
 		Lease   Lease  `json:"Lease"`

@@ -9,7 +9,7 @@ func (t *teller) placing(fact events.Fact) Line {
 	case *events.InstanceMoved:
 		return t.moved(f).with(f.Reason).deed()
 	case *events.TokensPlaced:
-		return t.say("A branch was counted as having come as far as %s.", t.node(f.Lines[0].To)).minor()
+		return t.say("A branch was counted as having arrived.").minor()
 	case *events.InstanceImported:
 		return t.say("%s took %s over from %s.", t.actor(), t.request(), f.Source).deed()
 	case *events.Backdated:

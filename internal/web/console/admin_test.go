@@ -93,3 +93,18 @@ func TestUsersAndTheirTokens(t *testing.T) {
 	ada.post("/users/lin", form{"disabled": "yes"}).leadsTo("/users")
 	lin.get("/inbox").leadsTo("/sign-in")
 }
+
+func TestAnAdminMovesARequestAndItsPageSaysWhy(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t)
+	id, ada := o.requestTrip("Oslo in May").InstanceID, o.as("ada")
+	page := "/instances/" + id
+	ada.get(page).is(http.StatusOK, "Move to another step")
+	ada.post(page, form{"action": "move", "from": "manager", "to": "end"}).is(http.StatusUnprocessableEntity).
+		blames("reason", "Fill this in")
+	ada.post(page, form{"action": "move", "from": "manager", "reason": "x"}).
+		is(http.StatusUnprocessableEntity, "would be left")
+	ada.post(page, form{"action": "move", "from": "manager", "to": "end", "reason": "Signed <on> paper"}).leadsTo(page)
+	ada.get(page).is(http.StatusOK, "moved the request from")
+	o.as("lin").get("/requests/"+id).is(http.StatusOK, "moved it here", "Signed <on> paper")
+}

@@ -2,7 +2,9 @@ package httpapi
 
 import (
 	"net/http"
+	"net/url"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/flowledger/flowledger/api"
@@ -12,7 +14,11 @@ import (
 
 // admit opens the caller's session.
 func (c *call) admit() error {
-	credentials, err := credentialsOf(c.request.Header)
+	header, err := decoded(c.request.Header)
+	if err != nil {
+		return err
+	}
+	credentials, err := credentialsOf(header)
 	if err != nil {
 		return err
 	}
@@ -21,11 +27,32 @@ func (c *call) admit() error {
 		return err
 	}
 	c.session = session
-	key, err := single(c.request.Header, wire.IdempotencyKey)
+	key, err := single(header, wire.IdempotencyKey)
 	if key != "" {
 		c.ctx = api.WithIdempotencyKey(c.ctx, key)
 	}
 	return err
+}
+
+// decoded serves clients that cannot send a header which is not ASCII, such as Java's and browsers'.
+func decoded(header http.Header) (http.Header, error) {
+	switch encoding := header[wire.Encoding]; {
+	case len(encoding) == 0:
+		return header, nil
+	case len(encoding) > 1 || encoding[0] != "percent":
+		return nil, api.Malformed.Errorf(`the header %s can only be "percent"`, wire.Encoding)
+	}
+	header = header.Clone()
+	for _, name := range []string{wire.Tenant, wire.User, wire.Groups, wire.IdempotencyKey} {
+		for i, value := range header[name] {
+			plain, err := url.PathUnescape(value)
+			if err != nil || strings.ContainsFunc(plain, unicode.IsControl) {
+				return nil, api.Malformed.Errorf("the header %s is not percent-encoded text", name)
+			}
+			header[name][i] = plain
+		}
+	}
+	return header, nil
 }
 
 func credentialsOf(header http.Header) (credentials gate.Credentials, err error) {

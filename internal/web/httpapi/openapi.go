@@ -18,6 +18,7 @@ import (
 var headerMeanings = map[string]string{
 	wire.Tenant:         "The tenant. Only the root token may name one that is not its own.",
 	wire.User:           "The person whom an admin or an application acts for.",
+	wire.Encoding:       "\"percent\" if the tenant, user, groups and idempotency key are percent-encoded.",
 	wire.Groups:         "More groups of that person, with commas between.",
 	wire.Position:       "The position of an earlier answer, which this request must see.",
 	wire.IdempotencyKey: "Makes a repeat by the same actor succeed without writing.",
@@ -120,7 +121,7 @@ func (r *route) parameters(schemas huma.Registry) (all []*huma.Param) {
 	}
 	headers := r.headers
 	if !r.open {
-		headers = slices.Concat(headers, []string{wire.Tenant, wire.User, wire.Groups, wire.Position})
+		headers = slices.Concat(headers, []string{wire.Tenant, wire.User, wire.Groups, wire.Encoding, wire.Position})
 	}
 	for _, name := range headers {
 		all = append(all, &huma.Param{Name: name, In: "header", Description: headerMeanings[name], Schema: text})

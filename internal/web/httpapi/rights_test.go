@@ -116,6 +116,12 @@ var rights = map[string]right{
 	"GET /v1/instances/{id}/trail":             {path: "RUN", allowed: readers},
 	"GET /v1/instances/{id}/diagram.svg":       {path: "RUN", allowed: readers},
 	"GET /v1/instances/{id}/history":           {path: "RUN", allowed: readers},
+	"POST /v1/instances/{id}/move":             {path: "RUN", body: `{"from":["task"],"to":["end"]}`, allowed: admins},
+	"POST /v1/imports": {
+		body: `{"source":"S","id":"DEF","definitionId":"DEF","version":1,"startedAt":"2020-01-01T00:00:00Z",` +
+			`"at":[{"node":"task"}]}`,
+		allowed: admins,
+	},
 
 	"POST /v1/work-items/{id}/finish":     {path: "ITEM", allowed: involved},
 	"POST /v1/work-items/{id}/pre-finish": {path: "ITEM", allowed: involved},

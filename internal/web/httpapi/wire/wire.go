@@ -16,6 +16,7 @@ const (
 	Tenant         = "Flowledger-Tenant"
 	User           = "Flowledger-User"
 	Groups         = "Flowledger-Groups"
+	Encoding       = "Flowledger-Encoding"
 	Position       = "Flowledger-Position"
 	Format         = "Flowledger-Format"
 	IdempotencyKey = "Idempotency-Key"

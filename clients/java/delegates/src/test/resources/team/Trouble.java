@@ -15,7 +15,10 @@ public class Trouble implements JavaDelegate {
   @Override
   public void execute(DelegateExecution execution) {
     switch ((String) execution.getVariable("trouble")) {
-      case "error" -> throw new BpmnError("REFUSED", "not today");
+      case "error" -> {
+        execution.setVariable("why", "closed");
+        throw new BpmnError("REFUSED", "not today");
+      }
       case "long" -> execution.setVariable("next", (Long) execution.getVariable("days") + 1);
       case "date" -> ((Date) execution.getVariable("born")).getTime();
       case "pojo" -> ((Order) execution.getVariable("basket")).getItem();

@@ -27,9 +27,6 @@ record Exchange(
   }
 
   Answer over(HttpClient http) throws IOException, InterruptedException {
-    if (headers.values().stream().flatMapToInt(String::chars).anyMatch(c -> c > 127)) {
-      return Utf8Headers.send(this, http);
-    }
     HttpRequest.Builder request =
         HttpRequest.newBuilder(uri)
             .timeout(timeout)

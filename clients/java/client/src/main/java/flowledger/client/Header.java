@@ -2,12 +2,15 @@ package flowledger.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.net.URLEncoder;
+
 /** The headers that the client sets. */
 enum Header {
   AUTHORIZATION("Authorization", "token"),
   TENANT("Flowledger-Tenant", "tenant"),
   USER("Flowledger-User", "user"),
   GROUPS("Flowledger-Groups", "group"),
+  ENCODING("Flowledger-Encoding", "encoding"),
   POSITION("Flowledger-Position", "position"),
   IDEMPOTENCY_KEY("Idempotency-Key", "idempotency key");
 
@@ -17,6 +20,11 @@ enum Header {
   Header(String wireName, String meaning) {
     this.wireName = wireName;
     this.meaning = meaning;
+  }
+
+  /** Gives the value as it is sent. The JDK's client cannot send a header that is not ASCII. */
+  String encoded(String value) {
+    return this == AUTHORIZATION ? value : URLEncoder.encode(value, UTF_8).replace("+", "%20");
   }
 
   /** Refuses a value that would arrive as another, and so perhaps name another person. */

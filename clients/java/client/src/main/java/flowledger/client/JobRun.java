@@ -91,10 +91,14 @@ final class JobRun {
   }
 
   private void work() throws InterruptedException {
-    Variables result;
+    Wire.Complete result;
     try {
       Map<String, ?> variables = handler.handle(job.job());
-      result = variables == null ? Variables.NONE : Variables.of(variables);
+      Variables found = variables == null ? Variables.NONE : Variables.of(variables);
+      result = new Wire.Complete(job.lease(), found, null, null);
+    } catch (BusinessError error) {
+      String message = shorten(Objects.toString(error.getMessage(), ""));
+      result = new Wire.Complete(job.lease(), error.variables, error.code(), message);
     } catch (Exception | Error failure) {
       // Unreported, a missing class or a failed assertion would come again for ever.
       if (beginReport()) {
@@ -107,9 +111,9 @@ final class JobRun {
     }
   }
 
-  private void complete(Variables result) throws InterruptedException {
+  private void complete(Wire.Complete result) throws InterruptedException {
     try {
-      report(Routes.COMPLETE.call(job.id()).withBody(new Wire.Complete(job.lease(), result)));
+      report(Routes.COMPLETE.call(job.id()).withBody(result));
     } catch (FlowledgerException e) {
       if (!UNSTORABLE.contains(e.code())) {
         throw e;
@@ -119,23 +123,16 @@ final class JobRun {
   }
 
   private void fail(Throwable failure) throws InterruptedException {
-    Wire.Fail report;
-    if (failure instanceof BusinessError error) {
-      report =
-          new Wire.Fail(
-              job.lease(), shorten(Objects.toString(error.getMessage(), "")), error.code());
-    } else {
-      Worker.LOG.log(
-          Level.WARNING,
-          "the job "
-              + job.id()
-              + " of the type "
-              + job.type()
-              + " failed in attempt "
-              + job.attempt(),
-          failure);
-      report = new Wire.Fail(job.lease(), shorten(failure.toString()), null);
-    }
+    Worker.LOG.log(
+        Level.WARNING,
+        "the job "
+            + job.id()
+            + " of the type "
+            + job.type()
+            + " failed in attempt "
+            + job.attempt(),
+        failure);
+    Wire.Fail report = new Wire.Fail(job.lease(), shorten(failure.toString()));
     report(Routes.FAIL.call(job.id()).withBody(report));
   }
 

@@ -64,7 +64,8 @@ record Transport(
   private Exchange.Answer exchange(Call<?> call, Map<Header, String> sent)
       throws InterruptedException {
     Map<String, String> named = new LinkedHashMap<>();
-    sent.forEach((header, value) -> named.put(header.wireName, value));
+    sent.forEach((header, value) -> named.put(header.wireName, header.encoded(value)));
+    named.put(Header.ENCODING.wireName, "percent");
     if (position.get() != 0) {
       named.put(Header.POSITION.wireName, Long.toUnsignedString(position.get()));
     }

@@ -69,9 +69,9 @@ final class Wire {
 
   record Renewed(Instant leaseEnds) {}
 
-  record Complete(String lease, Variables variables) {}
+  record Complete(String lease, Variables variables, String error, String message) {}
 
-  record Fail(String lease, String message, String error) {}
+  record Fail(String lease, String message) {}
 
   record Receipt(String instanceId) {}
 }

@@ -1,8 +1,6 @@
 package flowledger.delegates;
 
 import flowledger.client.BusinessError;
-import java.lang.System.Logger;
-import java.lang.System.Logger.Level;
 import java.lang.reflect.Method;
 import java.util.Collection;
 import java.util.List;
@@ -21,7 +19,6 @@ final class Failures {
       "the engine's services and internals do not exist in a worker, so use the Flowledger client"
           + " instead";
 
-  private static final Logger LOG = System.getLogger(Delegates.class.getName());
   private static final Set<String> BPMN_ERRORS =
       Set.of("org.activiti.engine.delegate.BpmnError", "org.flowable.engine.delegate.BpmnError");
   private static final Pattern ENGINE =
@@ -77,19 +74,7 @@ final class Failures {
   private static BusinessError businessError(Throwable thrown, Run run)
       throws ReflectiveOperationException {
     String code = (String) thrown.getClass().getMethod("getErrorCode").invoke(thrown);
-    Set<String> lost = run.scope.changes().keySet();
-    if (!lost.isEmpty()) {
-      LOG.log(
-          Level.WARNING,
-          () ->
-              run.job.type()
-                  + " set "
-                  + lost
-                  + " before it threw "
-                  + code
-                  + ", and an error carries no variables; set them after the error is caught");
-    }
-    return new BusinessError(code, thrown.getMessage());
+    return new BusinessError(code, thrown.getMessage(), run.scope.changes());
   }
 
   private static boolean reachesForEngine(Throwable root) {

@@ -156,8 +156,9 @@ abstract class Contract {
 
   @Test
   void aBpmnErrorOfADelegateOrABeanIsCaught() {
-    assertEquals(
-        List.of("apologise"), rested(start("trouble", Map.of("trouble", "error"))).active());
+    Instance caught = rested(start("trouble", Map.of("trouble", "error")));
+    assertEquals(List.of("apologise"), caught.active());
+    assertEquals("closed", caught.variables().get("why", String.class));
   }
 
   @ParameterizedTest
