@@ -65,8 +65,9 @@ func (c Import) decide(d *decision) error {
 }
 
 // IsImportOf reports whether an instance is what an import of another engine's would make, or has made.
-func (s *State) IsImportOf(foreign *api.ForeignInstance) bool {
-	return s.Erased || s.ImportedFrom != "" && s.StartedAt.Equal(foreign.StartedAt.Truncate(time.Microsecond))
+func (s *State) IsImportOf(source string, foreign *api.ForeignInstance) bool {
+	return s.Erased || s.ImportedFrom == source && s.DefinitionID == foreign.DefinitionID &&
+		s.StartedAt.Equal(foreign.StartedAt.Truncate(time.Microsecond))
 }
 
 // importer is one import being made.
@@ -108,7 +109,10 @@ func (im *importer) standOrEnd() error {
 		if err := im.standIn(nil, 0, from.At); err != nil {
 			return err
 		}
-		return im.watchAll(from.Watchers, 0)
+		return cmp.Or(im.watchAll(from.Watchers, 0), im.checkCanFinish())
+	}
+	if from.EndedAt.Before(from.StartedAt) {
+		return api.InvalidRequest.Errorf("it ends before it starts")
 	}
 	if err := im.backdate(from.EndedAt, ""); err != nil {
 		return err
@@ -121,7 +125,23 @@ func (im *importer) standOrEnd() error {
 	return nil
 }
 
+func (im *importer) checkCanFinish() error {
+	scopes := []events.VisitID{0}
+	for i := range im.Visits {
+		scopes = append(scopes, im.Visits[i].Scope)
+	}
+	if line := im.hopelessLine(scopes); line != nil {
+		return api.InvalidRequest.Errorf("it could never finish: the join %.130q would wait for ever for a token from %.130q",
+			line.To.ID, line.From.ID)
+	}
+	return nil
+}
+
 func (im *importer) backdatingOf(at time.Time, by string) (events.Backdating, error) {
+	if at.IsZero() {
+		return events.Backdating{}, api.InvalidRequest.Errorf(
+			"a time is missing; give startedAt, each past step's enteredAt and leftAt, and each comment's at")
+	}
 	if at.Year() < 1970 || at.After(im.Now.Add(clockSkew)) {
 		return events.Backdating{}, api.InvalidRequest.Errorf("the time %s is not in the past, or lies before 1970; "+
 			"check the time zone that it was read in", at.Format(time.RFC3339))

@@ -63,6 +63,9 @@ func (im *importer) recallStep(past api.PastStep) error {
 	if err := cmp.Or(im.admitTexts(past.Name, past.Comment), im.backdate(past.EnteredAt, "")); err != nil {
 		return err
 	}
+	if !past.LeftAt.IsZero() && past.LeftAt.Before(past.EnteredAt) {
+		return api.InvalidRequest.Errorf("the past step %.130q ends before it starts", node.ID)
+	}
 	isTask := node.Type == model.Task
 	if !isTask && past.ChildID == "" && !past.Cancelled && past.LeftAt.Equal(past.EnteredAt) {
 		step := events.Step{Visit: im.lastVisit + 1, Node: node.ID}

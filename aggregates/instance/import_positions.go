@@ -132,7 +132,7 @@ func (im *importer) stand(node *graph.Node, entered *events.NodeEntered, p *api.
 
 func (im *importer) standInRuns(id events.VisitID, node *graph.Node, p *api.Position) error {
 	started := p.Done + len(p.Inside)
-	if p.Done < 0 || started > p.Total || node.Each.Sequential && len(p.Inside) > 1 {
+	if p.Done < 0 || p.Done > p.Total-len(p.Inside) || node.Each.Sequential && len(p.Inside) > 1 {
 		return fmt.Errorf("%d runs cannot be under way with %d of %d done", len(p.Inside), p.Done, p.Total)
 	}
 	began := &events.EachBegan{Step: im.step(id), Total: p.Total}
@@ -153,6 +153,9 @@ func (im *importer) standInRuns(id events.VisitID, node *graph.Node, p *api.Posi
 		im.record(&events.RunsCounted{Step: began.Step, Done: p.Done})
 	}
 	for i := range p.Inside {
+		if p.Inside[i].Node != node.ID {
+			return fmt.Errorf("each of its runs must name it, and one names %.130q", p.Inside[i].Node)
+		}
 		run := &events.NodeEntered{Step: events.Step{Node: node.ID}, Scope: id, Run: true}
 		if err := im.stand(node, run, &p.Inside[i]); err != nil {
 			return err
@@ -167,6 +170,9 @@ func (im *importer) wait(id events.VisitID, node *graph.Node, p *api.Position) e
 	case *graph.Task:
 		return im.waitForPeople(id, spec, p)
 	case *graph.Timer:
+		if p.DueAt.IsZero() {
+			return errors.New("give the timer's dueAt")
+		}
 		due, err := storable(p.DueAt)
 		if err == nil {
 			im.record(&events.TimerSet{Step: im.step(id), Due: due})

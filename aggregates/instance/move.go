@@ -119,23 +119,6 @@ func (m *mover) land(landings []landing) error {
 	return nil
 }
 
-// gathers reports whether a node looks at the other branches before it starts.
-func gathers(node *graph.Node) bool {
-	return len(node.In) > 1 && (node.Join == model.And || node.Join == model.Or || node.Join == model.First)
-}
-
-// deadLines gives a join's lines that have no token, and on which none can come.
-func (d *decision) deadLines(join place) []*graph.Line {
-	_, empty := d.arrivals(join, false)
-	return slices.DeleteFunc(empty, func(line *graph.Line) bool { return d.upstream(join, []*graph.Line{line}).any() })
-}
-
-// placeTokens gives the id that the tokens come from.
-func (d *decision) placeTokens(scope events.VisitID, lines []*graph.Line) events.VisitID {
-	d.record(&events.TokensPlaced{Visit: d.lastVisit + 1, Scope: scope, Lines: exitsOf(lines)})
-	return d.lastVisit
-}
-
 func (m *mover) enterAt(at place) events.VisitID {
 	id := m.enter(&events.NodeEntered{Step: events.Step{Node: at.node}, Scope: at.scope, Tokens: m.cameBy})
 	m.entered = append(m.entered, id)
@@ -160,36 +143,17 @@ func (m *mover) openScopes(l landing) (events.VisitID, error) {
 
 // checkCanFinish looks at each scope that the move has changed.
 func (m *mover) checkCanFinish() error {
-	standings, changed := map[events.VisitID]graph.Standing{}, slices.Clone(m.origins)
-	for i := range m.Visits {
-		if v := &m.Visits[i]; v.Watch == 0 && !v.Run {
-			standing := standings[v.Scope]
-			standing.Running = append(standing.Running, m.Graph.Node(v.Node))
-			standings[v.Scope] = standing
-		}
-	}
-	for _, token := range m.Tokens {
-		standing := standings[token.Scope]
-		standing.Lines = append(standing.Lines, m.Graph.Line(token.Line))
-		standings[token.Scope], changed = standing, append(changed, token.Scope)
-	}
+	changed := append(slices.Clone(m.origins), 0)
 	for _, id := range m.entered {
 		changed = append(changed, m.Visit(id).Scope)
 	}
-	slices.Sort(changed)
-	for _, scope := range slices.Compact(append(changed, 0)) {
-		if !m.isLive(scope) {
-			continue
-		}
-		body := m.Graph.Top
-		if scope != 0 {
-			body = m.node(scope).Body
-		}
-		if line := m.Graph.Hopeless(body, standings[scope]); line != nil {
-			return api.InvalidRequest.Errorf("the instance could never finish: the join %.130q would wait for ever for "+
-				"a token from %.130q; move that branch too, or name the join among the nodes to move to",
-				line.To.ID, line.From.ID)
-		}
+	for _, token := range m.Tokens {
+		changed = append(changed, token.Scope)
+	}
+	if line := m.hopelessLine(changed); line != nil {
+		return api.InvalidRequest.Errorf("the instance could never finish: the join %.130q would wait for ever for "+
+			"a token from %.130q; move that branch too, or name the join among the nodes to move to",
+			line.To.ID, line.From.ID)
 	}
 	return nil
 }

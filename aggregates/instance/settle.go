@@ -229,7 +229,7 @@ func (d *decision) reportParked(scope events.VisitID) bool {
 		sources[i] = fmt.Sprintf("%q", line.From.ID)
 	}
 	message := fmt.Sprintf("the join waits for a token from %s, and none can come any more; "+
-		"migrate the instance to a mended version, or cancel it", strings.Join(sources, ", "))
+		"move the instance to the join, migrate it to a mended version, or cancel it", strings.Join(sources, ", "))
 	d.record(&events.IncidentRaised{
 		Step: events.Step{Node: at.node}, Scope: scope, Stage: events.StageJoin, Message: clip(message),
 	})

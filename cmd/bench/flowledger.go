@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
+	"maps"
+	"path"
+	"strings"
 	"time"
 
 	"github.com/flowledger/flowledger"
@@ -36,6 +38,11 @@ var start = api.StartInstance{
 // open gives an engine that is ready, and how long that took.
 func open(t trial) (*flowledger.Engine, time.Duration, error) {
 	ctx, began := context.Background(), time.Now()
+	// Each database has views of its own.
+	if t.Redis != "" {
+		database, _, _ := strings.Cut(path.Base(t.Postgres), "?")
+		t.Redis += "?prefix=" + database
+	}
 	engine, err := flowledger.Open(flowledger.Config{Data: t.Dir, Log: t.Postgres, Views: t.Redis, AdminToken: token})
 	if err != nil {
 		return nil, 0, err
@@ -76,10 +83,66 @@ func embedded(t trial) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	lin, ana := engine.As("", "lin"), engine.As("", "ana")
-	result, err := load(t, func() error { return requestLeave(lin, ana) },
-		func() error { return catchUp(engine.Admin("")) })
+	result, err := measure(t, engine)
 	return result, errors.Join(err, engine.Close())
+}
+
+func measure(t trial, engine *flowledger.Engine) (outcome, error) {
+	lin, ana, admin := engine.As("", "lin"), engine.As("", "ana"), engine.Admin("")
+	switch t.Task {
+	case idle:
+		ready := time.Since(t.Spawned)
+		time.Sleep(t.Duration)
+		return outcome{Ready: ready, IdleMiB: memoryMiB("VmRSS:")}, nil
+	case fillInboxes:
+		return outcome{}, fillForManagers(t, engine)
+	case readInbox:
+		return load(t, func() error { return pageOfInbox(engine.As("", "m7", "managers")) }, nil)
+	case rebuild:
+		began := time.Now()
+		err := errors.Join(repeat(t.Clients, t.Finished, func(int) error { return requestLeave(lin, ana) }), catchUp(admin))
+		written := time.Now()
+		_, failure := admin.Rebuild(context.Background())
+		err = errors.Join(err, failure, catchUp(admin))
+		return outcome{Writing: written.Sub(began), Rebuilding: time.Since(written)}, err
+	}
+	return load(t, func() error { return requestLeave(lin, ana) }, func() error { return catchUp(admin) })
+}
+
+// managers share the requests of the inbox's row.
+const managers = 200
+
+// fillForManagers spreads the open requests evenly among the finished ones.
+func fillForManagers(t trial, engine *flowledger.Engine) error {
+	ctx, admin := context.Background(), engine.Admin("")
+	source := strings.Replace(definition, "{userIds: [ana]}", "{expression: manager}", 1)
+	source = strings.Replace(source, "id: leave", "id: managed", 1)
+	if _, err := admin.SaveDraft(ctx, api.SaveDraft{File: api.File{Source: []byte(source)}, Publish: true}); err != nil {
+		return err
+	}
+	lin, every := engine.As("", "lin"), (t.Count+t.Finished)/t.Count
+	err := repeat(t.Clients, t.Count+t.Finished, func(i int) error {
+		request := api.StartInstance{DefinitionID: "managed", Variables: maps.Clone(start.Variables)}
+		manager := fmt.Sprint("m", i/every%managers)
+		request.Variables["manager"] = manager
+		run, err := lin.StartInstance(ctx, request)
+		for _, approver := range []string{manager, "ana"} {
+			if err == nil && i%every != 0 {
+				run, err = engine.As("", approver).Finish(ctx, run.WorkItems[0].ID, api.Finish{Comment: "ok"})
+			}
+		}
+		return err
+	})
+	return errors.Join(err, catchUp(admin))
+}
+
+func pageOfInbox(manager api.Service) error {
+	query := api.InboxQuery{Paging: api.Paging{Limit: 50}, Search: api.Search{Total: true}}
+	page, err := manager.Inbox(context.Background(), query)
+	if err == nil && (len(page.Items) == 0 || *page.Total < len(page.Items)) {
+		return errors.New("the inbox is empty")
+	}
+	return err
 }
 
 // fill starts requests and leaves them open.
@@ -88,16 +151,10 @@ func fill(t trial) (outcome, error) {
 	if err != nil {
 		return outcome{}, err
 	}
-	const clients = 100
-	lin, failures := engine.As("", "lin"), make([]error, clients)
-	var running sync.WaitGroup
-	for c := range clients {
-		running.Go(func() {
-			for i := c; i < t.Count && failures[c] == nil; i += clients {
-				_, failures[c] = lin.StartInstance(context.Background(), start)
-			}
-		})
-	}
-	running.Wait()
-	return outcome{Ready: ready}, errors.Join(errors.Join(failures...), catchUp(engine.Admin("")), engine.Close())
+	lin := engine.As("", "lin")
+	err = repeat(100, t.Count, func(int) error {
+		_, err := lin.StartInstance(context.Background(), start)
+		return err
+	})
+	return outcome{Ready: ready}, errors.Join(err, catchUp(engine.Admin("")), engine.Close())
 }

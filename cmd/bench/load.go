@@ -4,6 +4,7 @@ import (
 	"errors"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -55,4 +56,20 @@ func load(t trial, one, catchUp func() error) (outcome, error) {
 	}
 	slices.Sort(all)
 	return outcome{PerSecond: float64(len(all)) / spent.Seconds(), P99: all[len(all)*99/100]}, nil
+}
+
+// repeat does something so many times, from several clients.
+func repeat(clients, times int, one func(i int) error) error {
+	failures := make([]error, clients)
+	var running sync.WaitGroup
+	var next atomic.Int64
+	for c := range clients {
+		running.Go(func() {
+			for i := int(next.Add(1)); i <= times && failures[c] == nil; i = int(next.Add(1)) {
+				failures[c] = one(i - 1)
+			}
+		})
+	}
+	running.Wait()
+	return errors.Join(failures...)
 }

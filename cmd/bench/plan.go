@@ -2,15 +2,18 @@ package main
 
 import (
 	"fmt"
+	"regexp"
 	"runtime"
+	"strings"
 	"time"
 )
 
 // plan is the rows of the table.
 type plan struct {
-	duration        time.Duration
-	rounds, open    int
-	postgres, redis string
+	duration           time.Duration
+	rounds, open, pool int
+	postgres, redis    string
+	release, only      string
 }
 
 const settings = `Every engine syncs to disk before it answers.
@@ -18,21 +21,50 @@ Flowledger hashes each event, and its time includes its views catching up.
 go-workflows v1.2.0: SQLite, synchronous=FULL, two pollers every 1 ms (its default is 200 ms).
 DBOS v1.9.0: SQLite with synchronous=FULL (its default does not sync) on one connection, or PostgreSQL;
 results polled every 1 ms.
+Activiti 7.1.0.M6 and Flowable 7.0.1: embedded, with HikariCP and their default history, after 40 s of warming up.
 `
 
 func (p plan) run() {
 	fmt.Printf("Leave requests a second on %d cores, median of %d trials of %s.\n%s\n", runtime.NumCPU(), p.rounds,
 		p.duration, settings)
 	fmt.Println("| Measure | Flowledger | Against | Ratio |\n|---|---|---|---|")
-	p.againstPeers(64)
-	p.againstPeers(1)
-	p.againstAnEmptyHandler()
-	if p.postgres != "" && p.redis != "" {
-		p.onSharedStores()
+	only, err := regexp.Compile(p.only)
+	check(err)
+	for _, row := range p.rows() {
+		if row.isPossible && only.MatchString(row.name) {
+			row.measure()
+		}
 	}
-	if p.open > 0 {
-		p.atScale()
+}
+
+type row struct {
+	name       string
+	isPossible bool
+	measure    func()
+}
+
+func (p plan) rows() []row {
+	isShared := p.postgres != "" && p.redis != ""
+	hasJava := isShared && javaLibraries("") != ""
+	return []row{
+		{"java", hasJava, p.againstJava},
+		{"inbox", hasJava && p.open > 0, p.inboxAgainstJava},
+		{"idle", hasJava, p.idleAgainstJava},
+		{"release", p.release != "", p.againstARelease},
+		{"http", true, p.againstAnEmptyHandler},
+		{"rebuild", true, p.rebuildAgainstWriting},
+		{"libraries", true, func() { p.againstPeers(64); p.againstPeers(1) }},
+		{"dbos", isShared, p.onSharedStores},
+		{"scale", p.open > 0, p.atScale},
 	}
+}
+
+func (p plan) names() string {
+	var names []string
+	for _, row := range p.rows() {
+		names = append(names, row.name)
+	}
+	return strings.Join(names, ", ")
 }
 
 func (p plan) trial(subject string, clients int) trial {
@@ -47,7 +79,7 @@ func (p plan) againstPeers(clients int) {
 	trials := []trial{p.trial("flowledger", clients), p.trial("go-workflows", clients), p.trial("dbos", clients)}
 	if p.postgres != "" {
 		trials = append(trials, trials[2])
-		trials[3].Postgres = p.postgres
+		trials[3].Postgres, trials[3].Fresh = p.postgres, true
 	}
 	found := medians(p.rounds, trials...)
 	against := fmt.Sprintf("go-workflows %.0f/s, DBOS on SQLite %.0f/s", found[1].PerSecond, found[2].PerSecond)
@@ -66,9 +98,32 @@ func (p plan) againstAnEmptyHandler() {
 		100*found[0].PerSecond/found[1].PerSecond)
 }
 
+func (p plan) againstARelease() {
+	program, remove := buildRelease(p.release)
+	defer remove()
+	ours, older := p.trial("flowledger", 64), p.trial("flowledger", 64)
+	older.Program = program
+	found := medians(p.rounds, ours, older)
+	fmt.Printf("| In-process, 64 at a time | %s | %s, %.0f/s | %.0f%% |\n", found[0], p.release, found[1].PerSecond,
+		100*found[0].PerSecond/found[1].PerSecond)
+}
+
+func (p plan) rebuildAgainstWriting() {
+	t, all := p.trial("flowledger", 64), make([]outcome, p.rounds)
+	t.Task, t.Finished = rebuild, 100_000
+	for i := range all {
+		all[i] = t.once()
+	}
+	ratio := func(o outcome) float64 { return float64(o.Writing) / float64(o.Rebuilding) }
+	found := median(all, ratio)
+	fmt.Printf("| Rebuilding the views and the index of %d requests | %.1f s | writing them, %.1f s | %.1f times |\n",
+		t.Finished, found.Rebuilding.Seconds(), found.Writing.Seconds(), ratio(found))
+}
+
 func (p plan) onSharedStores() {
 	ours, theirs := p.trial("flowledger", 64), p.trial("dbos", 64)
 	ours.Postgres, ours.Redis, theirs.Postgres = p.postgres, p.redis, p.postgres
+	ours.Fresh, theirs.Fresh = true, true
 	found := medians(p.rounds, ours, theirs)
 	fmt.Printf("| PostgreSQL and Redis, 64 at a time | %s | DBOS on that PostgreSQL, %.0f/s | %.1f times |\n", found[0],
 		found[1].PerSecond, found[0].PerSecond/found[1].PerSecond)

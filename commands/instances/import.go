@@ -54,7 +54,9 @@ type family struct {
 }
 
 func (f *family) bring(ctx context.Context, foreign *api.ForeignInstance, parent *events.Parent) error {
+	written := f.Written
 	state, err := f.bringOne(ctx, foreign, parent)
+	isNew := f.Written > written
 	if err != nil && parent != nil && repository.IsRefusal(err) {
 		return api.CodeOf(err).Errorf("its child %q: %v", foreign.ID, err)
 	}
@@ -72,6 +74,9 @@ func (f *family) bring(ctx context.Context, foreign *api.ForeignInstance, parent
 		child := &foreign.Children[i]
 		if calls[child.ID] != 0 && !child.EndedAt.IsZero() {
 			return api.InvalidRequest.Errorf("it waits for its child %q, which has ended", child.ID)
+		}
+		if isNew && calls[child.ID] == 0 && child.EndedAt.IsZero() {
+			return api.InvalidRequest.Errorf("its child %q still runs, and no position waits for it", child.ID)
 		}
 		call := state.ChildOrigin(&events.ChildCalled{Step: events.Step{Visit: calls[child.ID]}}).Parent
 		if err := f.bring(ctx, child, call); err != nil {
@@ -95,7 +100,7 @@ func (f *family) bringOne(
 	}
 	f.met[foreign.ID] = true
 	decide := func(state *instance.State, now time.Time) ([]events.Fact, *instance.State, error) {
-		if state.IsImportOf(foreign) {
+		if state.IsImportOf(f.source, foreign) {
 			return nil, state, nil
 		}
 		command, g, err := f.commandFor(ctx, foreign, parent)
@@ -151,6 +156,9 @@ func (f *family) commandFor(
 }
 
 func (f *family) originOf(ctx context.Context, foreign *api.ForeignInstance) (events.Origin, *graph.Graph, error) {
+	if foreign.Version == 0 {
+		return events.Origin{}, nil, api.InvalidRequest.Errorf("give the number of the version that it runs")
+	}
 	state, err := f.Store.Definitions.State(ctx, f.Caller, foreign.DefinitionID)
 	if err != nil {
 		return events.Origin{}, nil, err

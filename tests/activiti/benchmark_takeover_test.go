@@ -5,10 +5,10 @@ package activiti_test
 import (
 	"fmt"
 	"net/http/httptest"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -72,9 +72,19 @@ func takeOverAll(b *testing.B, binary string, on database, count int) {
 	server := httptest.NewServer(n.Handler())
 	defer server.Close()
 	command := exec.Command(binary, "takeover", "--from", on.url, "--zone", on.zone, "--server", server.URL, "--token", token)
-	output, err := command.CombinedOutput()
-	if err != nil || !strings.Contains(string(output), fmt.Sprintf("Moved %d requests", count)) {
-		b.Fatalf("%v: %s", err, output)
+	var output strings.Builder
+	command.Stdout = &output
+	OK(b, command.Start())
+	// The usage that Wait reports would include this process's, from before the command was executed.
+	peak, status := 0, fmt.Sprintf("/proc/%d/status", command.Process.Pid)
+	for isAlive := true; isAlive; time.Sleep(100 * time.Millisecond) {
+		text, _ := os.ReadFile(status)
+		_, figure, _ := strings.Cut(string(text), "VmHWM:")
+		_, err := fmt.Sscan(figure, &peak)
+		isAlive = err == nil
 	}
-	b.ReportMetric(float64(command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss)/1024, "peak-MiB")
+	if err := command.Wait(); err != nil || !strings.Contains(output.String(), fmt.Sprintf("Moved %d requests", count)) {
+		b.Fatalf("%v: %s", err, &output)
+	}
+	b.ReportMetric(float64(peak)/1024, "peak-MiB")
 }

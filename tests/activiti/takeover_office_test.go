@@ -37,7 +37,7 @@ type office struct {
 	// began is the old engine's first day.
 	began, now time.Time
 	// These are the ids of its requests.
-	finished, cancelled, overdue, claimed, suspended, typed, opaque, broken string
+	finished, cancelled, overdue, claimed, suspended, typed, opaque, broken, assisted string
 }
 
 func (o *office) do(step order) standing {
@@ -76,6 +76,8 @@ func (o *office) work() {
 	o.do(order{Verb: "deploy", Source: secondLeave})
 	o.claimed = o.ask("L-5")
 	o.do(order{Verb: "claim", Key: o.approve().Tasks[0].ID, Assignee: "bo"})
+	o.assisted = o.ask("L-9")
+	o.do(order{Verb: "divide", Name: "boss", Assignee: "mia"})
 	o.suspended = o.ask("L-6")
 	o.do(order{Verb: "suspend"})
 	o.typed = o.ask("L-7")
@@ -106,13 +108,14 @@ func testAnOffice(t *testing.T, old oldEngine) {
 	options.DryRun = false
 	first := Must(takeover.Run(t.Context(), admin, options))
 	Equal(t, strings.ToLower(strings.ReplaceAll(first.Source, " ", "")), old.name)
-	Equal(t, []int{first.Moved, first.Left, tried.Moved, tried.Left}, []int{6, 2, 6, 2})
+	Equal(t, []int{first.Moved, first.Left, tried.Moved, tried.Left}, []int{6, 3, 6, 3})
 	Equal(t, first.Obstacles, []*takeover.Finding{
+		{Count: 1, Examples: []string{o.assisted}, Text: "one of its tasks has a sub-task, which no diagram shows; finish that there"},
 		{Count: 1, Examples: []string{o.opaque}, Text: "the variable sampleClaim cannot be read: it holds a Java object " +
 			"of the class Samples$Claim; leave it behind with --drop-variable"},
 		{Count: 1, Examples: []string{o.broken}, Text: "version 3 of leave does not run here"},
 	})
-	Equal(t, first.Differences(), []takeover.Inbox{{ID: "mia", There: 4, Here: 2}})
+	Equal(t, first.Differences(), []takeover.Inbox{{ID: "helper", There: 1}, {ID: "mia", There: 5, Here: 2}})
 	o.checkRunning()
 	o.checkHistory()
 	o.checkVariables()
@@ -121,11 +124,19 @@ func testAnOffice(t *testing.T, old oldEngine) {
 	Must(admin.Finish(t.Context(), o.Instance(o.overdue).WorkItems[0].ID, api.Finish{}))
 	options.Drop, options.Replacements = []string{"sampleClaim"}, map[string][]byte{"leave:3": []byte(firstLeave)}
 	again := Must(takeover.Run(t.Context(), admin, options))
-	Equal(t, []int{again.Moved, again.Present, again.Left}, []int{2, 6, 0})
-	Equal(t, again.Differences(), []takeover.Inbox{{ID: "hr", IsGroup: true, There: 1}})
+	Equal(t, []int{again.Moved, again.Present, again.Left}, []int{2, 6, 1})
+	Equal(t, again.Differences(), []takeover.Inbox{
+		{ID: "helper", There: 1}, {ID: "hr", IsGroup: true, There: 1}, {ID: "mia", There: 5, Here: 4},
+	})
 	published := Must(admin.Definition(t.Context(), "leave", api.Published))
 	Equal(t, fmt.Sprint(published.Version, published.IsSuspended), "2 false")
 	Equal(t, o.Instance(o.overdue).Status, api.StatusCompleted)
+
+	// Files that read differently now are published, and what the office has published itself stays in force.
+	o.Deploy([]byte(strings.Replace(secondLeave, `name="Leave"`, `name="Our own"`, 1)))
+	options.Import.ApproveReject = true
+	Equal(t, Must(takeover.Run(t.Context(), admin, options)).Present, 8)
+	Equal(t, Must(admin.Definition(t.Context(), "leave", api.Published)).Name, "Our own")
 }
 
 func (o *office) checkRunning() {

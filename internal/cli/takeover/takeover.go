@@ -70,6 +70,9 @@ func Run(ctx context.Context, server api.Service, options Options) (report Repor
 	for what, count := range snapshot.Strays {
 		t.report.Notes = append(t.report.Notes, &Finding{Text: what + " stay behind", Count: count})
 	}
+	for _, id := range snapshot.LooseTasks {
+		addFinding(&t.report.Obstacles, "an open task belongs to no process; finish it there", id)
+	}
 	for _, step := range []func(context.Context) error{t.bringUsers, t.bringDefinitions, t.bringInstances, t.compare} {
 		if err = step(ctx); err != nil {
 			break

@@ -73,6 +73,12 @@ public final class Judge {
       case "start" -> start(order);
       case "complete" -> tasks.complete(taskOf(order), order.variables());
       case "comment" -> tasks.addComment(taskOf(order), instance, order.source());
+      case "divide" -> {
+        var part = tasks.newTask();
+        part.setParentTaskId(taskOf(order));
+        part.setAssignee("helper");
+        tasks.saveTask(part);
+      }
       case "claim" -> tasks.claim(order.key(), order.assignee());
       case "message" ->
           runtime.messageEventReceived(order.name(), subscription(order.name()).id());

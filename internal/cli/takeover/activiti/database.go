@@ -26,8 +26,15 @@ type database struct {
 var errAddress = errors.New("write the database as postgres://USER:PASSWORD@HOST:PORT/NAME or " +
 	"mysql://USER:PASSWORD@HOST:PORT/NAME, with any special character of the password percent-encoded")
 
-// connect also gives the condition that picks the connection's own tables out of information_schema.
-func connect(address string) (pool *sql.DB, isOwn string, err error) {
+// These list the connection's own tables with their columns. PostgreSQL's also has those that the user may not read,
+// so that they fail and are not taken for missing.
+const (
+	postgresColumns = `SELECT relname, attname FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
+		WHERE pg_table_is_visible(c.oid) AND relname ILIKE 'act%' AND attnum > 0`
+	mysqlColumns = "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = DATABASE()"
+)
+
+func connect(address string) (pool *sql.DB, listColumns string, err error) {
 	// No message may quote the address, which holds a password.
 	parsed, err := url.Parse(address)
 	if err != nil {
@@ -39,7 +46,7 @@ func connect(address string) (pool *sql.DB, isOwn string, err error) {
 		if err != nil {
 			return nil, "", errAddress
 		}
-		return stdlib.OpenDB(*config), "table_schema = ANY (current_schemas(false))", nil
+		return stdlib.OpenDB(*config), postgresColumns, nil
 	case "mysql", "mariadb":
 		config, err := mysql.ParseDSN("/?" + parsed.RawQuery)
 		if err != nil {
@@ -53,13 +60,13 @@ func connect(address string) (pool *sql.DB, isOwn string, err error) {
 		if err != nil {
 			return nil, "", err
 		}
-		return sql.OpenDB(connector), "table_schema = DATABASE()", nil
+		return sql.OpenDB(connector), mysqlColumns, nil
 	}
 	return nil, "", errAddress
 }
 
 func readDatabase(ctx context.Context, address string, read func(database) error) error {
-	pool, isOwn, err := connect(address)
+	pool, listColumns, err := connect(address)
 	if err != nil {
 		return err
 	}
@@ -70,17 +77,22 @@ func readDatabase(ctx context.Context, address string, read func(database) error
 	}
 	defer func() { _ = tx.Rollback() }() // It has written nothing.
 	db := database{tx, map[string]bool{}}
-	err = db.scan(ctx, "SELECT table_name, column_name FROM information_schema.columns WHERE "+isOwn, 2,
-		func(row []string) error {
-			name := strings.ToUpper(row[0])
-			db.has[name], db.has[name+"."+strings.ToUpper(row[1])] = true, true
-			return nil
-		})
+	err = db.scan(ctx, listColumns, 2, func(row []string) error {
+		name := strings.ToUpper(row[0])
+		db.has[name], db.has[name+"."+strings.ToUpper(row[1])] = true, true
+		return nil
+	})
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{"ACT_RU_EXECUTION", "ACT_RE_PROCDEF", "ACT_GE_BYTEARRAY", "ACT_RU_TASK",
-		"ACT_RU_VARIABLE", "ACT_RU_IDENTITYLINK", "ACT_RU_JOB", "ACT_RU_EVENT_SUBSCR"} {
+	needed := []string{
+		"ACT_RU_EXECUTION", "ACT_RE_PROCDEF", "ACT_GE_BYTEARRAY", "ACT_RU_TASK", "ACT_RU_VARIABLE", "ACT_RU_IDENTITYLINK",
+		"ACT_RU_JOB", "ACT_RU_EVENT_SUBSCR",
+	}
+	if db.has["ACT_RU_EXECUTION.IS_MI_ROOT_"] { // Every engine after Activiti 5.
+		needed = append(needed, "ACT_RU_TIMER_JOB", "ACT_RU_SUSPENDED_JOB", "ACT_RU_DEADLETTER_JOB")
+	}
+	for _, name := range needed {
 		if !db.has[name] {
 			return fmt.Errorf("the database has no table %s that this user may read; name the database of "+
 				"Activiti or Flowable, on PostgreSQL with ?search_path=SCHEMA if it has a schema of its own", name)

@@ -184,7 +184,7 @@ func (r *record) heading() (foreign api.ForeignInstance, definition string) {
 	if top == nil {
 		past := r.finished
 		foreign.Name, foreign.BusinessKey, foreign.Starter = past.Name, past.BusinessKey, past.Starter
-		foreign.StartedAt, foreign.EndedAt = past.StartedAt.in(r.Zone), past.EndedAt.in(r.Zone)
+		foreign.StartedAt, foreign.EndedAt = r.span(past.StartedAt, past.EndedAt)
 		return foreign, past.Definition
 	}
 	foreign.Name, foreign.BusinessKey, foreign.Suspended = top.Name, top.BusinessKey, top.State.isSuspended()
@@ -206,6 +206,12 @@ func (r *record) convert(foreign *api.ForeignInstance) {
 	if r.hasFiles {
 		r.note("its attachments stay behind")
 	}
+	for _, l := range r.links {
+		if !slices.Contains([]string{"candidate", "starter", "participant", "assignee", "owner"}, l.Type) {
+			r.note("its identity links of the type %s stay behind", l.Type)
+		}
+	}
+	r.notePastLocals()
 	foreign.Past, foreign.Comments = r.past()
 	if r.top() == nil {
 		r.convertEnd(foreign)

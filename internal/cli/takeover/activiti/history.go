@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/formats/bpmn"
@@ -16,8 +17,6 @@ func (r *record) convertEnd(foreign *api.ForeignInstance) {
 	for _, v := range r.pastVariables {
 		if v.Execution == r.id && v.Task == "" {
 			own = append(own, v)
-		} else {
-			r.note("the local variables of its finished steps stay behind")
 		}
 	}
 	foreign.Variables = r.valuesOf(own)
@@ -26,6 +25,26 @@ func (r *record) convertEnd(foreign *api.ForeignInstance) {
 	if wasCutShort(r.finished.Reason) && (end == nil || end.Type != model.End) {
 		foreign.Cancelled, foreign.Reason = true, r.finished.Reason
 	}
+}
+
+func (r *record) notePastLocals() {
+	type owner struct{ execution, task string }
+	isLive := map[owner]bool{{r.id, ""}: true}
+	for _, v := range r.variables {
+		isLive[owner{v.Execution, v.Task}] = true
+	}
+	if slices.ContainsFunc(r.pastVariables, func(v variable) bool { return !isLive[owner{v.Execution, v.Task}] }) {
+		r.note("the local variables of its finished steps stay behind")
+	}
+}
+
+// span gives two times in order. Where the clocks were put back between them, the tables have them the other way.
+func (r *record) span(from, to wallTime) (began, ended time.Time) {
+	began, ended = from.in(r.Zone), to.in(r.Zone)
+	if ended.Before(began) {
+		return began, began
+	}
+	return began, ended
 }
 
 // wasCutShort reads a reason for deleting. Activiti 5 gives one to a completed task too.
@@ -43,10 +62,10 @@ func (r *record) past() (steps []api.PastStep, remarks []api.PastComment) {
 			continue
 		}
 		step := api.PastStep{
-			Node: node.ID, EnteredAt: row.EnteredAt.in(r.Zone), LeftAt: row.LeftAt.in(r.Zone),
-			Name: row.TaskName, Assignee: cmp.Or(row.TaskHolder, row.Assignee),
+			Node: node.ID, Name: row.TaskName, Assignee: cmp.Or(row.TaskHolder, row.Assignee),
 			Cancelled: wasCutShort(row.Reason) || wasCutShort(row.TaskReason),
 		}
+		step.EnteredAt, step.LeftAt = r.span(row.EnteredAt, row.LeftAt)
 		if slices.Contains(r.calls, call{Child: row.Child}) {
 			step.ChildID = r.IDPrefix + row.Child
 		}

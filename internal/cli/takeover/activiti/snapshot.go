@@ -21,7 +21,7 @@ type Options struct {
 	// Tenant is the engine's, and empty for what belongs to none.
 	Tenant  string
 	History bool
-	// Drop names the variables to leave behind.
+	// Drop names the variables to leave behind where they cannot be read.
 	Drop []string
 	// IDPrefix goes before the id of every instance.
 	IDPrefix string
@@ -38,6 +38,8 @@ type Snapshot struct {
 	Users       []User
 	// Roots counts the instances that no other has called.
 	Roots int
+	// LooseTasks are the ids of open tasks that belong to no process.
+	LooseTasks []string
 	// Strays counts, by what they are, things that belong to no instance which is read.
 	Strays map[string]int
 
@@ -118,7 +120,12 @@ func (s *Snapshot) readDefinitions(ctx context.Context, db database) error {
 	slices.SortFunc(s.Definitions, func(a, b Definition) int {
 		return cmp.Or(cmp.Compare(a.Key, b.Key), a.Number()-b.Number(), cmp.Compare(a.ID, b.ID))
 	})
-	return err
+	return cmp.Or(err, eachRow(ctx, db, overrides, func(o override) error {
+		if o.Content != "" {
+			s.Strays["changes that DynamicBpmnService made to a version"]++
+		}
+		return nil
+	}))
 }
 
 func (s *Snapshot) readUsers(ctx context.Context, db database) error {
@@ -183,10 +190,11 @@ func (s *Snapshot) readInstances(ctx context.Context, db database) error {
 
 func (s *Snapshot) readWaits(ctx context.Context, db database) error {
 	ofTask := func(t task) string {
-		if t.Instance == "" && t.Tenant == s.options.Tenant {
-			s.Strays["open tasks that belong to no process"]++
+		instance := cmp.Or(t.Instance, t.Above)
+		if instance == "" && t.Tenant == s.options.Tenant {
+			s.LooseTasks = append(s.LooseTasks, t.ID)
 		}
-		return t.Instance
+		return instance
 	}
 	ofJob := func(j job) string {
 		if j.Instance == "" && j.Handler != "timer-start-event" {

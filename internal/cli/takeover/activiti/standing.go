@@ -106,6 +106,9 @@ func (s *standing) isToken(e *execution) bool {
 }
 
 func (s *standing) refuseUnknownWaits() {
+	if slices.ContainsFunc(s.tasks, func(t task) bool { return t.Above != "" }) {
+		s.refuse("one of its tasks has a sub-task, which no diagram shows; finish that there")
+	}
 	for _, j := range s.jobs {
 		if !j.isTimer() && !j.begins() && !j.countsRuns() {
 			s.refuse("it has a job of the kind %s; let the old engine finish its jobs", j.Handler)

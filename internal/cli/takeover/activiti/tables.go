@@ -45,6 +45,7 @@ var (
 		{"ACT_GE_BYTEARRAY", "b", "b.DEPLOYMENT_ID_ = t.DEPLOYMENT_ID_ AND b.NAME_ = t.RESOURCE_NAME_"},
 		{"ACT_RE_DEPLOYMENT", "d", "d.ID_ = t.DEPLOYMENT_ID_"},
 	}}
+	overrides   = table{names: []string{"ACT_PROCDEF_INFO"}}
 	users       = table{'u', []string{"ACT_ID_USER"}, nil}
 	memberships = table{'m', []string{"ACT_ID_MEMBERSHIP"}, nil}
 
@@ -53,7 +54,7 @@ var (
 	}}
 	// calls are no table of the engine's. They lead from an instance to its children.
 	calls         = table{mark: 'c'}
-	tasks         = table{'t', []string{"ACT_RU_TASK"}, nil}
+	tasks         = table{'t', []string{"ACT_RU_TASK"}, []join{{"ACT_RU_TASK", "p", "p.ID_ = t.PARENT_TASK_ID_"}}}
 	links         = table{'l', []string{"ACT_RU_IDENTITYLINK"}, []join{{"ACT_RU_TASK", "k", "k.ID_ = t.TASK_ID_"}}}
 	variables     = table{'v', []string{"ACT_RU_VARIABLE"}, withBytes}
 	subscriptions = table{'s', []string{"ACT_RU_EVENT_SUBSCR"}, nil}
@@ -94,6 +95,10 @@ func (d Definition) Number() int {
 
 // IsSuspended reports whether it starts no new instances.
 func (d Definition) IsSuspended() bool { return d.State.isSuspended() }
+
+type override struct {
+	Content string `sql:"INFO_JSON_ID_"`
+}
 
 type user struct {
 	ID      string `sql:"ID_"`
@@ -144,6 +149,8 @@ type task struct {
 	Tenant     string   `sql:"TENANT_ID_"`
 	CreatedAt  wallTime `sql:"CREATE_TIME_"`
 	DueAt      wallTime `sql:"DUE_DATE_"`
+	// Above is the instance of the task that this one is a sub-task of.
+	Above string `sql:"p.PROC_INST_ID_"`
 }
 
 type link struct {

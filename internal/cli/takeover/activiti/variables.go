@@ -20,11 +20,11 @@ var counters = []string{"nrOfInstances", "nrOfActiveInstances", "nrOfCompletedIn
 // valuesOf gives some variables, and refuses the instance if one cannot be read exactly.
 func (r *record) valuesOf(rows []variable) (all model.Variables) {
 	for _, v := range rows {
-		if slices.Contains(r.Drop, v.Name) {
-			r.note("the variable %s is dropped, as asked", v.Name)
+		value, err := v.value(r.Zone)
+		if err != nil && slices.Contains(r.Drop, v.Name) {
+			r.note("the variable %s cannot be read, and is dropped as asked", v.Name)
 			continue
 		}
-		value, err := v.value(r.Zone)
 		if err != nil {
 			r.refuse("the variable %s cannot be read: %v; leave it behind with --drop-variable", v.Name, err)
 		}
