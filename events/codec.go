@@ -59,10 +59,10 @@ func DecodeAll(batch []Event) []Event {
 	if !slices.ContainsFunc(batch, func(e Event) bool { return e.Fact == nil }) {
 		return batch
 	}
-	decoded, moves := slices.Clone(batch), map[string]*Event{}
+	decoded, repeating := slices.Clone(batch), map[string]*Event{}
 	for i := range decoded {
 		e := &decoded[i]
-		if same := moves[string(e.Data)]; same != nil && same.Type == e.Type && same.Schema == e.Schema {
+		if same := repeating[string(e.Data)]; same != nil && same.Type == e.Type && same.Schema == e.Schema {
 			e.Fact = same.Fact
 			continue
 		}
@@ -71,10 +71,10 @@ func DecodeAll(batch []Event) []Event {
 			fact = &Unreadable{Cause: err}
 		}
 		e.Fact = fact
-		// Half of a log is moves from node to node, which read the same in every instance of a version.
+		// Most of a log is these, which read the same in many instances of a version.
 		switch fact.(type) {
-		case *NodeEntered, *NodeLeft, *NodePassed:
-			moves[string(e.Data)] = e
+		case *NodeEntered, *NodeLeft, *NodePassed, *WorkItemOpened, *InstanceCompleted:
+			repeating[string(e.Data)] = e
 		}
 	}
 	return decoded

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"sync/atomic"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -72,34 +71,49 @@ func (r *Rebuilder) replace(ctx context.Context, from *feed.Feed, live []*Projec
 	return count, nil
 }
 
-// fill projects the whole log, reading the next batch while it writes this one.
-func (r *Rebuilder) fill(ctx context.Context, from *feed.Feed, projectors []*Projector) (int, error) {
+// fill projects the whole log, in three stages that overlap: reading a batch, working out what it changes, and
+// committing that.
+func (r *Rebuilder) fill(ctx context.Context, from *feed.Feed, projectors []*Projector) (count int, err error) {
+	commits := make([]errgroup.Group, len(projectors))
+	defer func() {
+		for i := range commits {
+			err = errors.Join(err, commits[i].Wait())
+		}
+	}()
 	cursor := from.Open(0)
 	defer cursor.Close()
-	writing, ctx := errgroup.WithContext(ctx)
+	writing, reading := errgroup.WithContext(ctx)
 	writing.SetLimit(1)
-	count := 0
-	for more := true; more && ctx.Err() == nil; {
-		batch, err := cursor.Read(ctx)
+	for more := true; more && reading.Err() == nil; {
+		batch, err := cursor.Read(reading)
 		if err != nil {
 			return 0, errors.Join(writing.Wait(), err)
 		}
 		for range batch.All() {
 			count++
 		}
-		writing.Go(func() error { return r.write(ctx, batch, projectors) })
+		writing.Go(func() error { return r.write(ctx, batch, projectors, commits) })
 		more = batch.More
 	}
-	stopped := ctx.Err()
+	stopped := reading.Err()
 	return count, errors.Join(writing.Wait(), stopped)
 }
 
-func (r *Rebuilder) write(ctx context.Context, batch feed.Batch, projectors []*Projector) error {
-	for _, p := range projectors {
-		p.committedAt = time.Time{}
-		if err := p.Handle(ctx, batch); err != nil {
+func (r *Rebuilder) write(ctx context.Context, batch feed.Batch, all []*Projector, commits []errgroup.Group) error {
+	if batch.Through == batch.After {
+		return nil
+	}
+	for i, p := range all {
+		step := Step{Space: p.space, After: batch.After, Events: batch.All(), Earlier: &commits[i]}
+		if batch.After > 0 {
+			step.Checkpoint = p.checkpoint(batch.After)
+		}
+		writes, err := p.write(ctx, step)
+		if err := errors.Join(err, step.AwaitEarlier()); err != nil {
 			return err
 		}
+		commits[i].Go(func() error { return writes.Commit(p.checkpoint(batch.Through)) })
+		p.relyOn(batch.Through)
 	}
 	r.at.Store(uint64(batch.Through))
 	return nil

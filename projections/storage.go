@@ -4,6 +4,8 @@ import (
 	"context"
 	"iter"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -27,6 +29,16 @@ type Step struct {
 	Checkpoint string
 	After      events.Position
 	Events     iter.Seq[*events.Event]
+	// Earlier is set in a rebuild, where a step is worked out while the one before it is committed.
+	Earlier *errgroup.Group
+}
+
+// AwaitEarlier must precede any read of what the step before may have written.
+func (s Step) AwaitEarlier() error {
+	if s.Earlier == nil {
+		return nil
+	}
+	return s.Earlier.Wait()
 }
 
 // Writes are what a step changes.
@@ -51,6 +63,9 @@ func (s inViews) Checkpoint(ctx context.Context, space Space) (string, error) {
 
 func (s inViews) NewWriter() Writer {
 	return func(ctx context.Context, step Step) (Writes, error) {
+		if err := step.AwaitEarlier(); err != nil {
+			return Writes{}, err
+		}
 		tx := newTransaction(ctx, s, step)
 		if err := s.projection.Project(tx, step.After, step.Events); err != nil {
 			return Writes{}, err

@@ -25,13 +25,21 @@ type Storage struct {
 // NewWriter gives a writer that remembers the instances which it has lately seen.
 func (s Storage) NewWriter() projections.Writer {
 	known := &states{log: s.Log.Log, budget: s.Log.CacheBytes / 4}
+	// Most steps read only where people are placed, which few change.
+	placedSomeone := false
 	return func(ctx context.Context, step projections.Step) (projections.Writes, error) {
+		if placedSomeone {
+			if err := step.AwaitEarlier(); err != nil {
+				return projections.Writes{}, err
+			}
+		}
 		b := &batch{
 			Storage: s, ctx: ctx, step: step, known: known, changes: Changes{},
 			changed: map[events.Stream]*changed{}, directory: newDirectoryChanges(), days: map[day]span{},
 			definitions: map[events.Stream]*definitionChanges{},
 		}
 		err := b.project()
+		placedSomeone = b.changes[placements] != nil
 		return projections.Writes{
 			Empty:  len(b.changes) == 0,
 			Commit: func(next string) error { return s.Commit(ctx, step.Space, step.Checkpoint, next, b.changes) },
@@ -93,11 +101,8 @@ func (b *batch) project() error {
 	if err := b.placeStarters(); err != nil {
 		return err
 	}
-	for _, c := range b.inOrder {
-		if err := b.writeInstance(c); err != nil {
-			return err
-		}
-		b.known.keep(c.stream, c.tracked)
+	if err := b.writeInstances(); err != nil {
+		return err
 	}
 	if err := b.sweepErased(); err != nil {
 		return err
@@ -107,6 +112,26 @@ func (b *batch) project() error {
 	}
 	b.directory.write(b.changes)
 	return b.writeDefinitions()
+}
+
+// writeInstances keeps the rows of instances that begin in this batch apart, since nothing can be in their way.
+func (b *batch) writeInstances() error {
+	all, added := b.changes, Changes{}
+	defer func() { b.changes = all }()
+	for _, c := range b.inOrder {
+		b.changes = all
+		if events.Position(c.ord) > b.step.After {
+			b.changes = added
+		}
+		if err := b.writeInstance(c); err != nil {
+			return err
+		}
+		b.known.keep(c.stream, c.tracked)
+	}
+	for table, change := range added {
+		all.of(table).Add = change.Put
+	}
+	return nil
 }
 
 // touch gives the instance that an event belongs to. An event of anything else it notes, and gives nil.

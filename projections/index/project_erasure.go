@@ -51,6 +51,9 @@ func (b *batch) sweepErased() error {
 		}
 	}
 	for some := range slices.Chunk(ords, 5000) {
+		if err := b.step.AwaitEarlier(); err != nil {
+			return err
+		}
 		err := b.Read(b.ctx, b.step.Space, func(_ string, query Query) error { return b.sweep(session{query: query}, some) })
 		if err != nil {
 			return err

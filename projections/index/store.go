@@ -42,6 +42,8 @@ type Change struct {
 	Clear []any
 	// Delete holds keys, and Put whole rows, each key at most once.
 	Delete, Put []Row
+	// Add holds whole rows whose keys are new.
+	Add []Row
 }
 
 // Row holds an int64, a string or a []byte for each column, or nil.

@@ -40,6 +40,8 @@ type Feed struct {
 	recent       []chunk
 	oldest       events.Position
 	count, bytes int
+	// gathered counts the events since the followers were last woken.
+	gathered int
 	cursors      map[*Cursor]struct{}
 	followers    []*Progress
 }
@@ -140,6 +142,14 @@ func (f *Feed) keep(added chunk) {
 		f.count, f.bytes = f.count-len(first.events), f.bytes-first.bytes
 	}
 	f.head.Store(uint64(added.end()))
+	f.gathered += len(added.events)
+	if f.gathered >= batchEvents {
+		// A whole batch gains nothing by waiting, and a follower with a slow pace would have to read the log itself.
+		f.gathered = 0
+		for _, follower := range f.followers {
+			follower.Wake()
+		}
+	}
 }
 
 // Forget lets go of all events, since some have been erased. Cursors that need them read the log.

@@ -84,7 +84,7 @@ func (d postgresDialect) write(ctx context.Context, tx *sql.Tx, b batch) error {
 	}
 	rows := "SELECT * FROM unnest(" + strings.Join(parameters, ", ") + ")"
 	text := fmt.Sprintf("DELETE FROM %s WHERE (%s) IN (%s)", b.table, names(b.columns), rows)
-	if b.onConflict != "" {
+	if b.inserts {
 		text = "INSERT " + b.into(rows)
 	}
 	_, err := tx.ExecContext(ctx, d.translate(text), arrays...)

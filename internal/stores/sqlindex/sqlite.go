@@ -21,7 +21,7 @@ import (
 const (
 	writerOptions = "_txlock=immediate&_pragma=busy_timeout(30000)&_pragma=journal_mode(wal)" +
 		"&_pragma=synchronous(normal)&_pragma=cache_size(-32000)&_pragma=secure_delete(on)" +
-		"&_pragma=wal_autocheckpoint(16000)&_pragma=journal_size_limit(134217728)"
+		"&_pragma=wal_autocheckpoint(16000)&_pragma=journal_size_limit(134217728)&_pragma=temp_store(memory)"
 	readerOptions = "_pragma=busy_timeout(30000)&_pragma=query_only(1)" +
 		"&_pragma=cache_size(-4000)&_pragma=temp_store(memory)"
 	mostReaders = 8
@@ -125,7 +125,7 @@ func (sqliteDialect) write(ctx context.Context, tx *sql.Tx, b batch) error {
 	// The driver would start a goroutine for each row to watch the context. The transaction watches it already.
 	ctx = context.WithoutCancel(ctx)
 	row := "(?" + strings.Repeat(", ?", len(b.columns)-1) + ")"
-	if b.onConflict == "" {
+	if !b.inserts {
 		return execEach(ctx, tx, fmt.Sprintf("DELETE FROM %s WHERE (%s) = %s", b.table, names(b.columns), row), b.rows, 1)
 	}
 	// A failure rolls the whole transaction back, so SQLite need keep no journal for a statement.

@@ -137,11 +137,12 @@ type batch struct {
 	table   string
 	columns []index.Column
 	rows    []index.Row
-	// onConflict is empty for a delete.
+	// inserts is false for a delete, and onConflict empty unless some of the rows may be there.
+	inserts    bool
 	onConflict string
 }
 
-func batchesOf(name string, table *index.Table, change *index.Change) [3]batch {
+func batchesOf(name string, table *index.Table, change *index.Change) [4]batch {
 	var clearing batch
 	if len(change.Clear) > 0 {
 		owner := slices.IndexFunc(table.Columns, func(c index.Column) bool { return c.Name == table.Owner })
@@ -150,10 +151,11 @@ func batchesOf(name string, table *index.Table, change *index.Change) [3]batch {
 			clearing.rows = append(clearing.rows, index.Row{value})
 		}
 	}
-	return [3]batch{
+	return [4]batch{
 		clearing,
 		{table: name, columns: table.Columns[:table.KeyColumns], rows: change.Delete},
-		{table: name, columns: table.Columns, rows: change.Put, onConflict: onConflict(table)},
+		{table: name, columns: table.Columns, rows: change.Put, onConflict: onConflict(table), inserts: true},
+		{table: name, columns: table.Columns, rows: change.Add, inserts: true},
 	}
 }
 
