@@ -3,6 +3,7 @@
 #     echo "FLOWLEDGER_ADMIN_TOKEN=$(openssl rand -hex 32)" > .env
 #     docker compose up --build --wait
 #
+# Mail goes to a catcher, whose inbox is at http://127.0.0.1:8025, until .env sets FLOWLEDGER_SMTP.
 # The stores have no passwords, so they publish no ports and sit on an internal network.
 name: flowledger
 
@@ -14,14 +15,15 @@ services:
       FLOWLEDGER_LOG: esdb://kurrentdb:2113?tls=false
       FLOWLEDGER_VIEWS: redis://redis:6379
       FLOWLEDGER_FILES: /data/files
-      # Optional, from .env: what webhooks and connections need, and mail.
+      FLOWLEDGER_SMTP: ${FLOWLEDGER_SMTP:-smtp://127.0.0.1:1025}
+      FLOWLEDGER_MAIL_FROM: ${FLOWLEDGER_MAIL_FROM:-Flowledger <flowledger@example.com>}
+      FLOWLEDGER_PUBLIC_URL: ${FLOWLEDGER_PUBLIC_URL:-http://127.0.0.1:8080}
+      # Optional, from .env: what webhooks and connections need.
       FLOWLEDGER_SECRET_KEY:
       FLOWLEDGER_OUTBOUND:
-      FLOWLEDGER_SMTP:
-      FLOWLEDGER_MAIL_FROM:
-      FLOWLEDGER_PUBLIC_URL:
     ports:
       - 127.0.0.1:8080:8080
+      - 127.0.0.1:8025:8025
     networks: [default, stores]
     volumes:
       - flowledger:/data
@@ -38,8 +40,16 @@ services:
     stop_grace_period: 30s
     restart: unless-stopped
 
+  # It shares the server's network, since mail without TLS goes only to a loopback address.
+  mail:
+    image: axllent/mailpit:v1.27
+    network_mode: service:flowledger
+    restart: unless-stopped
+
   kurrentdb:
     image: kurrentplatform/kurrentdb:26.0.3
+    # On Arm that needs emulation; or add docker-compose.postgres.yml.
+    platform: linux/amd64
     environment:
       KURRENTDB_INSECURE: "true"
       KURRENTDB_RUN_PROJECTIONS: None

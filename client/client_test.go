@@ -165,7 +165,13 @@ func instances(t *testing.T, s *site) {
 	same(t, must(c.StartInstance(once, api.StartInstance{DefinitionID: "d"}))(t).ID, other)
 	move := api.Move{From: must(c.Instance(ctx, other))(t).Active, To: []string{"pay"}}
 	same(t, must(c.MoveInstance(ctx, other, move))(t).Active, []string{"pay"})
-	foreign := api.ForeignInstance{ID: "old", DefinitionID: "d", Version: 2, StartedAt: time.Unix(1, 0), EndedAt: time.Unix(2, 0)}
+	foreign := api.ForeignInstance{
+		ID:           "old",
+		DefinitionID: "d",
+		Version:      2,
+		StartedAt:    time.Unix(1, 0),
+		EndedAt:      time.Unix(2, 0),
+	}
 	imported := must(c.ImportInstance(ctx, api.ImportInstance{Source: "Elsa", ForeignInstance: foreign, DryRun: true}))(t)
 	same(t, imported, api.Imported{Written: 1})
 	same(t, must(c.CancelInstance(ctx, other, "a mistake"))(t).Status, api.StatusCancelled)

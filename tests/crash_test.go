@@ -1,8 +1,6 @@
 package tests_test
 
 import (
-	"context"
-	"errors"
 	"flag"
 	"fmt"
 	"io"
@@ -11,16 +9,11 @@ import (
 	"os"
 	"os/exec"
 	"strings"
-	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
 
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
-	"github.com/cenkalti/backoff/v5"
-
-	"github.com/flowledger/flowledger/internal/base/retry"
 
 	"github.com/flowledger/flowledger/internal/engine"
 
@@ -28,7 +21,6 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
-	"github.com/flowledger/flowledger/internal/base/signal"
 	"github.com/flowledger/flowledger/internal/stores/log/esdb/esdbtest"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
@@ -38,11 +30,11 @@ var kills = flag.Int("kills", 4, "how often the embedded server is killed under 
 const serverVariable, rootToken = "FLOWLEDGER_TEST_SERVE", "root-token"
 
 func TestMain(m *testing.M) {
-	if settings := strings.Split(os.Getenv(serverVariable), "|"); len(settings) == 4 {
+	if settings := strings.Split(os.Getenv(serverVariable), "|"); len(settings) == 5 {
 		lease := Must(time.ParseDuration(settings[3]))
 		serveUntilOrphaned(engine.Config{
 			Data: settings[0], Log: settings[1], Views: settings[2], AdminToken: rootToken, Logger: Quiet,
-			Outbound: Loopback, SecretKey: secretKey, OutboxLease: lease,
+			Outbound: Loopback, SecretKey: secretKey, OutboxLease: lease, Files: settings[4],
 		})
 	}
 	// After a refused connection, go-redis sleeps for a second before it notices that its pool is closed.
@@ -75,8 +67,8 @@ func spawn(t *testing.T, config engine.Config) *process {
 
 func (p *process) start() {
 	p.command = exec.Command(Must(os.Executable()))
-	p.command.Env, p.command.Stderr = append(os.Environ(),
-		serverVariable+"="+p.config.Data+"|"+p.config.Log+"|"+p.config.Views+"|"+p.config.OutboxLease.String()), os.Stderr
+	settings := []string{p.config.Data, p.config.Log, p.config.Views, p.config.OutboxLease.String(), p.config.Files}
+	p.command.Env, p.command.Stderr = append(os.Environ(), serverVariable+"="+strings.Join(settings, "|")), os.Stderr
 	Must(p.command.StdinPipe())
 	output := Must(p.command.StdoutPipe())
 	OK(p.t, p.command.Start())
@@ -95,113 +87,6 @@ func (p *process) restart() {
 	p.start()
 }
 
-// load is clients that take requests through a child instance, repeating each command with its key until it is
-// answered.
-type load struct {
-	t        *testing.T
-	servers  []*process
-	turn     atomic.Int64
-	stopping atomic.Bool
-	clients  sync.WaitGroup
-	done     atomic.Int64
-	progress signal.Signal
-}
-
-func startLoad(t *testing.T, servers ...*process) *load {
-	l := &load{t: t, servers: servers}
-	Must(l.any().SaveDraft(t.Context(), DraftOf("child", Activity(), true)))
-	Must(l.any().SaveDraft(t.Context(), DraftOf("d", Chain(Task("a"), Task("b"), Call("child")), true)))
-	for c := range 8 {
-		l.clients.Go(func() {
-			for i := 0; !l.stopping.Load(); i++ {
-				l.request(fmt.Sprint(c, "-", i))
-			}
-		})
-	}
-	t.Cleanup(l.stop)
-	return l
-}
-
-func (l *load) any() api.Service { return l.servers[int(l.turn.Add(1))%len(l.servers)].client.Load() }
-
-// until repeats a call for as long as no server can answer it.
-func (l *load) until(call func() error) {
-	err := retry.Until(l.t.Context(), retry.Pauses(100*time.Millisecond), func() error {
-		err := call()
-		if refusal, _ := errors.AsType[*api.Error](err); refusal != nil && refusal.Code != api.Unavailable {
-			return backoff.Permanent(err)
-		}
-		return err
-	})
-	if err != nil {
-		l.t.Errorf("%s: %v", api.CodeOf(err), err)
-		l.stopping.Store(true)
-	}
-}
-
-func (l *load) request(key string) {
-	var run api.Instance
-	once := func(step string, send func(context.Context) (api.Instance, error)) {
-		l.until(func() error {
-			after, err := send(api.WithIdempotencyKey(l.t.Context(), key+step))
-			if err == nil {
-				run = after
-			}
-			return err
-		})
-	}
-	once("start", func(ctx context.Context) (api.Instance, error) {
-		return l.any().StartInstance(ctx, api.StartInstance{DefinitionID: "d"})
-	})
-	for _, step := range []string{"a", "b"} {
-		if len(run.WorkItems) == 1 {
-			once(step, func(ctx context.Context) (api.Instance, error) {
-				return l.any().Finish(ctx, run.WorkItems[0].ID, api.Finish{})
-			})
-		}
-	}
-	l.done.Add(1)
-	l.progress.Notify()
-}
-
-// await returns once some more requests have gone through.
-func (l *load) await(more int64) {
-	enough := l.done.Load() + more
-	OK(l.t, l.progress.Until(l.t.Context(), func() bool { return l.done.Load() >= enough || l.stopping.Load() }))
-}
-
-func (l *load) stop() {
-	l.stopping.Store(true)
-	l.clients.Wait()
-}
-
-// check finds each request in the log exactly once, completed, with its one child.
-func (l *load) check() {
-	l.stop()
-	want, enough := 2*int(l.done.Load()), errors.New("enough")
-	l.until(func() error {
-		completed := 0
-		err := l.any().FollowEvents(l.t.Context(), api.EventQuery{Type: "InstanceCompleted"}, func(api.Event) error {
-			completed++
-			if completed == want {
-				return enough
-			}
-			return nil
-		})
-		if errors.Is(err, enough) {
-			return nil
-		}
-		return err
-	})
-	n := Node{Service: l.any(), T: l.t}
-	l.until(func() error { return Failure(n.Instances(l.t.Context(), api.InstanceQuery{})) })
-	Equal(l.t, len(n.Feed(api.EventQuery{Type: "InstanceStarted"})), want)
-	Equal(l.t, len(n.Feed(api.EventQuery{Type: "WorkItemFinished"})), want)
-	Equal(l.t, len(n.List(api.InstanceQuery{Status: api.StatusCompleted})), want)
-	Equal(l.t, Must(n.Verify(l.t.Context(), nil)).Fault, "")
-	l.t.Logf("%d requests", want/2)
-}
-
 func TestKillingTheServerLosesNothing(t *testing.T) {
 	if testing.Short() {
 		t.Skip("starts servers")
@@ -217,7 +102,7 @@ func TestKillingTheServerLosesNothing(t *testing.T) {
 
 func TestKillingANodePostgreSQLOrRedisLosesNothing(t *testing.T) {
 	postgres, redis := testservers.Postgres(t), testservers.Redis(t)
-	config := engine.Config{Log: postgres.URL, Views: redis.URL}
+	config := engine.Config{Log: postgres.URL, Views: redis.URL, Files: t.TempDir()}
 	first, second := spawn(t, config), spawn(t, config)
 	l := startLoad(t, first, second)
 	l.await(10)
@@ -240,15 +125,52 @@ func TestKillingANodeOrTheEventStoreStandInLosesNothing(t *testing.T) {
 	if testing.Short() {
 		t.Skip("starts servers")
 	}
-	store := esdbtest.Start(t)
-	first := spawn(t, engine.Config{Data: t.TempDir(), Log: store.URL})
-	second := spawn(t, engine.Config{Data: t.TempDir(), Log: store.URL})
+	store, files := esdbtest.Start(t), t.TempDir()
+	first := spawn(t, engine.Config{Data: t.TempDir(), Log: store.URL, Files: files})
+	second := spawn(t, engine.Config{Data: t.TempDir(), Log: store.URL, Files: files})
 	l := startLoad(t, first, second)
 	l.await(10)
 	store.Kill()
 	store.Start()
 	first.restart()
 	l.await(10)
+	l.check()
+}
+
+var soak = flag.Int("soak", 1, "how many rounds of failures two nodes are put through")
+
+func TestTwoNodesOutlastEachPartFailingInTurn(t *testing.T) {
+	postgres, redis, s3 := testservers.Postgres(t), testservers.Redis(t), testservers.S3(t)
+	config := engine.Config{Log: postgres.URL, Views: redis.URL, Files: s3.URL}
+	nodes := []*process{spawn(t, config), spawn(t, config)}
+	l := startLoad(t, nodes...)
+	ctx := t.Context()
+	type killable interface {
+		Kill()
+		Start()
+	}
+	parts := []struct {
+		server killable
+		need   func() error
+	}{
+		{postgres, func() error { return Failure(l.any().SaveDraft(ctx, DraftOf("other", Activity(), false))) }},
+		{redis, func() error { return Failure(l.any().Definitions(ctx, api.DefinitionQuery{})) }},
+		{s3, func() error {
+			return Failure(l.any().UploadFile(ctx, api.Upload{Name: "note", Content: strings.NewReader("lost")}))
+		}},
+	}
+	for round := range *soak {
+		for _, part := range parts {
+			l.await(10)
+			part.server.Kill()
+			for range nodes {
+				Refused(t, part.need(), api.Unavailable)
+			}
+			part.server.Start()
+		}
+		l.await(10)
+		nodes[round%2].restart()
+	}
 	l.check()
 }
 

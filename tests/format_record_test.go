@@ -18,6 +18,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -70,8 +71,19 @@ func TestTheSampleOfAFormatHoldsEveryTypeOfEvent(t *testing.T) {
 	OK(t,
 		errors.Join(n.Close(), os.WriteFile(filepath.Join(dir, "backup.jsonl.gz"), backup.Bytes(), 0o644),
 			os.WriteFile(filepath.Join(dir, "states.json"), states, 0o644)))
+	recordOnPostgres(t, dir)
 	// A released sample is never written again: copying onto it fails.
 	OK(t, os.CopyFS(fmt.Sprint("testdata/format-", events.FormatVersion), os.DirFS(dir)))
+}
+
+// recordOnPostgres adds the same log as PostgreSQL keeps it.
+func recordOnPostgres(t *testing.T, dir string) {
+	server := testservers.Postgres(t)
+	restore(t, unzip(filepath.Join(dir, "backup.jsonl.gz")), dir, engine.Config{Log: server.URL, Files: t.TempDir()})
+	var dump bytes.Buffer
+	packer := gzip.NewWriter(&dump)
+	OK(t, errors.Join(Failure(packer.Write(server.Dump())), packer.Close()))
+	OK(t, os.WriteFile(filepath.Join(dir, "postgres.sql.gz"), dump.Bytes(), 0o644))
 }
 
 func recordEverything(n Node, clock stoppedClock) {
@@ -229,5 +241,11 @@ func recordPlacing(n Node) {
 			{Node: "check"}, {Node: "sign", Total: 2, Done: 1, Inside: []api.Position{{Node: "sign", Assignee: "ana"}}},
 		},
 	}}))
-	Must(n.MoveInstance(n.T.Context(), "imported", api.Move{From: []string{"check"}, To: []string{"join"}, Reason: "on paper"}))
+	Must(
+		n.MoveInstance(
+			n.T.Context(),
+			"imported",
+			api.Move{From: []string{"check"}, To: []string{"join"}, Reason: "on paper"},
+		),
+	)
 }

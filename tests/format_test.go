@@ -194,10 +194,15 @@ func TestALogThatNeedsNothingNewIsBackedUpAsItsReleaseDid(t *testing.T) {
 }
 
 func TestALogMovesThroughEveryStoreWithItsInstancesRunning(t *testing.T) {
-	s := samples(t)[0]
+	for _, s := range samples(t) {
+		t.Run(filepath.Base(s.dir), func(t *testing.T) { moveThroughEveryStore(t, s) })
+	}
+}
+
+func moveThroughEveryStore(t *testing.T, s sample) {
 	stops := []engine.Config{
-		{Data: t.TempDir()}, {Log: testservers.Postgres(t).URL, Views: testservers.Redis(t).URL},
-		{Log: esdbtest.Start(t).URL}, {Data: t.TempDir()},
+		{Data: t.TempDir()}, {Log: testservers.Postgres(t).URL, Views: testservers.Redis(t).URL, Files: t.TempDir()},
+		{Log: esdbtest.Start(t).URL, Files: t.TempDir()}, {Data: t.TempDir()},
 	}
 	for i, config := range stops {
 		n, clock := s.reopen(t, restore(t, s.backup, s.dir, config))

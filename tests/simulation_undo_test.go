@@ -242,7 +242,7 @@ func (s *undoSimulation) checkOrder(violated func(string, ...any)) (standing map
 }
 
 func TestEachCompletedNodeIsUndoneOnceAndInOrderWhateverFails(t *testing.T) {
-	count := *seeds / 25 // Each run is as long as many of the other simulation.
+	count := max(*seeds/25, 4) // Each run is as long as many of the other simulation.
 	if testing.Short() {
 		count = min(count, 2)
 	}

@@ -121,7 +121,7 @@ public final class Leave {
 
   private void readInbox() {
     var query = engine.getTaskService().createTaskQuery().taskCandidateOrAssigned("m7");
-    query.taskCandidateGroupIn(List.of("managers"));
+    query.taskCandidateGroupIn(new ArrayList<>(List.of("managers")));
     int shown = query.orderByTaskCreateTime().desc().listPage(0, 50).size();
     if (shown == 0 || query.count() < shown) {
       throw new IllegalStateException("the inbox is empty");

@@ -18,8 +18,8 @@ import (
 //go:embed Leave.java
 var javaSource string
 
-// A JVM on two cores is still compiling after twenty seconds.
-const javaWarmUp = 40 * time.Second
+// javaWarmUp is by task. Under load on two cores, a JVM takes over a minute to compile an engine.
+var javaWarmUp = map[task]time.Duration{"": 100 * time.Second, readInbox: 20 * time.Second}
 
 // javaLibraries is where scripts/install-activiti puts an engine, or empty if it has not.
 func javaLibraries(engine string) string {
@@ -55,7 +55,7 @@ func onJava(t trial) (result outcome, err error) {
 		"database": "jdbc:postgresql://" + address + "/" + database.Database, "pool": strconv.Itoa(t.Pool),
 		"task": string(t.Task), "clients": strconv.Itoa(t.Clients), "count": strconv.Itoa(t.Count),
 		"managers": strconv.Itoa(managers), "duration": fmt.Sprint(int64(t.Duration)),
-		"warmUp": fmt.Sprint(int64(javaWarmUp)), "spawned": fmt.Sprint(time.Now().UnixNano()),
+		"warmUp": fmt.Sprint(int64(javaWarmUp[t.Task])), "spawned": fmt.Sprint(time.Now().UnixNano()),
 	} {
 		arguments = append(arguments, "-D"+name+"="+value)
 	}

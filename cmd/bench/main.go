@@ -87,7 +87,7 @@ func main() {
 		"URL of a scratch PostgreSQL database; with -redis it adds the rows for shared stores")
 	flag.StringVar(&p.redis, "redis", "", "URL of a scratch Redis")
 	flag.IntVar(&p.open, "open", 1_000_000, "requests for the rows on scale and on the inbox; 0 leaves them out")
-	flag.IntVar(&p.pool, "pool", 8, "connections for Activiti and Flowable")
+	flag.IntVar(&p.pool, "pool", 4, "connections for Activiti and Flowable")
 	flag.StringVar(&p.release, "release", "5db470a", "the commit to compare with; the default is 0.1.0")
 	flag.StringVar(&p.only, "only", "", "a pattern for the names of the rows to measure: "+p.names())
 	flag.Parse()

@@ -21,7 +21,8 @@ Flowledger hashes each event, and its time includes its views catching up.
 go-workflows v1.2.0: SQLite, synchronous=FULL, two pollers every 1 ms (its default is 200 ms).
 DBOS v1.9.0: SQLite with synchronous=FULL (its default does not sync) on one connection, or PostgreSQL;
 results polled every 1 ms.
-Activiti 7.1.0.M6 and Flowable 7.0.1: embedded, with HikariCP and their default history, after 40 s of warming up.
+Activiti 7.1.0.M6 and Flowable 7.0.1: embedded, with HikariCP and their default history, in one long trial after 100 s
+of warming up.
 `
 
 func (p plan) run() {

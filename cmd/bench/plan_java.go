@@ -32,8 +32,18 @@ func (p plan) prepared(of task, prepare func(trial) trial) (trials []trial, remo
 	}
 }
 
+// warmed gives each peer one trial as long as all of ours together, since warming it up takes far longer.
+func (p plan) warmed(trials []trial) []outcome {
+	found := medians(p.rounds, trials[0])
+	for _, peer := range trials[1:] {
+		peer.Duration *= time.Duration(p.rounds)
+		found = append(found, peer.once())
+	}
+	return found
+}
+
 func (p plan) againstJava() {
-	found := medians(p.rounds, p.onPostgres("", 64)...)
+	found := p.warmed(p.onPostgres("", 64))
 	fmt.Printf("| On PostgreSQL, 64 at a time | %s | Activiti %s; Flowable %s | %.1f times |\n", found[0], found[1],
 		found[2], found[0].PerSecond/max(found[1].PerSecond, found[2].PerSecond))
 }
@@ -45,7 +55,7 @@ func (p plan) inboxAgainstJava() {
 		return t
 	})
 	defer remove()
-	found := medians(p.rounds, trials...)
+	found := p.warmed(trials)
 	fmt.Printf("| An inbox page and its count, with %d requests | %.1f ms | Activiti %.1f ms; Flowable %.1f ms | "+
 		"%.1f times |\n", p.open, 1000/found[0].PerSecond, 1000/found[1].PerSecond, 1000/found[2].PerSecond,
 		found[0].PerSecond/max(found[1].PerSecond, found[2].PerSecond))

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,6 +10,10 @@ import (
 	"testing"
 
 	"github.com/spf13/cobra"
+
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+	"github.com/flowledger/flowledger/internal/testsupport/manualtest"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
 var (
@@ -16,6 +22,10 @@ var (
 	invocation = regexp.MustCompile(`(?m)(?:^ *|[(|] ?|\./)flowledger ((?:"[^"\n]*"|'[^'\n]*'|[^\r\n#>&|)\\])+)`)
 	argument   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
 )
+
+func pages() []string {
+	return append(Must(filepath.Glob("../../docs/*.md")), Must(filepath.Glob("../../*.md"))...)
+}
 
 func examplesOf(command *cobra.Command) []string {
 	all := []string{command.Example}
@@ -27,9 +37,7 @@ func examplesOf(command *cobra.Command) []string {
 
 func TestEveryCommandLineInTheManualAndTheHelpIsUnderstood(t *testing.T) {
 	examples := examplesOf(new(cli).root())
-	pages, _ := filepath.Glob("../../docs/*.md")
-	front, _ := filepath.Glob("../../*.md")
-	for _, page := range append(pages, front...) {
+	for _, page := range pages() {
 		content, err := os.ReadFile(page)
 		if err != nil {
 			t.Fatal(err)
@@ -61,18 +69,29 @@ func understand(args []string) error {
 	return command.ValidateArgs(command.Flags().Args())
 }
 
-func TestTheReadmesFirstWorkflowRunsAsWritten(t *testing.T) {
-	readme, err := os.ReadFile("../../README.md")
-	blocks := regexp.MustCompile("(?s)```yaml\r?\n(.*?)```.*?```sh\r?\n(.*?)```").FindStringSubmatch(string(readme))
-	if blocks == nil {
-		t.Fatalf("the README has no model with commands after it: %v", err)
+func TestEveryCommandInTheManualRuns(t *testing.T) {
+	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	t.Cleanup(receiver.Close)
+	for _, page := range pages() {
+		name := strings.TrimSuffix(filepath.Base(page), ".md")
+		// Moving needs an old engine, so tests/activiti follows that page.
+		if name == "moving" || len(manualtest.Commands(page)) == 0 {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			reader := string(Must(os.ReadFile("testdata/manual/" + name + ".sh")))
+			variables := []string{
+				"RECEIVER=" + receiver.Listener.Addr().String(),
+				"MAIL_SERVER=" + testservers.SMTP(t, testservers.SMTPOptions{Password: "PASSWORD"}).Address,
+			}
+			if strings.Contains(reader, "$BUCKET") {
+				variables = append(variables, "BUCKET="+testservers.S3(t).URL)
+			}
+			output := manualtest.Follow(t, page, reader, variables...)
+			if strings.HasPrefix(name, "README") && !strings.Contains(output, "It was completed") {
+				t.Error(output)
+			}
+		})
 	}
-	commands := strings.NewReplacer("flowledger ", "exec flowledger ", `"`, "'", "\r", "").Replace(blocks[2])
-	script := "! exec flowledger serve &\nexec flowledger " +
-		"ready --wait 60s\n" + commands + "stdout 'It was completed'\nstop\n-- trip.yaml --\n" + blocks[1]
-	dir := t.TempDir()
-	if err := os.WriteFile(filepath.Join(dir, "readme.txtar"), []byte(script), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	runScripts(t, dir)
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"net/http"
 	"time"
 
 	"github.com/flowledger/flowledger/internal/web/sso"
@@ -62,6 +63,8 @@ type Config struct {
 	FileStore blobs.Store
 	// IndexStore is what Open makes of Index. Without one, Start keeps the index in memory.
 	IndexStore index.Store
+	// Network stands in for the real one in a simulation, whose clock cannot wait for a socket.
+	Network http.RoundTripper
 }
 
 // isShared reports whether other nodes may use the store at a URL.
@@ -85,7 +88,7 @@ func (c Config) store(log events.Log) (repository.Config, error) {
 		Log: log, SharedLog: isShared(c.Log), Clock: clock, Logger: c.Logger,
 		Files:      &blobs.Files{Store: c.FileStore, MaxBytes: cmp.Or(max(c.MaxFileBytes, 0), blobs.DefaultMaxBytes)},
 		CacheBytes: cmp.Or(max(c.CacheMiB, 0), defaultCacheMiB) << 20,
-		Secrets:    key, Outbound: outbound.NewClient(allowed),
+		Secrets:    key, Outbound: outbound.NewClient(allowed).Through(c.Network),
 	}, nil
 }
 

@@ -35,7 +35,14 @@ func BenchmarkTakeover(b *testing.B) {
 	}
 	count := written
 	for _, wanted := range []int{10_000, 100_000} {
-		output, err := exec.Command("psql", on.url, "-v", "ON_ERROR_STOP=1", "-c", copies(count/written, wanted/written-1)).CombinedOutput()
+		output, err := exec.Command(
+			"psql",
+			on.url,
+			"-v",
+			"ON_ERROR_STOP=1",
+			"-c",
+			copies(count/written, wanted/written-1),
+		).CombinedOutput()
 		if err != nil {
 			b.Fatalf("%v: %s", err, output)
 		}
@@ -71,7 +78,18 @@ func takeOverAll(b *testing.B, binary string, on database, count int) {
 	n := Open(b, engine.Config{Data: b.TempDir(), AdminToken: token})
 	server := httptest.NewServer(n.Handler())
 	defer server.Close()
-	command := exec.Command(binary, "takeover", "--from", on.url, "--zone", on.zone, "--server", server.URL, "--token", token)
+	command := exec.Command(
+		binary,
+		"takeover",
+		"--from",
+		on.url,
+		"--zone",
+		on.zone,
+		"--server",
+		server.URL,
+		"--token",
+		token,
+	)
 	var output strings.Builder
 	command.Stdout = &output
 	OK(b, command.Start())

@@ -110,7 +110,11 @@ func testAnOffice(t *testing.T, old oldEngine) {
 	Equal(t, strings.ToLower(strings.ReplaceAll(first.Source, " ", "")), old.name)
 	Equal(t, []int{first.Moved, first.Left, tried.Moved, tried.Left}, []int{6, 3, 6, 3})
 	Equal(t, first.Obstacles, []*takeover.Finding{
-		{Count: 1, Examples: []string{o.assisted}, Text: "one of its tasks has a sub-task, which no diagram shows; finish that there"},
+		{
+			Count:    1,
+			Examples: []string{o.assisted},
+			Text:     "one of its tasks has a sub-task, which no diagram shows; finish that there",
+		},
 		{Count: 1, Examples: []string{o.opaque}, Text: "the variable sampleClaim cannot be read: it holds a Java object " +
 			"of the class Samples$Claim; leave it behind with --drop-variable"},
 		{Count: 1, Examples: []string{o.broken}, Text: "version 3 of leave does not run here"},
@@ -148,7 +152,11 @@ func (o *office) checkRunning() {
 	Equal(t, item.CreatedAt, o.began.Add(8*time.Minute))
 	Equal(t, item.DueAt.Sub(item.CreatedAt), 24*time.Hour)
 	claimed := o.Instance(o.claimed)
-	Equal(t, fmt.Sprint(claimed.Version, claimed.WorkItems[0].Candidates.UserIDs, claimed.WorkItems[0].Assignee), "2 [ana bo]bo")
+	Equal(
+		t,
+		fmt.Sprint(claimed.Version, claimed.WorkItems[0].Candidates.UserIDs, claimed.WorkItems[0].Assignee),
+		"2 [ana bo]bo",
+	)
 	Equal(t, o.Instance(o.suspended).Status, api.StatusSuspended)
 	Equal(t, o.Instance(o.typed).WorkItems[0].Name, "Boss of 林")
 	if o.name != "activiti7" {
@@ -160,7 +168,11 @@ func (o *office) checkRunning() {
 func (o *office) checkHistory() {
 	t, admin := o.t, o.Engine.Admin("")
 	finished := o.Instance(o.finished)
-	Equal(t, []time.Time{*finished.StartedAt, *finished.EndedAt}, []time.Time{o.began.Add(2 * time.Minute), o.began.Add(6 * time.Minute)})
+	Equal(
+		t,
+		[]time.Time{*finished.StartedAt, *finished.EndedAt},
+		[]time.Time{o.began.Add(2 * time.Minute), o.began.Add(6 * time.Minute)},
+	)
 	var told []string
 	for _, visit := range Must(admin.Trail(t.Context(), o.finished, api.Paging{})).Items {
 		told = append(told, fmt.Sprint(visit.Node, " ", visit.Imported))
@@ -174,7 +186,9 @@ func (o *office) checkHistory() {
 	cancelled := o.Instance(o.cancelled)
 	Equal(t, fmt.Sprint(cancelled.Status, " ", cancelled.Cause.Comment), "cancelled not needed")
 
-	query := api.InstanceQuery{Search: api.Search{Words: "l-1", From: o.began.Format(time.DateOnly), To: o.now.Format(time.RFC3339)}}
+	query := api.InstanceQuery{
+		Search: api.Search{Words: "l-1", From: o.began.Format(time.DateOnly), To: o.now.Format(time.RFC3339)},
+	}
 	found := Must(admin.Instances(t.Context(), query)).Items
 	Equal(t, []string{found[0].ID, found[0].ImportedFrom}, []string{o.finished, finished.ImportedFrom})
 	done := Must(o.Engine.As("", "mia").Inbox(t.Context(), api.InboxQuery{View: api.InboxDone}))

@@ -10,18 +10,16 @@ import (
 	"testing"
 
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
-const (
-	sources = "../../clients/java"
-	program = "../../cmd/flowledger"
-)
+const sources = "../../clients/java"
 
 func TestTheJavaClientPassesItsTests(t *testing.T) {
 	repository := installedRepository(t)
 	maven := exec.CommandContext(t.Context(), "mvn", "--batch-mode", "--offline", "-Dmaven.repo.local="+repository, "test")
 	maven.Dir = copySources(t)
-	maven.Env = append(os.Environ(), "FLOWLEDGER_BINARY="+buildServer(t),
+	maven.Env = append(os.Environ(), "FLOWLEDGER_BINARY="+testservers.Flowledger(t),
 		"MAVEN_OPTS=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC")
 	output, err := maven.CombinedOutput()
 	if err != nil {
@@ -73,24 +71,4 @@ func copySources(t *testing.T) string {
 		return os.WriteFile(filepath.Join(copied, path), Must(fs.ReadFile(files, path)), 0o600)
 	}))
 	return copied
-}
-
-func buildServer(t *testing.T) string {
-	// Go's test cache does not see what another process reads, but does see a folder that is listed here.
-	const ownFolders = "{{with .Module}}{{if .Main}}{{$.Dir}}{{end}}{{end}}"
-	folders := goCommand(t, "list", "-buildvcs=false", "-deps", "-f", ownFolders, program)
-	for folder := range strings.Lines(folders) {
-		Must(os.ReadDir(strings.TrimSpace(folder)))
-	}
-	binary := filepath.Join(t.TempDir(), "flowledger")
-	goCommand(t, "build", "-buildvcs=false", "-o", binary, program)
-	return binary
-}
-
-func goCommand(t *testing.T, arguments ...string) string {
-	command := exec.CommandContext(t.Context(), "go", arguments...)
-	command.Stderr = t.Output()
-	output, err := command.Output()
-	OK(t, err)
-	return string(output)
 }

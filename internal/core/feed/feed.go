@@ -41,9 +41,9 @@ type Feed struct {
 	oldest       events.Position
 	count, bytes int
 	// gathered counts the events since the followers were last woken.
-	gathered int
-	cursors      map[*Cursor]struct{}
-	followers    []*Progress
+	gathered  int
+	cursors   map[*Cursor]struct{}
+	followers []*Progress
 }
 
 // chunk is whole appends, as the log handed them over.

@@ -1,6 +1,7 @@
 package outbound
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -32,6 +33,12 @@ func NewClient(list List) *Client {
 			MaxResponseHeaderBytes: 64 << 10,
 		},
 	}}
+}
+
+// Through puts a simulated network in place of the real one, unless it is given nil.
+func (c *Client) Through(network http.RoundTripper) *Client {
+	c.http.Transport = cmp.Or(network, c.http.Transport)
+	return c
 }
 
 // Do sends a request. A redirect is an answer like any other. An error never quotes the URL, which may be a secret.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/webhooks"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/base/locks"
 	"github.com/flowledger/flowledger/internal/core/notice"
 	"github.com/flowledger/flowledger/internal/core/outbox"
 	"github.com/flowledger/flowledger/internal/core/repository"
@@ -23,10 +24,11 @@ type Channel struct {
 	store *repository.Store
 	// tenants holds a *tenant by name, until its webhooks change.
 	tenants sync.Map
+	// loading guards each tenant. It is held while the log is read, so waiting for it must end with a context.
+	loading locks.Table
 }
 
 type tenant struct {
-	mu     sync.Mutex
 	loaded bool
 	hooks  []*hook
 }
@@ -74,8 +76,10 @@ func (c *Channel) hooksOf(ctx context.Context, name string) ([]*hook, error) {
 		kept, _ = c.tenants.LoadOrStore(name, &tenant{})
 	}
 	t := kept.(*tenant)
-	t.mu.Lock()
-	defer t.mu.Unlock()
+	if err := c.loading.Lock(ctx, name); err != nil {
+		return nil, err
+	}
+	defer c.loading.Unlock(name)
 	if !t.loaded {
 		hooks, err := c.load(ctx, name)
 		if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -32,12 +33,18 @@ type Cluster struct {
 	faults  atomic.Pointer[func(call string) Fault]
 	appends atomic.Pointer[func(context.Context, []events.Event) error]
 	logged  lockedBuffer
+	// receiver, if set, gets the nodes' requests in place of the network.
+	receiver http.Handler
 }
 
 // NewCluster starts some nodes.
-func NewCluster(t testing.TB, size int) *Cluster {
+func NewCluster(t testing.TB, size int) *Cluster { return NewClusterWithReceiver(t, size, nil) }
+
+// NewClusterWithReceiver starts nodes whose requests all go to a handler, with the faults of the call "send".
+func NewClusterWithReceiver(t testing.TB, size int, receiver http.Handler) *Cluster {
 	c := &Cluster{
-		T: t, Nodes: make([]Node, size),
+		receiver: receiver,
+		T:        t, Nodes: make([]Node, size),
 		Log:   Must(stores.OpenLog(t.Context(), stores.Memory, "", Quiet)),
 		Views: Must(stores.OpenViews(t.Context(), stores.Memory, "", Quiet)),
 		Files: Must(stores.OpenFiles(t.Context(), stores.Memory, "", "")),
@@ -55,9 +62,20 @@ func (c *Cluster) Restart(i int) {
 		OK(c.T, c.Nodes[i].Close())
 	}
 	config := engine.Config{
-		Log: "shared:", Views: "shared:", AdminToken: RootToken, Logger: slog.New(slog.NewTextHandler(&c.logged, nil)),
-		FileStore: c.Files, Outbound: []string{"127.0.0.1"}, SecretKey: "the-secret-key-that-the-nodes-of-tests-share",
+		Log:        "shared:",
+		Views:      "shared:",
+		AdminToken: RootToken,
+		Logger:     slog.New(slog.NewTextHandler(&c.logged, nil)),
+		FileStore: faultyFiles{
+			c.Files,
+			c,
+		},
+		Outbound:  []string{"127.0.0.1"},
+		SecretKey: "the-secret-key-that-the-nodes-of-tests-share",
 		DrainTime: time.Millisecond,
+	}
+	if c.receiver != nil {
+		config.Network = faultyNetwork{c}
 	}
 	c.Nodes[i] = NodeOf(c.T, Must(engine.Start(config, faultyLog{c.Log, c}, faultyViews{c.Views, c})))
 }

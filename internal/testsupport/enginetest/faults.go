@@ -3,9 +3,12 @@ package enginetest
 import (
 	"context"
 	"errors"
+	"net/http"
+	"net/http/httptest"
 	"time"
 
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/projections"
 )
 
@@ -27,7 +30,8 @@ const (
 
 var errInjected = errors.New("an injected fault")
 
-// Inject has a function choose the fault of each call: "append", "read", "follow", "writable", "commit" or "put".
+// Inject has a function choose the fault of each call: "append", "read", "follow", "writable" or "slot" of the
+// log, "commit" or "put" of the views, "file", or "send".
 func (c *Cluster) Inject(faults func(call string) Fault) { c.faults.Store(&faults) }
 
 // BeforeAppend has a function see each append first. It may block, and its error is the append's.
@@ -103,6 +107,10 @@ func (l faultyLog) Writable(ctx context.Context) error {
 	return l.cluster.through("writable", func() error { return l.Log.Writable(ctx) })
 }
 
+func (l faultyLog) WriteSlot(ctx context.Context, name string, version int, data []byte) error {
+	return l.cluster.through("slot", func() error { return l.Log.WriteSlot(ctx, name, version, data) })
+}
+
 func (faultyLog) Close() error { return nil }
 
 type faultyViews struct {
@@ -120,3 +128,28 @@ func (v faultyViews) Commit(
 }
 
 func (faultyViews) Close() error { return nil }
+
+type faultyFiles struct {
+	blobs.Store
+	cluster *Cluster
+}
+
+func (f faultyFiles) Delete(ctx context.Context, key blobs.Key) error {
+	return f.cluster.through("file", func() error { return f.Store.Delete(ctx, key) })
+}
+
+type faultyNetwork struct{ cluster *Cluster }
+
+func (n faultyNetwork) RoundTrip(request *http.Request) (*http.Response, error) {
+	answer := httptest.NewRecorder()
+	err := n.cluster.through("send", func() error {
+		if request.Context().Err() == nil {
+			n.cluster.receiver.ServeHTTP(answer, request)
+		}
+		return request.Context().Err()
+	})
+	if err != nil {
+		return nil, err
+	}
+	return answer.Result(), nil
+}

@@ -29,7 +29,9 @@ func MySQL(t testing.TB) *MySQLServer {
 	must(t, err)
 	install := exec.Command(server, append(options, "--initialize-insecure")...)
 	if strings.Contains(string(version), "MariaDB") {
-		install = exec.Command(program(t, "mariadb-install-db"), append(options, "--auth-root-authentication-method=normal")...)
+		install = exec.Command(
+			program(t, "mariadb-install-db"),
+			append(options, "--auth-root-authentication-method=normal")...)
 	} else {
 		options = append(options, "--mysqlx=off")
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -67,6 +68,15 @@ func (s *PostgresServer) Load(script io.Reader) {
 	if output, err := psql.CombinedOutput(); err != nil {
 		s.t.Fatalf("psql: %v: %s", err, output)
 	}
+}
+
+// Dump gives a script that Load takes.
+func (s *PostgresServer) Dump() []byte {
+	s.t.Helper()
+	script, err := s.tool("pg_dump", "--no-owner", s.URL).Output()
+	must(s.t, err)
+	// Not every psql knows the commands with which newer ones guard a script.
+	return regexp.MustCompile(`(?m)^\\(un)?restrict .*$`).ReplaceAll(script, nil)
 }
 
 func initPostgres(t testing.TB) *PostgresServer {

@@ -108,6 +108,7 @@ func TestEveryPage(t *testing.T) {
 	o.tourOfRules(pages)
 	o.tourOfConnections(pages)
 	o.tourOfErasure(pages)
+	o.tourOfMoving(pages)
 	pages["imported"] = "/items/" + o.requestImported().WorkItems[0].ID + "?act=approve"
 	wanted := regexp.MustCompile(*onlyPages)
 	maps.DeleteFunc(pages, func(name, _ string) bool { return !wanted.MatchString(name) })

@@ -116,3 +116,33 @@ func TestAPageThatOpensOffersNothingThatTheRoleForbids(t *testing.T) {
 		})
 	}
 }
+
+func TestAnotherTenantsAdminFindsNothingOnAnyPage(t *testing.T) {
+	t.Parallel()
+	o := newOffice(t)
+	addresses, elsewhere := o.everyAddress(), o.engine.Admin("elsewhere")
+	must(elsewhere.PutUser(t.Context(), "eve", api.PutUser{Roles: []api.Role{api.RoleAdmin}}))
+	token := must(elsewhere.CreateToken(t.Context(), api.CreateToken{User: "eve"})).Token
+	eve, opened := o.stranger().with("Cookie", "flowledger_session="+token), 0
+	ours := regexp.MustCompile(`Oslo|Keller|Lead&#39;s|Manager&#39;s`)
+	for _, address := range addresses {
+		page := eve.reach(address)
+		if page.status >= http.StatusInternalServerError || ours.MatchString(page.html) {
+			t.Errorf("%s gives %d, with %q", address, page.status, ours.FindString(page.html))
+		}
+		if page.status == http.StatusOK {
+			opened++
+		}
+		// What the pages of our own admin offer does nothing here either.
+		for _, offered := range offersOn(address, o.as("ada").reach(address)) {
+			eve.post(offered.action, form{offered.name: offered.value})
+		}
+	}
+	equal(t, "whether her own pages open", opened > 20, true)
+	equal(
+		t,
+		"the events that she wrote here",
+		len(must(o.admin.Events(t.Context(), api.EventQuery{Actor: "eve"})).Items),
+		0,
+	)
+}

@@ -255,18 +255,8 @@ func TestEveryRouteAgainstEveryRole(t *testing.T) {
 }
 
 func (o *office) tryEveryRole(t *testing.T, route string, r right) {
-	request := strings.NewReplacer(
-		"{id}",
-		r.path,
-		"{n}",
-		"2",
-		"{fileId}",
-		"UPLOAD",
-		"{deliveryId}",
-		"NOTICE",
-	).Replace(
-		route,
-	) + r.query
+	parts := strings.NewReplacer("{id}", r.path, "{n}", "2", "{fileId}", "UPLOAD", "{deliveryId}", "NOTICE")
+	request := parts.Replace(route) + r.query
 	var ids *strings.Replacer
 	for caller := range strings.FieldsSeq(everyone) {
 		if ids == nil {
@@ -274,6 +264,9 @@ func (o *office) tryEveryRole(t *testing.T, route string, r right) {
 			for _, step := range r.prepare {
 				o.send(root, ids.Replace(step), "")
 			}
+		}
+		if caller == "none" {
+			o.tryAsOutsider(t, ids.Replace(request), ids.Replace(r.body), r.path)
 		}
 		answer := o.send(caller, ids.Replace(request), ids.Replace(r.body))
 		// A bulk command answers 200, and refuses each id apart.
@@ -294,6 +287,32 @@ func (o *office) tryEveryRole(t *testing.T, route string, r right) {
 			o.issueToken(t, caller)
 		}
 	}
+}
+
+// tryAsOutsider sends a request as the admin of another tenant, who must learn and change nothing of this one.
+func (o *office) tryAsOutsider(t *testing.T, request, body, subject string) {
+	tenant := fmt.Sprint("elsewhere", o.cases)
+	elsewhere := o.engine.Admin(tenant)
+	must(elsewhere.PutUser(t.Context(), "outsider", api.PutUser{Roles: []api.Role{api.RoleAdmin}}))(t)
+	o.tokens["outsider"] = must(elsewhere.CreateToken(t.Context(), api.CreateToken{User: "outsider"}))(t).Token
+	o.tokens["intruder"] = o.tokens["outsider"]
+	if answer := o.send("intruder", request, body); answer.Code != http.StatusForbidden && !isOpen(request) {
+		t.Errorf("naming this tenant, an outsider got %d %.200s", answer.Code, answer.Body)
+	}
+	answer := o.send("outsider", request, body)
+	isOurs := slices.Contains([]string{"RUN", "ITEM", "JOB", "UPLOAD"}, subject)
+	tells := strings.Contains(answer.Body.String(), `"ana"`) && !strings.Contains(request+body, "ana")
+	if answer.Code < 300 && (isOurs || tells) || answer.Code >= 500 {
+		t.Errorf("an outsider got %d %.200s", answer.Code, answer.Body)
+	}
+	if written := must(o.admin.Events(t.Context(), api.EventQuery{Actor: "outsider"}))(t).Items; len(written) > 0 {
+		t.Errorf("an outsider wrote %s here", written[0].Type)
+	}
+}
+
+// isOpen reports whether a request needs no token.
+func isOpen(request string) bool {
+	return !strings.Contains(request, " /v1/") && request != "GET /metrics" || request == "POST /v1/login"
 }
 
 // office is a real engine with a token for each kind of caller.
@@ -429,6 +448,9 @@ func (o *office) send(caller, request, body string) *httptest.ResponseRecorder {
 	outgoing.Header.Set("Authorization", "Bearer "+cmp.Or(o.tokens[caller], "a-token-that-nobody-has"))
 	if user, acting := strings.CutPrefix(caller, "for-"); acting {
 		outgoing.Header.Set("Flowledger-User", user)
+	}
+	if caller == "intruder" {
+		outgoing.Header.Set("Flowledger-Tenant", "default")
 	}
 	o.handler.ServeHTTP(answer, outgoing)
 	return answer

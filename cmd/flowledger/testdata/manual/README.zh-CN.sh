@@ -1,0 +1,2 @@
+flowledger serve
+block yaml >trip.yaml

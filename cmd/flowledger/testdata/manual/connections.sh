@@ -1,0 +1,3 @@
+TOKEN=secret
+## with https://erp.example.com => http://$RECEIVER
+## with erp.example.com => $RECEIVER

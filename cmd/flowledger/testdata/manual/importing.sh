@@ -1,0 +1,3 @@
+office
+mkdir src
+flowledger definitions bpmn leave | tee order.bpmn >src/order.bpmn

@@ -1,0 +1,2 @@
+office
+flowledger definitions bpmn leave >order.bpmn

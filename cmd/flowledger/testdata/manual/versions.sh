@@ -1,0 +1,2 @@
+office
+## with ID => L-1

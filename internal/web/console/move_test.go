@@ -1,0 +1,21 @@
+package console_test
+
+import (
+	"time"
+
+	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/model"
+)
+
+// tourOfMoving adds a request that came from another engine, and was then moved back.
+func (o *office) tourOfMoving(pages map[string]string) {
+	ctx, then := o.t.Context(), time.Date(2024, 3, 4, 9, 0, 0, 0, time.UTC)
+	must(o.admin.ImportInstance(ctx, api.ImportInstance{Source: "Activiti 6", ForeignInstance: api.ForeignInstance{
+		ID: "old", DefinitionID: "leave", Version: 1, Starter: "lin", StartedAt: then,
+		Variables: model.Variables{"days": 3},
+		Past:      []api.PastStep{{Node: "manager", Assignee: "mia", EnteredAt: then, LeftAt: then.Add(time.Hour)}},
+		At:        []api.Position{{Node: "hr", Assignee: "hana"}},
+	}}))
+	must(o.admin.MoveInstance(ctx, "old", api.Move{From: []string{"hr"}, To: []string{"manager"}, Reason: "Wrong dates"}))
+	pages["request-moved"], pages["instance-moved"] = "/requests/old", "/instances/old"
+}
