@@ -241,11 +241,6 @@ func recordPlacing(n Node) {
 			{Node: "check"}, {Node: "sign", Total: 2, Done: 1, Inside: []api.Position{{Node: "sign", Assignee: "ana"}}},
 		},
 	}}))
-	Must(
-		n.MoveInstance(
-			n.T.Context(),
-			"imported",
-			api.Move{From: []string{"check"}, To: []string{"join"}, Reason: "on paper"},
-		),
-	)
+	move := api.Move{From: []string{"check"}, To: []string{"join"}, Reason: "on paper"}
+	Must(n.MoveInstance(n.T.Context(), "imported", move))
 }

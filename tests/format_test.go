@@ -110,7 +110,7 @@ var storedForms = map[string]func(t *testing.T, path string) engine.Config{
 	"postgres.sql.gz": func(t *testing.T, path string) engine.Config {
 		server := testservers.Postgres(t)
 		server.Load(bytes.NewReader(unzip(path)))
-		return engine.Config{Log: server.URL, Data: t.TempDir()}
+		return engine.Config{Log: server.URL, Data: t.TempDir(), Files: t.TempDir()}
 	},
 }
 

@@ -117,12 +117,9 @@ func checkListsAgainstStreams(lists, streams Node, people []string, found *findi
 	ctx, all := lists.T.Context(), api.Paging{Limit: 1000}
 	describe := func(item api.WorkItem) string { return fmt.Sprint(item.ID, item.Node, item.Assignee, item.Candidates) }
 	differ := func(what string, listed []api.WorkItem, want []string) {
-		if got := slices.Sorted(
-			slices.Values(Pluck(listed, describe)),
-		); !slices.Equal(
-			got,
-			slices.Sorted(slices.Values(want)),
-		) {
+		got := slices.Sorted(slices.Values(Pluck(listed, describe)))
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
 			found.add("views differ from the log on %s: %v, not %v", what, got, want)
 		}
 	}
@@ -142,11 +139,8 @@ func checkListsAgainstStreams(lists, streams Node, people []string, found *findi
 			seen, _ := streams.As("", person).WorkItem(ctx, item.ID) // A stranger to it is refused.
 			return !slices.Contains(seen.Actions, "finish")
 		})
-		differ(
-			person+"'s inbox",
-			Must(lists.As("", person).Inbox(ctx, api.InboxQuery{Paging: all})).Items,
-			Pluck(theirs, describe),
-		)
+		inbox := Must(lists.As("", person).Inbox(ctx, api.InboxQuery{Paging: all}))
+		differ(person+"'s inbox", inbox.Items, Pluck(theirs, describe))
 	}
 }
 

@@ -75,13 +75,8 @@ func (s *officeSimulation) setUp() {
 	tick := Chain()
 	tick.Triggers = []model.Trigger{{Cron: "*/5 * * * * *"}}
 	n.Deploy("tick", tick)
-	Must(
-		n.PutWebhook(
-			ctx,
-			"hook",
-			api.PutWebhook{URL: "http://127.0.0.1/", Types: []api.NoticeType{api.NoticeInstanceStarted}},
-		),
-	)
+	starts := []api.NoticeType{api.NoticeInstanceStarted}
+	Must(n.PutWebhook(ctx, "hook", api.PutWebhook{URL: "http://127.0.0.1/", Types: starts}))
 }
 
 func (s *officeSimulation) hear(_ http.ResponseWriter, request *http.Request) {

@@ -13,7 +13,7 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// race is the tokens of one pass through a race split, which its waiting nodes share so that the first cancels the rest.
+// race is the tokens of one pass through a race split, which its waiting nodes share so that one cancels the rest.
 type race struct {
 	from  events.VisitID
 	lines []*graph.Line

@@ -57,20 +57,23 @@ func BenchmarkTakeover(b *testing.B) {
 
 // copies gives statements that copy the requests which Activiti wrote, once for each number in a range.
 func copies(first, last int) string {
-	statements := "SET session_replication_role = replica;"
+	statements := []string{"SET session_replication_role = replica"}
 	for table, ids := range map[string]string{
-		"act_ru_execution": "id_ proc_inst_id_ parent_id_ root_proc_inst_id_", "act_ru_task": "id_ proc_inst_id_ execution_id_",
-		"act_ru_variable": "id_ proc_inst_id_ execution_id_", "act_ru_identitylink": "id_ proc_inst_id_ task_id_",
-		"act_hi_procinst": "id_ proc_inst_id_",
+		"act_ru_execution":    "id_ proc_inst_id_ parent_id_ root_proc_inst_id_",
+		"act_ru_task":         "id_ proc_inst_id_ execution_id_",
+		"act_ru_variable":     "id_ proc_inst_id_ execution_id_",
+		"act_ru_identitylink": "id_ proc_inst_id_ task_id_",
+		"act_hi_procinst":     "id_ proc_inst_id_",
 	} {
-		changes := ""
-		for _, column := range strings.Fields(ids) {
-			changes += fmt.Sprintf(", '%s', t.%[1]s || '-' || n", column)
+		var changes []string
+		for column := range strings.FieldsSeq(ids) {
+			changes = append(changes, fmt.Sprintf("'%s', t.%[1]s || '-' || n", column))
 		}
-		statements += fmt.Sprintf("INSERT INTO %s SELECT copied.* FROM %[1]s t, generate_series(%[3]d, %[4]d) n, "+
-			"jsonb_populate_record(t, jsonb_build_object(%[2]s)) copied WHERE t.id_ NOT LIKE '%%-%%';", table, changes[1:], first, last)
+		const insert = "INSERT INTO %s SELECT copied.* FROM %[1]s t, generate_series(%[3]d, %[4]d) n, " +
+			"jsonb_populate_record(t, jsonb_build_object(%[2]s)) copied WHERE t.id_ NOT LIKE '%%-%%'"
+		statements = append(statements, fmt.Sprintf(insert, table, strings.Join(changes, ", "), first, last))
 	}
-	return statements
+	return strings.Join(statements, ";")
 }
 
 func takeOverAll(b *testing.B, binary string, on database, count int) {

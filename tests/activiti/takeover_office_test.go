@@ -17,7 +17,8 @@ import (
 func leaveFile(body string) string {
 	return strings.ReplaceAll(`<definitions xmlns="http://www.omg.org/spec/BPMN/20100524/MODEL" `+
 		`xmlns:a="http://activiti.org/bpmn" targetNamespace="t"><process id="leave" name="Leave"><startEvent id="start"/>`+
-		`<sequenceFlow id="a" sourceRef="start" targetRef="boss"/><userTask id="boss" name="Boss of ${who}" a:assignee="mia"/>`+
+		`<sequenceFlow id="a" sourceRef="start" targetRef="boss"/>`+
+		`<userTask id="boss" name="Boss of ${who}" a:assignee="mia"/>`+
 		`<sequenceFlow id="b" sourceRef="boss" targetRef="hr"/>`+body+
 		`<sequenceFlow id="c" sourceRef="hr" targetRef="end"/><endEvent id="end"/></process></definitions>`, "><", ">\n<")
 }

@@ -15,7 +15,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/examples"
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+	"github.com/flowledger/flowledger/internal/testsupport/enginetest"
 )
 
 //go:embed prelude.sh
@@ -32,7 +32,8 @@ var (
 
 // Commands gives those of a page that run Flowledger or call it.
 func Commands(page string) (commands []string) {
-	text := strings.NewReplacer("\r", "", "\\\r\n", "", "\\\n", "").Replace(string(Must(os.ReadFile(page))))
+	joinLines := strings.NewReplacer("\r", "", "\\\r\n", "", "\\\n", "")
+	text := joinLines.Replace(string(enginetest.Must(os.ReadFile(page))))
 	for _, block := range shellText.FindAllStringSubmatch(text, -1) {
 		commands = append(commands, strings.Split(block[1]+block[2], "\n")...)
 	}
@@ -50,14 +51,15 @@ func Follow(t *testing.T, page, reader string, variables ...string) (output stri
 	if _, err := exec.LookPath("bash"); err != nil || testing.Short() {
 		t.Skip("needs bash, and starts servers")
 	}
-	free := Must(net.Listen("tcp", "127.0.0.1:0"))
-	OK(t, free.Close())
+	free := enginetest.Must(net.Listen("tcp", "127.0.0.1:0"))
+	enginetest.OK(t, free.Close())
 	shell := exec.CommandContext(t.Context(), "bash", "-c", prelude+script(t, Commands(page), reader))
 	shell.Dir, shell.WaitDelay = t.TempDir(), time.Second
 	shell.Env = slices.Concat(os.Environ(), variables, []string{
-		"FLOWLEDGER_LISTEN=" + free.Addr().String(), "PAGE=" + Must(filepath.Abs(page)), "GORACE=atexit_sleep_ms=0",
+		"FLOWLEDGER_LISTEN=" + free.Addr().String(), "PAGE=" + enginetest.Must(filepath.Abs(page)),
+		"GORACE=atexit_sleep_ms=0",
 	})
-	OK(t, os.CopyFS(filepath.Join(shell.Dir, "examples"), examples.Files))
+	enginetest.OK(t, os.CopyFS(filepath.Join(shell.Dir, "examples"), examples.Files))
 	printed, err := shell.CombinedOutput()
 	if err != nil {
 		t.Fatalf("%v:\n%s", err, printed[max(0, len(printed)-1500):])
@@ -77,7 +79,6 @@ func script(t *testing.T, commands []string, reader string) string {
 			commands[j] = strings.ReplaceAll(commands[j], found[2], found[3])
 		}
 	}
-	whole := parts[0]
 	for i, command := range commands {
 		command, _, _ = strings.Cut(command, "  #")
 		for _, url := range address.FindAllString(command, -1) {
@@ -85,7 +86,7 @@ func script(t *testing.T, commands []string, reader string) string {
 				t.Fatalf("%s must be replaced by a server that the test has started", url)
 			}
 		}
-		whole += fmt.Sprintf("%s\necho '$ %s'\n%s\n", steps[i], strings.ReplaceAll(command, "'", `'\''`), command)
+		steps[i] += fmt.Sprintf("\necho '$ %s'\n%s\n", strings.ReplaceAll(command, "'", `'\''`), command)
 	}
-	return whole
+	return parts[0] + strings.Join(steps, "")
 }

@@ -1,9 +1,11 @@
 package console_test
 
 import (
+	"testing"
 	"time"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -18,4 +20,28 @@ func (o *office) tourOfMoving(pages map[string]string) {
 	}}))
 	must(o.admin.MoveInstance(ctx, "old", api.Move{From: []string{"hr"}, To: []string{"manager"}, Reason: "Wrong dates"}))
 	pages["request-moved"], pages["instance-moved"] = "/requests/old", "/instances/old"
+}
+
+func TestAMoveIsMadeOnceDespiteBackAndReload(t *testing.T) {
+	t.Parallel()
+	chromium, o := testservers.Chromium(t), newOffice(t)
+	ada := o.newTab(chromium)
+	ada.enterAs("ada")
+	for _, l := range []look{{1280, "en", "light"}, {390, "zh", "light"}} {
+		id := o.requestTrip("Oslo in May").InstanceID
+		l.apply(ada)
+		ada.visit("/instances/" + id)
+		ada.click("#move summary")
+		ada.click("[name=from][value=manager]")
+		ada.click("[name=to][value=end]")
+		ada.fill("reason", "Signed on paper")
+		ada.review(l, "move")
+		ada.press("move")
+		ada.sees("main", "Signed on paper")
+		moved := o.instance(id)
+		ada.reload()
+		ada.back()
+		equal(t, "its status", moved.Status, api.StatusCompleted)
+		equal(t, "its revision", o.instance(id).Revision, moved.Revision)
+	}
 }

@@ -86,7 +86,9 @@ public final class Judge {
       case "set" -> runtime.setVariables(instance, Samples.named(order.name()));
       case "suspend" -> runtime.suspendProcessInstanceById(instance);
       case "cancel" -> runtime.deleteProcessInstance(instance, order.source());
-      case "look" -> {}
+      case "look" -> {
+        // Every order is answered with how things stand.
+      }
       default -> throw new IllegalArgumentException("there is no verb " + order.verb());
     }
     if (instance != null && !order.holds()) {

@@ -158,13 +158,8 @@ func (s *Snapshot) member(
 		if err != nil {
 			return foreign, err
 		}
-		child.Starter, child.BusinessKey = cmp.Or(
-			child.Starter,
-			foreign.Starter,
-		), cmp.Or(
-			child.BusinessKey,
-			foreign.BusinessKey,
-		)
+		child.Starter = cmp.Or(child.Starter, foreign.Starter)
+		child.BusinessKey = cmp.Or(child.BusinessKey, foreign.BusinessKey)
 		foreign.Children = append(foreign.Children, child)
 	}
 	return foreign, nil
@@ -194,15 +189,8 @@ func (r *record) heading() (foreign api.ForeignInstance, definition string) {
 		return foreign, past.Definition
 	}
 	foreign.Name, foreign.BusinessKey, foreign.Suspended = top.Name, top.BusinessKey, top.State.isSuspended()
-	foreign.Starter, foreign.StartedAt = cmp.Or(
-		top.Starter,
-		top.PastStarter,
-	), cmp.Or(
-		top.StartedAt,
-		top.PastStartedAt,
-	).in(
-		r.Zone,
-	)
+	foreign.Starter = cmp.Or(top.Starter, top.PastStarter)
+	foreign.StartedAt = cmp.Or(top.StartedAt, top.PastStartedAt).in(r.Zone)
 	for _, l := range r.links {
 		if l.Type == "starter" {
 			foreign.Starter = cmp.Or(foreign.Starter, l.User)
