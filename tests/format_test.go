@@ -110,7 +110,9 @@ var storedForms = map[string]func(t *testing.T, path string) engine.Config{
 	"postgres.sql.gz": func(t *testing.T, path string) engine.Config {
 		server := testservers.Postgres(t)
 		server.Load(bytes.NewReader(unzip(path)))
-		return engine.Config{Log: server.URL, Data: t.TempDir(), Files: t.TempDir()}
+		data := t.TempDir()
+		OK(t, os.CopyFS(data, os.DirFS(filepath.Join(filepath.Dir(path), "data")))) // For its uploads, if it has any.
+		return engine.Config{Log: server.URL, Data: t.TempDir(), Files: filepath.Join(data, "files")}
 	},
 }
 

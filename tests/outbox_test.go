@@ -33,9 +33,9 @@ func onEachLog(t *testing.T, test func(*testing.T, []engine.Config)) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			url := urlOf(t)
+			url, files := urlOf(t), t.TempDir()
 			node := func() engine.Config {
-				return engine.Config{Data: t.TempDir(), Log: url, Outbound: Loopback, SecretKey: secretKey}
+				return engine.Config{Data: t.TempDir(), Log: url, Files: files, Outbound: Loopback, SecretKey: secretKey}
 			}
 			if url == "" {
 				test(t, []engine.Config{node()})

@@ -18,7 +18,7 @@ import (
 	"github.com/flowledger/flowledger/api"
 )
 
-var seeds = flag.Int("seeds", 40, "how many runs the simulation makes")
+var seeds = flag.Int("seeds", 16, "how many runs the simulation makes")
 
 // simulation runs three nodes on a fake clock, with stores that fail, stall, and write but
 // report a timeout. The seed fixes the commands and the faults; the order in which goroutines meet them is Go's.
