@@ -110,9 +110,12 @@ var storedForms = map[string]func(t *testing.T, path string) engine.Config{
 	"postgres.sql.gz": func(t *testing.T, path string) engine.Config {
 		server := testservers.Postgres(t)
 		server.Load(bytes.NewReader(unzip(path)))
-		data := t.TempDir()
-		OK(t, os.CopyFS(data, os.DirFS(filepath.Join(filepath.Dir(path), "data")))) // For its uploads, if it has any.
-		return engine.Config{Log: server.URL, Data: t.TempDir(), Files: filepath.Join(data, "files")}
+		config := engine.Config{Log: server.URL, Data: t.TempDir(), Files: t.TempDir()}
+		// The first format had no uploads.
+		if err := os.CopyFS(config.Files, os.DirFS(filepath.Join(path, "../data/files"))); !os.IsNotExist(err) {
+			OK(t, err)
+		}
+		return config
 	},
 }
 

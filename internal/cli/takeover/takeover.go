@@ -74,7 +74,8 @@ func Run(ctx context.Context, server api.Service, options Options) (report Repor
 		addFinding(&t.report.Obstacles, "an open task belongs to no process; finish it there", id)
 	}
 	for _, step := range []func(context.Context) error{t.bringUsers, t.bringDefinitions, t.bringInstances, t.compare} {
-		if err = step(ctx); err != nil {
+		err = step(ctx)
+		if err != nil {
 			break
 		}
 	}
