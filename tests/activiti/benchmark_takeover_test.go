@@ -7,21 +7,20 @@ import (
 	"net/http/httptest"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/flowledger/flowledger/internal/engine"
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
 )
 
 // BenchmarkTakeover runs the command against a server with its embedded stores. Activiti 7 writes 100 requests, half
 // of them a step further, and SQL copies their rows under new ids.
 func BenchmarkTakeover(b *testing.B) {
-	binary := filepath.Join(b.TempDir(), "flowledger")
-	OK(b, exec.Command("go", "build", "-o", binary, "../../cmd/flowledger").Run())
+	binary := testservers.Flowledger(b)
 	on := onPostgres(b)
 	old, now := startJudge(b, "activiti7", on), time.Now().Add(-time.Hour).UnixMilli()
 	old.obey(b, order{Verb: "deploy", Source: secondLeave, Now: now})
