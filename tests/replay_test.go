@@ -1,6 +1,7 @@
 package tests_test
 
 import (
+	"testing/synctest"
 	"context"
 	"encoding/json"
 	"errors"
@@ -198,4 +199,21 @@ func TestWhatIfUsesTheDirectoryAsItWas(t *testing.T) {
 	diverged := Must(n.WhatIf(ctx, "d", api.WhatIf{File: &file})).Diverged
 	Equal(t, []string{diverged[0].InstanceID, diverged[0].Was[0].UserIDs[0], diverged[0].Now[0].UserIDs[0]},
 		[]string{run.ID, "ana", "cy"})
+}
+
+func TestACommandOnAStreamThatTheLogHasLostIsRefusedAndNotTriedForEver(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c := NewCluster(t, 1)
+		n := c.Nodes[0]
+		n.Deploy("leave", Chain(Task("first"), Task("second")))
+		run := n.Begin("leave")
+		c.Inject(func(call string) Fault { return map[string]Fault{"append": Lies}[call] })
+		Must(n.Finish(t.Context(), run.WorkItems[0].ID, api.Finish{}))
+		c.Heal()
+
+		_, err := n.CancelInstance(t.Context(), run.ID, "")
+		Contains(t, RefusalOf(t, err, api.Unavailable).Detail, "the log has lost events")
+		c.Restart(0)
+		Equal(t, Must(c.Nodes[0].CancelInstance(t.Context(), run.ID, "")).Status, api.StatusCancelled)
+	})
 }

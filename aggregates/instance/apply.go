@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -11,8 +12,14 @@ import (
 	"github.com/flowledger/flowledger/model"
 )
 
-// Apply folds one fact into the state. It needs no model, and fails only for a fact that is not an instance's.
-func (s *State) Apply(fact events.Fact, at time.Time, actor string) error {
+// Apply folds one fact into the state. It needs no model. It fails for a fact that is not an instance's, or that
+// rests on one which a damaged log has lost, and then leaves the state of no use.
+func (s *State) Apply(fact events.Fact, at time.Time, actor string) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%T does not follow from the events before it: %v", fact, cause)
+		}
+	}()
 	if then, importing := s.Backdating(); importing {
 		at, actor = then.At, then.By
 	}

@@ -79,10 +79,6 @@ func (r *Repository[S]) Execute(ctx context.Context, caller *access.Caller, chan
 		}
 	}
 	for conflicts := 0; ; conflicts++ {
-		if conflicts > 1 {
-			// This only keeps nodes that meet again and again from staying in step.
-			time.Sleep(rand.N(time.Duration(min(conflicts, 20)) * time.Millisecond))
-		}
 		current, err := r.load(ctx, stream)
 		if err != nil {
 			return Result[S]{}, err
@@ -91,6 +87,14 @@ func (r *Repository[S]) Execute(ctx context.Context, caller *access.Caller, chan
 		if !errors.Is(err, events.ErrConflict) {
 			return result, err
 		}
+		if conflicts == 0 {
+			continue
+		}
+		if err := r.store.checkHolds(ctx, stream, current.tail.Length); err != nil {
+			return Result[S]{}, err
+		}
+		// This only keeps nodes that meet again and again from staying in step.
+		time.Sleep(rand.N(time.Duration(min(conflicts+1, 20)) * time.Millisecond))
 	}
 }
 

@@ -33,6 +33,19 @@ func (s *Store) ReadStream(ctx context.Context, stream events.Stream, from, limi
 	return page, nil
 }
 
+// checkHolds fails if a stream is shorter than this node knows it to be. Every append to it would conflict, for ever.
+func (s *Store) checkHolds(ctx context.Context, stream events.Stream, length int) error {
+	if length == 0 {
+		return nil
+	}
+	last, err := s.ReadStream(ctx, stream, length-1, 1)
+	if err == nil && len(last) == 0 {
+		return api.Unavailable.Errorf("the log has lost events of %s that it had confirmed; restart every node, and run "+
+			"flowledger rebuild", stream)
+	}
+	return err
+}
+
 // Replay hands over a stream's decoded events from a revision on. It fails at one that cannot be read.
 func (s *Store) Replay(ctx context.Context, stream events.Stream, from int, visit func(*events.Event) error) error {
 	for {
