@@ -197,7 +197,7 @@ func (a *alarm) send(due events.Due) error {
 	}
 	a.sent[msg.UUID] = &sentMessage{}
 	a.running.Go(func() {
-		acked := feed.Deliver(a.life, a.out, msg)
+		acked := feed.Deliver(a.life, a.out, msg, feed.Grace)
 		a.sentMu.Lock()
 		shownAgain := a.sent[msg.UUID].shownAgain
 		delete(a.sent, msg.UUID)

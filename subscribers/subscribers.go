@@ -68,7 +68,7 @@ func AddTo(
 		}
 		subscription := areas.Store.Feed.Subscribe(feed.Terms{
 			Progress: feed.NewProgress(feed.Subscriber, s.name, s.pace), Wants: s.wants,
-			Window: window, Backlog: backlog, Begin: begin,
+			Window: window, Backlog: backlog, Begin: begin, Grace: feed.Grace,
 		})
 		all.subscriptions = append(all.subscriptions, subscription)
 		handle := func(msg *message.Message) error { return s.handle(areas, msg) }

@@ -31,7 +31,7 @@ func (s *officeSimulation) check() (found findings) {
 	}
 	live := answersOf(n)
 	erased := s.checkLog(live.Events, &found)
-	checkListsAgainstStreams(n, s.Nodes[1], []string{"ana", "bo", "dan"}, &found)
+	checkListsAgainstStreams(n, s.node(1), []string{"ana", "bo", "dan"}, &found)
 	s.checkFiles(erased, &found)
 	s.checkNotices(live.Instances, &found)
 	if verdict := Must(n.Verify(s.T.Context(), nil)); !verdict.OK {
@@ -145,7 +145,7 @@ func checkListsAgainstStreams(lists, streams Node, people []string, found *findi
 }
 
 func (s *officeSimulation) checkInstances(live answers, found *findings) {
-	n, ctx := s.Nodes[1], s.T.Context()
+	n, ctx := s.node(1), s.T.Context()
 	for _, version := range live.Definitions {
 		if flags := n.Flags(version.DefinitionID); strings.Count(flags, "L") != 1 || strings.Count(flags, "P") > 1 {
 			found.add("%s has the versions %s", version.DefinitionID, flags)
@@ -177,7 +177,7 @@ func (s *officeSimulation) checkInstances(live answers, found *findings) {
 
 func (s *officeSimulation) checkFiles(erased map[string]bool, found *findings) {
 	for mark, fileID := range s.files {
-		id, n := s.acknowledged[mark], s.Nodes[2]
+		id, n := s.acknowledged[mark], s.node(2)
 		if id == "" {
 			continue
 		}

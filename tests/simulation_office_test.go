@@ -39,7 +39,7 @@ func simulate(t *testing.T, seed int, plant string) (violations []string) {
 			simulation:   &simulation{random: rand.New(rand.NewPCG(uint64(seed), 0)), plant: plant},
 			acknowledged: map[string]string{}, files: map[string]string{}, heard: map[string][]string{},
 		}
-		s.Cluster = NewClusterWithReceiver(t, 3, http.HandlerFunc(s.hear))
+		s.Cluster = NewClusterWithReceiver(t, nodesFor(plant), http.HandlerFunc(s.hear))
 		s.setUp()
 		for range 4 {
 			s.Inject(s.fault)

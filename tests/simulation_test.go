@@ -33,6 +33,17 @@ type simulation struct {
 	plant string
 }
 
+// nodesFor gives a log that loses appends to one node alone. Several would fork its streams, and then anything may
+// happen, where the checks are to find one loss.
+func nodesFor(plant string) int {
+	if plant == "append" {
+		return 1
+	}
+	return 3
+}
+
+func (s *simulation) node(i int) Node { return s.Nodes[i%len(s.Nodes)] }
+
 func (s *simulation) intN(n int) int {
 	s.mu.Lock()
 	defer s.mu.Unlock()

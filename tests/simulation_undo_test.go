@@ -31,7 +31,7 @@ type undoSimulation struct {
 func simulateUndoing(t *testing.T, seed int, plant string) (violations []string) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &undoSimulation{undone: map[string]int{}, simulation: &simulation{
-			Cluster: NewCluster(t, 3), random: rand.New(rand.NewPCG(uint64(seed), 1)), plant: plant,
+			Cluster: NewCluster(t, nodesFor(plant)), random: rand.New(rand.NewPCG(uint64(seed), 1)), plant: plant,
 		}}
 		s.deploy()
 		for range 4 {
@@ -111,7 +111,8 @@ func (s *undoSimulation) work(jobType string) bool {
 	case jobType == "do":
 		s.done = append(s.done, mark)
 	default:
-		s.undone[job.Inputs["ref"].(string)]++
+		ref, _ := job.Inputs["ref"].(string) // A log that loses may have lost it.
+		s.undone[ref]++
 	}
 	return true
 }
@@ -157,8 +158,10 @@ func (s *undoSimulation) windUp() (left []string) {
 		}
 	}
 	for range 40 {
-		for worked := true; worked; {
-			worked = s.work("undo")
+		for range 100 {
+			if !s.work("undo") {
+				break
+			}
 		}
 		Pass(time.Second)
 		left = nil
@@ -199,7 +202,7 @@ func (s *undoSimulation) check() (violations []string) {
 // which were completed.
 func (s *undoSimulation) checkOrder(violated func(string, ...any)) (standing map[string]bool) {
 	type piece struct{ node, mark string }
-	n := s.Nodes[1]
+	n := s.node(1)
 	roots, completed := map[string]string{}, map[string]bool{}
 	for _, run := range n.List(api.InstanceQuery{}) {
 		roots[run.ID], completed[run.ID] = run.RootID, run.Status == api.StatusCompleted

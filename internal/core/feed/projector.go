@@ -27,7 +27,7 @@ func (f *Feed) AddProjector(router *message.Router, projector Follower) {
 		for ctx.Err() == nil {
 			head := f.Head()
 			payload, _ := json.Marshal(advance{Through: head}) // A number always encodes.
-			Deliver(ctx, out, message.NewMessage(strconv.FormatUint(uint64(head), 10), payload))
+			Deliver(ctx, out, message.NewMessage(strconv.FormatUint(uint64(head), 10), payload), Grace)
 			r.rest(ctx)
 		}
 	})

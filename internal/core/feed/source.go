@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"time"
 
 	"github.com/ThreeDotsLabs/watermill/message"
 )
@@ -46,18 +47,20 @@ func (s *Source) Close() error {
 	return nil
 }
 
-// Deliver sends a message and waits for the verdict on it. An ack counts even if the context has ended since.
-func Deliver(ctx context.Context, out chan<- *message.Message, msg *message.Message) (acked bool) {
+// Grace is how long the engine's own handlers have for their verdict once their context has ended. So what they have
+// just finished counts, and the router begins to close only when they are idle.
+const Grace = 5 * time.Second
+
+// Deliver sends a message and waits for the verdict on it, until some grace has passed after the context's end.
+func Deliver(ctx context.Context, out chan<- *message.Message, msg *message.Message, grace time.Duration) (acked bool) {
 	msg.SetContext(ctx)
 	select {
 	case out <- msg:
 	case <-ctx.Done():
 		return false
 	}
-	select {
-	case <-msg.Acked():
-	case <-msg.Nacked():
-	case <-ctx.Done():
+	if !isJudgedBefore(msg, ctx.Done()) {
+		isJudgedBefore(msg, time.After(grace))
 	}
 	select {
 	case <-msg.Acked():
@@ -65,4 +68,14 @@ func Deliver(ctx context.Context, out chan<- *message.Message, msg *message.Mess
 	default:
 		return false
 	}
+}
+
+func isJudgedBefore[T any](msg *message.Message, end <-chan T) bool {
+	select {
+	case <-msg.Acked():
+	case <-msg.Nacked():
+	case <-end:
+		return false
+	}
+	return true
 }

@@ -26,6 +26,8 @@ type Terms struct {
 	Backlog int
 	// Begin is the position after which to begin, unless the checkpoint is further.
 	Begin events.Position
+	// Grace is how long the end waits for the verdicts on messages that are under way.
+	Grace time.Duration
 }
 
 // saveEvery is how often a checkpoint is saved while events flow.
@@ -184,7 +186,7 @@ func (s *Subscription) deliverOnce(ctx context.Context, taken *pending, e *event
 	if err != nil {
 		return err
 	}
-	if !Deliver(ctx, s.out, msg) {
+	if !Deliver(ctx, s.out, msg, s.terms.Grace) {
 		return fmt.Errorf("the %s event %s was not acknowledged", e.Type, e.ID)
 	}
 	return nil
