@@ -8,8 +8,10 @@ import (
 	"time"
 
 	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/chromedp"
 )
 
@@ -88,22 +90,47 @@ func (t tab) signIn(user, password string) {
 // fill types over what a control holds.
 func (t tab) fill(name, text string) {
 	t.t.Helper()
-	selector := fmt.Sprintf("[name=%q]", name)
-	run(t,
-		chromedp.Evaluate[bool](fmt.Sprintf("(control => (control.focus(), control.select(), "+
-			"true))(document.querySelector(%q))", selector)))
+	control := t.element(fmt.Sprintf("[name=%q]", name))
+	run(t, chromedp.Evaluate[bool](control+".focus(), "+control+".select(), true"))
 	run(t, chromedp.KeyEvent(text))
+}
+
+// element waits until a selector matches, and gives a script for the element. chromedp's own queries are not used:
+// the ids that they keep of nodes may still be those of the page before.
+func (t tab) element(selector string) string {
+	t.t.Helper()
+	element := fmt.Sprintf("document.querySelector(%q)", selector)
+	t.until(element)
+	return element
+}
+
+func (t tab) focus(selector string) {
+	t.t.Helper()
+	run(t, chromedp.Evaluate[bool](t.element(selector)+".focus(), true"))
+}
+
+// clicking waits until an element shows, and aims the mouse at its middle.
+func (t tab) clicking(selector string) chromedp.Action[chromedp.Void] {
+	t.t.Helper()
+	element := t.element(selector)
+	t.until(element + "?.checkVisibility()")
+	middle := run(t, chromedp.Evaluate[[2]float64](`(element => {
+		element.scrollIntoViewIfNeeded();
+		const box = element.getClientRects()[0];
+		return [box.x + box.width / 2, box.y + box.height / 2];
+	})(`+element+")"))
+	return chromedp.MouseClickXY(middle[0], middle[1])
 }
 
 func (t tab) click(selector string) {
 	t.t.Helper()
-	run(t, chromedp.Click(chromedp.CSS(selector)))
+	run(t, t.clicking(selector))
 }
 
 // follow clicks, and waits for the page that it leads to.
 func (t tab) follow(selector string) {
 	t.t.Helper()
-	run(t, chromedp.WaitEvent(page.LoadEventFired, anyLoad, chromedp.Click(chromedp.CSS(selector))))
+	run(t, chromedp.WaitEvent(page.LoadEventFired, anyLoad, t.clicking(selector)))
 }
 
 func (t tab) press(action string) {
@@ -111,18 +138,25 @@ func (t tab) press(action string) {
 	t.follow(fmt.Sprintf("button[value=%q]", action))
 }
 
+func (t tab) attaching(selector, file string) chromedp.Action[chromedp.Void] {
+	t.t.Helper()
+	control := run(t, chromedp.Evaluate[*runtime.RemoteObject](t.element(selector)))
+	return chromedp.Func(func(ctx context.Context, target *chromedp.Target) error {
+		_, err := cdp.Call(ctx, target, dom.SetFileInputFiles,
+			dom.SetFileInputFilesParams{Files: []string{file}, ObjectID: control.ObjectID})
+		return err
+	})
+}
+
 func (t tab) attach(selector, file string) {
 	t.t.Helper()
-	run(t, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{file}))
+	run(t, t.attaching(selector, file))
 }
 
 // chooseFile is attach for a control that sends its form at once.
 func (t tab) chooseFile(selector, file string) {
 	t.t.Helper()
-	run(
-		t,
-		chromedp.WaitEvent(page.LoadEventFired, anyLoad, chromedp.SetUploadFiles(chromedp.CSS(selector), []string{file})),
-	)
+	run(t, chromedp.WaitEvent(page.LoadEventFired, anyLoad, t.attaching(selector, file)))
 }
 
 func anyLoad(page.EventLoadEventFired) bool { return true }

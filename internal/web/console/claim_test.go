@@ -108,7 +108,7 @@ func fillInAClaim(lin tab, l look, photo string) {
 	lin.click("[role=option]")
 	lin.sees(route, "Finn Larsen")
 
-	run(lin, chromedp.SetUploadFiles(chromedp.CSS(`[name="var.receipt.upload"][capture]`), []string{photo}))
+	lin.attach(`[name="var.receipt.upload"][capture]`, photo)
 	lin.sees(".files a", "发票 1.png")
 	run(lin, chromedp.Evaluate[bool](`(dataTransfer => (dataTransfer.items.add(new File(["paid"], "hotel.pdf")),
 		document.querySelector(".drop").dispatchEvent(new DragEvent("drop", {dataTransfer, bubbles: true}))
@@ -123,7 +123,7 @@ func fillInAClaim(lin tab, l look, photo string) {
 		`(img => (img.loading = "eager", img.decode().then(() => img.naturalWidth)))(document.querySelector(".files img"))`,
 		chromedp.EvalAwaitPromise)), 120)
 	lin.review(l, "claim-faults")
-	run(lin, chromedp.Reload())
+	lin.reload()
 	lin.sees(total, "1,200.80 CNY")
 	lin.sees(".files a", "hotel.pdf")
 	lin.choose("var.day", "2026-03-01")
@@ -132,9 +132,9 @@ func fillInAClaim(lin tab, l look, photo string) {
 	lin.press("start")
 	lin.sees("#to-come", "Finn Larsen")
 
-	run(lin, chromedp.Reload())
+	lin.reload()
 	lin.sees(".values", "1,200.50 CNY")
-	run(lin, chromedp.NavigateBack())
+	lin.back()
 	equal(lin.t, "the number of requests",
 		len(must(lin.admin.Instances(lin.t.Context(), api.InstanceQuery{})).Items), 1)
 	lin.sees(route, "Mia Keller")

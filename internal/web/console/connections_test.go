@@ -6,8 +6,6 @@ import (
 	"sync/atomic"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/internal/web/gate"
@@ -79,13 +77,13 @@ func TestReloadingAConnectionsTestSendsNothing(t *testing.T) {
 	ada.follow("main button.primary") // It is refused, since the address is no URL.
 	ada.fill("url", erp.URL)
 	ada.follow("main button.primary")
-	run(ada, chromedp.NavigateBack())
+	ada.back()
 	ada.sees("h1", "New connection")
 	ada.visit("/connections/erp")
 	ada.follow("#test")
-	run(ada, chromedp.Reload())
+	ada.reload()
 	ada.sees("[role=status]", "It answered 200")
-	run(ada, chromedp.NavigateBack())
+	ada.back()
 	ada.sees("h1", "erp")
 	equal(t, "the calls", calls.Load(), 1)
 }

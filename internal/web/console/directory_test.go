@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
@@ -101,7 +99,7 @@ func TestAStaffListIsPreviewedThenImported(t *testing.T) {
 		file := filepath.Join(t.TempDir(), "staff.csv")
 		enginetest.OK(t, os.WriteFile(file, []byte(staff), 0o600))
 		ada.visit("/staff-list")
-		run(ada, chromedp.SetUploadFiles(chromedp.CSS("[name=file]"), []string{file}))
+		ada.attach("[name=file]", file)
 		ada.follow("main button.primary")
 	}
 	preview("id;name\nlin;Lin\n\n;Nobody\n")

@@ -90,7 +90,7 @@ func TestARequestIsReturnedAmendedAndCountersigned(t *testing.T) {
 
 	lin.follow(`a[href^="/instances/"]`)
 	lin.sees("#state dd", "900")
-	run(lin, chromedp.Focus(chromedp.CSS("[type=range]")))
+	lin.focus("[type=range]")
 	run(lin, chromedp.KeyEvent(kb.Home))
 	lin.sees("#state dd", "9000")
 	lin.sees("#moment", "In progress")
@@ -116,7 +116,7 @@ func TestADefinitionIsEditedPublishedAndReverted(t *testing.T) {
 	if err := os.WriteFile(deadlocked, []byte(source), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	run(omar, chromedp.SetUploadFiles(chromedp.CSS("[type=file]"), []string{deadlocked}))
+	omar.attach("[type=file]", deadlocked)
 	omar.sees("#preview .problems", "The way there: Request → Manager")
 	omar.sees("#preview .node.trace", "Manager's approval")
 

@@ -6,8 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
@@ -110,10 +108,10 @@ func TestAFilteredInboxOutlivesReloadAndBackAndIsApprovedAtOnce(t *testing.T) {
 	mia.signIn("mia", password)
 	mia.fill("q", "lin")
 	mia.follow(".search button")
-	run(mia, chromedp.Reload())
+	mia.reload()
 	mia.sees(".found", "Found: 2")
 	mia.follow("#items .rows a")
-	run(mia, chromedp.NavigateBack())
+	mia.back()
 	mia.until(`document.querySelector("[name=q]")?.value === "lin"`)
 
 	mia.click("#tick-all")

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/testsupport/enginetest"
@@ -66,7 +64,7 @@ func TestAMailLeadsToItsItemAndToOptingOut(t *testing.T) {
 	mia.visit(links[1][1])
 	mia.click("[name=mail]:checked")
 	mia.follow("#mail button")
-	run(mia, chromedp.Reload())
+	mia.reload()
 	mia.until(`document.querySelector("[name=mail]:not(:checked)")`)
 	equal(t, "whether she wants mail", must(o.admin.User(t.Context(), "mia")).Mail, false)
 }

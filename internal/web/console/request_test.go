@@ -127,7 +127,7 @@ func dialogsTakeTheKeyboard(mia tab) {
 	item := mia.requestContract("Desks")
 	mia.enterAs("mia")
 	mia.visit("/items/" + item.ID)
-	run(mia, chromedp.Focus(chromedp.CSS(`[data-opens="forward-dialog"]`)))
+	mia.focus(`[data-opens="forward-dialog"]`)
 	run(mia, chromedp.KeyEvent(kb.Enter))
 	mia.holds("the picker has the focus", `document.activeElement.name === "forward.search"`)
 	run(mia, chromedp.KeyEvent(kb.Escape))
@@ -152,7 +152,7 @@ func dialogsKeepDrafts(mia tab) {
 	mia.fill("choice.deadline.countersign", "2")
 	mia.click("#approve-comment")
 	run(mia, chromedp.KeyEvent("Half a thought"))
-	run(mia, chromedp.Reload())
+	mia.reload()
 	mia.until(`document.querySelector("#approve-dialog .draft-note")`)
 	mia.begin("approve")
 	mia.fill("choice.executors.countersign.search", "Rosa Marin")
@@ -162,7 +162,7 @@ func dialogsKeepDrafts(mia tab) {
 	mia.press("approve")
 	equal(mia.t, "the comment", must(mia.admin.WorkItem(mia.t.Context(), item.ID)).Comment, "Half a thought")
 
-	run(mia, chromedp.NavigateBack())
+	mia.back()
 	mia.until(`document.querySelector("#steps") && !document.querySelector("#acts")`)
 }
 

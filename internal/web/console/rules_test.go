@@ -178,7 +178,7 @@ func TestAbsenceAndHandoverSurviveBackAndReload(t *testing.T) {
 	ada.follow(`.me a`)
 	pick("delegate", "lars", "Finn Larsen")
 	ada.follow("#away button.primary")
-	run(ada, chromedp.Reload())
+	ada.reload()
 	ada.sees("#away li", "Finn Larsen stands in for")
 	equal(t, "the delegations", len(must(o.admin.Delegations(t.Context(), api.DelegationQuery{})).Items), 1)
 
@@ -186,7 +186,7 @@ func TestAbsenceAndHandoverSurviveBackAndReload(t *testing.T) {
 	ada.click("[name=disabled]")
 	ada.follow("main button.primary")
 	ada.sees("h1", "Hand over the work of Mia Keller")
-	run(ada, chromedp.NavigateBack())
+	ada.back()
 	ada.until(`document.querySelector("[name=disabled]:checked")`)
 	ada.follow(`main a[href$="/handover"]`)
 	pick("successor", "lars", "Finn Larsen")
@@ -194,7 +194,7 @@ func TestAbsenceAndHandoverSurviveBackAndReload(t *testing.T) {
 	ada.sees(".rows .fault", "Finn Larsen may not act")
 	pick("successor", "ros", "Rosa Marin")
 	ada.follow("main button.primary")
-	run(ada, chromedp.Reload())
+	ada.reload()
 	ada.sees("main", "Nothing is waiting for them.")
 	ada.sees("main", "Their successor is Rosa Marin.")
 }

@@ -67,7 +67,7 @@ func TestWhatIsBeingUndoneIsShownAndAnAdminGetsItGoing(t *testing.T) {
 // comeBack leaves a page of the trip. Back must lead to it again, and not to the browser's offer to repeat a form.
 func comeBack(page tab) {
 	page.visit("/requests")
-	run(page, chromedp.NavigateBack())
+	page.back()
 	page.sees("h1", "Conference trip")
 }
 
@@ -102,7 +102,7 @@ func TestRemindingAndUndoingInTheBrowser(t *testing.T) {
 		stale := open("lin", "/requests/"+id)
 		lin.follow(`form[action$="/remind"] button`)
 		inspect(lin, "reminded")
-		run(lin, chromedp.Reload())
+		lin.reload()
 		stale.follow(`form[action$="/remind"] button`)
 		stale.sees(".alert", "")
 		comeBack(stale)

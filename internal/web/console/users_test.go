@@ -7,8 +7,6 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
@@ -89,7 +87,7 @@ func TestGoingBackDoesNotPutOldTicksBesideANewETag(t *testing.T) {
 	must(o.admin.PutUser(t.Context(), "lin", api.PutUser{Disabled: true}))
 	ada.follow("main button.primary")
 	ada.sees(".facts", "Disabled")
-	run(ada, chromedp.NavigateBack())
+	ada.back()
 	ada.sees("h1", "lin")
 	ada.follow("main button.primary")
 	equal(t, "disabled", must(o.admin.User(t.Context(), "lin")).Disabled, true)

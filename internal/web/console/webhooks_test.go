@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
@@ -65,9 +63,9 @@ func TestADeliveryIsRetriedInTheBrowser(t *testing.T) {
 	ada.sees(".secret", "whsec_")
 	ada.press("test")
 	ada.sees(".tested", "answered 200")
-	run(ada, chromedp.Reload())
+	ada.reload()
 	equal(t, "the tests sent, after a reload", len(hook.Posts()), 1)
-	run(ada, chromedp.NavigateBack())
+	ada.back()
 	ada.sees("h1", "erp")
 
 	o.requestTrip("Oslo")
