@@ -125,9 +125,12 @@ linters:
 
 formatters:
   enable:
+    - gci
     - gofmt
     - golines
   settings:
+    gci:
+      sections: [standard, default, prefix(github.com/flowledger/flowledger)]
     golines:
       max-len: 120
       tab-len: 1

@@ -1,6 +1,7 @@
 # Flowledger on KurrentDB and Redis, on one machine. See docs/operations.md.
 #
 #     echo "FLOWLEDGER_ADMIN_TOKEN=$(openssl rand -hex 32)" > .env
+#     echo "FLOWLEDGER_SECRET_KEY=$(openssl rand -hex 32)" >> .env
 #     docker compose up --build --wait
 #
 # Mail goes to a catcher, whose inbox is at http://127.0.0.1:8025, until .env sets FLOWLEDGER_SMTP.
@@ -18,9 +19,8 @@ services:
       FLOWLEDGER_SMTP: ${FLOWLEDGER_SMTP:-smtp://127.0.0.1:1025}
       FLOWLEDGER_MAIL_FROM: ${FLOWLEDGER_MAIL_FROM:-Flowledger <flowledger@example.com>}
       FLOWLEDGER_PUBLIC_URL: ${FLOWLEDGER_PUBLIC_URL:-http://127.0.0.1:8080}
-      # Optional, from .env: what webhooks and connections need.
-      FLOWLEDGER_SECRET_KEY:
-      FLOWLEDGER_OUTBOUND:
+    # Any other setting, such as the secret key, single sign-on or trusted proxies.
+    env_file: [{path: .env, required: false}]
     ports:
       - 127.0.0.1:8080:8080
       - 127.0.0.1:8025:8025

@@ -8,14 +8,13 @@ import (
 	"context"
 	"net/http"
 
-	"github.com/flowledger/flowledger/internal/web/sso"
-
 	"github.com/ThreeDotsLabs/watermill/message"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/flow"
 	"github.com/flowledger/flowledger/internal/engine"
 	"github.com/flowledger/flowledger/internal/outside/mail"
+	"github.com/flowledger/flowledger/internal/web/sso"
 )
 
 // Engine is one running node. It is safe for concurrent use.

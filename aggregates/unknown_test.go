@@ -6,16 +6,16 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates"
+	"github.com/flowledger/flowledger/aggregates/addressees"
 	"github.com/flowledger/flowledger/aggregates/calendar"
 	"github.com/flowledger/flowledger/aggregates/connection"
 	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/aggregates/delegations"
-	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/hold"
 	"github.com/flowledger/flowledger/aggregates/instance"
-	"github.com/flowledger/flowledger/aggregates/orders"
+	"github.com/flowledger/flowledger/aggregates/outboxorders"
 	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/aggregates/parked"
 	"github.com/flowledger/flowledger/aggregates/retention"
@@ -34,7 +34,7 @@ var all = map[events.Kind]func() aggregate{
 	events.KindInstance:      func() aggregate { return instance.New("i") },
 	events.KindPackage:       func() aggregate { return packages.New("p") },
 	events.KindParked:        func() aggregate { return parked.New("w") },
-	events.KindDelivery:      func() aggregate { return delivery.New("m") },
+	events.KindAddressees:    func() aggregate { return addressees.New("m") },
 	events.KindDepartment:    func() aggregate { return directory.NewDepartment("d") },
 	events.KindGroup:         func() aggregate { return directory.NewGroup("g") },
 	events.KindCalendar:      func() aggregate { return calendar.New("c") },
@@ -43,7 +43,7 @@ var all = map[events.Kind]func() aggregate{
 	events.KindDelegations:   func() aggregate { return delegations.New("u") },
 	events.KindFile:          func() aggregate { return upload.New("f") },
 	events.KindWebhooks:      func() aggregate { return webhooks.New("all") },
-	events.KindOutbox:        func() aggregate { return orders.New("q") },
+	events.KindOutbox:        func() aggregate { return outboxorders.New("q") },
 	events.KindHold:          func() aggregate { return hold.New("i") },
 	events.KindRetention:     func() aggregate { return retention.New("d") },
 	events.KindToken:         func() aggregate { return directory.NewToken("t") },

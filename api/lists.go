@@ -3,9 +3,9 @@ package api
 import (
 	"context"
 	"io"
+	"net/url"
 
 	"github.com/flowledger/flowledger/model"
-	"net/url"
 )
 
 type lists interface {

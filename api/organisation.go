@@ -2,9 +2,9 @@ package api
 
 import (
 	"context"
+	"time"
 
 	"github.com/flowledger/flowledger/model"
-	"time"
 )
 
 type organisation interface {

@@ -23,6 +23,7 @@ import (
 	"github.com/flowledger/flowledger/commands/organisation"
 	"github.com/flowledger/flowledger/commands/packages"
 	"github.com/flowledger/flowledger/commands/people"
+	"github.com/flowledger/flowledger/commands/people/passwords"
 	"github.com/flowledger/flowledger/commands/spawn"
 	"github.com/flowledger/flowledger/commands/timers"
 	"github.com/flowledger/flowledger/commands/webhooks"
@@ -43,7 +44,7 @@ type Areas struct {
 	Queries *queries.Areas
 	Signals *changes.Signals
 	Budget  *spawn.Budget
-	SignIns *people.SignIns
+	SignIns *passwords.Throttle
 	// ReadStaffList is an adapter, which the core may not import.
 	ReadStaffList values.ReadSheet
 	// Redo runs a subscriber's work again. It is set once there are subscribers.

@@ -44,7 +44,7 @@ func IsErasure(eventType string) bool {
 
 // erasedByData is the type of event that DataErased covers in each kind of stream. It is part of the stored format.
 var erasedByData = map[Kind]string{
-	KindInstance: "OrganisationConsulted", KindFile: "FileUploaded", KindDelivery: "MessageAddressed",
+	KindInstance: "OrganisationConsulted", KindFile: "FileUploaded", KindAddressees: "MessageAddressed",
 	KindParked: "WorkParked", KindHold: "HoldPlaced",
 }
 

@@ -25,7 +25,7 @@ const (
 	KindConnection    Kind = "connection"
 	KindDecisionTable Kind = "decision"
 	KindDelegations   Kind = "delegations"
-	KindDelivery      Kind = "delivery"
+	KindAddressees    Kind = "delivery"
 	KindWebhooks      Kind = "webhooks"
 	KindOutbox        Kind = "outbox"
 	KindHold          Kind = "hold"

@@ -9,7 +9,7 @@ import (
 var factTypes = byName(
 	remindFacts, undoFacts,
 	definitionFacts, instanceFacts, flowFacts, workFacts, waitFacts, directoryFacts, parkedFacts,
-	deliveryFacts, webhookFacts, outboxFacts, fileFacts, accessFacts, organisationFacts, formFacts,
+	addresseesFacts, webhookFacts, outboxFacts, fileFacts, accessFacts, organisationFacts, formFacts,
 	connectionFacts, erasureFacts, placingFacts)
 
 // factType is how one type of fact is stored.

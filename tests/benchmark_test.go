@@ -7,11 +7,9 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
-	"github.com/flowledger/flowledger/internal/engine"
-
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/engine"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/model"
 )
 

@@ -13,15 +13,13 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
-	"github.com/flowledger/flowledger/internal/engine"
-
 	"go.uber.org/goleak"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
+	"github.com/flowledger/flowledger/internal/engine"
 	"github.com/flowledger/flowledger/internal/stores/log/esdb/esdbtest"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 

@@ -6,11 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
-	"github.com/flowledger/flowledger/internal/engine"
-
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/engine"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/model"
 )
 

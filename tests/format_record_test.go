@@ -12,12 +12,10 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
-	"github.com/flowledger/flowledger/internal/engine"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/engine"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/model"
 )

@@ -7,10 +7,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/engine"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 )
 
 // keyedCommand is a request that a release took with an idempotency key, and its status when it was repeated there.

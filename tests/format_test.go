@@ -11,14 +11,12 @@ import (
 	"testing"
 	"time"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
-	"github.com/flowledger/flowledger/internal/engine"
-
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/engine"
 	"github.com/flowledger/flowledger/internal/formats/audit"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/stores/log/esdb/esdbtest"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 

@@ -7,11 +7,10 @@ import (
 	"sync/atomic"
 	"testing"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
 	"github.com/anishathalye/porcupine"
 
 	"github.com/flowledger/flowledger/api"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 )
 
 // operation is a call, with how it changes a state and what it should answer in it.

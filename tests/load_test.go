@@ -28,7 +28,8 @@ type load struct {
 	turn     atomic.Int64
 	stopping atomic.Bool
 	clients  sync.WaitGroup
-	done     atomic.Int64
+	// done counts the requests that have gone through, and left those of another definition, which stay open.
+	done, left atomic.Int64
 	// working is a worker, who goes on until every request has ended.
 	working  sync.WaitGroup
 	stopWork context.CancelFunc
@@ -38,6 +39,7 @@ type load struct {
 func startLoad(t *testing.T, servers ...*process) *load {
 	l := &load{t: t, servers: servers}
 	Must(l.any().SaveDraft(t.Context(), DraftOf("child", Activity(), true)))
+	Must(l.any().SaveDraft(t.Context(), DraftOf("stays", Chain(Task("a")), true)))
 	whole := Chain(Task("a"), Task("b"), model.Node{ID: "job", Type: model.Service, Job: "do"},
 		model.Node{ID: "paid", Type: model.Message, Message: "paid"}, Call("child"))
 	Must(l.any().SaveDraft(t.Context(), DraftOf("d", whole, true)))
@@ -82,6 +84,12 @@ func (l *load) request(key string) {
 			}
 			return err
 		})
+	}
+	if strings.HasSuffix(key, "1") {
+		once("stays", func(ctx context.Context) (api.Instance, error) {
+			return l.any().StartInstance(ctx, api.StartInstance{DefinitionID: "stays"})
+		})
+		l.left.Add(1)
 	}
 	once("start", func(ctx context.Context) (api.Instance, error) {
 		return l.any().StartInstance(ctx, api.StartInstance{DefinitionID: "d"})
@@ -156,16 +164,17 @@ func (l *load) check() {
 	l.stopWork()
 	n := Node{Service: l.any(), T: l.t}
 	l.until(func() error { return Failure(n.Instances(l.t.Context(), api.InstanceQuery{})) })
-	Equal(l.t, len(n.Feed(api.EventQuery{Type: "InstanceStarted"})), want)
+	Equal(l.t, len(n.Feed(api.EventQuery{Type: "InstanceStarted"})), want+int(l.left.Load()))
 	Equal(l.t, len(n.Feed(api.EventQuery{Type: "WorkItemFinished"})), want)
 	for _, once := range []string{"CommentAdded", "JobCompleted", "MessageReceived", "ChildEnded"} {
 		Equal(l.t, len(n.Feed(api.EventQuery{Type: once})), want/2)
 	}
 	Equal(l.t, len(n.List(api.InstanceQuery{Status: api.StatusCompleted})), want)
+	Equal(l.t, len(n.List(api.InstanceQuery{Status: api.StatusRunning})), int(l.left.Load()))
 	var found findings
 	checkListsAgainstStreams(n, Node{Service: l.any(), T: l.t}, nil, &found)
 	Equal(l.t, found, nil)
-	for _, run := range n.List(api.InstanceQuery{Top: true}) {
+	for _, run := range n.List(api.InstanceQuery{Top: true, DefinitionID: "d"}) {
 		file := Must(n.Comments(l.t.Context(), run.ID, api.Paging{})).Items[0].Files[0]
 		stored := Must(n.OpenFile(l.t.Context(), run.ID, file.ID)).Content
 		Equal(l.t, string(Must(io.ReadAll(stored))), run.ID)

@@ -7,12 +7,10 @@ import (
 	"testing/synctest"
 	"time"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/internal/engine"
-
-	"github.com/flowledger/flowledger/api"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/internal/web/gate"
 	"github.com/flowledger/flowledger/model"
 )

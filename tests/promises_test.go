@@ -12,7 +12,6 @@ import (
 	"testing"
 
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
 	"github.com/flowledger/flowledger/internal/testsupport/promisetest"
 )
 

@@ -7,12 +7,11 @@ import (
 	"testing/synctest"
 	"time"
 
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/engine"
 	"github.com/flowledger/flowledger/internal/stores"
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
-	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/engine"
 	"github.com/flowledger/flowledger/model"
 )
 

@@ -14,6 +14,7 @@ import (
 // promisedLists are kept true by tests of their own. Each release has left a copy of them in testdata/releases.
 var promisedLists = []string{
 	"testdata/exported.txt", "../cmd/flowledger/testdata/commands.list", "../internal/web/httpapi/testdata/routes.txt",
+	"../internal/web/scim/testdata/scim-routes.txt",
 }
 
 func linesOf(path string) []string {
@@ -26,6 +27,9 @@ func TestEveryNameFlagAndRouteOfEveryReleaseIsStillThere(t *testing.T) {
 	for _, list := range promisedLists {
 		now := slices.Sorted(slices.Values(linesOf(list)))
 		for _, release := range releases {
+			if strings.HasSuffix(release, "0.1.0") && strings.Contains(list, "scim") {
+				continue // It had none.
+			}
 			for _, promise := range linesOf(filepath.Join(release, filepath.Base(list))) {
 				if _, isKept := slices.BinarySearch(now, promise); !isKept {
 					t.Errorf("%s promised: %s", filepath.Base(release), promise)
@@ -35,12 +39,13 @@ func TestEveryNameFlagAndRouteOfEveryReleaseIsStillThere(t *testing.T) {
 	}
 }
 
-func TestTheFirstReleasesEmbeddingExampleRunsUnchanged(t *testing.T) {
+func TestEachReleasesEmbeddingExampleRunsUnchanged(t *testing.T) {
 	if testing.Short() {
-		t.Skip("builds a program")
+		t.Skip("builds programs")
 	}
-	output, err := exec.Command("go", "test", "-vet=off", "-v", "./testdata/releases/0.1.0/embedding").CombinedOutput()
-	if err != nil || !strings.Contains(string(output), "--- PASS: Example") {
+	examples := Pluck(Must(filepath.Glob("testdata/releases/*/embedding")), func(dir string) string { return "./" + dir })
+	output, err := exec.Command("go", append([]string{"test", "-vet=off", "-v"}, examples...)...).CombinedOutput()
+	if err != nil || len(examples) < 2 || strings.Count(string(output), "--- PASS: Example") < len(examples) {
 		t.Errorf("%v: %s", err, output)
 	}
 }

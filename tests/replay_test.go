@@ -1,7 +1,6 @@
 package tests_test
 
 import (
-	"testing/synctest"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,18 +8,17 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
-
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
-	"github.com/flowledger/flowledger/internal/core/paging"
-	"github.com/flowledger/flowledger/internal/engine"
-	"github.com/flowledger/flowledger/projections/catalog"
-	"github.com/flowledger/flowledger/projections/work"
+	"testing/synctest"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/feed"
+	"github.com/flowledger/flowledger/internal/core/paging"
+	"github.com/flowledger/flowledger/internal/engine"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/model"
 	"github.com/flowledger/flowledger/projections"
+	"github.com/flowledger/flowledger/projections/catalog"
+	"github.com/flowledger/flowledger/projections/work"
 )
 
 // answers is what the read models say.

@@ -2,6 +2,7 @@ package tests_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"reflect"
@@ -32,6 +33,7 @@ func (s *officeSimulation) check() (found findings) {
 	live := answersOf(n)
 	erased := s.checkLog(live.Events, &found)
 	checkListsAgainstStreams(n, s.node(1), []string{"ana", "bo", "dan"}, &found)
+	s.checkUnmarked(live.Events, erased, &found)
 	s.checkFiles(erased, &found)
 	s.checkNotices(live.Instances, &found)
 	if verdict := Must(n.Verify(s.T.Context(), nil)); !verdict.OK {
@@ -50,6 +52,7 @@ func onceOnly(e api.Event) string {
 	var data struct {
 		Name, Comment, Text, Reason, ChildID string
 		Visit                                int
+		DefinitionIDs                        []string
 		Variables                            struct{ Ref string }
 		Cause, Trigger                       json.RawMessage
 	}
@@ -63,6 +66,10 @@ func onceOnly(e api.Event) string {
 		return data.Name
 	case e.Type == "WorkItemFinished", e.Type == "CommentAdded", e.Type == "InstanceMoved":
 		return data.Comment + data.Text + data.Reason
+	case e.Type == "InstanceCancelled" && e.CausationID == "":
+		return data.Comment
+	case e.Type == "DelegationMade":
+		return data.DefinitionIDs[1] // They are sorted.
 	case e.Type == "JobCompleted", e.Type == "MessageReceived":
 		return data.Variables.Ref
 	case e.Type == "ChildEnded":
@@ -112,35 +119,29 @@ func (s *officeSimulation) checkLog(all []api.Event, found *findings) (erased ma
 	return erased
 }
 
-// checkListsAgainstStreams holds one node's lists to what another reads from each instance's own events.
-func checkListsAgainstStreams(lists, streams Node, people []string, found *findings) {
-	ctx, all := lists.T.Context(), api.Paging{Limit: 1000}
-	describe := func(item api.WorkItem) string { return fmt.Sprint(item.ID, item.Node, item.Assignee, item.Candidates) }
-	differ := func(what string, listed []api.WorkItem, want []string) {
-		got := slices.Sorted(slices.Values(Pluck(listed, describe)))
-		slices.Sort(want)
-		if !slices.Equal(got, want) {
-			found.add("views differ from the log on %s: %v, not %v", what, got, want)
+// checkUnmarked looks for the effects of migrations, erasures and handovers. One that is done twice finds nothing to do.
+func (s *officeSimulation) checkUnmarked(all []api.Event, erased map[string]bool, found *findings) {
+	for _, answer := range s.migrated {
+		then, err := s.node(1).InstanceAt(s.T.Context(), answer.ID, api.Moment{Revision: &answer.Revision})
+		if !errors.Is(err, api.NotFound) && !erased[answer.ID] && (err != nil || then.VersionID != answer.VersionID) {
+			found.add("lost: the migration of %s: %v", answer.ID, err)
 		}
 	}
-	var open []api.WorkItem
-	for _, listed := range lists.List(api.InstanceQuery{}) {
-		run := Must(streams.Instance(ctx, listed.ID))
-		if run.Status != listed.Status || run.Revision != listed.Revision || run.Version != listed.Version ||
-			!slices.Equal(run.Undoing, listed.Undoing) {
-			found.add("views differ from the log on %s", run.ID)
+	for _, id := range s.erasedIDs {
+		if !erased[id] {
+			found.add("lost: the erasure of %s", id)
 		}
-		open = append(open, run.WorkItems...)
 	}
-	differ("open items", Must(lists.WorkItems(ctx, api.WorkItemQuery{Status: api.ItemOpen, Paging: all})).Items,
-		Pluck(open, describe))
-	for _, person := range people {
-		theirs := slices.DeleteFunc(slices.Clone(open), func(item api.WorkItem) bool {
-			seen, _ := streams.As("", person).WorkItem(ctx, item.ID) // A stranger to it is refused.
-			return !slices.Contains(seen.Actions, "finish")
-		})
-		inbox := Must(lists.As("", person).Inbox(ctx, api.InboxQuery{Paging: all}))
-		differ(person+"'s inbox", inbox.Items, Pluck(theirs, describe))
+	handedOver := 0
+	for _, e := range all {
+		var data struct{ Items []int }
+		if e.Type == "WorkItemsHandedOver" {
+			_ = json.Unmarshal(e.Data, &data) // Of an erased one, it is known only that it had some.
+			handedOver += max(1, len(data.Items))
+		}
+	}
+	if answered := int(s.handedOver.Load()); handedOver < answered {
+		found.add("lost: %d items were handed over, and the log has %d", answered, handedOver)
 	}
 }
 

@@ -13,9 +13,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
 	"github.com/flowledger/flowledger/api"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 )
 
 var seeds = flag.Int("seeds", 16, "how many runs the simulation makes")

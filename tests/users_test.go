@@ -10,11 +10,10 @@ import (
 	"strings"
 	"testing"
 
-	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
 	"github.com/flowledger/flowledger/internal/engine"
+	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 	"github.com/flowledger/flowledger/internal/web/gate"
 )

@@ -61,7 +61,7 @@ func (s *State) Save(put api.PutCalendar) ([]events.Fact, error) {
 	if err := values.CheckID("a calendar's id", s.ID); err != nil {
 		return nil, err
 	}
-	if put.IfMatch != "" && put.IfMatch != s.etag() && (put.IfMatch != "*" || s.Saved == nil) {
+	if !aggregates.Matches(put.IfMatch, s.etag(), s.Saved != nil) {
 		return nil, api.Stale.Errorf("calendar %q has changed since it was read; read it again, and make the change to that",
 			s.ID)
 	}
@@ -93,12 +93,7 @@ func (s *State) Delete() ([]events.Fact, error) {
 }
 
 // etag is "0" for a calendar that does not exist.
-func (s *State) etag() string {
-	if s.Saved == nil {
-		return "0"
-	}
-	return strconv.Itoa(s.Changes)
-}
+func (s *State) etag() string { return strconv.Itoa(s.Changes) }
 
 // Present is a calendar that exists, as callers see it.
 func (s *State) Present() api.Calendar {

@@ -55,7 +55,7 @@ func (s *State) Save(put api.PutConnection) ([]events.Fact, error) {
 	if err := values.CheckID("a connection's id", s.ID); err != nil {
 		return nil, err
 	}
-	if put.IfMatch != "" && put.IfMatch != s.etag() && (put.IfMatch != "*" || s.Saved == nil) {
+	if !aggregates.Matches(put.IfMatch, s.etag(), s.Saved != nil) {
 		return nil, api.Stale.Errorf(
 			"connection %q has changed since it was read; read it again, and make the change to that", s.ID)
 	}
@@ -111,12 +111,7 @@ func (s *State) Delete() ([]events.Fact, error) {
 }
 
 // etag is "0" for a connection that does not exist.
-func (s *State) etag() string {
-	if s.Saved == nil {
-		return "0"
-	}
-	return strconv.Itoa(s.Changes)
-}
+func (s *State) etag() string { return strconv.Itoa(s.Changes) }
 
 // Present is a connection that exists, as admins see it: without the values of its headers.
 func (s *State) Present() api.Connection {

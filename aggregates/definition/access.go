@@ -58,7 +58,7 @@ func peopleOf(what string, named api.People) (events.People, error) {
 		}
 	}
 	groups := events.GroupsOf(model.Rule{GroupIDs: named.GroupIDs, DepartmentIDs: named.DepartmentIDs})
-	return events.People{UserIDs: instance.Union(nil, named.UserIDs), GroupIDs: instance.Union(nil, groups)}, nil
+	return events.People{UserIDs: values.Union(nil, named.UserIDs), GroupIDs: values.Union(nil, groups)}, nil
 }
 
 // PresentAccess is the editors and viewers as callers see them.

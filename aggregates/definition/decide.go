@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
@@ -58,14 +59,11 @@ type Save struct {
 	Cause *events.Release
 }
 
-// NoETag, as IfMatch, saves only a definition that does not exist yet.
-const NoETag = "0"
-
 func (c Save) matches(latest *Version) bool {
 	if latest == nil {
-		return c.IfMatch == "" || c.IfMatch == NoETag
+		return aggregates.Matches(c.IfMatch, "", false)
 	}
-	return c.IfMatch == "" || c.IfMatch == "*" || c.IfMatch == ETag(latest.Version)
+	return aggregates.Matches(c.IfMatch, ETag(latest.Version), true)
 }
 
 func (c Save) decide(d *decision) error {

@@ -1,12 +1,12 @@
 package definition
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
@@ -90,9 +90,6 @@ func keysOf[T model.Model | model.Node | model.Line](value T) (keys map[string]j
 }
 
 func text[T any](value T) json.RawMessage {
-	var buffer bytes.Buffer
-	encoder := json.NewEncoder(&buffer)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value)
-	return bytes.TrimSpace(buffer.Bytes())
+	data, _ := values.JSON(value) // It is part of a stored model.
+	return data
 }

@@ -76,7 +76,7 @@ func DepartmentETag(d api.Department) string {
 
 // CheckETag refuses a change that was made to the department as it no longer is. An empty ETag expects nothing.
 func (d *Department) CheckETag(expected string) error {
-	if expected == "" || d.Exists && expected == DepartmentETag(d.Present(0)) {
+	if aggregates.Matches(expected, DepartmentETag(d.Present(0)), d.Exists) {
 		return nil
 	}
 	return api.Stale.Errorf("the department %q has been changed; read it again, then repeat the change", d.ID)

@@ -91,7 +91,7 @@ func (u *User) ETag() string { return ETag(u.changes) }
 
 // CheckETag refuses a change that was made to the user as they no longer are. An empty ETag expects nothing.
 func (u *User) CheckETag(expected string) error {
-	if expected == "" || expected == u.ETag() || expected == "*" && u.Registered {
+	if expected == u.ETag() || aggregates.Matches(expected, u.ETag(), u.Registered) {
 		return nil
 	}
 	return api.Stale.Errorf("user %q is not as the ETag %.40q expects; read them again, then repeat the change",
@@ -156,8 +156,8 @@ func (u *User) Save(put api.PutUser, passwordHash string) (facts []events.Fact, 
 		return nil, err
 	}
 	saved := events.UserSaved{
-		Name: strings.ToValidUTF8(put.Name, "\uFFFD"), Roles: convert[events.Role](distinct(put.Roles)),
-		Groups: distinct(put.Groups), Manager: put.Manager, Disabled: put.Disabled,
+		Name: strings.ToValidUTF8(put.Name, "\uFFFD"), Roles: convert[events.Role](values.Union(nil, put.Roles)),
+		Groups: values.Union(nil, put.Groups), Manager: put.Manager, Disabled: put.Disabled,
 	}
 	// Ending them now, and not at the disabling, also covers those whom the first release disabled.
 	if u.Disabled && !saved.Disabled && u.CanSignIn() {
@@ -186,13 +186,4 @@ func convert[To, From ~string](list []From) (converted []To) {
 		converted = append(converted, To(member))
 	}
 	return converted
-}
-
-func distinct[T comparable](list []T) (once []T) {
-	for _, member := range list {
-		if !slices.Contains(once, member) {
-			once = append(once, member)
-		}
-	}
-	return once
 }

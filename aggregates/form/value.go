@@ -3,7 +3,6 @@ package form
 import (
 	"strings"
 	"time"
-
 	"unicode/utf8"
 
 	"github.com/flowledger/flowledger/aggregates/values"

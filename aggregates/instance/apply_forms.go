@@ -59,7 +59,7 @@ func (d *decision) recordFiles(files []events.FieldFile) error {
 	if len(files) == 0 {
 		return nil
 	}
-	held, added, size := setOf(d.files), &events.FieldFilesAdded{}, 0
+	held, added, size := values.SetOf(d.files), &events.FieldFilesAdded{}, 0
 	for _, file := range files {
 		if !held[file] {
 			held[file], added.Files = true, append(added.Files, file)

@@ -55,16 +55,21 @@ func (s *State) applyPlacing(fact events.Fact, at time.Time, actor string) bool 
 // movesByVisit gives the move that began each visit, and the one that cut it short. Visits are in order.
 func (s *State) movesByVisit(visits []Visit) (began, ended map[events.VisitID]*api.Moved) {
 	began, ended = map[events.VisitID]*api.Moved{}, map[events.VisitID]*api.Moved{}
+	atTime := map[int64][]*move{}
 	for _, m := range s.moves {
-		shown := m.Moved
-		shown.From, shown.To = slices.Clone(m.From), slices.Clone(m.To)
-		for i := range visits {
-			v := &visits[i]
-			if v.Visit > m.after && v.EnteredAt.Equal(m.At) && slices.Contains(m.To, v.Node) {
-				began[v.Visit] = &shown
+		m.From, m.To = slices.Clone(m.From), slices.Clone(m.To)
+		atTime[m.At.UnixNano()] = append(atTime[m.At.UnixNano()], &m)
+	}
+	for i := range visits {
+		v := &visits[i]
+		for _, m := range atTime[v.EnteredAt.UnixNano()] {
+			if v.Visit > m.after && slices.Contains(m.To, v.Node) {
+				began[v.Visit] = &m.Moved
 			}
-			if v.Visit <= m.after && v.Outcome == cancelled && v.LeftAt.Equal(m.At) && ended[v.Visit] == nil {
-				ended[v.Visit] = &shown
+		}
+		for _, m := range atTime[v.LeftAt.UnixNano()] {
+			if v.Visit <= m.after && v.Outcome == cancelled && ended[v.Visit] == nil {
+				ended[v.Visit] = &m.Moved
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -112,26 +113,6 @@ func (s *State) changeTask(id events.VisitID, edit func(*task)) {
 
 func (s *State) addReaders(people events.People) {
 	s.readers = events.People{
-		UserIDs: Union(s.readers.UserIDs, people.UserIDs), GroupIDs: Union(s.readers.GroupIDs, people.GroupIDs),
+		UserIDs: values.Union(s.readers.UserIDs, people.UserIDs), GroupIDs: values.Union(s.readers.GroupIDs, people.GroupIDs),
 	}
-}
-
-// Union appends what list does not hold yet, in order.
-func Union(list, more []string) []string {
-	const few = 8
-	if len(more) > few {
-		seen := setOf(list)
-		for _, member := range more {
-			if !seen[member] {
-				list, seen[member] = append(list, member), true
-			}
-		}
-		return list
-	}
-	for _, member := range more {
-		if !slices.Contains(list, member) {
-			list = append(list, member)
-		}
-	}
-	return list
 }

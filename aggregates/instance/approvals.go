@@ -131,5 +131,5 @@ func (v view) Approvers(node string) (users []string, work int, err error) {
 			users = append(users, item.Voice(item.By))
 		}
 	}
-	return Union(nil, users), len(visits) + len(s.closed) + len(s.Items), nil
+	return values.Union(nil, users), len(visits) + len(s.closed) + len(s.Items), nil
 }

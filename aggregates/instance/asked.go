@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -45,7 +46,7 @@ func (a *asking) peopleOf(rules model.Rules, expand bool) (events.People, error)
 		}
 		a.adjust(events.Adjustment{User: a.Starter, To: manager, Reason: events.ReasonStarter})
 		users[place] = manager
-		users = without(Union(nil, users), "")
+		users = without(values.Union(nil, users), "")
 	}
 	for _, user := range a.barred.decided {
 		if slices.Contains(users, user) {

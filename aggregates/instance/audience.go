@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -25,7 +26,7 @@ func (s *State) Audiences(g *graph.Graph) map[string]Audience {
 	audiences := map[string]Audience{}
 	add := func(node string, users ...string) {
 		audience := audiences[node]
-		audience.UserIDs = Union(audience.UserIDs, without(users, ""))
+		audience.UserIDs = values.Union(audience.UserIDs, without(users, ""))
 		audiences[node] = audience
 	}
 	if start := g.Top.Start; start != nil {
@@ -55,7 +56,7 @@ func (s *State) Audiences(g *graph.Graph) map[string]Audience {
 		add(item.Node, slices.DeleteFunc(slices.Clone(holders.UserIDs), isBarred)...)
 		if len(holders.GroupIDs) > 0 {
 			audience := audiences[item.Node]
-			audience.GroupIDs = Union(audience.GroupIDs, holders.GroupIDs)
+			audience.GroupIDs = values.Union(audience.GroupIDs, holders.GroupIDs)
 			audience.Excluded = barred[item.Node]
 			audiences[item.Node] = audience
 		}

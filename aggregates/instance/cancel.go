@@ -2,6 +2,7 @@ package instance
 
 import (
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
@@ -56,7 +57,7 @@ func (d *decision) cancel(chosen selection) {
 	if !chosen.any() {
 		return
 	}
-	gone, goneTokens := setOf(chosen.visits), setOf(chosen.tokens)
+	gone, goneTokens := values.SetOf(chosen.visits), values.SetOf(chosen.tokens)
 	d.work += len(d.Visits) + len(d.Tokens) + len(d.Items)
 	cancellation := &events.NodesCancelled{}
 	for i := range d.Visits {

@@ -174,7 +174,7 @@ func (d *decision) answer(need api.Need, given api.Choices, made *events.Choices
 		}
 		made.Route = given.Route
 	case api.NeedExecutors:
-		chosen := Union(nil, given.Executors[need.Node])
+		chosen := values.Union(nil, given.Executors[need.Node])
 		made.Executors = merged(made.Executors, map[string][]string{need.Node: chosen})
 		return d.checkExecutors(need, chosen)
 	case api.NeedDeadline:

@@ -38,7 +38,7 @@ func (c AddComment) decide(d *decision) error {
 		return api.TooLarge.Errorf("instance %q has %d comments, which is the most that one may have", d.ID, MaxComments)
 	}
 	added, f := &events.CommentAdded{Text: c.Text}, d.fillerAt(0)
-	for _, id := range Union(nil, c.Files) {
+	for _, id := range values.Union(nil, c.Files) {
 		file, found := f.File(id)
 		if !found {
 			f.faults = append(f.faults, nounedFault{Fault: api.FieldError{

@@ -36,12 +36,6 @@ type filler struct {
 	held   map[string]events.File
 }
 
-// nounedFault is a fault with what a refusal calls its field.
-type nounedFault struct {
-	form.Fault
-	noun string
-}
-
 type reference struct {
 	kind model.FieldType
 	id   string
@@ -160,7 +154,7 @@ func (d *decision) isStrict() bool {
 
 // only gives the variables that are asked for, and has a fault for each other one.
 func (f *filler) only(given model.Variables, noun string, asked []string) model.Variables {
-	allowed := setOf(asked)
+	allowed := values.SetOf(asked)
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		if !allowed[name] && len(f.faults) < form.MaxFaults {
 			message := fmt.Sprintf("is no %s here, so you may not set it; you may set: %.500s", noun,
@@ -245,44 +239,6 @@ func (f *filler) standingFaults(changes model.Variables) map[form.Fault]bool {
 func (d *decision) touchesInputs(variables model.Variables) bool {
 	inputs := d.Graph.Inputs()
 	return !inputs.Plain() && slices.ContainsFunc(slices.Collect(maps.Keys(variables)), inputs.Has)
-}
-
-// refusal holds every fault, and tells the first few.
-func (f *filler) refusal() error {
-	if f.failure != nil || len(f.faults) == 0 {
-		return f.failure
-	}
-	const told = 5
-	refusal := &api.Error{Code: api.InvalidInput, Field: f.faults[0].Field, Errors: f.errors()}
-	var sentences []string
-	for _, fault := range f.faults[:min(told, len(f.faults))] {
-		sentences = append(sentences, fault.sentence())
-	}
-	if len(f.faults) > told {
-		sentences = append(sentences, fmt.Sprintf("and %d more", len(f.faults)-told))
-	}
-	refusal.Detail = strings.Join(sentences, "; ")
-	return refusal
-}
-
-func (f *filler) errors() []api.FieldError {
-	all := make([]api.FieldError, len(f.faults))
-	for i, fault := range f.faults {
-		all[i] = fault.Fault
-	}
-	return all
-}
-
-func (n nounedFault) sentence() string {
-	switch {
-	case n.Code == api.FaultCheck && n.Field == "":
-		return n.Message
-	case n.Code == api.FaultCheck:
-		return fmt.Sprintf("%.200q: %s", n.Field, n.Message)
-	case n.noun == "":
-		return fmt.Sprintf("%.200q %s", n.Field, n.Message)
-	}
-	return fmt.Sprintf("the %s %.200q %s", n.noun, n.Field, n.Message)
 }
 
 // conclude gives the variables to record, or the refusal. A preview notes the faults instead, and goes on with what

@@ -89,7 +89,7 @@ func addWaiting(list []api.Waiting, task api.Waiting) []api.Waiting {
 		list = append(list, api.Waiting{Node: task.Node, Name: task.Name, UserIDs: []string{}, GroupIDs: []string{}})
 	}
 	add := func(ids, more []string) []string {
-		ids = Union(ids, more[:min(len(more), mostWaitedFor)])
+		ids = values.Union(ids, more[:min(len(more), mostWaitedFor)])
 		return ids[:min(len(ids), mostWaitedFor)]
 	}
 	list[at].UserIDs, list[at].GroupIDs = add(list[at].UserIDs, task.UserIDs), add(list[at].GroupIDs, task.GroupIDs)

@@ -207,7 +207,7 @@ func (im *importer) waitForPeople(id events.VisitID, task *graph.Task, p *api.Po
 	node, named := im.node(id), p.Candidates
 	item := events.WorkItemOpened{
 		Item: events.Item{Node: node.ID}, Visit: id, Name: cmp.Or(p.Name, node.Name), Assignee: p.Assignee,
-		Candidates: events.People{UserIDs: Union(nil, named.UserIDs), GroupIDs: Union(nil, named.GroupIDs)},
+		Candidates: events.People{UserIDs: values.Union(nil, named.UserIDs), GroupIDs: values.Union(nil, named.GroupIDs)},
 	}
 	for _, department := range named.DepartmentIDs {
 		item.Candidates.GroupIDs = append(item.Candidates.GroupIDs, events.DepartmentGroup(department))

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -105,7 +106,7 @@ func (s *State) Barred(item *Item, g *graph.Graph) []string {
 	if barred.starter == "" {
 		return barred.decided
 	}
-	return Union(barred.decided, []string{barred.starter})
+	return values.Union(barred.decided, []string{barred.starter})
 }
 
 // Delegable reports whether delegates may act on an open item. Only its starter amends a request.
@@ -162,7 +163,7 @@ func (s *State) decidedAt(nodes []string) (users []string) {
 			users = append(users, item.By, item.Voice(item.By))
 		}
 	}
-	return Union(nil, users)
+	return values.Union(nil, users)
 }
 
 // hasVoice reports whether a person has signed a task or is due to. A pool's items, which one person may all do,

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
@@ -17,7 +18,7 @@ type landing struct {
 }
 
 func (m *mover) selectLeft(nodes []string) error {
-	for _, node := range Union(nil, nodes) {
+	for _, node := range values.Union(nil, nodes) {
 		found := m.selectBoth(
 			func(v *Visit) bool { return v.Node == node && v.Watch == 0 && !v.Run },
 			func(t Token) bool { return t.To == node })
@@ -26,7 +27,7 @@ func (m *mover) selectLeft(nodes []string) error {
 		}
 		m.left.visits, m.left.tokens = append(m.left.visits, found.visits...), append(m.left.tokens, found.tokens...)
 	}
-	visits, tokens := setOf(m.left.visits), setOf(m.left.tokens)
+	visits, tokens := values.SetOf(m.left.visits), values.SetOf(m.left.tokens)
 	for i := range m.Visits {
 		v := &m.Visits[i]
 		m.gone[v.Visit] = visits[v.Visit] || m.gone[v.Scope]
@@ -58,7 +59,7 @@ func (s *State) around(scopes []events.VisitID) map[events.VisitID]bool {
 
 func (m *mover) landings(nodes []string) (all []landing, err error) {
 	leftIn := m.around(m.origins)
-	for _, id := range Union(nil, nodes) {
+	for _, id := range values.Union(nil, nodes) {
 		node := m.Graph.Node(id)
 		if node == nil {
 			return nil, api.InvalidRequest.Errorf("cannot move to %.130q: version %d has no such node", id, m.Version)
@@ -104,7 +105,7 @@ func (m *mover) selectEmptiedScopes(landings []landing) {
 	for _, l := range landings {
 		homes = append(homes, l.scope)
 	}
-	busy, leftIn, tokens := m.around(homes), m.around(m.origins), setOf(m.left.tokens)
+	busy, leftIn, tokens := m.around(homes), m.around(m.origins), values.SetOf(m.left.tokens)
 	for _, token := range m.Tokens {
 		busy[token.Scope] = busy[token.Scope] || !tokens[token.TokenID]
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
@@ -33,7 +34,7 @@ func (c DeliverGuarded) decide(d *decision) error {
 
 // enteredAmong names the variables of a message that are not a send node's to change.
 func (d *decision) enteredAmong(message Deliver) (names []string) {
-	entered := setOf(d.entered)
+	entered := values.SetOf(d.entered)
 	// A message may update the values that one of its name has started the instance with.
 	if d.Trigger == nil || d.Trigger.Message != message.Name {
 		for name := range d.Variables {
@@ -63,6 +64,6 @@ func (d *decision) enteredAmong(message Deliver) (names []string) {
 // noteEntered remembers the variables that someone has set since the start.
 func (s *State) noteEntered(variables model.Variables) {
 	if len(variables) > 0 {
-		s.entered = Union(slices.Clip(s.entered), slices.Sorted(maps.Keys(variables)))
+		s.entered = values.Union(slices.Clip(s.entered), slices.Sorted(maps.Keys(variables)))
 	}
 }

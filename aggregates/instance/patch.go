@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -27,7 +28,7 @@ func (c Patch) decide(d *decision) error {
 		return d.wrongState("set variables")
 	}
 	var removed []string
-	for _, name := range Union(nil, c.Remove) {
+	for _, name := range values.Union(nil, c.Remove) {
 		if _, given := c.Variables[name]; given {
 			return api.InvalidRequest.Errorf("the variable %.128q is both set and removed; ask for one of the two", name)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
 )
@@ -46,7 +47,7 @@ func (s *State) Path(g *graph.Graph) Path {
 			*list = append(*list, node)
 		}
 	}
-	path.Lines = Union(nil, path.Lines)
+	path.Lines = values.Union(nil, path.Lines)
 	for _, incident := range s.Incidents {
 		path.Faulted = append(path.Faulted, incident.Node)
 	}
@@ -55,7 +56,7 @@ func (s *State) Path(g *graph.Graph) Path {
 
 // voided tells the visits that a return has gone back past.
 func (s *State) voided(visits []Visit, g *graph.Graph) func(events.VisitID) bool {
-	undone, amended := setOf(s.undone), events.VisitID(0)
+	undone, amended := values.SetOf(s.undone), events.VisitID(0)
 	for i := range visits {
 		if isStart(g, visits[i].Node) {
 			amended = visits[i].Visit

@@ -147,7 +147,7 @@ func (r *resolver) take(into *[]string, ids []string) error {
 	if err := r.spend(len(*into) + 2*len(ids) + listBytes(ids)/4); err != nil {
 		return err
 	}
-	*into = Union(*into, ids)
+	*into = values.Union(*into, ids)
 	if len(r.found.UserIDs)+len(r.found.GroupIDs) > MaxPeople {
 		return fmt.Errorf(`the rule gives more than %d people; use a group with the mode "any"`, MaxPeople)
 	}

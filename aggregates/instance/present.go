@@ -64,7 +64,7 @@ func (s *State) active() []string {
 		}
 	}
 	slices.Reverse(nodes)
-	return Union([]string{}, nodes)
+	return values.Union([]string{}, nodes)
 }
 
 // Present is the whole item as callers see it, given its instance and that one's model. An answer that holds many

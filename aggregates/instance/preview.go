@@ -105,7 +105,7 @@ func (s Sight) seesPath(path string) bool {
 // note keeps what came of the form that was asked about, and gives the variables with which to go on.
 func (p *preview) note(f *filler, variables, standing model.Variables) model.Variables {
 	if !p.noted {
-		p.answer.Errors, p.answer.Omitted = f.errors(), Union(p.answer.Omitted, f.omitted)
+		p.answer.Errors, p.answer.Omitted = f.errors(), values.Union(p.answer.Omitted, f.omitted)
 		p.answer.Variables = only(merged(standing, variables), func(name string) bool {
 			return !slices.Contains(f.removed, name)
 		})

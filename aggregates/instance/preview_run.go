@@ -76,8 +76,8 @@ func (p *preview) ask(t *tracked, item *Item) {
 	}
 	step := &p.answer.Steps[i]
 	users, groups, departments := people.Split()
-	step.UserIDs, step.GroupIDs = Union(step.UserIDs, users), Union(step.GroupIDs, groups)
-	step.DepartmentIDs = Union(step.DepartmentIDs, departments)
+	step.UserIDs, step.GroupIDs = values.Union(step.UserIDs, users), values.Union(step.GroupIDs, groups)
+	step.DepartmentIDs = values.Union(step.DepartmentIDs, departments)
 }
 
 // step gives the place of a task's visit in the route, and adds it if it has none.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -50,7 +51,7 @@ func (v *Visit) causes() []events.VisitID {
 
 // returnTargets gives the last visit to each task that a visit's token came through, nearest first, and then the start.
 func (d *decision) returnTargets(path lineage, from events.VisitID) (targets []*Visit) {
-	came, undone, seen := map[events.VisitID]bool{from: true}, setOf(d.undone), map[string]bool{}
+	came, undone, seen := map[events.VisitID]bool{from: true}, values.SetOf(d.undone), map[string]bool{}
 	// exited holds the scopes that the token left through their end, whose inside it therefore came through.
 	exited := map[events.VisitID]bool{}
 	for id := from; id > 0; id-- {
@@ -156,7 +157,7 @@ func (d *decision) rewind(path lineage, target *Visit) {
 func (d *decision) followers(
 	path lineage, target *Visit, sources map[events.VisitID]bool,
 ) (map[events.VisitID]bool, []events.Token) {
-	followers, undone := map[events.VisitID]bool{}, setOf(d.undone)
+	followers, undone := map[events.VisitID]bool{}, values.SetOf(d.undone)
 	var taken []events.Token
 	for i := range path {
 		v := &path[i]

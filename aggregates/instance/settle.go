@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/graph"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/model"
@@ -164,7 +165,7 @@ func (d *decision) arrive(at place, taken []events.TokenID, wins bool) {
 
 // halt stops, under one incident, every token that could move at once.
 func (d *decision) halt(at place, taken []events.TokenID, cause error) {
-	halted, named := slices.Clone(taken), setOf(taken)
+	halted, named := slices.Clone(taken), values.SetOf(taken)
 	for _, token := range d.Tokens {
 		if join := d.Graph.Node(token.To).Join; !token.halted && !named[token.TokenID] && join != model.And &&
 			join != model.Or {

@@ -2,9 +2,8 @@ package instance
 
 import (
 	"errors"
-	"slices"
-
 	"iter"
+	"slices"
 
 	"github.com/flowledger/flowledger/aggregates/form"
 	"github.com/flowledger/flowledger/aggregates/graph"

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
@@ -37,7 +38,7 @@ func (i *Item) handOver(f *events.WorkItemsHandedOver, at time.Time, actor strin
 	if place := slices.Index(i.Candidates.UserIDs, f.From); place >= 0 {
 		users := slices.Clone(i.Candidates.UserIDs)
 		users[place] = f.To
-		i.Candidates.UserIDs = Union(nil, users)
+		i.Candidates.UserIDs = values.Union(nil, users)
 	}
 	i.Handovers = append(slices.Clip(i.Handovers), api.Forwarding{By: actor, From: f.From, To: f.To, At: at})
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
-
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -114,7 +114,7 @@ func faultInTrail(trail []api.Visit) string {
 			}
 			// An admin may decide in place of an assignee, which uses the assignee's voice and not their own.
 			overrides := item.By == "ada" && item.OnBehalfOf == "" && item.Assignee != "" && item.Assignee != "ada"
-			for _, person := range instance.Union(nil, []string{item.By, item.OnBehalfOf, item.Assignee}) {
+			for _, person := range values.Union(nil, []string{item.By, item.OnBehalfOf, item.Assignee}) {
 				switch {
 				case person == "":
 				case visit.Node == "release" && barred[person]:

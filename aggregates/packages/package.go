@@ -69,14 +69,12 @@ func (s *State) Save(saved *events.PackageSaved, ifMatch string) ([]events.Fact,
 
 func (s *State) checkUnchanged(etag string) error {
 	switch {
-	case etag == "":
+	case aggregates.Matches(etag, etagOf(s.Saved), s.Saved != nil):
 		return nil
 	case s.Saved == nil:
 		return api.Stale.Errorf("there is no package %q any more; save without If-Match to make it anew", s.ID)
-	case etag != "*" && etag != etagOf(s.Saved):
-		return api.Stale.Errorf("package %q has changed since it was read; read it again, and make the change to that", s.ID)
 	}
-	return nil
+	return api.Stale.Errorf("package %q has changed since it was read; read it again, and make the change to that", s.ID)
 }
 
 func checkParticipant(name string, rules model.Rules) error {

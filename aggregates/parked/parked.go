@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )

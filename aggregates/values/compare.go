@@ -1,6 +1,7 @@
 package values
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
@@ -8,7 +9,6 @@ import (
 	"reflect"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/flowledger/flowledger/model"
 )
@@ -79,11 +79,17 @@ func Text(value any) string {
 	case int:
 		return strconv.Itoa(v)
 	}
-	var text strings.Builder
+	text, _ := JSON(value) // Canonical values always encode.
+	return string(text)
+}
+
+// JSON is compact, and leaves "<" and "&" as they are, since people read it.
+func JSON[T any](value T) ([]byte, error) {
+	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // Canonical values always encode.
-	return strings.TrimSuffix(text.String(), "\n")
+	err := encoder.Encode(value)
+	return bytes.TrimSpace(text.Bytes()), err
 }
 
 // Describe is a value as a message quotes it, cut short.

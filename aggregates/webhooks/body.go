@@ -1,7 +1,6 @@
 package webhooks
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -9,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/flowledger/flowledger/aggregates/expression"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
@@ -35,7 +35,7 @@ func CompileBody(source model.Expression) (Body, error) {
 
 // Of gives the JSON to send for a notice.
 func (b Body) Of(n *api.Notice) ([]byte, error) {
-	plain, err := encode(n)
+	plain, err := values.JSON(n)
 	if err != nil || b.program == nil {
 		return plain, err
 	}
@@ -57,16 +57,7 @@ func (b Body) Of(n *api.Notice) ([]byte, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the body cannot be worked out: %w", err)
 	}
-	return encode(value)
-}
-
-// encode leaves "<" and "&" as they are, since people read what a robot was sent.
-func encode[T any](value T) ([]byte, error) {
-	var text bytes.Buffer
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	err := encoder.Encode(value)
-	return bytes.TrimSpace(text.Bytes()), err
+	return values.JSON(value)
 }
 
 type scope model.Variables

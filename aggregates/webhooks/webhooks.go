@@ -97,12 +97,12 @@ func (s *State) Find(id string) (Webhook, error) {
 func (s *State) Save(saved events.WebhookSaved, ifMatch string) ([]events.Fact, error) {
 	current, missing := s.Find(saved.ID)
 	if missing != nil {
-		current = Webhook{&events.WebhookSaved{Number: s.made + 1}, "0"}
+		current = Webhook{&events.WebhookSaved{Number: s.made + 1}, aggregates.NoETag}
 	}
 	switch {
-	case ifMatch == "0" && missing == nil:
+	case ifMatch == aggregates.NoETag && missing == nil:
 		return nil, api.Stale.Errorf("there is a webhook %q already; choose another id", saved.ID)
-	case ifMatch != "" && ifMatch != current.ETag && (ifMatch != "*" || missing != nil):
+	case !aggregates.Matches(ifMatch, current.ETag, missing == nil):
 		return nil, api.Stale.Errorf("webhook %q has changed since it was read; read it again, and make the change to that",
 			saved.ID)
 	case missing != nil && len(s.All) >= MaxWebhooks:

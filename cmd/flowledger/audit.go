@@ -15,6 +15,7 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
 	"github.com/flowledger/flowledger/internal/formats/audit"
+	"github.com/flowledger/flowledger/internal/formats/history"
 )
 
 func (c *cli) audit() *cobra.Command {
@@ -142,11 +143,11 @@ func (c *cli) export() *cobra.Command {
 				return usagef("--format is %q; write jsonl, csv or xes", format)
 			}
 			if _, ok := terminalOf(c.out); ok {
-				return audit.Export(ctx, server, format, screen{c.out})
+				return history.Export(ctx, server, format, screen{c.out})
 			}
 			exported := &meter{progress: c.progress(), what: "Exporting"}
 			defer exported.clear()
-			return audit.Export(ctx, server, format, io.MultiWriter(c.out, exported))
+			return history.Export(ctx, server, format, io.MultiWriter(c.out, exported))
 		})
 	command.Flags().StringVar(&format, "format", "jsonl",
 		"the `FORMAT`: jsonl, csv for spreadsheets, or xes for process mining")

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -80,45 +78,4 @@ func idsOf(consumers []api.Consumer) string {
 		ids[i] = consumer.DefinitionID
 	}
 	return commas(ids)
-}
-
-func yesFlag(command *cobra.Command, into *bool) {
-	command.Flags().BoolVarP(into, "yes", "y", false, "do not ask, even if definitions depend on it")
-}
-
-// despite does something of which there may be a warning. A person at a terminal is asked first, unless they have said
-// yes. A script goes on, and is told afterwards.
-func (c *cli) despite(ctx context.Context, warning string, yes bool, do func() error) error {
-	if warning == "" {
-		return do()
-	}
-	if _, atTerminal := terminalOf(c.in); atTerminal && !yes {
-		c.note("%s", warning)
-		if !c.agrees(ctx) {
-			c.note("Nothing was changed.")
-			return errReported
-		}
-		return do()
-	}
-	if err := do(); err != nil {
-		return err
-	}
-	c.note("%s", warning)
-	return nil
-}
-
-// agrees takes an interrupt for a no.
-func (c *cli) agrees(ctx context.Context) bool {
-	fmt.Fprint(c.err, "Go on? [y/N] ")
-	answers := make(chan string, 1)
-	go func() {
-		line, _ := bufio.NewReader(c.in).ReadString('\n') // The end of the input is a no.
-		answers <- strings.ToLower(strings.TrimSpace(line))
-	}()
-	select {
-	case answer := <-answers:
-		return answer == "y" || answer == "yes"
-	case <-ctx.Done():
-		return false
-	}
 }

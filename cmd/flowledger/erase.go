@@ -66,3 +66,13 @@ func (c *cli) noteWhatStays(erased api.Erased) {
 	}
 	c.note("Backups made before now still hold the data.")
 }
+
+func (c *cli) userData() *cobra.Command {
+	return c.online("data ID", "Write what is held about a person to standard output, as JSON",
+		func(ctx context.Context, server *client.Client, args []string) error {
+			if _, ok := terminalOf(c.out); ok {
+				return server.UserData(ctx, args[0], screen{c.out})
+			}
+			return server.UserData(ctx, args[0], c.out)
+		})
+}

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -8,6 +9,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
+	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
 )
 
@@ -51,22 +53,10 @@ func (c *cli) events() *cobra.Command {
 }
 
 func eachEvent(server *client.Client, ctx context.Context, query api.EventQuery, handle func(api.Event) error) error {
-	query.Limit = largestPage
-	for {
-		page, err := server.Events(ctx, query)
-		for _, event := range page.Items {
-			if err := handle(event); err != nil {
-				return err
-			}
-			if err := ctx.Err(); err != nil {
-				return err
-			}
-		}
-		query.Cursor = page.Next
-		if err != nil || page.Next == "" {
-			return err
-		}
-	}
+	return paging.Each(func(part api.Paging) (api.Page[api.Event], error) {
+		query.Paging = part
+		return server.Events(ctx, query)
+	}, func(event api.Event) error { return cmp.Or(handle(event), ctx.Err()) })
 }
 
 func (c *cli) printEvent(event api.Event) error {

@@ -2,7 +2,6 @@ package main
 
 import (
 	"errors"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -13,6 +12,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/flowledger/flowledger/examples"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"flowledger": main}) }
@@ -27,14 +27,10 @@ func runScripts(t *testing.T, dir string) {
 	testscript.Run(t, testscript.Params{
 		Dir: dir,
 		Setup: func(env *testscript.Env) error {
-			free, err := net.Listen("tcp", "127.0.0.1:0")
-			if err != nil {
-				return err
-			}
-			env.Setenv("FLOWLEDGER_LISTEN", free.Addr().String())
+			env.Setenv("FLOWLEDGER_LISTEN", "127.0.0.1:"+testservers.FreePort(t))
 			env.Setenv("TZ", "UTC")
 			env.Setenv("GORACE", "atexit_sleep_ms=0")
-			return errors.Join(free.Close(), os.CopyFS(filepath.Join(env.WorkDir, "examples"), examples.Files))
+			return os.CopyFS(filepath.Join(env.WorkDir, "examples"), examples.Files)
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "capture": capture, "private": private},
 	})

@@ -20,6 +20,8 @@ var (
 	shellBlock = regexp.MustCompile("(?s)```sh\r?\n.*?```")
 	// invocation takes the arguments up to where the shell's own syntax begins.
 	invocation = regexp.MustCompile(`(?m)(?:^ *|[(|] ?|\./)flowledger ((?:"[^"\n]*"|'[^'\n]*'|[^\r\n#>&|)\\])+)`)
+	mention    = regexp.MustCompile("`flowledger ([^`]+)`")
+	subcommand = regexp.MustCompile(`^[a-z][a-z-]*$`)
 	argument   = regexp.MustCompile(`(?:"[^"]*"|'[^']*'|\S)+`)
 )
 
@@ -51,6 +53,40 @@ func TestEveryCommandLineInTheManualAndTheHelpIsUnderstood(t *testing.T) {
 	for _, line := range lines {
 		if err := understand(argument.FindAllString(line[1], -1)); err != nil {
 			t.Errorf("flowledger %s: %v", line[1], err)
+		}
+	}
+}
+
+// Sentences and tables leave arguments out, so only the commands and flags that they name are checked.
+func TestEveryCommandThatTheManualMentionsExists(t *testing.T) {
+	for _, page := range pages() {
+		for _, found := range mention.FindAllStringSubmatch(string(Must(os.ReadFile(page))), -1) {
+			root, words := new(cli).root(), argument.FindAllString(found[1], -1)
+			root.InitDefaultCompletionCmd()
+			command, rest, err := root.Find(words)
+			if err != nil || command.HasSubCommands() && len(rest) > 0 && subcommand.MatchString(rest[0]) {
+				t.Errorf("%s has no such command as %s", page, found[0])
+				continue
+			}
+			command.InitDefaultHelpFlag()
+			for _, word := range rest {
+				name, _, _ := strings.Cut(strings.TrimPrefix(word, "--"), "=")
+				if strings.HasPrefix(word, "--") && command.Flag(name) == nil {
+					t.Errorf("%s has no such flag as in %s", page, found[0])
+				}
+			}
+		}
+	}
+}
+
+func TestTheReferenceNamesEveryCommand(t *testing.T) {
+	reference := string(Must(os.ReadFile("../../docs/command-line.md")))
+	for _, family := range new(cli).root().Commands() {
+		rows := strings.Join(regexp.MustCompile("(?m)^\\|[^|]*`"+family.Name()+"\\b.*").FindAllString(reference, -1), "")
+		for _, command := range append(family.Commands(), family) {
+			if !regexp.MustCompile("[` ]" + command.Name() + "[` ]").MatchString(rows) {
+				t.Errorf("it lacks %s", command.CommandPath())
+			}
 		}
 	}
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +10,8 @@ import (
 	"unicode"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/flowledger/flowledger/aggregates/values"
 )
 
 // show prints a result: as JSON with --json, and otherwise however forPeople does.
@@ -36,11 +37,11 @@ func jsonEncoder(to io.Writer) *json.Encoder {
 }
 
 func compactJSON[T any](value T) string {
-	var text bytes.Buffer
-	if err := jsonEncoder(&text).Encode(value); err != nil {
+	text, err := values.JSON(value)
+	if err != nil {
 		return err.Error()
 	}
-	return strings.TrimSuffix(text.String(), "\n")
+	return string(text)
 }
 
 // say prints one line of the result, and note one line about it.

@@ -47,13 +47,3 @@ func (c *cli) printRetention(kept api.Retention) {
 		c.say("Its instances are erased %s after they end.", kept.After)
 	}
 }
-
-func (c *cli) userData() *cobra.Command {
-	return c.online("data ID", "Write what is held about a person to standard output, as JSON",
-		func(ctx context.Context, server *client.Client, args []string) error {
-			if _, ok := terminalOf(c.out); ok {
-				return server.UserData(ctx, args[0], screen{c.out})
-			}
-			return server.UserData(ctx, args[0], c.out)
-		})
-}

@@ -9,18 +9,16 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/flowledger/flowledger/internal/web/sso"
-
 	"github.com/spf13/cobra"
 
 	"github.com/flowledger/flowledger"
-
 	"github.com/flowledger/flowledger/internal/core/blobs"
 	"github.com/flowledger/flowledger/internal/core/outbound"
 	"github.com/flowledger/flowledger/internal/core/secrets"
 	"github.com/flowledger/flowledger/internal/outside/mail"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/web/proxies"
+	"github.com/flowledger/flowledger/internal/web/sso"
 )
 
 const outboundUsage = "let webhooks and connections call these `HOSTS`, each HOST, HOST:PORT or *.DOMAIN, " +

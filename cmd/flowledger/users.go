@@ -5,19 +5,15 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"maps"
 	"strings"
 
-	"github.com/flowledger/flowledger/model"
-
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
+	"github.com/flowledger/flowledger/model"
 )
 
 var userColumns = columns[api.User]{"ID NAME ROLES GROUPS MANAGER DEPARTMENT STATE", func(u api.User) []string {
@@ -198,31 +194,4 @@ func (c *cli) changePassword() *cobra.Command {
 			}
 			return c.confirm("The password is changed, and the other sign-ins have ended.")
 		})
-}
-
-// readPassword keeps a password out of the shell's history and the list of processes.
-func (c *cli) readPassword(prompt string, piped *bufio.Reader) (string, error) {
-	line, err := c.readSecretLine(prompt, piped)
-	if err != nil {
-		return "", err
-	}
-	password := strings.TrimRight(strings.TrimPrefix(line, "\ufeff"), "\r\n")
-	if password == "" {
-		return "", usagef("the password is empty; type one, or pipe it in")
-	}
-	return password, nil
-}
-
-func (c *cli) readSecretLine(prompt string, piped *bufio.Reader) (string, error) {
-	if descriptor, ok := terminalOf(c.in); ok {
-		fmt.Fprint(c.err, prompt+": ")
-		typed, err := term.ReadPassword(descriptor)
-		fmt.Fprintln(c.err)
-		return string(typed), err
-	}
-	line, err := piped.ReadString('\n')
-	if errors.Is(err, io.EOF) {
-		return line, nil
-	}
-	return line, err
 }

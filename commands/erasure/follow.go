@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/blobs"
@@ -85,12 +86,12 @@ func (f *follower) followInstance(id string) error {
 			return err
 		}
 	}
-	for _, file := range instance.Union(nil, left.files) {
+	for _, file := range values.Union(nil, left.files) {
 		if err := f.eraseFile(file); err != nil {
 			return err
 		}
 	}
-	if err := eraseData(f, f.Store.Deliveries, left.messages...); err != nil {
+	if err := eraseData(f, f.Store.Addressees, left.messages...); err != nil {
 		return err
 	}
 	if err := eraseData(f, f.Store.Parked, parked...); err != nil {

@@ -4,11 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/flowledger/flowledger/internal/core/access"
-	"github.com/flowledger/flowledger/internal/core/repository"
-
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/core/access"
+	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/queries/visibility"
 )
 

@@ -5,8 +5,9 @@ import (
 	"encoding/json"
 	"time"
 
-	"github.com/flowledger/flowledger/aggregates/delivery"
+	"github.com/flowledger/flowledger/aggregates/addressees"
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/paging"
@@ -59,7 +60,7 @@ func (s *sending) withKey(ctx context.Context, views readmodels.Tenant) ([]strin
 // remember records whom a message with an idempotency key is for, unless an earlier try has, and gives those on
 // record. Each receiver remembers the key too, but one that begins to wait later cannot.
 func (s *sending) remember(ctx context.Context, now events.Addressees) (events.Addressees, error) {
-	record := func(*delivery.State, time.Time) ([]events.Fact, *delivery.State, error) {
+	record := func(*addressees.State, time.Time) ([]events.Fact, *addressees.State, error) {
 		data, err := json.Marshal(now)
 		if err != nil {
 			return nil, nil, err
@@ -70,11 +71,11 @@ func (s *sending) remember(ctx context.Context, now events.Addressees) (events.A
 	}
 	id := instance.DerivedID(instance.ByKey, s.Caller.ID, s.idempotency.Key)
 	// A cached state that lacks another node's record would cost a file that nothing names.
-	if _, err := s.Store.Deliveries.Read(ctx, s.Caller, id); err != nil {
+	if _, err := s.Store.Addressees.Read(ctx, s.Caller, id); err != nil {
 		return now, err
 	}
-	change := repository.Change[*delivery.State]{ID: id, Idempotency: s.idempotency, Decide: record}
-	result, err := s.Store.Deliveries.Execute(ctx, s.Caller, change)
+	change := repository.Change[*addressees.State]{ID: id, Idempotency: s.idempotency, Decide: record}
+	result, err := s.Store.Addressees.Execute(ctx, s.Caller, change)
 	if err != nil || !result.Repeated {
 		return now, err
 	}
@@ -95,7 +96,7 @@ func (s *sending) remember(ctx context.Context, now events.Addressees) (events.A
 		return first, err
 	}
 	heard, err := s.haveHeard(ctx, triggered)
-	first.Instances = instance.Union(first.Instances, heard)
+	first.Instances = values.Union(first.Instances, heard)
 	return first, err
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/commands/people/passwords"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/input"
 )
@@ -24,7 +25,8 @@ func (h Handler) ChangePassword(ctx context.Context, change api.PasswordChange) 
 			return err
 		}
 	}
-	_, user, err := h.authenticate(ctx, []account{{h.Caller.Tenant, h.Caller.ID}}, change.Current, signedIn)
+	own := []passwords.Account{{Tenant: h.Caller.Tenant, User: h.Caller.ID}}
+	_, user, err := h.authenticate(ctx, own, change.Current, signedIn)
 	if errors.Is(err, api.Unauthenticated) {
 		return directory.ErrWrongPassword
 	}

@@ -5,8 +5,8 @@ import (
 	"context"
 
 	"github.com/flowledger/flowledger/aggregates/values"
+	"github.com/flowledger/flowledger/commands/people/passwords"
 	"github.com/flowledger/flowledger/internal/base/locks"
-
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/repository"
 	"github.com/flowledger/flowledger/projections/readmodels"
@@ -17,7 +17,7 @@ type Handler struct {
 	Caller  *access.Caller
 	Store   *repository.Store
 	Views   *readmodels.ReadModels
-	SignIns *SignIns
+	SignIns *passwords.Throttle
 	// Locks queues staff lists, which ReadSheet reads.
 	Locks     *locks.Table
 	ReadSheet values.ReadSheet

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
-
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/commands/people/passwords"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/access"
 	"github.com/flowledger/flowledger/internal/core/input"
@@ -30,7 +30,12 @@ func (h Handler) Login(ctx context.Context, login api.Login, source string) (api
 	if err := input.CheckName("the password", login.Password); err != nil {
 		return api.Token{}, err
 	}
-	tenant, user, err := h.authenticate(ctx, meantBy(account{h.Caller.Tenant, login.User}), login.Password, source)
+	tenant, user, err := h.authenticate(
+		ctx,
+		passwords.MeantBy(passwords.Account{Tenant: h.Caller.Tenant, User: login.User}),
+		login.Password,
+		source,
+	)
 	if err != nil {
 		return api.Token{}, err
 	}
@@ -41,10 +46,10 @@ func (h Handler) Login(ctx context.Context, login api.Login, source string) (api
 // authenticate gives the enabled user whose password it is, and their tenant. A wrong password counts against
 // every account that may be meant, so no way of spelling a name gives more guesses.
 func (h Handler) authenticate(
-	ctx context.Context, meant []account, password, source string,
+	ctx context.Context, meant []passwords.Account, password, source string,
 ) (tenant string, user *directory.User, err error) {
-	limits := limitsOfAll(meant, source)
-	if err := h.SignIns.check(ctx, limits, h.Store.Now()); err != nil {
+	limits := passwords.LimitsOf(meant, source)
+	if err := h.SignIns.Check(ctx, limits, h.Store.Now()); err != nil {
 		return "", nil, err
 	}
 	users, err := h.usersOf(ctx, meant)
@@ -53,13 +58,13 @@ func (h Handler) authenticate(
 	}
 	chosen := choose(users)
 	user = users[chosen]
-	err = h.SignIns.onHashingCore(ctx, func() error {
+	err = h.SignIns.OnHashingCore(ctx, func() error {
 		// Guesses sent all at once are counted one by one, as their turns come.
-		if err := h.SignIns.check(ctx, limits, h.Store.Now()); err != nil {
+		if err := h.SignIns.Check(ctx, limits, h.Store.Now()); err != nil {
 			return err
 		}
-		if !passwordMatches(user.PasswordHash, password) || user.Disabled {
-			h.SignIns.fail(ctx, limits, h.Store.Now())
+		if !passwords.Matches(user.PasswordHash, password) || user.Disabled {
+			h.SignIns.Fail(ctx, limits, h.Store.Now())
 			return api.Unauthenticated.Errorf("the name or the password is wrong")
 		}
 		return nil
@@ -70,17 +75,17 @@ func (h Handler) authenticate(
 	for i, who := range meant {
 		// The owner of "Lin" must not wipe out their guesses at "lin".
 		if i == chosen || !users[i].Registered {
-			h.SignIns.succeed(ctx, limitsOf(who.tenant, who.user, source), h.Store.Now())
+			h.SignIns.Succeed(ctx, who, source, h.Store.Now())
 		}
 	}
-	return meant[chosen].tenant, user, nil
+	return meant[chosen].Tenant, user, nil
 }
 
-func (h Handler) usersOf(ctx context.Context, accounts []account) ([]*directory.User, error) {
+func (h Handler) usersOf(ctx context.Context, accounts []passwords.Account) ([]*directory.User, error) {
 	users := make([]*directory.User, len(accounts))
 	for i, who := range accounts {
 		var err error
-		users[i], err = h.Store.Users.State(ctx, &access.Caller{Tenant: who.tenant}, who.user)
+		users[i], err = h.Store.Users.State(ctx, &access.Caller{Tenant: who.Tenant}, who.User)
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/commands/people/passwords"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/input"
 )
@@ -111,9 +112,9 @@ func (h Handler) hashAfter(ctx context.Context, hash, password string) (string, 
 	if password == "" {
 		return hash, nil
 	}
-	err := h.SignIns.onHashingCore(ctx, func() error {
-		if hash == "" || !passwordMatches(hash, password) {
-			hash = hashPassword(password)
+	err := h.SignIns.OnHashingCore(ctx, func() error {
+		if hash == "" || !passwords.Matches(hash, password) {
+			hash = passwords.Hash(password)
 		}
 		return nil
 	})

@@ -10,10 +10,8 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/flowledger/flowledger/internal/web/sso"
-
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/commands/people"
+	"github.com/flowledger/flowledger/commands/people/passwords"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/flow"
 	"github.com/flowledger/flowledger/internal/core/blobs"
@@ -27,6 +25,7 @@ import (
 	"github.com/flowledger/flowledger/internal/outside/mail"
 	"github.com/flowledger/flowledger/internal/stores"
 	"github.com/flowledger/flowledger/internal/web/proxies"
+	"github.com/flowledger/flowledger/internal/web/sso"
 	"github.com/flowledger/flowledger/model"
 	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/projections/index"
@@ -100,11 +99,11 @@ func (c Config) secretKey() (*secrets.Key, error) {
 	return secrets.NewKey(c.SecretKey)
 }
 
-func (c Config) signIns(views projections.Views) *people.SignIns {
+func (c Config) signIns(views projections.Views) *passwords.Throttle {
 	if !isShared(c.Views) {
 		views = nil
 	}
-	return people.NewSignIns(views, c.Logger)
+	return passwords.NewThrottle(views, c.Logger)
 }
 
 func (c Config) rules() validation.Rules {

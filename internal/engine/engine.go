@@ -11,13 +11,12 @@ import (
 	"sync"
 	"time"
 
-	"github.com/flowledger/flowledger/commands/spawn"
-
 	"github.com/ThreeDotsLabs/watermill"
 	"github.com/ThreeDotsLabs/watermill/message"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/commands"
+	"github.com/flowledger/flowledger/commands/spawn"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/changes"
 	"github.com/flowledger/flowledger/internal/core/outbox"
@@ -40,7 +39,7 @@ type Engine struct {
 	queries       *queries.Areas
 	commands      *commands.Areas
 	subscribers   *subscribers.All
-	requests      *subscribers.Requests
+	httpWorker    *subscribers.HTTPWorker
 	outboxes      []*outbox.Outbox
 	authenticator *identity.Authenticator
 	handler       func() http.Handler
@@ -99,8 +98,8 @@ func Start(config Config, log events.Log, views projections.Views) (*Engine, err
 	e := &Engine{}
 	ctx, end := context.WithCancel(context.Background())
 	e.close = sync.OnceValue(func() error {
-		if e.requests != nil {
-			e.requests.Drain(cmp.Or(config.DrainTime, subscribers.DefaultDrainTime))
+		if e.httpWorker != nil {
+			e.httpWorker.Drain(cmp.Or(config.DrainTime, subscribers.DefaultDrainTime))
 		}
 		end()
 		e.running.Wait()
@@ -152,8 +151,8 @@ func (e *Engine) start(ctx context.Context, config Config, log events.Log, views
 	if err := e.startOutbox(config); err != nil {
 		return err
 	}
-	e.requests = subscribers.NewRequests(e.commands)
-	e.running.Go(e.requests.Run)
+	e.httpWorker = subscribers.NewHTTPWorker(e.commands)
+	e.running.Go(e.httpWorker.Run)
 	e.running.Go(func() { e.subscribers.Run(store.Life) })
 	e.running.Go(func() { store.Feed.Run(store.Life) })
 	e.running.Go(func() {

@@ -5,10 +5,9 @@ import (
 	"context"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
-	"github.com/flowledger/flowledger/internal/core/paging"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/access"
+	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/internal/web/gate"
 	"github.com/flowledger/flowledger/queries/identity"
 )

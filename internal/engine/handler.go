@@ -5,9 +5,6 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/flowledger/flowledger/internal/web/scim"
-	"github.com/flowledger/flowledger/internal/web/sso"
-
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
@@ -16,6 +13,8 @@ import (
 	"github.com/flowledger/flowledger/internal/base/release"
 	"github.com/flowledger/flowledger/internal/web/console"
 	"github.com/flowledger/flowledger/internal/web/httpapi"
+	"github.com/flowledger/flowledger/internal/web/scim"
+	"github.com/flowledger/flowledger/internal/web/sso"
 )
 
 func (e *Engine) newHandler(signOn sso.Config) http.Handler {

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
@@ -110,7 +109,7 @@ func (q *selection) requireFields(filter api.FieldFilter, definitionID string, z
 		}
 		// As with other parameters, an empty one is none.
 		given[parameter] = slices.DeleteFunc(given[parameter], func(text string) bool { return text == "" })
-		names = instance.Union(names, []string{strings.TrimSuffix(strings.TrimSuffix(name, ".gte"), ".lte")})
+		names = values.Union(names, []string{strings.TrimSuffix(strings.TrimSuffix(name, ".gte"), ".lte")})
 	}
 	for _, name := range names {
 		field, err := q.declaration("var."+name, name, definitionID)

@@ -8,7 +8,8 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates/definition"
-	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/schedule"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 )
 
@@ -144,8 +145,8 @@ func (q *selection) requireDepartment(id string) error {
 
 // Zone is the time zone of a search.
 func Zone(search api.Search) (*time.Location, error) {
-	zone, err := time.LoadLocation(search.TimeZone)
-	if err != nil || zone == time.Local {
+	zone, err := schedule.Zone(search.TimeZone)
+	if err != nil {
 		return nil, api.InvalidRequest.Errorf("timeZone is %.80q; write an IANA name, such as Asia/Shanghai", search.TimeZone)
 	}
 	return zone, nil
@@ -213,7 +214,7 @@ func boundOf(parameter, text string, zone *time.Location, unbounded int64) (int6
 const mostWords = 32
 
 func (q *selection) requireWords(text string) error {
-	words := instance.Union(nil, strings.Fields(fold(text)))
+	words := values.Union(nil, strings.Fields(fold(text)))
 	if len(words) > mostWords {
 		return api.InvalidRequest.Errorf("q has %d words; search for at most %d", len(words), mostWords)
 	}

@@ -68,6 +68,8 @@ type changed struct {
 	stream events.Stream
 	tenant scope
 	before *instance.State
+	// rows takes its changes.
+	rows Changes
 	// forwardsBefore is how many forwards there had been by then.
 	forwardsBefore int
 	// department is the starter's, for a new instance. It is looked up unless the batch itself has placed them.
@@ -116,12 +118,11 @@ func (b *batch) project() error {
 
 // writeInstances keeps the rows of instances that begin in this batch apart, since nothing can be in their way.
 func (b *batch) writeInstances() error {
-	all, added := b.changes, Changes{}
-	defer func() { b.changes = all }()
+	added := Changes{}
 	for _, c := range b.inOrder {
-		b.changes = all
+		c.rows = b.changes
 		if events.Position(c.ord) > b.step.After {
-			b.changes = added
+			c.rows = added
 		}
 		if err := b.writeInstance(c); err != nil {
 			return err
@@ -129,7 +130,7 @@ func (b *batch) writeInstances() error {
 		b.known.keep(c.stream, c.tracked)
 	}
 	for table, change := range added {
-		all.of(table).Add = change.Put
+		b.changes.of(table).Add = change.Put
 	}
 	return nil
 }

@@ -1,7 +1,7 @@
 package index
 
 import (
-	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -47,7 +47,7 @@ func (d *directoryChanges) write(changes Changes) {
 	for p, saved := range d.saved {
 		who := p.tenant.user(p.id)
 		changes.clear(who, members, leavers)
-		for _, group := range instance.Union(nil, saved.Groups) {
+		for _, group := range values.Union(nil, saved.Groups) {
 			changes.put(members, who, p.tenant.group(group))
 		}
 		if saved.Disabled {

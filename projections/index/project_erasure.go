@@ -3,19 +3,19 @@ package index
 import (
 	"slices"
 
-	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 )
 
 // writeErasable keeps the rows by which an instance is found when it, or someone whom it has read of, is to be erased.
-func (b *batch) writeErasable(c *changed) {
+func (c *changed) writeErasable() {
 	now, before := c.state, c.before
 	if now.Erased {
-		b.changes.clear(c.ord, erasable, consulted)
+		c.rows.clear(c.ord, erasable, consulted)
 		return
 	}
-	for _, user := range instance.Union(nil, c.consulted) {
-		b.changes.put(consulted, c.ord, c.tenant.user(user), now.ID)
+	for _, user := range values.Union(nil, c.consulted) {
+		c.rows.put(consulted, c.ord, c.tenant.user(user), now.ID)
 	}
 	if now.Parent != nil || now.OverAt().Equal(before.OverAt()) && now.Deleted == before.Deleted {
 		return
@@ -24,7 +24,7 @@ func (b *batch) writeErasable(c *changed) {
 	if now.Deleted {
 		deletedOf = c.tenant.user(now.Starter)
 	}
-	b.changes.put(erasable, c.ord, c.tenant.name(now.DefinitionID), now.OverAt().UnixMicro(), now.ID, deletedOf)
+	c.rows.put(erasable, c.ord, c.tenant.name(now.DefinitionID), now.OverAt().UnixMicro(), now.ID, deletedOf)
 }
 
 // noteErasure sees each event of an instance.
@@ -68,7 +68,7 @@ func (b *batch) sweep(s session, ords []int64) error {
 		return err
 	}
 	for _, ord := range listed {
-		b.clearInstance(ord)
+		b.changes.clearInstance(ord)
 	}
 	var who string
 	var ord, item, kind int64

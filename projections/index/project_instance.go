@@ -45,11 +45,11 @@ type card struct {
 }
 
 func (b *batch) writeInstance(c *changed) error {
-	b.writeErasable(c)
+	c.writeErasable()
 	if !c.state.Exists() {
 		if c.before.Exists() {
-			b.clearInstance(c.ord)
-			b.deleteLinks(c)
+			c.rows.clearInstance(c.ord)
+			c.deleteLinks()
 		}
 		return nil
 	}
@@ -63,27 +63,27 @@ func (b *batch) writeInstance(c *changed) error {
 	if c.before.StartedAt.IsZero() && !c.state.StartedAt.IsZero() {
 		b.noteStart(c)
 	}
-	restricted := b.writeAudiences(c, g)
-	b.writeRow(c, g, restricted)
-	b.writeValues(c, g, restricted)
-	b.writeLinks(c, g)
+	restricted := c.writeAudiences(g)
+	c.writeRow(g, restricted)
+	c.writeValues(g, restricted)
+	c.writeLinks(g)
 	if c.state.IsUndoing() {
-		b.changes.put(undoing, c.ord, int64(c.length-1))
+		c.rows.put(undoing, c.ord, int64(c.length-1))
 	} else if c.before.IsUndoing() {
-		b.changes.clear(c.ord, undoing)
+		c.rows.clear(c.ord, undoing)
 	}
-	if err := b.writeCard(c, g, restricted); err != nil {
+	if err := c.writeCard(g, restricted); err != nil {
 		return err
 	}
-	return b.writeItems(c)
+	return c.writeItems()
 }
 
 // clearInstance removes all rows that show an instance, but for its links.
-func (b *batch) clearInstance(ord int64) {
-	b.changes.clear(ord, instances, cards, items, barred, fieldValues, secrets, audiences, undoing)
+func (c Changes) clearInstance(ord int64) {
+	c.clear(ord, instances, cards, items, barred, fieldValues, secrets, audiences, undoing)
 }
 
-func (b *batch) writeRow(c *changed, g *graph.Graph, restricted map[string]string) {
+func (c *changed) writeRow(g *graph.Graph, restricted map[string]string) {
 	s := c.state
 	// A line break is in no word, so none is found across two texts.
 	words := map[string][]string{"": {s.ID, s.Name, s.BusinessKey, cmp.Or(g.Model.Name, s.DefinitionID), s.Starter}}
@@ -103,12 +103,12 @@ func (b *batch) writeRow(c *changed, g *graph.Graph, restricted map[string]strin
 	if s.BusinessKey != "" {
 		businessKey = []byte(c.tenant.name(s.BusinessKey))
 	}
-	b.changes.put(instances, c.ord, string(c.tenant), s.ID, c.tenant.name(s.DefinitionID), c.tenant.user(s.Starter),
+	c.rows.put(instances, c.ord, string(c.tenant), s.ID, c.tenant.name(s.DefinitionID), c.tenant.user(s.Starter),
 		department, parent, root, s.VersionID, string(s.Status()), businessKey, microseconds(s.StartedAt),
 		flag(len(words) > 1), []byte(fold(strings.Join(words[""], "\n"))))
 	for audience, texts := range words {
 		if audience != "" {
-			b.changes.put(secrets, c.ord, audience, []byte(fold(strings.Join(texts, "\n"))))
+			c.rows.put(secrets, c.ord, audience, []byte(fold(strings.Join(texts, "\n"))))
 		}
 	}
 }
@@ -128,7 +128,7 @@ func microseconds(at time.Time) any {
 // mostValues is how many of a list's values can be found.
 const mostValues = 1000
 
-func (b *batch) writeValues(c *changed, g *graph.Graph, restricted map[string]string) {
+func (c *changed) writeValues(g *graph.Graph, restricted map[string]string) {
 	if c.before.Exists() {
 		same := func(field model.Field) bool {
 			return values.Equal(c.before.Values[field.Name], c.state.Values[field.Name])
@@ -138,7 +138,7 @@ func (b *batch) writeValues(c *changed, g *graph.Graph, restricted map[string]st
 		if unchanged {
 			return
 		}
-		b.changes.clear(c.ord, fieldValues)
+		c.rows.clear(c.ord, fieldValues)
 	}
 	for _, field := range g.Fields() {
 		value := c.state.Values[field.Name]
@@ -149,14 +149,14 @@ func (b *batch) writeValues(c *changed, g *graph.Graph, restricted map[string]st
 		written := map[string]bool{}
 		for _, member := range list[:min(len(list), mostValues)] {
 			if key := keyOf(member, field.Type); key != nil && !written[string(key)] {
-				b.changes.put(fieldValues, c.ord, c.tenant.name(field.Name), key, flag(len(written) == 0), restricted[field.Name])
+				c.rows.put(fieldValues, c.ord, c.tenant.name(field.Name), key, flag(len(written) == 0), restricted[field.Name])
 				written[string(key)] = true
 			}
 		}
 	}
 }
 
-func (b *batch) writeCard(c *changed, g *graph.Graph, restricted map[string]string) error {
+func (c *changed) writeCard(g *graph.Graph, restricted map[string]string) error {
 	s := c.state
 	shown := card{
 		ID: s.ID, DefinitionID: s.DefinitionID, Binding: s.Binding, DefinitionName: g.Model.Name, Name: s.Name,
@@ -186,12 +186,12 @@ func (b *batch) writeCard(c *changed, g *graph.Graph, restricted map[string]stri
 		return err
 	}
 	back, err := json.Marshal(declared)
-	b.changes.put(cards, c.ord, front, back)
+	c.rows.put(cards, c.ord, front, back)
 	return err
 }
 
 // writeItems writes those that have closed, and the open ones that are new or have changed.
-func (b *batch) writeItems(c *changed) error {
+func (c *changed) writeItems() error {
 	before := make(map[events.ItemNumber]*instance.Item, len(c.before.Items))
 	for i := range c.before.Items {
 		before[c.before.Items[i].Number] = &c.before.Items[i]
@@ -210,7 +210,7 @@ func (b *batch) writeItems(c *changed) error {
 			if item.Status == api.ItemFinished && item.Skipped == "" {
 				took = item.ClosedAt.Sub(item.CreatedAt).Microseconds()
 			}
-			b.changes.put(items, c.ordOf(item), string(c.tenant), c.ord, item.CreatedAt.UnixMicro(), bounded(item.Node),
+			c.rows.put(items, c.ordOf(item), string(c.tenant), c.ord, item.CreatedAt.UnixMicro(), bounded(item.Node),
 				string(item.Status), flag(item.Overdue), microseconds(item.DueAt), took, data)
 		}
 	}

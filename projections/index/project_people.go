@@ -10,6 +10,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/graph"
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
@@ -20,8 +21,8 @@ type link struct {
 	item, kind int64
 }
 
-func (b *batch) putLink(c *changed, l link, place int64, covers string) {
-	b.changes.put(links, l.who, c.ord, l.item, l.kind, place, covers)
+func (c *changed) putLink(l link, place int64, covers string) {
+	c.rows.put(links, l.who, c.ord, l.item, l.kind, place, covers)
 }
 
 // lastingLinks shows the links, with their places, that an instance has gained for good since an earlier state,
@@ -39,7 +40,7 @@ func (c *changed) lastingLinks(now, since *instance.State, forwards []forward, s
 	}
 	if !since.Ended() {
 		for _, item := range now.CutOff() {
-			for _, who := range instance.Union(nil, c.tenant.people(item.Holders())) {
+			for _, who := range values.Union(nil, c.tenant.people(item.Holders())) {
 				add(link{who, c.ordOf(&item), cutOff}, c.ordOf(&item))
 			}
 		}
@@ -47,7 +48,7 @@ func (c *changed) lastingLinks(now, since *instance.State, forwards []forward, s
 	closed, from := now.ClosedItems(), len(since.ClosedItems())
 	for i := from; i < len(closed); i++ {
 		if item := &closed[i]; item.Status == api.ItemFinished && item.Skipped == "" {
-			for _, user := range instance.Union([]string{item.By}, []string{cmp.Or(item.OnBehalfOf, item.By)}) {
+			for _, user := range values.Union([]string{item.By}, []string{cmp.Or(item.OnBehalfOf, item.By)}) {
 				add(link{c.tenant.user(user), c.ordOf(item), finished}, c.closed[i])
 			}
 		}
@@ -56,7 +57,7 @@ func (c *changed) lastingLinks(now, since *instance.State, forwards []forward, s
 	for _, list := range [...][]instance.Item{closed[from:], now.Items} {
 		for i := range list {
 			if item := &list[i]; item.Number > had {
-				for _, who := range instance.Union(nil, c.tenant.people(item.CC)) {
+				for _, who := range values.Union(nil, c.tenant.people(item.CC)) {
 					add(link{who, c.ordOf(item), copied}, c.ordOf(item))
 				}
 			}
@@ -83,25 +84,25 @@ func (c *changed) holderLinks(s *instance.State) map[link]*instance.Item {
 	return held
 }
 
-func (b *batch) writeLinks(c *changed, g *graph.Graph) {
+func (c *changed) writeLinks(g *graph.Graph) {
 	c.lastingLinks(
 		c.state,
 		c.before,
 		c.forwards[c.forwardsBefore:],
-		func(l link, place int64) { b.putLink(c, l, place, "") },
+		func(l link, place int64) { c.putLink(l, place, "") },
 	)
 	before, now := c.holderLinks(c.before), c.holderLinks(c.state)
 	for l := range before {
 		if now[l] == nil {
-			b.changes.delete(links, l.who, c.ord, l.item, l.kind)
+			c.rows.delete(links, l.who, c.ord, l.item, l.kind)
 		}
 	}
-	barredFrom := b.writeBarred(c, g)
+	barredFrom := c.writeBarred(g)
 	// Whom a delegate may stand in for changes only with those who are barred, or with the model.
 	allAnew := len(barredFrom) > 0 || c.before.Model != c.state.Model
 	for l, item := range now {
 		if before[l] == nil || allAnew {
-			b.putLink(c, l, l.item, c.covers(g, item, l.who, barredFrom[l.item]))
+			c.putLink(l, l.item, c.covers(g, item, l.who, barredFrom[l.item]))
 		}
 	}
 }
@@ -115,15 +116,15 @@ func (c *changed) covers(g *graph.Graph, item *instance.Item, holder string, bar
 }
 
 // writeBarred gives what it has written, by item.
-func (b *batch) writeBarred(c *changed, g *graph.Graph) map[int64][]string {
+func (c *changed) writeBarred(g *graph.Graph) map[int64][]string {
 	if len(c.before.Items) > 0 {
-		b.changes.clear(c.ord, barred)
+		c.rows.clear(c.ord, barred)
 	}
 	written := map[int64][]string{}
 	for i := range c.state.Items {
 		item := c.ordOf(&c.state.Items[i])
 		for _, user := range c.state.Barred(&c.state.Items[i], g) {
-			b.changes.put(barred, c.ord, item, c.tenant.user(user))
+			c.rows.put(barred, c.ord, item, c.tenant.user(user))
 			written[item] = append(written[item], c.tenant.user(user))
 		}
 	}
@@ -131,7 +132,7 @@ func (b *batch) writeBarred(c *changed, g *graph.Graph) map[int64][]string {
 }
 
 // deleteLinks names every link that the instance can have, however its events fell into batches.
-func (b *batch) deleteLinks(c *changed) {
+func (c *changed) deleteLinks() {
 	gone := map[link]bool{}
 	c.lastingLinks(
 		c.before,
@@ -143,15 +144,15 @@ func (b *batch) deleteLinks(c *changed) {
 		gone[l] = true
 	}
 	for l := range gone {
-		b.changes.delete(links, l.who, c.ord, l.item, l.kind)
+		c.rows.delete(links, l.who, c.ord, l.item, l.kind)
 	}
 }
 
 // writeAudiences gives the audience of each restricted field and column. Those that the same nodes see share one.
-func (b *batch) writeAudiences(c *changed, g *graph.Graph) map[string]string {
+func (c *changed) writeAudiences(g *graph.Graph) map[string]string {
 	restrictions := c.state.Restrictions(g)
 	if c.before.Exists() && (len(restrictions) > 0 || c.before.Model != c.state.Model) {
-		b.changes.clear(c.ord, audiences, secrets)
+		c.rows.clear(c.ord, audiences, secrets)
 	}
 	if len(restrictions) == 0 {
 		return nil
@@ -164,7 +165,7 @@ func (b *batch) writeAudiences(c *changed, g *graph.Graph) map[string]string {
 		if !written[audience] {
 			written[audience] = true
 			for m := range c.membersOf(g, nodes, atNode) {
-				b.changes.put(audiences, c.ord, audience, m.who, m.item, []byte(cmp.Or(m.excluded, listed())), m.covers)
+				c.rows.put(audiences, c.ord, audience, m.who, m.item, []byte(cmp.Or(m.excluded, listed())), m.covers)
 			}
 		}
 	}

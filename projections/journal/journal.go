@@ -7,10 +7,9 @@ import (
 	"iter"
 	"time"
 
+	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/projections/sorted"
-
-	"github.com/flowledger/flowledger/events"
 )
 
 const (

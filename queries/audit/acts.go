@@ -37,7 +37,7 @@ func isChosen(first events.Event) bool {
 	switch {
 	case first.Actor == instance.SystemActor, first.Causation != "":
 		return false
-	case kind == events.KindContent, kind == events.KindFile, kind == events.KindDelivery:
+	case kind == events.KindContent, kind == events.KindFile, kind == events.KindAddressees:
 		return false
 	}
 	return first.Type != (&events.JobActivated{}).EventType()

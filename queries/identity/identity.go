@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/aggregates/directory"
-	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/access"
@@ -168,7 +167,7 @@ func (a *Authenticator) actFor(ctx context.Context, caller *access.Caller, id st
 	if err != nil {
 		return err
 	}
-	person.Groups, person.Via = instance.Union(person.Groups, groups), caller.ID
+	person.Groups, person.Via = values.Union(person.Groups, groups), caller.ID
 	caller.Identity = access.Identity{Caller: person, Name: user.Name, Roles: onlyUser}
 	return nil
 }

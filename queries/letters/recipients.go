@@ -7,6 +7,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/access"
@@ -127,8 +128,8 @@ func (a audience) ofComment() ([]string, error) {
 	var holders events.People
 	for i := range state.Items {
 		of := state.Items[i].Holders()
-		holders.UserIDs = instance.Union(holders.UserIDs, of.UserIDs)
-		holders.GroupIDs = instance.Union(holders.GroupIDs, of.GroupIDs)
+		holders.UserIDs = values.Union(holders.UserIDs, of.UserIDs)
+		holders.GroupIDs = values.Union(holders.GroupIDs, of.GroupIDs)
 	}
 	people, err := a.members(holders)
 	return append(people, state.Starter), err

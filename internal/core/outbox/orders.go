@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/flowledger/flowledger/aggregates/orders"
+	"github.com/flowledger/flowledger/aggregates/outboxorders"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/access"
@@ -40,7 +40,7 @@ func (r Records) Discard(ctx context.Context, caller *access.Caller, queue strin
 }
 
 func (r Records) order(ctx context.Context, caller *access.Caller, queue string, order events.Fact) error {
-	_, err := r.Store.Orders.Record(ctx, caller, queue, func(*orders.State) ([]events.Fact, error) {
+	_, err := r.Store.Orders.Record(ctx, caller, queue, func(*outboxorders.State) ([]events.Fact, error) {
 		return []events.Fact{order}, nil
 	})
 	return err

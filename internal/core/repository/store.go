@@ -10,16 +10,16 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/flowledger/flowledger/aggregates/addressees"
 	"github.com/flowledger/flowledger/aggregates/calendar"
 	"github.com/flowledger/flowledger/aggregates/connection"
 	"github.com/flowledger/flowledger/aggregates/decisiontable"
 	"github.com/flowledger/flowledger/aggregates/definition"
 	"github.com/flowledger/flowledger/aggregates/delegations"
-	"github.com/flowledger/flowledger/aggregates/delivery"
 	"github.com/flowledger/flowledger/aggregates/directory"
 	"github.com/flowledger/flowledger/aggregates/hold"
 	"github.com/flowledger/flowledger/aggregates/instance"
-	"github.com/flowledger/flowledger/aggregates/orders"
+	"github.com/flowledger/flowledger/aggregates/outboxorders"
 	"github.com/flowledger/flowledger/aggregates/packages"
 	"github.com/flowledger/flowledger/aggregates/parked"
 	"github.com/flowledger/flowledger/aggregates/retention"
@@ -78,9 +78,9 @@ type Store struct {
 	Tables      *Repository[*decisiontable.State]
 	Parked      *Repository[*parked.State]
 	Uploads     *Repository[*upload.State]
-	Deliveries  *Repository[*delivery.State]
+	Addressees  *Repository[*addressees.State]
 	Webhooks    *Repository[*webhooks.State]
-	Orders      *Repository[*orders.State]
+	Orders      *Repository[*outboxorders.State]
 	Holds       *Repository[*hold.State]
 	Retentions  *Repository[*retention.State]
 	models      cache[events.Stream, *Model]
@@ -128,9 +128,9 @@ func New(ctx context.Context, config Config) (*Store, error) {
 	s.Tables = newRepository(s, events.KindDecisionTable, decisiontable.New, 4*share)
 	s.Parked = newRepository(s, events.KindParked, parked.New, share/2)
 	s.Uploads = newRepository(s, events.KindFile, upload.New, share/2)
-	s.Deliveries = newRepository(s, events.KindDelivery, delivery.New, share/2)
+	s.Addressees = newRepository(s, events.KindAddressees, addressees.New, share/2)
 	s.Webhooks = newRepository(s, events.KindWebhooks, webhooks.New, share/2)
-	s.Orders = newRepository(s, events.KindOutbox, orders.New, share/8)
+	s.Orders = newRepository(s, events.KindOutbox, outboxorders.New, share/8)
 	s.Holds = newRepository(s, events.KindHold, hold.New, share/8)
 	s.Retentions = newRepository(s, events.KindRetention, retention.New, share/8)
 	s.models = newCache(16*share, func(m *Model) int { return m.weight })

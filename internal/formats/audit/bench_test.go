@@ -4,13 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"runtime/metrics"
 	"testing"
-	"time"
 
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/stores/log/logtest"
+	"github.com/flowledger/flowledger/internal/testsupport/heaptest"
 )
 
 // BenchmarkWholeLog has instances of 10 events in an embedded log. Run it with -benchtime 1x.
@@ -26,18 +24,18 @@ func BenchmarkWholeLog(b *testing.B) {
 				}
 				must(b, log.AppendAll(b.Context(), h.rehashed()))
 			}
-			Measure(b, "verify", func(b *testing.B) {
+			heaptest.Measure(b, "verify", func(b *testing.B) {
 				if verdict, err := Verify(b.Context(), log, nil); !verdict.OK || verdict.Events != size {
 					b.Fatal(verdict, err)
 				}
 			})
-			Measure(b, "backup", func(b *testing.B) {
+			heaptest.Measure(b, "backup", func(b *testing.B) {
 				file, err := os.Create(path)
 				must(b, err)
 				defer file.Close()
 				must(b, Backup(b.Context(), log, file))
 			})
-			Measure(b, "restore", func(b *testing.B) {
+			heaptest.Measure(b, "restore", func(b *testing.B) {
 				file, err := os.Open(path)
 				must(b, err)
 				defer file.Close()
@@ -45,30 +43,4 @@ func BenchmarkWholeLog(b *testing.B) {
 			})
 		})
 	}
-}
-
-// Measure also reports the most that the Go heap held alive. With cgo, Pebble's bounded caches lie outside it.
-func Measure(b *testing.B, name string, work func(*testing.B)) {
-	b.Run(name, func(b *testing.B) {
-		runtime.GC()
-		stop, peak := make(chan struct{}), make(chan uint64)
-		go func() {
-			live, most := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}, uint64(0)
-			for {
-				metrics.Read(live)
-				most = max(most, live[0].Value.Uint64())
-				select {
-				case <-time.After(10 * time.Millisecond):
-				case <-stop:
-					peak <- most
-					return
-				}
-			}
-		}()
-		for b.Loop() {
-			work(b)
-		}
-		close(stop)
-		b.ReportMetric(float64(<-peak)/(1<<20), "peak-MiB")
-	})
 }

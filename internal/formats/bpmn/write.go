@@ -1,7 +1,6 @@
 package bpmn
 
 import (
-	"bytes"
 	"encoding/json"
 	"encoding/xml"
 	"errors"
@@ -9,8 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
-	"strings"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
@@ -112,12 +111,10 @@ func (w *writer) describe(element *tag, description, kind string, keys any) *tag
 	if description != "" {
 		element.add("documentation").Text = description
 	}
-	var data bytes.Buffer
-	encoder := json.NewEncoder(&data)
-	encoder.SetEscapeHTML(false)
-	w.err = errors.Join(w.err, encoder.Encode(keys))
+	data, err := values.JSON(keys)
+	w.err = errors.Join(w.err, err)
 	own := element.add("extensionElements").add("flowledger:" + kind)
-	own.Data = strings.TrimSpace(data.String())
+	own.Data = string(data)
 	return own
 }
 

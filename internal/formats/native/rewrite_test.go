@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/flowledger/flowledger/internal/formats/native"
 	"github.com/flowledger/flowledger/model"
@@ -15,9 +16,8 @@ import (
 
 func modelIn(t *testing.T, source, format string) *model.Model {
 	t.Helper()
-	drafts, err := map[string]model.Materializer{"json": native.JSON, "yaml": native.YAML}[format].Materialize(
-		[]byte(source),
-	)
+	reader := map[string]model.Materializer{"json": native.JSON, "yaml": native.YAML}[format]
+	drafts, err := reader.Materialize([]byte(source))
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, source)
 	}
@@ -177,4 +177,25 @@ func TestEachExampleCanBeRewrittenAsAnyOther(t *testing.T) {
 			}
 		}
 	}
+}
+
+func FuzzARewrittenFileSaysWhatWasAsked(f *testing.F) {
+	f.Add(commented, "yes: no")
+	f.Add("nodes: [&a {id: a, type: task}, *a]\n", "# x")
+	f.Fuzz(func(t *testing.T, source, name string) {
+		drafts, err := native.YAML.Materialize([]byte(source))
+		if err != nil || len(drafts) == 0 || !utf8.ValidString(name) {
+			return
+		}
+		want := &drafts[0].Model
+		want.Name, want.Nodes = name, append(want.Nodes, model.Node{ID: "added", Type: model.End})
+		changed, err := native.Rewrite([]byte(source), "yaml", want)
+		if err != nil {
+			return
+		}
+		got := modelIn(t, string(changed), "yaml")
+		if got.Name != name || len(got.Nodes) != len(want.Nodes) {
+			t.Errorf("it has become:\n%s", changed)
+		}
+	})
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"archive/zip"
 	"encoding/csv"
 	"io"
 	"strconv"
@@ -10,7 +11,6 @@ import (
 
 	excelize "github.com/xuri/excelize/v2"
 
-	"archive/zip"
 	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 )
@@ -45,7 +45,7 @@ func (s *csvSheet) Add(cells []any) error {
 		switch v := cell.(type) {
 		case nil:
 		case string:
-			row[i] = AsText(v)
+			row[i] = asText(v)
 		case float64:
 			row[i] = strconv.FormatFloat(v, 'f', -1, 64)
 		case time.Time:
@@ -67,8 +67,8 @@ func (s *csvSheet) Finish() error {
 	return s.table.Error()
 }
 
-// AsText puts an apostrophe before a cell of a CSV file that a spreadsheet would take for a formula.
-func AsText(cell string) string {
+// asText puts an apostrophe before a cell of a CSV file that a spreadsheet would take for a formula.
+func asText(cell string) string {
 	first, _ := utf8.DecodeRuneInString(cell)
 	visible, _ := utf8.DecodeRuneInString(strings.TrimSpace(cell))
 	if strings.ContainsRune("\t\r\n", first) || strings.ContainsRune("=+-@＝＋－＠", visible) {

@@ -154,7 +154,7 @@ func factsOf(l *letters.Letter, reader readable.Reader) (facts []fact) {
 
 func remarkOf(written letters.Remark, in translate.Language) *remark {
 	var lines []string
-	for line := range strings.Lines(shorten(strings.TrimSpace(written.Text), longestRemark)) {
+	for line := range strings.Lines(readable.Shorten(strings.TrimSpace(written.Text), longestRemark)) {
 		lines = append(lines, withoutControls(line))
 	}
 	if len(written.Files) > 0 {
@@ -167,16 +167,9 @@ func remarkOf(written letters.Remark, in translate.Language) *remark {
 }
 
 // oneLine keeps users' text from beginning a line of its own.
-func oneLine(text string) string { return shorten(withoutControls(text), longestLine) }
+func oneLine(text string) string { return readable.Shorten(withoutControls(text), longestLine) }
 
 func withoutControls(text string) string {
 	isGap := func(r rune) bool { return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Bidi_Control) }
 	return strings.Join(strings.FieldsFunc(text, isGap), " ")
-}
-
-func shorten(text string, most int) string {
-	if characters := []rune(text); len(characters) > most {
-		return string(characters[:most]) + "…"
-	}
-	return text
 }

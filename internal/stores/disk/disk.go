@@ -61,10 +61,11 @@ func makeDurably(files vfs.FS, path string) error {
 	if err := files.MkdirAll(path, 0o700); err != nil {
 		return err
 	}
-	return syncFolder(files, parent)
+	return SyncFolder(files, parent)
 }
 
-func syncFolder(files vfs.FS, path string) error {
+// SyncFolder makes the names in a folder durable.
+func SyncFolder(files vfs.FS, path string) error {
 	dir, err := files.OpenDir(path)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/cockroachdb/pebble/v2/vfs"
+
 	"github.com/flowledger/flowledger/internal/base/signal"
 )
 
@@ -171,4 +172,4 @@ func (f *Folder) find(pattern string) ([]string, error) {
 	return paths, err
 }
 
-func (f *Folder) sync() error { return syncFolder(f.fs, f.path) }
+func (f *Folder) sync() error { return SyncFolder(f.fs, f.path) }

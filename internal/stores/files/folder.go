@@ -10,6 +10,7 @@ import (
 	"github.com/cockroachdb/pebble/v2/vfs"
 
 	"github.com/flowledger/flowledger/internal/core/blobs"
+	"github.com/flowledger/flowledger/internal/stores/disk"
 )
 
 // partSuffix marks a file that is still being written.
@@ -43,12 +44,12 @@ func (f *Folder) Put(ctx context.Context, key blobs.Key, content io.Reader) erro
 	// Any of the folders may be new, even if another call made it: the key's two, and the root.
 	for range 3 {
 		path = f.disk.PathDir(path)
-		if err := f.syncFolder(path); err != nil {
+		if err := disk.SyncFolder(f.disk, path); err != nil {
 			return err
 		}
 	}
 	// What holds the root is the operator's, and need not be readable.
-	if err := f.syncFolder(f.disk.PathDir(path)); !errors.Is(err, fs.ErrPermission) {
+	if err := disk.SyncFolder(f.disk, f.disk.PathDir(path)); !errors.Is(err, fs.ErrPermission) {
 		return err
 	}
 	return nil
@@ -65,14 +66,6 @@ func (f *Folder) write(ctx context.Context, path string, content io.Reader) erro
 	return errors.Join(file.Sync(), file.Close())
 }
 
-func (f *Folder) syncFolder(path string) error {
-	folder, err := f.disk.OpenDir(path)
-	if err != nil {
-		return err
-	}
-	return errors.Join(folder.Sync(), folder.Close())
-}
-
 // Open implements [blobs.Store].
 func (f *Folder) Open(_ context.Context, key blobs.Key) (io.ReadCloser, error) {
 	return f.disk.Open(f.path(key))
@@ -85,7 +78,7 @@ func (f *Folder) Delete(_ context.Context, key blobs.Key) error {
 			return err
 		}
 	}
-	if err := f.syncFolder(f.disk.PathDir(f.path(key))); !errors.Is(err, fs.ErrNotExist) {
+	if err := disk.SyncFolder(f.disk, f.disk.PathDir(f.path(key))); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return nil

@@ -62,17 +62,9 @@ func (c *Cluster) Restart(i int) {
 		OK(c.T, c.Nodes[i].Close())
 	}
 	config := engine.Config{
-		Log:        "shared:",
-		Views:      "shared:",
-		AdminToken: RootToken,
-		Logger:     slog.New(slog.NewTextHandler(&c.logged, nil)),
-		FileStore: faultyFiles{
-			c.Files,
-			c,
-		},
-		Outbound:  []string{"127.0.0.1"},
-		SecretKey: "the-secret-key-that-the-nodes-of-tests-share",
-		DrainTime: time.Millisecond,
+		Log: "shared:", Views: "shared:", FileStore: faultyFiles{c.Files, c},
+		AdminToken: RootToken, SecretKey: "the-secret-key-that-the-nodes-of-tests-share",
+		Logger: slog.New(slog.NewTextHandler(&c.logged, nil)), Outbound: []string{"127.0.0.1"}, DrainTime: time.Millisecond,
 	}
 	if c.receiver != nil {
 		config.Network = faultyNetwork{c}

@@ -9,10 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/internal/engine"
-
-	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
 

@@ -4,7 +4,6 @@ package manualtest
 import (
 	_ "embed"
 	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/flowledger/flowledger/examples"
 	"github.com/flowledger/flowledger/internal/testsupport/enginetest"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
 //go:embed prelude.sh
@@ -51,12 +51,10 @@ func Follow(t *testing.T, page, reader string, variables ...string) (output stri
 	if _, err := exec.LookPath("bash"); err != nil || testing.Short() {
 		t.Skip("needs bash, and starts servers")
 	}
-	free := enginetest.Must(net.Listen("tcp", "127.0.0.1:0"))
-	enginetest.OK(t, free.Close())
 	shell := exec.CommandContext(t.Context(), "bash", "-c", prelude+script(t, Commands(page), reader))
 	shell.Dir, shell.WaitDelay = t.TempDir(), time.Second
 	shell.Env = slices.Concat(os.Environ(), variables, []string{
-		"FLOWLEDGER_LISTEN=" + free.Addr().String(), "PAGE=" + enginetest.Must(filepath.Abs(page)),
+		"FLOWLEDGER_LISTEN=127.0.0.1:" + testservers.FreePort(t), "PAGE=" + enginetest.Must(filepath.Abs(page)),
 		"GORACE=atexit_sleep_ms=0",
 	})
 	enginetest.OK(t, os.CopyFS(filepath.Join(shell.Dir, "examples"), examples.Files))

@@ -46,7 +46,7 @@ type FirefoxSession struct {
 // Firefox starts a headless browser that ends with the test.
 func Firefox(t testing.TB) *FirefoxSession {
 	t.Helper()
-	firefox, profile, port := program(t, "firefox-esr", "firefox"), serverDir(t), freePort(t)
+	firefox, profile, port := program(t, "firefox-esr", "firefox"), serverDir(t), FreePort(t)
 	proxy := httptest.NewServer(http.NotFoundHandler())
 	t.Cleanup(proxy.Close)
 	proxyURL, err := url.Parse(proxy.URL)

@@ -55,7 +55,7 @@ func OpenIDProvider(t testing.TB, callback string) *IdentityProvider {
 	node, port, script := program(
 		t,
 		filepath.Join(tools, "node-with-oidc-provider"),
-	), freePort(
+	), FreePort(
 		t,
 	), filepath.Join(
 		t.TempDir(),

@@ -21,7 +21,7 @@ type MySQLServer struct {
 // MySQL starts a server that ends with the test.
 func MySQL(t testing.TB) *MySQLServer {
 	t.Helper()
-	server, dir, port := program(t, "mysqld", "/usr/sbin/mariadbd"), serverDir(t), freePort(t)
+	server, dir, port := program(t, "mysqld", "/usr/sbin/mariadbd"), serverDir(t), FreePort(t)
 	options := []string{
 		"--no-defaults", "--datadir=" + filepath.Join(dir, "data"), "--user=root", "--innodb-flush-log-at-trx-commit=0",
 	}

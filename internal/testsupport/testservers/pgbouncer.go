@@ -25,7 +25,7 @@ pool_mode = %s
 func (s *PostgresServer) PgBouncer(t testing.TB, mode string) (through func(url string) string) {
 	t.Helper()
 	pgbouncer := program(t, "pgbouncer", "/usr/sbin/pgbouncer")
-	dir, port := serverDir(t), freePort(t)
+	dir, port := serverDir(t), FreePort(t)
 	settings := filepath.Join(dir, "pgbouncer.ini")
 	must(t, os.WriteFile(settings, fmt.Appendf(nil, pgBouncerSettings, s.port, port, mode), 0o600))
 	handOver(t, settings)

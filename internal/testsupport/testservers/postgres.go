@@ -92,7 +92,7 @@ func newPostgres(t testing.TB) *PostgresServer {
 	debian, _ := filepath.Glob("/usr/lib/postgresql/*/bin/initdb")
 	slices.Reverse(debian)
 	initdb := program(t, append(debian, "initdb")...)
-	s := &PostgresServer{programs: filepath.Dir(initdb), dir: serverDir(t), port: freePort(t)}
+	s := &PostgresServer{programs: filepath.Dir(initdb), dir: serverDir(t), port: FreePort(t)}
 	s.URL = "postgres://postgres@127.0.0.1:" + s.port + "/postgres?sslmode=disable"
 	s.process = process{
 		t: t, quit: syscall.SIGQUIT,

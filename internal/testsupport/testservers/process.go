@@ -121,7 +121,8 @@ func serverDir(t testing.TB) string {
 	return dir
 }
 
-func freePort(t testing.TB) string {
+// FreePort is one on the loopback address that nothing listens on just now.
+func FreePort(t testing.TB) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	defer listener.Close()

@@ -27,7 +27,7 @@ type RedisServer struct {
 // Redis starts a server that ends with the test. Settings are further arguments of redis-server.
 func Redis(t testing.TB, settings ...string) *RedisServer {
 	t.Helper()
-	port := freePort(t)
+	port := FreePort(t)
 	arguments := append([]string{"--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", t.TempDir()}, settings...)
 	server := program(t, "redis-server")
 	s := &RedisServer{URL: "redis://127.0.0.1:" + port, process: process{
@@ -43,7 +43,7 @@ func Redis(t testing.TB, settings ...string) *RedisServer {
 // RedisWithTLS starts a server whose URL is a rediss:// one.
 func RedisWithTLS(t testing.TB, certificate Certificate) *RedisServer {
 	t.Helper()
-	port := freePort(t)
+	port := FreePort(t)
 	s := Redis(t, "--tls-port", port, "--tls-auth-clients", "no",
 		"--tls-cert-file", certificate.File, "--tls-key-file", certificate.KeyFile)
 	s.URL = "rediss://127.0.0.1:" + port

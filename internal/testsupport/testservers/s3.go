@@ -19,7 +19,7 @@ type S3Server struct {
 // S3 starts a server that ends with the test.
 func S3(t testing.TB) *S3Server {
 	t.Helper()
-	server, address, dir := program(t, "rclone"), "127.0.0.1:"+freePort(t), t.TempDir()
+	server, address, dir := program(t, "rclone"), "127.0.0.1:"+FreePort(t), t.TempDir()
 	s := &S3Server{URL: "s3://key:se%2Fcret@bucket?endpoint=http://" + address, Folder: filepath.Join(dir, "bucket")}
 	must(t, os.Mkdir(s.Folder, 0o700))
 	s.process = process{

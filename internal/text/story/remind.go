@@ -3,7 +3,7 @@ package story
 import (
 	"cmp"
 
-	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -31,8 +31,8 @@ func (t *teller) holdersOf(numbers []events.ItemNumber) string {
 	var people events.People
 	for _, number := range numbers {
 		if item := t.state.Item(number); item != nil {
-			people.UserIDs = instance.Union(people.UserIDs, item.Holders().UserIDs)
-			people.GroupIDs = instance.Union(people.GroupIDs, item.Holders().GroupIDs)
+			people.UserIDs = values.Union(people.UserIDs, item.Holders().UserIDs)
+			people.GroupIDs = values.Union(people.GroupIDs, item.Holders().GroupIDs)
 		}
 	}
 	return cmp.Or(t.allOf(people), t.words("the admins"))

@@ -1,7 +1,7 @@
 package story
 
 import (
-	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 )
 
@@ -79,5 +79,5 @@ func (t *teller) nodesAt(ids []events.VisitID) string {
 			nodes = append(nodes, t.node(visit.Node))
 		}
 	}
-	return t.and(instance.Union(nil, nodes))
+	return t.and(values.Union(nil, nodes))
 }

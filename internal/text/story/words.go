@@ -2,7 +2,6 @@ package story
 
 import (
 	"cmp"
-	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/aggregates/schedule"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/internal/text/retell"
@@ -162,19 +162,11 @@ func (t *teller) reader() readable.Reader {
 }
 
 func shortJSON(value any) string {
-	var text strings.Builder
-	encoder := json.NewEncoder(&text)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(value) // It was read from JSON.
-	return shortened(strings.TrimSuffix(text.String(), "\n"))
+	text, _ := values.JSON(value) // It was read from JSON.
+	return shortened(string(text))
 }
 
-func shortened(text string) string {
-	if short := []rune(text); len(short) > longestValue {
-		return string(short[:longestValue]) + "…"
-	}
-	return text
-}
+func shortened(text string) string { return readable.Shorten(text, longestValue) }
 
 // given is the end of a sentence about something that brought variables.
 func (t *teller) given(variables model.Variables) string {

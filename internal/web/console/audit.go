@@ -2,7 +2,6 @@ package console
 
 import (
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/internal/text/story"
 )
 
@@ -173,12 +173,7 @@ func (v *visit) auditActOf(told story.Act) auditAct {
 }
 
 // shortened keeps a page of stored files from weighing megabytes.
-func shortened(text string) string {
-	if short := fmt.Sprintf("%.2000s", text); len(short) < len(text) {
-		return short + "…"
-	}
-	return text
-}
+func shortened(text string) string { return readable.Shorten(text, 2000) }
 
 // day is the start of a date in the visitor's zone, or the zero time.
 func (v *visit) day(name string) time.Time {

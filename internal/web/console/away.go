@@ -57,17 +57,6 @@ func (v *visit) readAway(user string) (away, error) {
 	return a, err
 }
 
-// workflowOptions gives every workflow's name by its id.
-func (v *visit) workflowOptions() (options []option, err error) {
-	all, err := readAll(func(paging api.Paging) (api.Page[api.Version], error) {
-		return v.session.Definitions(v.ctx, api.DefinitionQuery{Paging: paging})
-	})
-	for _, version := range all.Items {
-		options = append(options, option{version.DefinitionID, cmp.Or(version.Name, version.DefinitionID)})
-	}
-	return options, err
-}
-
 func (v *visit) readDelegations(query api.DelegationQuery, names map[string]string) (rows []delegationRow, err error) {
 	all, err := readAll(func(paging api.Paging) (api.Page[api.Delegation], error) {
 		query.Paging = paging

@@ -95,12 +95,12 @@ func (t tab) fill(name, text string) {
 	run(t, chromedp.KeyEvent(text))
 }
 
-// element waits until a selector matches, and gives a script for the element. chromedp's own queries are not used:
-// the ids that they keep of nodes may still be those of the page before.
+// element waits until a selector matches something that is not waiting to be replaced, and gives a script for it.
+// chromedp's own queries are not used: the ids that they keep may be of nodes that have gone.
 func (t tab) element(selector string) string {
 	t.t.Helper()
 	element := fmt.Sprintf("document.querySelector(%q)", selector)
-	t.until(element)
+	t.until(element + `?.closest("[inert]") === null`)
 	return element
 }
 

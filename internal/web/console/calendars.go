@@ -8,8 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/aggregates/calendar"
 	"github.com/flowledger/flowledger/aggregates/schedule"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 )
@@ -88,8 +90,14 @@ func calendarForm(saved api.Calendar) url.Values {
 func (v *visit) saveCalendar() error {
 	id := v.id()
 	put := api.PutCalendar{
-		Name: v.text("name"), TimeZone: v.text("timeZone"), Hours: v.readHours(),
-		Holidays: v.readDates("holidays"), Workdays: v.readDates("workdays"), IfMatch: cmp.Or(v.form.Get("etag"), "0"),
+		Name:     v.text("name"),
+		TimeZone: v.text("timeZone"),
+		Hours:    v.readHours(),
+		Holidays: v.readDates(
+			"holidays",
+		),
+		Workdays: v.readDates("workdays"),
+		IfMatch:  cmp.Or(v.form.Get("etag"), aggregates.NoETag),
 	}
 	if id == "" {
 		id = v.newID(func(id string) error {
@@ -117,22 +125,10 @@ func (v *visit) saveCalendar() error {
 	return v.redirect("/calendars", phrase("Saved."))
 }
 
-func isSeparator(r rune) bool { return strings.ContainsRune(",;，；、\n", r) }
-
-// listed gives the parts of a control's text that commas or lines divide.
-func (v *visit) listed(name string) (parts []string) {
-	for part := range strings.FieldsFuncSeq(v.text(name), isSeparator) {
-		if strings.TrimSpace(part) != "" {
-			parts = append(parts, strings.TrimSpace(part))
-		}
-	}
-	return parts
-}
-
 func (v *visit) readHours() map[string][]string {
 	week := map[string][]string{}
 	for _, weekday := range calendar.Weekdays {
-		hours := v.listed(weekday)
+		hours := values.SplitList(v.text(weekday))
 		if len(hours) == 0 {
 			continue
 		}
@@ -159,7 +155,7 @@ func (v *visit) readDates(name string) (dates []string) {
 		date, _ := time.Parse("2006-1-2", strings.NewReplacer("/", "-", ".", "-").Replace(text)) // A wrong one is zero.
 		return date
 	}
-	for _, part := range v.listed(name) {
+	for _, part := range values.SplitList(v.text(name)) {
 		var first, last time.Time
 		if found := datesPattern.FindStringSubmatch(part); found != nil {
 			first, last = parse(found[1]), parse(cmp.Or(found[2], found[1]))

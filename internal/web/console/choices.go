@@ -172,17 +172,6 @@ func concerns(detail string, need api.Need) bool {
 		func(word string) bool { return strings.Contains(detail, fmt.Sprintf("%s %q", word, need.Node)) })
 }
 
-func findNode(m *model.Model, id string) model.Node {
-	for node := range m.AllNodes() {
-		if node.ID == id {
-			return *node
-		}
-	}
-	return model.Node{}
-}
-
-func nodeName(m *model.Model, id string) string { return cmp.Or(findNode(m, id).Name, id) }
-
 // routeName says where a line leads.
 func routeName(m *model.Model, id string) string {
 	lines := slices.Clone(m.Lines)

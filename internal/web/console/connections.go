@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/api"
 )
 
@@ -102,7 +103,11 @@ func connectionForm(saved api.Connection) url.Values {
 
 func (v *visit) saveConnection() error {
 	id := v.id()
-	put := api.PutConnection{URL: v.text("url"), Headers: v.readHeaders(), IfMatch: cmp.Or(v.form.Get("etag"), "0")}
+	put := api.PutConnection{
+		URL:     v.text("url"),
+		Headers: v.readHeaders(),
+		IfMatch: cmp.Or(v.form.Get("etag"), aggregates.NoETag),
+	}
 	if id == "" {
 		id = v.newID(func(id string) error {
 			_, err := v.session.Connection(v.ctx, id)

@@ -13,9 +13,8 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
-	"github.com/flowledger/flowledger/internal/web/sso"
-
 	"github.com/flowledger/flowledger/internal/web/gate"
+	"github.com/flowledger/flowledger/internal/web/sso"
 )
 
 // Options are all optional.

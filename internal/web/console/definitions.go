@@ -74,3 +74,14 @@ func (v *visit) showRegistry() error {
 	}
 	return v.show(registryPage{frame{template: "registry", Title: v.t("Registry"), Section: "/registry"}, activities})
 }
+
+// workflowOptions gives every workflow's name by its id.
+func (v *visit) workflowOptions() (options []option, err error) {
+	all, err := readAll(func(paging api.Paging) (api.Page[api.Version], error) {
+		return v.session.Definitions(v.ctx, api.DefinitionQuery{Paging: paging})
+	})
+	for _, version := range all.Items {
+		options = append(options, option{version.DefinitionID, cmp.Or(version.Name, version.DefinitionID)})
+	}
+	return options, err
+}

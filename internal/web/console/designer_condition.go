@@ -23,10 +23,6 @@ var operatorNamesOfTimes = map[expression.Operator]phrase{
 	expression.Under: phrase("is before"), expression.AtMost: phrase("is on or before"),
 }
 
-func isNumber(field model.Field) bool {
-	return field.Type == model.TypeInteger || field.Type == model.TypeNumber || field.Type == model.TypeDecimal
-}
-
 func isTime(field model.Field) bool {
 	return field.Type == model.TypeDate || field.Type == model.TypeDateTime
 }
@@ -38,7 +34,7 @@ func operatorsFor(field model.Field) []expression.Operator {
 	case field.Type == model.TypeTable, field.Type == model.TypeFile:
 	case field.Multiple:
 		own = append(own, expression.Has)
-	case isNumber(field), isTime(field):
+	case isNumeric(field), isTime(field):
 		own = append(own, expression.Over, expression.AtLeast, expression.Under, expression.AtMost, expression.Equals,
 			expression.Differs)
 	case field.Type == model.TypeString, field.Type == model.TypeText:

@@ -171,18 +171,18 @@ func (p *panel) askComputed(field *model.Field) {
 }
 
 func (p *panel) usualFormulas(field model.Field) (formulas []option) {
-	if !isNumber(field) {
+	if !isNumeric(field) {
 		return nil
 	}
 	var numbers []model.Field
 	for _, other := range p.picked.Form.Fields(p.m) {
 		for _, column := range other.Fields.All() {
-			if isNumber(column) && expression.Reference(column.Name) == model.Expression(column.Name) {
+			if isNumeric(column) && expression.Reference(column.Name) == model.Expression(column.Name) {
 				sum := fmt.Sprintf("sum(%s, .%s ?? 0)", expression.Reference(other.Name), column.Name)
 				formulas = append(formulas, option{sum, p.t("The sum of %s in %s", labelOf(column), labelOf(other))})
 			}
 		}
-		if !isNumber(other) || other.Name == field.Name || len(numbers) == 6 {
+		if !isNumeric(other) || other.Name == field.Name || len(numbers) == 6 {
 			continue
 		}
 		for _, factor := range numbers {
@@ -215,7 +215,7 @@ func (p *panel) askAudience(field *model.Field) {
 func (p *panel) askBounds(field *model.Field) {
 	bound, least, most := *field, phrase("setting|At least"), phrase("setting|At most")
 	switch {
-	case isNumber(*field), isTime(*field):
+	case isNumeric(*field), isTime(*field):
 	case field.Type == model.TypeTable:
 		bound, least, most = model.Field{Type: model.TypeInteger}, phrase("Fewest rows"), phrase("Most rows")
 	case field.Type == model.TypeString, field.Type == model.TypeText:

@@ -10,6 +10,7 @@ import (
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/formats/diagram"
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -62,7 +63,7 @@ const triedControl = "tried"
 func (d *designer) forgetStaleValues(m *model.Model) {
 	var drawn []string
 	for _, field := range m.Inputs {
-		mark := fingerprint(field.Name, string(field.Type), jsonText(field.Default))
+		mark := fingerprint(field.Name, string(field.Type), readable.JSON(field.Default))
 		drawn = append(drawn, mark)
 		if !d.chosen(triedControl, mark) {
 			d.form.Del(variablePrefix + field.Name)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/formats"
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -56,7 +57,7 @@ func (v *visit) readEdited(id string) (edited, error) {
 	}
 	text, isText := formats.Text(file.Source)
 	if !isText {
-		text = jsonText(latest.Model)
+		text = readable.JSON(latest.Model)
 	}
 	return edited{latest, text}, nil
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"slices"
 
-	"github.com/flowledger/flowledger/aggregates/definition"
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/api"
 )
 
@@ -100,7 +100,7 @@ func (v *visit) saveNew(original edited, target saveTarget) error {
 			return v.showSource(original, editorPage{})
 		}
 	}
-	made, err := v.session.SaveDraft(v.ctx, api.SaveDraft{File: v.typedFile(), IfMatch: definition.NoETag})
+	made, err := v.session.SaveDraft(v.ctx, api.SaveDraft{File: v.typedFile(), IfMatch: aggregates.NoETag})
 	switch {
 	case err != nil:
 		return v.refuseDraft(original, err)
@@ -138,7 +138,7 @@ func (v *visit) saveChange(before edited) error {
 
 func (v *visit) showConflict(theirs edited, refusal error) error {
 	v.refuse(refusal)
-	v.form.Set("etag", cmp.Or(theirs.ETag, definition.NoETag))
+	v.form.Set("etag", cmp.Or(theirs.ETag, aggregates.NoETag))
 	if theirs.Version.Version == 0 {
 		v.alert.Detail = v.t("It has been deleted. Your text is below, and saving again makes it anew.")
 		return v.showSource(theirs, editorPage{})

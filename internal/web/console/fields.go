@@ -243,3 +243,14 @@ func leaveBlank(row formRow) {
 
 // MayBeNegative reports whether the model expects a minus sign, which a phone's keypad for numbers may lack.
 func (f *formField) MayBeNegative() bool { return strings.HasPrefix(fmt.Sprint(f.declared.Min), "-") }
+
+func named(name string) func(model.Field) bool {
+	return func(field model.Field) bool { return field.Name == name }
+}
+
+func fieldNamed(fields []model.Field, name string) model.Field {
+	if at := slices.IndexFunc(fields, named(name)); at >= 0 {
+		return fields[at]
+	}
+	return model.Field{}
+}

@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 )
 
@@ -92,3 +93,16 @@ func (c control) required() control { c.Required = true; return c }
 
 // ID is the element's. A name may be a user's own, with spaces.
 func (c control) ID() string { return "field-" + url.QueryEscape(c.Name) }
+
+// newID reads the id of something new. Saving replaces, so one that read finds is a fault.
+func (v *visit) newID(read func(id string) error) string {
+	id := v.text("id")
+	if id == "" {
+		v.faults["id"] = v.t("Fill this in.")
+	} else if err := values.CheckID("the id", id); err != nil {
+		v.faults["id"] = v.retell(err.Error())
+	} else if read(id) == nil {
+		v.faults["id"] = v.t("That exists already.")
+	}
+	return id
+}

@@ -3,7 +3,7 @@ package console
 import (
 	"slices"
 
-	"github.com/flowledger/flowledger/aggregates/instance"
+	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 )
 
@@ -107,7 +107,7 @@ func (v *visit) showStranded() error {
 	}
 	p := strandedPage{frame: frame{template: "stranded", Title: v.t("Stranded"), Section: "/stranded"}, Page: items}
 	for _, item := range items.Items {
-		p.Leavers = instance.Union(p.Leavers, namedBy(item))
+		p.Leavers = values.Union(p.Leavers, namedBy(item))
 	}
 	p.Leavers = slices.DeleteFunc(p.Leavers, func(id string) bool { return !v.colleague(id).Disabled })
 	return v.show(p)

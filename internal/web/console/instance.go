@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/internal/text/story"
 	"github.com/flowledger/flowledger/model"
 )
@@ -159,7 +160,7 @@ func stopsOf(lines []story.Line, everyEvent bool) []story.Moment {
 func (v *visit) variablesOf(instance api.Instance) (data []datum) {
 	for _, name := range slices.Sorted(maps.Keys(instance.Variables)) {
 		value := instance.Variables[name]
-		shown := datum{Label: name, Text: jsonText(value), Code: true}
+		shown := datum{Label: name, Text: readable.JSON(value), Code: true}
 		i := slices.IndexFunc(instance.Fields, func(field model.Field) bool { return field.Name == name })
 		if i >= 0 && value != nil {
 			shown = v.datumOf(instance.ID, instance.Fields[i], value)

@@ -10,10 +10,6 @@ import (
 // The controls of a rejection have names of their own, since those of the approval are on the same page.
 const rejectionPrefix, rejectionRoute = variablePrefix + "/", "rejection.route"
 
-func named(name string) func(model.Field) bool {
-	return func(field model.Field) bool { return field.Name == name }
-}
-
 // asked are the fields of the task's own form, or of an amendment.
 func (t turn) asked() []model.Field {
 	if t.Item.Form == nil {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -24,7 +25,7 @@ func TestNumbersAreReadAsPeopleTypeThemAndNeverGuessed(t *testing.T) {
 	} {
 		for typed, want := range readings {
 			number, fault := new(visit).readNumber(field, typed)
-			if fault == "" && jsonText(number) != want || fault != "" && (want[0] < 'A' || !strings.Contains(fault, want)) {
+			if fault == "" && readable.JSON(number) != want || fault != "" && (want[0] < 'A' || !strings.Contains(fault, want)) {
 				t.Errorf("%q as %s gives %v %s, not %s", typed, field.Type, number, fault, want)
 			}
 		}

@@ -2,6 +2,7 @@ package console
 
 import (
 	"encoding/json"
+	"errors"
 	"strings"
 
 	"github.com/flowledger/flowledger/api"
@@ -125,6 +126,9 @@ func (v *visit) sendOutlook(o outlook) error {
 			answer.Computed[f.Name] = f.Computed
 		}
 	})
+	if errors.Is(o.refusal, api.Forbidden) {
+		return o.refusal
+	}
 	if !o.Route.Known {
 		return api.Unavailable.Errorf("the form cannot be previewed just now")
 	}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"encoding/json"
 
-	"github.com/flowledger/flowledger/aggregates/values"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/formats/native"
+	"github.com/flowledger/flowledger/internal/text/readable"
 	"github.com/flowledger/flowledger/model"
 )
 
@@ -68,10 +68,10 @@ func (v *visit) showPackage() error {
 		v.form.Set("name", pkg.Name)
 		v.form.Set("start", pkg.Start)
 		if len(pkg.Data) > 0 {
-			v.form.Set("data", jsonText(pkg.Data))
+			v.form.Set("data", readable.JSON(pkg.Data))
 		}
 		if len(pkg.Participants) > 0 {
-			v.form.Set("participants", jsonText(pkg.Participants))
+			v.form.Set("participants", readable.JSON(pkg.Participants))
 		}
 	}
 	return v.show(p)
@@ -80,10 +80,10 @@ func (v *visit) showPackage() error {
 func (v *visit) describePackage(pkg api.Package) []datum {
 	data := []datum{{Label: v.t("Name"), Text: pkg.Name}, {Label: v.t("Start"), Text: pkg.Start}}
 	if len(pkg.Data) > 0 {
-		data = append(data, datum{Label: v.t("Data"), Text: jsonText(pkg.Data), Code: true})
+		data = append(data, datum{Label: v.t("Data"), Text: readable.JSON(pkg.Data), Code: true})
 	}
 	if len(pkg.Participants) > 0 {
-		data = append(data, datum{Label: v.t("Participants"), Text: jsonText(pkg.Participants), Code: true})
+		data = append(data, datum{Label: v.t("Participants"), Text: readable.JSON(pkg.Participants), Code: true})
 	}
 	return data
 }
@@ -126,19 +126,6 @@ func (v *visit) readParticipants() map[string]model.Rules {
 		v.faults["participants"] = v.retell(err.Error())
 	}
 	return participants
-}
-
-// newID reads the id of something new. Saving replaces, so one that read finds is a fault.
-func (v *visit) newID(read func(id string) error) string {
-	id := v.text("id")
-	if id == "" {
-		v.faults["id"] = v.t("Fill this in.")
-	} else if err := values.CheckID("the id", id); err != nil {
-		v.faults["id"] = v.retell(err.Error())
-	} else if read(id) == nil {
-		v.faults["id"] = v.t("That exists already.")
-	}
-	return id
 }
 
 func readObject[T any](v *visit, name string, into *T) {

@@ -11,8 +11,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowledger/flowledger/model"
-
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
@@ -20,6 +18,7 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/cli/demo"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
+	"github.com/flowledger/flowledger/model"
 )
 
 var screenshots = flag.String("screenshots", "",

@@ -42,8 +42,7 @@ func (v *visit) nameAll(people api.People) string {
 		names = append(names, v.t("group %s", group))
 	}
 	for _, id := range people.DepartmentIDs {
-		department, _ := v.session.Department(v.ctx, id) // A rule may name one that does not exist.
-		names = append(names, v.t("department %s", cmp.Or(department.Name, id)))
+		names = append(names, v.t("department %s", v.departmentName(id)))
 	}
 	return cmp.Or(strings.Join(names, v.t(", ")), v.t("the admins"))
 }

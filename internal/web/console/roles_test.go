@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"cmp"
 	"net/http"
 	"regexp"
 	"slices"
@@ -11,33 +12,36 @@ import (
 	"github.com/flowledger/flowledger/internal/web/console"
 )
 
-// everyAddress gives one for each page that is opened with GET, making what its path has to name.
-func (o *office) everyAddress() (addresses []string) {
+// oneOfEach makes what a path can name, and gives a function that puts its id into a route.
+func (o *office) oneOfEach() func(route string) (address string) {
+	const id = "zanzibar"
 	ctx, item := o.t.Context(), o.requestTrip("Oslo in May")
 	o.deploy(strings.Replace(trip, "Manager's", "Lead's", 1))
-	must(o.admin.PutPackage(ctx, api.Package{ID: "x"}))
-	must(o.admin.PutDepartment(ctx, "x", api.PutDepartment{}))
-	must(o.admin.PutCalendar(ctx, "x", api.PutCalendar{Hours: map[string][]string{"mon": {"09:00-17:00"}}}))
-	must(o.admin.PutDecisionTable(ctx, "x", []byte("amount,=approver\n,mia")))
-	must(o.admin.PutConnection(ctx, "x", api.PutConnection{URL: o.url}))
-	must(o.admin.PutWebhook(ctx, "x", api.PutWebhook{URL: o.url, DefinitionIDs: []string{"none"}}))
+	must(o.admin.PutPackage(ctx, api.Package{ID: id}))
+	must(o.admin.PutDepartment(ctx, id, api.PutDepartment{}))
+	must(o.admin.PutCalendar(ctx, id, api.PutCalendar{Hours: map[string][]string{"mon": {"09:00-17:00"}}}))
+	must(o.admin.PutDecisionTable(ctx, id, []byte("amount,=approver\n,mia")))
+	must(o.admin.PutConnection(ctx, id, api.PutConnection{URL: o.url}))
+	must(o.admin.PutWebhook(ctx, id, api.PutWebhook{URL: o.url, DefinitionIDs: []string{"none"}}))
 	ids := map[string]string{
 		"items": item.ID, "requests": item.InstanceID, "instances": item.InstanceID, "users": "lin",
 		"definitions": "trip", "start": "trip", "reports": "trip", "parked": o.park(1)[0].ID,
+		"tokens": must(o.admin.CreateToken(ctx, api.CreateToken{User: "rosa"})).ID,
 	}
-	for _, route := range console.Routes() {
-		address, isOpened := strings.CutPrefix(strings.TrimSuffix(route, "{$}"), "GET ")
-		if !isOpened || address == "/inbox/changes" || strings.Contains(address, "/files/") {
-			continue // A stream never ends, and files have tests of their own.
-		}
-		id, known := ids[strings.Split(address, "/")[1]]
-		if !known {
-			id = "x"
-		}
-		addresses = append(addresses, strings.ReplaceAll(address, "{id}", id))
+	return func(route string) string {
+		_, address, _ := strings.Cut(strings.TrimSuffix(route, "{$}"), " ")
+		return strings.ReplaceAll(address, "{id}", cmp.Or(ids[strings.Split(address, "/")[1]], id))
 	}
-	return addresses
 }
+
+// opened are the routes of pages. A stream never ends, and files have tests of their own.
+func opened() []string {
+	return slices.DeleteFunc(console.Routes(), func(route string) bool {
+		return !strings.HasPrefix(route, "GET ") || route == "GET /inbox/changes" || strings.Contains(route, "/files/")
+	})
+}
+
+var everyRole = []api.Role{api.RoleUser, api.RoleWorker, api.RoleApp, api.RoleDesigner, api.RoleAuditor, api.RoleAdmin}
 
 // offer is a button of a form that is posted.
 type offer struct{ page, action, name, value string }
@@ -74,9 +78,11 @@ func (o offer) destroys() int {
 func TestAPageThatOpensOffersNothingThatTheRoleForbids(t *testing.T) {
 	t.Parallel()
 	forAdmins := regexp.MustCompile(`^/(new-(user|department|webhook|connection)|staff-list|webhooks|connections|mail|` +
-		`parked)|/(migrate|erase)$`)
+		`parked)|/(migrate|erase|delete)$`)
 	forAuditors := regexp.MustCompile(`^/(audit|health|tokens|users|stranded|departments|privacy)|/retention$`)
-	for _, role := range []api.Role{api.RoleUser, api.RoleWorker, api.RoleDesigner, api.RoleAuditor, api.RoleAdmin} {
+	forDesigners := regexp.MustCompile(`^/(templates|new-(definition|package|calendar|decision))$|` +
+		`^/definitions/trip/(edit|publish|retract)$`)
+	for _, role := range everyRole {
 		t.Run(string(role), func(t *testing.T) {
 			t.Parallel()
 			o := newOffice(t)
@@ -84,13 +90,17 @@ func TestAPageThatOpensOffersNothingThatTheRoleForbids(t *testing.T) {
 			lin := o.as("lin")
 			var offers []offer
 			links := map[string]string{}
-			for _, address := range o.everyAddress() {
+			addressOf := o.oneOfEach()
+			for _, route := range opened() {
+				address := addressOf(route)
 				page := lin.reach(address)
 				switch {
-				case role == api.RoleAdmin, address == "/users/lin/data",
-					role == api.RoleAuditor && forAuditors.MatchString(address) && !forAdmins.MatchString(address):
+				case role == api.RoleAdmin, address == "/users/lin/data" && role != api.RoleApp,
+					role == api.RoleAuditor && forAuditors.MatchString(address) && !forAdmins.MatchString(address),
+					role == api.RoleDesigner && forDesigners.MatchString(address):
 					page.is(http.StatusOK)
-				case forAdmins.MatchString(address), forAuditors.MatchString(address):
+				case forAdmins.MatchString(address), forAuditors.MatchString(address),
+					forDesigners.MatchString(address) && role != api.RoleDesigner:
 					page.is(http.StatusForbidden)
 				}
 				if page.status != http.StatusOK || role == api.RoleAdmin {
@@ -120,29 +130,25 @@ func TestAPageThatOpensOffersNothingThatTheRoleForbids(t *testing.T) {
 func TestAnotherTenantsAdminFindsNothingOnAnyPage(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
-	addresses, elsewhere := o.everyAddress(), o.engine.Admin("elsewhere")
+	addressOf, elsewhere := o.oneOfEach(), o.engine.Admin("elsewhere")
 	must(elsewhere.PutUser(t.Context(), "eve", api.PutUser{Roles: []api.Role{api.RoleAdmin}}))
 	token := must(elsewhere.CreateToken(t.Context(), api.CreateToken{User: "eve"})).Token
-	eve, opened := o.stranger().with("Cookie", "flowledger_session="+token), 0
-	ours := regexp.MustCompile(`Oslo|Keller|Lead&#39;s|Manager&#39;s`)
-	for _, address := range addresses {
-		page := eve.reach(address)
-		if page.status >= http.StatusInternalServerError || ours.MatchString(page.html) {
-			t.Errorf("%s gives %d, with %q", address, page.status, ours.FindString(page.html))
-		}
-		if page.status == http.StatusOK {
-			opened++
-		}
-		// What the pages of our own admin offer does nothing here either.
-		for _, offered := range offersOn(address, o.as("ada").reach(address)) {
-			eve.post(offered.action, form{offered.name: offered.value})
+	eve := o.stranger().with("Cookie", "flowledger_session="+token)
+	ours := regexp.MustCompile(`Oslo|Keller|Lead&#39;s|Manager&#39;s|zanzibar`)
+	for _, route := range opened() {
+		page := eve.reach(addressOf(route))
+		// Parked work that is not there leads back to its list.
+		if strings.Contains(route, "{id}") && !strings.Contains(route, "/parked/") {
+			equal(t, "the status of "+route, page.status, http.StatusNotFound)
+		} else if page.status >= http.StatusInternalServerError || ours.MatchString(page.html) {
+			t.Errorf("%s gives %d, with %q", route, page.status, ours.FindString(page.html))
 		}
 	}
-	equal(t, "whether her own pages open", opened > 20, true)
-	equal(
-		t,
-		"the events that she wrote here",
-		len(must(o.admin.Events(t.Context(), api.EventQuery{Actor: "eve"})).Items),
-		0,
-	)
+	eve.get("/users").is(http.StatusOK, "eve")
+	for route, posted := range postings {
+		if route != "POST /sign-out" {
+			eve.post(addressOf(route), posted.fields)
+		}
+	}
+	equal(t, "the events that she wrote here", o.eventsBy("eve"), 0)
 }

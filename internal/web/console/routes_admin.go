@@ -59,7 +59,7 @@ var adminRoutes = routes{
 	"GET /users/{id}":               only(api.RoleAuditor, (*visit).showUser),
 	"POST /users/{id}":              (*visit).saveUser,
 	"GET /staff-list":               only(api.RoleAdmin, (*visit).showStaffList),
-	"POST /staff-list":              (*visit).previewStaffList,
+	"POST /staff-list":              only(api.RoleAdmin, (*visit).previewStaffList),
 	"POST /staff-list/import":       only(api.RoleAdmin, (*visit).importStaffList),
 	"GET /departments":              only(api.RoleAuditor, (*visit).showDepartments),
 	"GET /new-department":           only(api.RoleAdmin, (*visit).showDepartment),

@@ -43,7 +43,7 @@ var designRoutes = routes{
 	"GET /new-decision":            only(api.RoleDesigner, (*visit).showDecisionTable),
 	"POST /new-decision":           only(api.RoleDesigner, (*visit).saveDecisionTable),
 	"GET /decisions/{id}":          (*visit).showDecisionTable,
-	"POST /decisions/{id}":         (*visit).saveDecisionTable,
+	"POST /decisions/{id}":         only(api.RoleDesigner, (*visit).saveDecisionTable),
 	"GET /decisions/{id}/download": (*visit).downloadDecisionTable,
 	"POST /decisions/{id}/delete":  (*visit).deleteDecisionTable,
 }

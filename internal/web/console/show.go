@@ -104,3 +104,14 @@ func (v *visit) tableOf(requestID string, field model.Field, rows []any) *dataTa
 func isNumeric(field model.Field) bool {
 	return field.Type == model.TypeInteger || field.Type == model.TypeNumber || field.Type == model.TypeDecimal
 }
+
+func findNode(m *model.Model, id string) model.Node {
+	for node := range m.AllNodes() {
+		if node.ID == id {
+			return *node
+		}
+	}
+	return model.Node{}
+}
+
+func nodeName(m *model.Model, id string) string { return cmp.Or(findNode(m, id).Name, id) }

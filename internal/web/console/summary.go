@@ -28,13 +28,6 @@ func (v *visit) fieldsOf(definitionID string) []model.Field {
 	return fields
 }
 
-func fieldNamed(fields []model.Field, name string) model.Field {
-	if at := slices.IndexFunc(fields, func(field model.Field) bool { return field.Name == name }); at >= 0 {
-		return fields[at]
-	}
-	return model.Field{}
-}
-
 // summarise is a row's summary as people read it.
 func (v *visit) summarise(definitionID string, summary []api.SummaryField) []option {
 	shown := make([]option, len(summary))

@@ -1,7 +1,6 @@
 package console
 
 import (
-	"encoding/json"
 	"errors"
 	"maps"
 	"slices"
@@ -91,10 +90,9 @@ func (v *visit) readProfile(put *api.PutUser) error {
 
 // retyped keeps a number a number and a list a list, if the new text reads as JSON, since models compute with them.
 func retyped(old any, text string) any {
-	var holder model.Variables
-	if _, isText := old.(string); isText || !json.Valid([]byte(text)) ||
-		json.Unmarshal([]byte(`{"value":`+text+`}`), &holder) != nil {
+	value, fault := readValue(model.TypeAny, text)
+	if _, isText := old.(string); isText || fault != "" {
 		return text
 	}
-	return holder["value"]
+	return value
 }

@@ -27,8 +27,5 @@ func writeValue(value any) string {
 	if text, is := value.(string); is && !json.Valid([]byte(text)) {
 		return text
 	}
-	return jsonText(value)
+	return readable.JSON(value)
 }
-
-// jsonText is for people. Its argument has been JSON before.
-func jsonText[T any](value T) string { return readable.JSON(value) }

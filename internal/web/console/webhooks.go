@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strings"
 
+	"github.com/flowledger/flowledger/aggregates"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/model"
 )
@@ -146,7 +147,7 @@ func (v *visit) saveWebhook() error {
 	id := v.id()
 	put := api.PutWebhook{
 		URL: v.text("url"), Body: model.Expression(v.text("body")), NewSecret: v.chosen("newSecret", "true"),
-		IfMatch: cmp.Or(v.form.Get("etag"), "0"),
+		IfMatch: cmp.Or(v.form.Get("etag"), aggregates.NoETag),
 	}
 	for _, kind := range v.form["types"] {
 		put.Types = append(put.Types, api.NoticeType(kind))

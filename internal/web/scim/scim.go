@@ -15,11 +15,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
-	"github.com/flowledger/flowledger/internal/web/proxies"
-
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/internal/web/gate"
+	"github.com/flowledger/flowledger/internal/web/httpapi/wire"
+	"github.com/flowledger/flowledger/internal/web/proxies"
 )
 
 // Prefix is where the handler expects to be mounted.

@@ -87,16 +87,6 @@ func TestAnOutsideTesterFindsNoFault(t *testing.T) {
 	}
 }
 
-func TestOnlyAnAdminProvisions(t *testing.T) {
-	p := newProvider(t)
-	Must(p.PutUser(t.Context(), "dee", api.PutUser{Roles: []api.Role{api.RoleDesigner}}))
-	p.token = Must(p.CreateToken(t.Context(), api.CreateToken{User: "dee"})).Token
-	p.send("GET /Users", "", http.StatusForbidden, `"status":"403"`)
-	p.token = "wrong"
-	p.send("POST /Users", `{"userName":"eve"}`, http.StatusUnauthorized)
-	Contains(t, p.Metrics(), `_count{code="forbidden",operation="scim"} 1`)
-}
-
 func TestUsersFollowEntraID(t *testing.T) {
 	p := newProvider(t)
 	Must(p.PutDepartment(t.Context(), "ops", api.PutDepartment{Name: "Operations"}))

@@ -3,10 +3,9 @@ package wire
 import (
 	"cmp"
 	"io"
+	"mime"
 	"net/http"
 	"sync"
-
-	"mime"
 
 	"github.com/flowledger/flowledger/api"
 )

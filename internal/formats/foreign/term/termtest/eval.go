@@ -2,9 +2,10 @@
 package termtest
 
 import (
+	"strings"
+
 	"github.com/flowledger/flowledger/aggregates/expression"
 	"github.com/flowledger/flowledger/model"
-	"strings"
 )
 
 // Eval gives the value of an expression over variables.

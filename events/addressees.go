@@ -1,6 +1,6 @@
 package events
 
-var deliveryFacts = []factType{of[MessageAddressed]().since(2)}
+var addresseesFacts = []factType{of[MessageAddressed]().since(2)}
 
 // MessageAddressed fixes whom a message is for, so that sending it again reaches nobody else.
 type MessageAddressed struct {

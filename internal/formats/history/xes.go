@@ -1,4 +1,4 @@
-package audit
+package history
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/core/paging"
 )
 
 const xesHeader = xml.Header + `<log xes.version="1849-2016" xes.features="" xmlns="http://www.xes-standard.org/">
@@ -45,8 +46,8 @@ func exportXES(ctx context.Context, service api.Service, w io.Writer) error {
 	}
 	traces := xml.NewEncoder(w)
 	traces.Indent("", " ")
-	err := each(func(paging api.Paging) (api.Page[api.Instance], error) {
-		return service.Instances(ctx, api.InstanceQuery{Paging: paging})
+	err := paging.Each(func(part api.Paging) (api.Page[api.Instance], error) {
+		return service.Instances(ctx, api.InstanceQuery{Paging: part})
 	}, func(instance api.Instance) error {
 		trace, err := traceOf(ctx, service, instance)
 		if errors.Is(err, api.NotFound) {
@@ -69,8 +70,8 @@ func traceOf(ctx context.Context, service api.Service, instance api.Instance) (x
 		{"name", instance.Name}, {"businessKey", instance.BusinessKey}, {"starter", instance.Starter},
 		{"parentId", instance.ParentID}, {"status", string(instance.Status)},
 	})}
-	err := each(func(paging api.Paging) (api.Page[api.Visit], error) {
-		return service.Trail(ctx, instance.ID, paging)
+	err := paging.Each(func(part api.Paging) (api.Page[api.Visit], error) {
+		return service.Trail(ctx, instance.ID, part)
 	}, func(visit api.Visit) error {
 		trace.Events = append(trace.Events, eventsOf(visit)...)
 		return nil

@@ -1,4 +1,4 @@
-package people
+package passwords
 
 import (
 	"fmt"

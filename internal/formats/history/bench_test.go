@@ -1,4 +1,4 @@
-package audit_test
+package history_test
 
 import (
 	"fmt"
@@ -11,7 +11,8 @@ import (
 	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/flow"
-	"github.com/flowledger/flowledger/internal/formats/audit"
+	"github.com/flowledger/flowledger/internal/formats/history"
+	"github.com/flowledger/flowledger/internal/testsupport/heaptest"
 )
 
 // BenchmarkWholeLogExport has approved requests in an engine on the embedded
@@ -21,8 +22,8 @@ func BenchmarkWholeLogExport(b *testing.B) {
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			service := approvedRequests(b, size)
 			for _, format := range []string{"jsonl", "csv", "xes"} {
-				audit.Measure(b, format, func(b *testing.B) {
-					if err := audit.Export(b.Context(), service, format, io.Discard); err != nil {
+				heaptest.Measure(b, format, func(b *testing.B) {
+					if err := history.Export(b.Context(), service, format, io.Discard); err != nil {
 						b.Fatal(err)
 					}
 				})

@@ -1,4 +1,4 @@
-package people
+package passwords
 
 import (
 	"context"
@@ -25,9 +25,9 @@ const (
 // maxCounts bounds the counts that a node keeps, and those that the nodes share.
 const maxCounts = 50_000
 
-// SignIns throttles guessing, and keeps password hashing from using up the node. A wrong password is counted by its
+// Throttle slows guessing, and keeps password hashing from using up the node. A wrong password is counted by its
 // node and among the nodes, and either count can reach a limit.
-type SignIns struct {
+type Throttle struct {
 	mu       sync.Mutex
 	failures failureCache
 	shared   *sharedFailures
@@ -44,7 +44,8 @@ type failureCache interface {
 
 type attempter struct{ tenant, user, source string }
 
-type limit struct {
+// Limit is how many wrong passwords someone may try.
+type Limit struct {
 	who  attempter
 	most int
 }
@@ -62,9 +63,9 @@ func (f failures) andOneMore(now time.Time) failures {
 	return f
 }
 
-// NewSignIns makes a throttle that counts with the other nodes that use some views, or alone if those are nil.
-func NewSignIns(shared projections.Views, logger *slog.Logger) *SignIns {
-	return &SignIns{
+// NewThrottle makes a throttle that counts with the other nodes that use some views, or alone if those are nil.
+func NewThrottle(shared projections.Views, logger *slog.Logger) *Throttle {
+	return &Throttle{
 		shared:   &sharedFailures{views: shared, logger: logger, most: maxCounts},
 		failures: otter.Must(&otter.Options[attempter, failures]{MaximumSize: maxCounts}),
 		queue:    make(chan struct{}, 128), cores: make(chan struct{}, hashingCores()),
@@ -72,19 +73,19 @@ func NewSignIns(shared projections.Views, logger *slog.Logger) *SignIns {
 }
 
 // limitsOf gives the limit for the name from that address first.
-func limitsOf(tenant, user, source string) []limit {
+func limitsOf(tenant, user, source string) []Limit {
 	source = networkOf(source)
-	return []limit{
+	return []Limit{
 		{attempter{tenant, user, source}, perPair},
 		{attempter{tenant, user, ""}, perName},
 		{attempter{tenant, "", source}, perAddress},
 	}
 }
 
-// limitsOfAll gives the limits of several accounts, each once.
-func limitsOfAll(accounts []account, source string) (limits []limit) {
+// LimitsOf gives the limits of several accounts, each once.
+func LimitsOf(accounts []Account, source string) (limits []Limit) {
 	for _, who := range accounts {
-		for _, l := range limitsOf(who.tenant, who.user, source) {
+		for _, l := range limitsOf(who.Tenant, who.User, source) {
 			if !slices.Contains(limits, l) {
 				limits = append(limits, l)
 			}
@@ -108,7 +109,8 @@ func networkOf(source string) string {
 	return netip.PrefixFrom(address, 64).Masked().String()
 }
 
-func (t *SignIns) check(ctx context.Context, limits []limit, now time.Time) error {
+// Check refuses once any of some limits has been reached.
+func (t *Throttle) Check(ctx context.Context, limits []Limit, now time.Time) error {
 	shared := t.shared.counts(ctx, limits)
 	for i, l := range limits {
 		own, _ := t.failures.GetIfPresent(l.who)
@@ -122,7 +124,8 @@ func (t *SignIns) check(ctx context.Context, limits []limit, now time.Time) erro
 	return nil
 }
 
-func (t *SignIns) fail(ctx context.Context, limits []limit, now time.Time) {
+// Fail counts a wrong password against some limits.
+func (t *Throttle) Fail(ctx context.Context, limits []Limit, now time.Time) {
 	t.shared.add(ctx, limits, now)
 	t.mu.Lock()
 	defer t.mu.Unlock()
@@ -132,14 +135,15 @@ func (t *SignIns) fail(ctx context.Context, limits []limit, now time.Time) {
 	}
 }
 
-// succeed forgives the wrong passwords for the name from that address.
-func (t *SignIns) succeed(ctx context.Context, limits []limit, now time.Time) {
-	t.failures.Invalidate(limits[0].who)
-	t.shared.forget(ctx, limits[0], now)
+// Succeed forgives the wrong passwords for the name from that address.
+func (t *Throttle) Succeed(ctx context.Context, who Account, source string, now time.Time) {
+	pair := limitsOf(who.Tenant, who.User, source)[0]
+	t.failures.Invalidate(pair.who)
+	t.shared.forget(ctx, pair, now)
 }
 
-// onHashingCore runs work on one of the cores set aside for it, or refuses if too many wait.
-func (t *SignIns) onHashingCore(ctx context.Context, work func() error) error {
+// OnHashingCore runs work on one of the cores set aside for it, or refuses if too many wait.
+func (t *Throttle) OnHashingCore(ctx context.Context, work func() error) error {
 	select {
 	case t.queue <- struct{}{}:
 		defer func() { <-t.queue }()

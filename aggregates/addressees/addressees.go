@@ -1,5 +1,5 @@
-// Package delivery remembers whom a message was for, so that its repeat reaches nobody who has begun to wait since.
-package delivery
+// Package addressees remembers whom a message was for, so that its repeat reaches nobody who has begun to wait since.
+package addressees
 
 import (
 	"time"
@@ -32,7 +32,7 @@ func (s *State) Apply(fact events.Fact, _ time.Time, _ string) error {
 	case *events.DataErased, *events.Erased:
 		s.Addressed = nil
 	default:
-		return &aggregates.UnknownFactError{Kind: events.KindDelivery, ID: s.ID, Fact: fact}
+		return &aggregates.UnknownFactError{Kind: events.KindAddressees, ID: s.ID, Fact: fact}
 	}
 	return nil
 }

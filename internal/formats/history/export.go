@@ -1,24 +1,22 @@
-package audit
+// Package history exports what has happened in a tenant: its events as lines or a table, and its requests as XES.
+package history
 
 import (
 	"bufio"
 	"context"
-	"encoding/csv"
 	"encoding/json"
 	"io"
 	"strconv"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/core/paging"
 	"github.com/flowledger/flowledger/internal/formats/sheet"
 )
 
 const timeLayout = "2006-01-02T15:04:05.000000Z07:00"
 
-// byteOrderMark keeps Excel from reading UTF-8 in the machine's own code page.
-const byteOrderMark = "\ufeff"
-
-var csvColumns = []string{
+var csvColumns = []any{
 	"id", "position", "at", "stream", "revision", "type", "actor", "via", "causationId", "comment", "data", "hash",
 	"erased",
 }
@@ -42,28 +40,9 @@ func Export(ctx context.Context, service api.Service, format string, w io.Writer
 	return out.Flush()
 }
 
-// each visits every item of a paged list.
-func each[T any](list func(api.Paging) (api.Page[T], error), visit func(T) error) error {
-	for paging := (api.Paging{Limit: 1000}); ; {
-		page, err := list(paging)
-		if err != nil {
-			return err
-		}
-		for _, item := range page.Items {
-			if err := visit(item); err != nil {
-				return err
-			}
-		}
-		paging.Cursor = page.Next
-		if page.Next == "" {
-			return nil
-		}
-	}
-}
-
 func eachEvent(ctx context.Context, service api.Service, visit func(api.Event) error) error {
-	return each(func(paging api.Paging) (api.Page[api.Event], error) {
-		return service.Events(ctx, api.EventQuery{Paging: paging})
+	return paging.Each(func(part api.Paging) (api.Page[api.Event], error) {
+		return service.Events(ctx, api.EventQuery{Paging: part})
 	}, visit)
 }
 
@@ -74,14 +53,15 @@ func exportLines(ctx context.Context, service api.Service, w io.Writer) error {
 }
 
 func exportCSV(ctx context.Context, service api.Service, w io.Writer) error {
-	if _, err := io.WriteString(w, byteOrderMark); err != nil {
+	table, err := sheet.New(api.ExportCSV, w)
+	if err != nil {
 		return err
 	}
-	table := csv.NewWriter(w)
-	if err := table.Write(csvColumns); err != nil {
+	defer table.Close()
+	if err := table.Add(csvColumns); err != nil {
 		return err
 	}
-	err := eachEvent(ctx, service, func(e api.Event) error {
+	err = eachEvent(ctx, service, func(e api.Event) error {
 		var said struct {
 			Comment string `json:"comment"`
 			Reason  string `json:"reason"`
@@ -90,21 +70,17 @@ func exportCSV(ctx context.Context, service api.Service, w io.Writer) error {
 		if events.IsErasure(e.Type) {
 			said.Comment = said.Reason
 		}
-		row := []string{
+		row := []any{
 			e.ID, e.Position, e.At.Format(timeLayout), e.Stream, strconv.Itoa(e.Revision), e.Type,
 			e.Actor, e.Via, e.CausationID, said.Comment, string(e.Data), e.Hash, "",
 		}
 		if e.Erased {
 			row[len(row)-1] = "true"
 		}
-		for i, cell := range row {
-			row[i] = sheet.AsText(cell)
-		}
-		return table.Write(row)
+		return table.Add(row)
 	})
 	if err != nil {
 		return err
 	}
-	table.Flush()
-	return table.Error()
+	return table.Finish()
 }

@@ -1,4 +1,4 @@
-package people
+package passwords
 
 import (
 	"slices"
@@ -9,15 +9,15 @@ import (
 	"github.com/flowledger/flowledger/aggregates/values"
 )
 
-// account names a user, who need not exist.
-type account struct{ tenant, user string }
+// Account names a user, who need not exist.
+type Account struct{ Tenant, User string }
 
-// meantBy gives the accounts that someone may have meant by what they typed, that very one first. They follow from the
+// MeantBy gives the accounts that someone may have meant by what they typed, that very one first. They follow from the
 // text alone, so neither the work that a sign-in takes nor what it counts against tells who exists.
-func meantBy(typed account) (accounts []account) {
-	for _, tenant := range spellingsOf(typed.tenant) {
-		for _, user := range spellingsOf(typed.user) {
-			accounts = append(accounts, account{tenant, user})
+func MeantBy(typed Account) (accounts []Account) {
+	for _, tenant := range spellingsOf(typed.Tenant) {
+		for _, user := range spellingsOf(typed.User) {
+			accounts = append(accounts, Account{tenant, user})
 		}
 	}
 	return accounts

@@ -1,6 +1,6 @@
-// Package orders is the stream of what admins have ordered for one queue of the outbox. No order depends on another,
+// Package outboxorders is the stream of what admins have ordered for one queue of the outbox. No order depends on another,
 // so it has no state.
-package orders
+package outboxorders
 
 import (
 	"time"

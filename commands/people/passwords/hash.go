@@ -1,4 +1,5 @@
-package people
+// Package passwords hashes them, and limits how fast they can be guessed.
+package passwords
 
 import (
 	"crypto/rand"
@@ -26,14 +27,15 @@ func (c cost) derive(password string, salt []byte) []byte {
 	return argon2.IDKey([]byte(password), salt, c.passes, c.kibibytes, 1, 32)
 }
 
-func hashPassword(password string) string {
+// Hash gives what is stored of a password.
+func Hash(password string) string {
 	salt := make([]byte, 16)
 	rand.Read(salt)
 	return fmt.Sprintf(hashFormat, currentCost.kibibytes, currentCost.passes, salt, currentCost.derive(password, salt))
 }
 
-// passwordMatches does the same work when there is no hash.
-func passwordMatches(hash, password string) bool {
+// Matches does the same work when there is no hash.
+func Matches(hash, password string) bool {
 	var used cost
 	var salt, key []byte
 	if _, err := fmt.Sscanf(hash, hashFormat, &used.kibibytes, &used.passes, &salt, &key); err != nil {

@@ -1,4 +1,4 @@
-package audit
+package history
 
 import (
 	"context"
@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/internal/testsupport/enginetest"
 )
 
 // lists answers with one item a page.
@@ -49,7 +50,7 @@ func (l lists) Trail(_ context.Context, id string, paging api.Paging) (api.Page[
 
 func exported(t *testing.T, service api.Service, format string) string {
 	var out strings.Builder
-	must(t, Export(t.Context(), service, format, &out))
+	enginetest.OK(t, Export(t.Context(), service, format, &out))
 	return out.String()
 }
 
@@ -71,7 +72,7 @@ func TestNoCellIsAFormula(t *testing.T) {
 		data, _ := json.Marshal(map[string]string{"comment": text})
 		table := exported(t, lists{events: []api.Event{{Actor: text, Data: data}}}, "csv")
 		rows, err := csv.NewReader(strings.NewReader(table)).ReadAll()
-		must(t, err)
+		enginetest.OK(t, err)
 		for _, column := range []string{"comment", "actor"} {
 			if got := rows[1][slices.Index(rows[0], column)]; got != want {
 				t.Errorf("%s %q became %q", column, text, got)
@@ -91,7 +92,7 @@ func TestXESHasATraceForEachInstanceInOrderOfTime(t *testing.T) {
 	var log struct {
 		Traces []xesTrace `xml:"trace"`
 	}
-	must(t, xml.Unmarshal([]byte(exported(t, lists{
+	enginetest.OK(t, xml.Unmarshal([]byte(exported(t, lists{
 		instances: []api.Instance{{ID: "deleted"}, {ID: "i", BusinessKey: "\x00\"<"}},
 		trails: map[string][]api.Visit{"i": {
 			{

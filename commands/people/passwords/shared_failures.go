@@ -1,4 +1,4 @@
-package people
+package passwords
 
 import (
 	"context"
@@ -40,7 +40,7 @@ type sharedFailures struct {
 }
 
 // key is of one length, and keeps out of the store a password that was typed as a name.
-func (l limit) key() string {
+func (l Limit) key() string {
 	digest := sha256.Sum256(fmt.Appendf(nil, "%q %d", l.who, l.most))
 	return string(digest[:16])
 }
@@ -60,7 +60,7 @@ func failuresOf(document []byte) failures {
 }
 
 // counts gives one for each limit.
-func (s *sharedFailures) counts(ctx context.Context, limits []limit) []failures {
+func (s *sharedFailures) counts(ctx context.Context, limits []Limit) []failures {
 	counts := make([]failures, len(limits))
 	s.try(ctx, func(ctx context.Context) error {
 		_, err := s.read(ctx, limits, counts)
@@ -69,7 +69,7 @@ func (s *sharedFailures) counts(ctx context.Context, limits []limit) []failures 
 	return counts
 }
 
-func (s *sharedFailures) read(ctx context.Context, limits []limit, into []failures) (checkpoint string, err error) {
+func (s *sharedFailures) read(ctx context.Context, limits []Limit, into []failures) (checkpoint string, err error) {
 	keys := make([]string, len(limits))
 	for i, l := range limits {
 		keys[i] = l.key()
@@ -82,16 +82,16 @@ func (s *sharedFailures) read(ctx context.Context, limits []limit, into []failur
 }
 
 // add counts one wrong password against each limit.
-func (s *sharedFailures) add(ctx context.Context, limits []limit, now time.Time) {
+func (s *sharedFailures) add(ctx context.Context, limits []Limit, now time.Time) {
 	s.change(ctx, limits, now, func(f failures) failures { return f.andOneMore(now) })
 }
 
 // forget takes a limit's count back to nothing.
-func (s *sharedFailures) forget(ctx context.Context, l limit, now time.Time) {
-	s.change(ctx, []limit{l}, now, func(f failures) failures { return failures{until: f.until} })
+func (s *sharedFailures) forget(ctx context.Context, l Limit, now time.Time) {
+	s.change(ctx, []Limit{l}, now, func(f failures) failures { return failures{until: f.until} })
 }
 
-func (s *sharedFailures) change(ctx context.Context, limits []limit, now time.Time, next func(failures) failures) {
+func (s *sharedFailures) change(ctx context.Context, limits []Limit, now time.Time, next func(failures) failures) {
 	s.try(ctx, func(ctx context.Context) error {
 		return retry.Until(ctx, retry.Pauses(20*time.Millisecond), func() error {
 			err := s.write(ctx, limits, now, next)
@@ -103,7 +103,7 @@ func (s *sharedFailures) change(ctx context.Context, limits []limit, now time.Ti
 	})
 }
 
-func (s *sharedFailures) write(ctx context.Context, limits []limit, now time.Time, next func(failures) failures) error {
+func (s *sharedFailures) write(ctx context.Context, limits []Limit, now time.Time, next func(failures) failures) error {
 	before := make([]failures, len(limits))
 	checkpoint, err := s.read(ctx, limits, before)
 	if err != nil {
