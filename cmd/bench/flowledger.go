@@ -97,6 +97,10 @@ func measure(t trial, engine *flowledger.Engine) (outcome, error) {
 	case fillInboxes:
 		return outcome{}, fillForManagers(t, engine)
 	case readInbox:
+		// The subscribers may still be reading what was filled in.
+		if err := engine.Settle(context.Background()); err != nil {
+			return outcome{}, err
+		}
 		return load(t, func() error { return pageOfInbox(engine.As("", "m7", "managers")) }, nil)
 	case rebuild:
 		began := time.Now()

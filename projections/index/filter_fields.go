@@ -206,7 +206,8 @@ func (q *selection) requireValue(field declared, wanted []keyRange) {
 	q.require(
 		build("EXISTS (SELECT 1 FROM {field_values} w WHERE w.instance = i.ord AND ? AND ?)", within("w"), q.sees("w")),
 	)
-	q.sets = append(q.sets, set{instanceOrd, build("SELECT w.instance FROM {field_values} w WHERE ?", within("w")), true})
+	source := build("SELECT w.instance FROM {field_values} w WHERE ?", within("w"))
+	q.sets = append(q.sets, set{of: instanceOrd, source: source, foreign: true})
 	if !field.multiple && len(wanted) == 1 {
 		q.ranges[field.id] = within("v")
 	}

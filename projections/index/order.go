@@ -108,6 +108,9 @@ func (q *selection) page(by order, part api.Paging) (rows []found, next string, 
 		for i := range at.Numbers {
 			into = append(into, &at.Numbers[i])
 		}
+		if q.counted != nil {
+			into = append(into, q.counted)
+		}
 		err := q.query(q.statement(s, by.descending, after, size+1-len(rows)), into, func() error {
 			rows = append(rows, row)
 			if len(rows) == size {
@@ -152,6 +155,9 @@ func (q *selection) statement(s stretch, descending bool, after cursor, rows int
 		where = append(where,
 			build("(?) "+beyond+" (?)", join(", ", columns), join(", ", append(last, listOf(after.Numbers)))))
 	}
+	if q.counted != nil {
+		columns = append(columns, build("count(*) OVER ()"))
+	}
 	if s.numbers[0] == instanceOrd {
 		where = append(where, q.span...)
 	}
@@ -179,19 +185,23 @@ func list[T any](
 	if err := q.narrow(); err != nil {
 		return page, err
 	}
+	// Few rows are all fetched for the sort, and are counted on the way.
+	if total && q.narrowed != "" && len(by.stretches) == 1 && !by.stretches[0].byValue && part.Cursor == "" {
+		q.counted = new(int)
+	}
 	rows, next, err := q.page(by, part)
 	if err != nil {
 		return page, err
 	}
-	if total {
-		count := len(rows)
+	page.Total = q.counted
+	if total && page.Total == nil {
+		page.Total = new(len(rows))
 		if next != "" || part.Cursor != "" {
-			count, err = q.total()
+			*page.Total, err = q.total()
 		}
 		if err != nil {
 			return page, err
 		}
-		page.Total = &count
 	}
 	page.Next = next
 	page.Items, err = show(rows)

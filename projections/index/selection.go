@@ -26,6 +26,8 @@ type selection struct {
 	narrowed literal
 	// lead, if set, is a table that comes before the others.
 	lead SQL
+	// counted, if set, gets the number of all rows from the statement that reads the page.
+	counted *int
 }
 
 // The columns that a set narrows.
@@ -37,6 +39,8 @@ type set struct {
 	source SQL
 	// foreign means that it comes from another table, so that walking pays a look-up for each row.
 	foreign bool
+	// replaces is the place in where of a condition that says the same as the set. The first, the tenant's, never does.
+	replaces int
 }
 
 // The most rows of a set that count as few. Of a million, fetching 7,000 costs what walking to the fiftieth of them
@@ -82,8 +86,9 @@ func (q *selection) requireLink(to literal, condition SQL) {
 	if to == itemOrd {
 		column, same = "x.item", "x.instance = t.instance AND x.item = t.ord"
 	}
+	source := build("SELECT "+column+" FROM {links} x WHERE ?", condition)
+	q.sets = append(q.sets, set{of: to, source: source, foreign: true, replaces: len(q.where)})
 	q.require(build("EXISTS (SELECT 1 FROM {links} x WHERE "+same+" AND ?)", condition))
-	q.sets = append(q.sets, set{to, build("SELECT "+column+" FROM {links} x WHERE ?", condition), true})
 }
 
 // narrow looks for a set with few rows. The last resort is the tenant, which may be a small one among large ones.
@@ -107,13 +112,20 @@ func (q *selection) narrow() error {
 				return err
 			}
 			if rows <= bound {
-				q.narrowed = s.of
-				q.require(build(s.of+" IN (?)", s.source))
+				q.narrowTo(s)
 				return nil
 			}
 		}
 	}
 	return nil
+}
+
+func (q *selection) narrowTo(s set) {
+	if s.replaces > 0 {
+		q.where = slices.Delete(q.where, s.replaces, s.replaces+1)
+	}
+	q.narrowed = s.of
+	q.require(build(s.of+" IN (?)", s.source))
 }
 
 // tables are in the order in which SQLite is to join them. PostgreSQL chooses for itself.
