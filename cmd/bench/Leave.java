@@ -132,8 +132,12 @@ public final class Leave {
     long ready = System.currentTimeMillis() * 1_000_000 - Long.getLong("spawned");
     Thread.sleep(Long.getLong("duration") / 1_000_000);
     String status = Files.readString(Path.of("/proc/self/status"));
-    long kibibytes = Long.parseLong(status.replaceAll("(?s).*VmRSS:\\s*(\\d+).*", "$1"));
-    return "{\"Ready\":%s,\"IdleMiB\":%s}".formatted(ready, kibibytes >> 10);
+    return "{\"Ready\":%s,\"IdleMiB\":%s,\"OwnMiB\":%s}"
+        .formatted(ready, mebibytes(status, "VmRSS"), mebibytes(status, "RssAnon"));
+  }
+
+  private static long mebibytes(String status, String figure) {
+    return Long.parseLong(status.replaceAll("(?s).*" + figure + ":\\s*(\\d+).*", "$1")) >> 10;
   }
 
   private String measure(String task) throws Exception {

@@ -93,7 +93,7 @@ func measure(t trial, engine *flowledger.Engine) (outcome, error) {
 	case idle:
 		ready := time.Since(t.Spawned)
 		time.Sleep(t.Duration)
-		return outcome{Ready: ready, IdleMiB: memoryMiB("VmRSS:")}, nil
+		return outcome{Ready: ready, IdleMiB: memoryMiB("VmRSS:"), OwnMiB: memoryMiB("RssAnon:")}, nil
 	case fillInboxes:
 		return outcome{}, fillForManagers(t, engine)
 	case readInbox:

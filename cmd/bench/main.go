@@ -54,8 +54,9 @@ type outcome struct {
 	PerSecond float64
 	P99       time.Duration
 	// Ready is how long the engine took from opening to being ready.
-	Ready            time.Duration
-	PeakMiB, IdleMiB int
+	Ready time.Duration
+	// IdleMiB is resident, and OwnMiB the part of it that is no copy of a file, such as the program.
+	PeakMiB, IdleMiB, OwnMiB int
 	// Writing is how long it took to write what Rebuilding took to read.
 	Writing, Rebuilding time.Duration
 }
@@ -169,6 +170,7 @@ func medians(rounds int, trials ...trial) []outcome {
 		middle[i] = median(all, func(o outcome) float64 { return o.PerSecond })
 		middle[i].Ready = median(all, func(o outcome) time.Duration { return o.Ready }).Ready
 		middle[i].IdleMiB = median(all, func(o outcome) int { return o.IdleMiB }).IdleMiB
+		middle[i].OwnMiB = median(all, func(o outcome) int { return o.OwnMiB }).OwnMiB
 		middle[i].PeakMiB = slices.MaxFunc(all, func(a, b outcome) int { return a.PeakMiB - b.PeakMiB }).PeakMiB
 	}
 	return middle

@@ -68,6 +68,10 @@ func (p plan) idleAgainstJava() {
 	ready := func(i int) time.Duration { return found[i].Ready.Round(time.Millisecond) }
 	fmt.Printf("| From start to ready | %s | Activiti %s; Flowable %s | %.2f |\n", ready(0), ready(1), ready(2),
 		float64(ready(0))/float64(min(ready(1), ready(2))))
-	fmt.Printf("| Memory when idle | %d MiB | Activiti %d MiB; Flowable %d MiB | %.2f |\n", found[0].IdleMiB,
-		found[1].IdleMiB, found[2].IdleMiB, float64(found[0].IdleMiB)/float64(min(found[1].IdleMiB, found[2].IdleMiB)))
+	memory := func(measure string, ours, activiti, flowable int) {
+		fmt.Printf("| %s | %d MiB | Activiti %d MiB; Flowable %d MiB | %.2f |\n", measure, ours, activiti, flowable,
+			float64(ours)/float64(min(activiti, flowable)))
+	}
+	memory("Memory when idle", found[0].IdleMiB, found[1].IdleMiB, found[2].IdleMiB)
+	memory("The same without mapped files", found[0].OwnMiB, found[1].OwnMiB, found[2].OwnMiB)
 }
