@@ -100,7 +100,7 @@ func readFormula(formula model.Expression) Who {
 		who.Levels, _ = strconv.Atoi(levels[1]) // None stands for all.
 	case headFormula.MatchString(text):
 		who.Kind = Head
-	case table != nil && strings.Trim(givenField.ReplaceAllString(table[2], ""), ", ") == "":
+	case table != nil && unquote(table[1]) != "" && strings.Trim(givenField.ReplaceAllString(table[2], ""), ", ") == "":
 		who.Kind = FromTable
 		who.Lookup = Lookup{Table: unquote(table[1]), Result: table[3] + unquote(table[4]), Given: map[string]string{}}
 		for _, given := range givenField.FindAllStringSubmatch(table[2], -1) {

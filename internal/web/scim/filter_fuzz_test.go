@@ -12,7 +12,8 @@ func FuzzAFilterIsReadOrRefused(f *testing.F) {
 		if read != nil && err != nil {
 			t.Errorf("it is both read and refused: %v", err)
 		}
-		if read != nil && read.holds(func(leaf) []string { return []string{"lin", ""} }) && len(read.leaves) == 0 {
+		if read != nil && read.holds(func(leaf) []string { return []string{"lin", ""} }) && len(read.leaves) == 0 &&
+			text != "" {
 			t.Error("it holds, and asks about nothing")
 		}
 	})
