@@ -16,11 +16,8 @@ func lists(t *testing.T, s *site) {
 	results := must(ana.FinishMany(ctx, api.FinishMany{IDs: []string{run.WorkItems[0].ID, "none.1"}}))(t)
 	same(t, []any{results[0].OK, results[1].Code}, []any{true, api.NotFound})
 
-	access := must(
-		s.root.SetDefinitionAccess(ctx, "listed", api.Access{Viewers: api.People{UserIDs: []string{"finn"}}}),
-	)(
-		t,
-	)
+	forFinn := api.Access{Viewers: api.People{UserIDs: []string{"finn"}}}
+	access := must(s.root.SetDefinitionAccess(ctx, "listed", forFinn))(t)
 	same(t, must(s.root.DefinitionAccess(ctx, "listed"))(t), access)
 	query := api.InstanceQuery{Search: api.Search{Words: "0% & 假"}}
 	report := must(finn.Report(ctx, "listed", api.ReportQuery{InstanceQuery: query, By: "status"}))(t)

@@ -99,9 +99,7 @@ func If(condition model.Expression, then Step, otherwise ...Step) Step {
 	return Step{func(b *builder, loose []model.Line) []model.Line {
 		id := b.gatewayID("if")
 		b.add(model.Node{ID: id, Type: model.Gateway}, loose)
-		return slices.Concat(
-			then.build(b, []model.Line{{From: id, Condition: condition}}),
-			Sequence(otherwise...).build(b, []model.Line{{From: id, Default: true}}),
-		)
+		return slices.Concat(then.build(b, []model.Line{{From: id, Condition: condition}}),
+			Sequence(otherwise...).build(b, []model.Line{{From: id, Default: true}}))
 	}}
 }

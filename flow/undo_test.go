@@ -20,11 +20,8 @@ func TestStepsAreUndoneByTheirHandlersNewestFirst(t *testing.T) {
 		undone = append(undone, job.Inputs["ref"])
 		return nil, nil
 	}
-	bookings := flow.Sequence(
-		flow.Service("budget", nil, book),
-		flow.Service("hotel", nil, book),
-		flow.Service("car", nil, book),
-	)
+	bookings := flow.Sequence(flow.Service("budget", nil, book), flow.Service("hotel", nil, book),
+		flow.Service("car", nil, book))
 	kit := flowledgertest.New(t, flow.Define("trip",
 		bookings.Undo(map[string]model.Expression{"ref": "ref"}, unbook),
 		flow.Compensate("no-hotel", "hotel"),

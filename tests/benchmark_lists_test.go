@@ -20,11 +20,8 @@ import (
 
 var (
 	requests    = flag.Int("requests", 1_000_000, "how many requests the company of the benchmarks has made")
-	companyData = flag.String(
-		"data",
-		"",
-		"a folder in which BenchmarkLists and BenchmarkPages keep their company for the next run",
-	)
+	companyData = flag.String("data", "",
+		"a folder in which BenchmarkLists and BenchmarkPages keep their company for the next run")
 	companyURL = flag.String("index", "", "a scratch PostgreSQL for the index of BenchmarkLists, instead of SQLite")
 )
 

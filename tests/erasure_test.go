@@ -177,11 +177,8 @@ func TestAnErasedPersonKeepsTheirPlaceAndLosesTheirWayIn(t *testing.T) {
 	Equal(t, Must(n.EraseUser(ctx, "lin", erase)), api.Erased{Instances: 1, Physical: true, Kept: []string{running}})
 	Equal(t, Pluck(n.List(api.InstanceQuery{}), IDOf), []string{running})
 	Must(n.PatchUser(ctx, "lin", api.PatchUser{Disabled: new(false)}))
-	Refused(
-		t,
-		Failure(n.Gate().Login(ctx, "", api.Login{User: "lin", Password: "their password"}, "")),
-		api.Unauthenticated,
-	)
+	Refused(t, Failure(n.Gate().Login(ctx, "", api.Login{User: "lin", Password: "their password"}, "")),
+		api.Unauthenticated)
 }
 
 func TestAPersonDownloadsWhatIsHeldAboutThemAndNothingHidden(t *testing.T) {

@@ -214,10 +214,8 @@ func runMarked(n Node) (id string, m markers) {
 	Equal(n.T, n.Settled(run.ID).Status, api.StatusCompleted)
 	OK(n.T, n.LiftHold(ctx, run.ID))
 	AwaitWebhook(n.T, n, "w", func(all []api.NoticeDelivery) bool {
-		return slices.ContainsFunc(
-			all,
-			func(d api.NoticeDelivery) bool { return d.InstanceID == run.ID && d.LastError != "" },
-		)
+		return slices.ContainsFunc(all,
+			func(d api.NoticeDelivery) bool { return d.InstanceID == run.ID && d.LastError != "" })
 	})
 	return run.ID, m
 }

@@ -119,7 +119,7 @@ func (s *officeSimulation) checkLog(all []api.Event, found *findings) (erased ma
 	return erased
 }
 
-// checkUnmarked looks for the effects of migrations, erasures and handovers. One that is done twice finds nothing to do.
+// checkUnmarked looks for the effects of migrations, erasures and handovers. A repeat of one finds nothing to do.
 func (s *officeSimulation) checkUnmarked(all []api.Event, erased map[string]bool, found *findings) {
 	for _, answer := range s.migrated {
 		then, err := s.node(1).InstanceAt(s.T.Context(), answer.ID, api.Moment{Revision: &answer.Revision})

@@ -63,10 +63,8 @@ func Compile(saved *events.CalendarSaved) (*Calendar, error) {
 	for _, name := range slices.Sorted(maps.Keys(saved.Hours)) {
 		weekday := slices.Index(Weekdays[:], name)
 		if weekday < 0 {
-			return nil, api.InvalidRequest.Errorf(
-				"%.40q is not a day of the week; write mon, tue, wed, thu, fri, sat or sun",
-				name,
-			)
+			return nil, api.InvalidRequest.Errorf("%.40q is not a day of the week; write mon, tue, wed, thu, fri, sat or sun",
+				name)
 		}
 		c.week[weekday], err = parseHours(saved.Hours[name])
 		if err != nil {

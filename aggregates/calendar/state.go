@@ -92,7 +92,6 @@ func (s *State) Delete() ([]events.Fact, error) {
 	return []events.Fact{&events.CalendarDeleted{}}, nil
 }
 
-// etag is "0" for a calendar that does not exist.
 func (s *State) etag() string { return strconv.Itoa(s.Changes) }
 
 // Present is a calendar that exists, as callers see it.

@@ -110,7 +110,6 @@ func (s *State) Delete() ([]events.Fact, error) {
 	return []events.Fact{&events.ConnectionDeleted{}}, nil
 }
 
-// etag is "0" for a connection that does not exist.
 func (s *State) etag() string { return strconv.Itoa(s.Changes) }
 
 // Present is a connection that exists, as admins see it: without the values of its headers.

@@ -21,7 +21,13 @@ func FuzzAStaffListGivesNoPasswordOrRole(f *testing.F) {
 			return
 		}
 		for _, row := range list.Rows {
-			if patch, _ := list.Patch(row, &Person{}, ""); patch.Password != "" || patch.Roles != nil {
+			patch, _ := list.Patch(row, &Person{}, "")
+			for name := range patch.Attributes {
+				if strings.EqualFold(name, "password") || strings.EqualFold(name, "roles") {
+					t.Errorf("row %d gives the attribute %s", row.Number, name)
+				}
+			}
+			if patch.Password != "" || patch.Roles != nil {
 				t.Errorf("row %d gives %+v", row.Number, patch)
 			}
 		}

@@ -50,8 +50,6 @@ func (s *sheet) file(f *field, value any) (held any, fits bool) {
 func (f *field) takes(name string) bool {
 	name = strings.ToLower(name)
 	return len(f.Accept.All()) == 0 ||
-		slices.ContainsFunc(
-			f.Accept.All(),
-			func(ending string) bool { return strings.HasSuffix(name, strings.ToLower(ending)) },
-		)
+		slices.ContainsFunc(f.Accept.All(),
+			func(ending string) bool { return strings.HasSuffix(name, strings.ToLower(ending)) })
 }

@@ -26,6 +26,7 @@ type sheet struct {
 	trusted bool
 }
 
+// state is how far a field's value can be relied on.
 type state int
 
 const (
@@ -223,5 +224,4 @@ func (s *sheet) check(c check) {
 	s.report(c.Field, Fault{Field: c.Field, Code: api.FaultCheck, Message: message})
 }
 
-// state is how far a field's value can be relied on.
 var errNoAnswer = errors.New("it gave nothing, not true or false")

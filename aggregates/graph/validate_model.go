@@ -46,9 +46,7 @@ func (v *validator) checkModel() {
 
 func (s subject) moment(key, written string) {
 	_, err := schedule.ParseMoment(written, time.Time{})
-	if _, notDuration := schedule.ParseDuration(
-		model.Duration(written),
-	); written != "" && err != nil ||
+	if _, notDuration := schedule.ParseDuration(model.Duration(written)); written != "" && err != nil ||
 		notDuration == nil {
 		s.fail("bad_value", `%s is %.60q; write a time like "2030-01-31T09:00:00Z"`, key, written)
 	}

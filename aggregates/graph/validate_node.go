@@ -97,9 +97,7 @@ func checkEach(s subject, n *Node) {
 			s.fail("bad_value", "each.as and each.index are both %.130q; rename one", n.Each.As)
 		}
 	default:
-		s.fail(
-			"bad_value",
-			`only a task, service, http, call or scope can have "each"; put this node into a scope that has it`,
-		)
+		s.fail("bad_value",
+			`only a task, service, http, call or scope can have "each"; put this node into a scope that has it`)
 	}
 }

@@ -12,7 +12,7 @@ import (
 )
 
 // Apply folds one fact into the state. It needs no model. It fails for a fact that is not an instance's, or that
-// rests on one which a damaged log has lost, and then leaves the state of no use.
+// rests on one which a damaged log has lost, and may then have changed part of the state.
 func (s *State) Apply(fact events.Fact, at time.Time, actor string) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {

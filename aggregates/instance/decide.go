@@ -1,6 +1,7 @@
 package instance
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -113,7 +114,7 @@ func (d *decision) run(command Command) error {
 func (d *decision) record(fact events.Fact) {
 	d.facts = append(d.facts, fact)
 	if err := d.Apply(fact, d.Now, d.Caller.ID); err != nil {
-		d.broken = err
+		d.broken = cmp.Or(d.broken, err)
 	}
 }
 

@@ -37,10 +37,8 @@ func (d *decision) fillInputs(c Create) (events.Origin, *filler, error) {
 	}
 	// Nobody could give the inputs of a timed start.
 	timed := origin.Trigger != nil && !origin.Trigger.Due.IsZero()
-	result := f.fill(
-		inputs,
-		form.Entry{Given: origin.Variables, Standing: origin.Defaults, Partial: timed, Faulty: len(f.faults) > 0},
-	)
+	result := f.fill(inputs,
+		form.Entry{Given: origin.Variables, Standing: origin.Defaults, Partial: timed, Faulty: len(f.faults) > 0})
 	f.take(result, "input")
 	if len(result.Dropped) > 0 {
 		origin.Defaults = only(origin.Defaults, func(name string) bool { return !slices.Contains(result.Dropped, name) })

@@ -135,10 +135,8 @@ func (u *undoer) step(meddles bool) {
 
 // mayMeddle keeps from a line that leads back, which does work again without undoing it.
 func (u *undoer) mayMeddle() bool {
-	return !slices.ContainsFunc(
-		u.state.Items,
-		func(item instance.Item) bool { return len(u.graph.Node(item.Node).Out) > 1 },
-	)
+	return !slices.ContainsFunc(u.state.Items,
+		func(item instance.Item) bool { return len(u.graph.Node(item.Node).Out) > 1 })
 }
 
 func TestEachCompletedNodeIsUndoneOnceAndInOrder(t *testing.T) {

@@ -1,5 +1,5 @@
-// Package outboxorders is the stream of what admins have ordered for one queue of the outbox. No order depends on another,
-// so it has no state.
+// Package outboxorders is the stream of what admins have ordered for one queue of the outbox. No order depends on
+// another, so it has no state.
 package outboxorders
 
 import (

@@ -54,18 +54,10 @@ func (c *cli) addDelegation() *cobra.Command {
 			return show(c, made, func(made api.Delegation) { delegationColumns.print(c, []api.Delegation{made}) })
 		})
 	timeFlag(command.Flags(), &asked.From, "from", "begin at this `TIME` (default now)")
-	timeFlag(
-		command.Flags(),
-		&asked.Until,
-		"until",
-		"end at this `TIME`; a date ends it as that day begins (default never)",
-	)
-	command.Flags().StringSliceVar(
-		&asked.DefinitionIDs,
-		"definitions",
-		nil,
-		"only for these definitions' `IDS`, with commas between",
-	)
+	timeFlag(command.Flags(), &asked.Until, "until",
+		"end at this `TIME`; a date ends it as that day begins (default never)")
+	command.Flags().StringSliceVar(&asked.DefinitionIDs, "definitions", nil,
+		"only for these definitions' `IDS`, with commas between")
 	return command
 }
 

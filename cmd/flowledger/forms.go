@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -104,20 +103,4 @@ func (c *cli) showRoute() *cobra.Command {
 		})
 	c.remote.addActingFlags(command.Flags())
 	return command
-}
-
-var commentColumns = columns[api.Comment]{"AT BY COMMENT FILES", func(comment api.Comment) []string {
-	var files []string
-	for _, file := range comment.Files {
-		files = append(files, file.Name+" ("+file.ID+")")
-	}
-	return []string{localTime(comment.At), comment.Actor, comment.Text, commas(files)}
-}}
-
-func describeChanges(changes []api.FieldChange) string {
-	described := make([]string, len(changes))
-	for i, change := range changes {
-		described[i] = fmt.Sprintf("%s from %.60s to %.60s", change.Field, compactJSON(change.From), compactJSON(change.To))
-	}
-	return commas(described)
 }

@@ -60,12 +60,8 @@ func (c *cli) restore() *cobra.Command {
 	command.Flags().StringVar(&data, "data", defaultData, "the `DIR` of the embedded log")
 	command.Flags().StringVar(&url, "log", "", whichLog)
 	command.Flags().StringVar(&place, "files", "", whichFiles)
-	requiredText(
-		command.Flags(),
-		&newer,
-		"erasures",
-		"leave out what is erased in this newer backup `FILE` of the same log",
-	)
+	requiredText(command.Flags(), &newer, "erasures",
+		"leave out what is erased in this newer backup `FILE` of the same log")
 	alsoVariables(command.Flags(), "data", "log", "files")
 	command.Long = command.Short + `.
 No server may be using that log. This is also how to move from one store to another.

@@ -57,12 +57,8 @@ func (c *cli) takeover() *cobra.Command {
 	flags.StringVar(&zone, "zone", "Local", "the time `ZONE` in which the old engine ran")
 	flags.StringVar(&options.Tenant, "from-tenant", "", "bring what belongs to this `TENANT` of the old engine")
 	flags.StringVar(&options.IDPrefix, "id-prefix", "", "put this `TEXT` before the id of every instance")
-	flags.StringArrayVar(
-		&options.Drop,
-		"drop-variable",
-		nil,
-		"leave the variable with this `NAME` behind where it cannot be read",
-	)
+	flags.StringArrayVar(&options.Drop, "drop-variable", nil,
+		"leave the variable with this `NAME` behind where it cannot be read")
 	pairFlag(flags, &replacements, "replace", "use a mended file for one version, as `KEY:VERSION=FILE`", asText[string])
 	flags.StringVar(&leftFile, "left", "", "list every request that stays behind in this `FILE`, as JSON lines")
 	importFlags(command, &options.Import)

@@ -54,10 +54,8 @@ func (h Handler) TestMail(ctx context.Context, test api.TestMail) (api.MailTest,
 	case !user.Registered && test.User != "":
 		return api.MailTest{}, directory.UserNotFound(user.ID)
 	case user.Email == "":
-		return api.MailTest{}, api.InvalidRequest.Errorf(
-			"%s has no mail address; give them one, or name another user",
-			user.ID,
-		)
+		return api.MailTest{}, api.InvalidRequest.Errorf("%s has no mail address; give them one, or name another user",
+			user.ID)
 	}
 	tested := api.MailTest{Address: user.Email}
 	if err := h.Try(ctx, user.Email, user.Locale); err != nil {

@@ -30,12 +30,8 @@ func (h Handler) Login(ctx context.Context, login api.Login, source string) (api
 	if err := input.CheckName("the password", login.Password); err != nil {
 		return api.Token{}, err
 	}
-	tenant, user, err := h.authenticate(
-		ctx,
-		passwords.MeantBy(passwords.Account{Tenant: h.Caller.Tenant, User: login.User}),
-		login.Password,
-		source,
-	)
+	tenant, user, err := h.authenticate(ctx,
+		passwords.MeantBy(passwords.Account{Tenant: h.Caller.Tenant, User: login.User}), login.Password, source)
 	if err != nil {
 		return api.Token{}, err
 	}

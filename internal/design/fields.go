@@ -89,10 +89,8 @@ func (f Form) isTaken(m *model.Model, name string) bool {
 
 func checkName(name string) error {
 	if expression.Reference(name) != model.Expression(name) {
-		return api.InvalidRequest.Errorf(
-			"%.60q cannot be a field's name; use letters, digits and _, and begin with a letter",
-			name,
-		)
+		return api.InvalidRequest.Errorf("%.60q cannot be a field's name; use letters, digits and _, and begin with a letter",
+			name)
 	}
 	return nil
 }

@@ -244,11 +244,8 @@ func exports(t *testing.T, o trips) {
 		"G2": {"-12", "-12"}, "H2": {"=1+1", "=1+1"}, "I3": {"2030-02-09", "47523"},
 		"E2": {"2030-02-02 00:00:00", "47516"}, "N3": {"5", "5"},
 	} {
-		shown, stored := Must(
-			book.GetCellValue("Sheet1", cell),
-		), Must(
-			book.GetCellValue("Sheet1", cell, excelize.Options{RawCellValue: true}),
-		)
+		shown := Must(book.GetCellValue("Sheet1", cell))
+		stored := Must(book.GetCellValue("Sheet1", cell, excelize.Options{RawCellValue: true}))
 		Equal(t, [3]string{shown, stored, Must(book.GetCellFormula("Sheet1", cell))}, [3]string{want[0], want[1], ""})
 	}
 }

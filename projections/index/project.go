@@ -68,10 +68,10 @@ type changed struct {
 	stream events.Stream
 	tenant scope
 	before *instance.State
-	// rows takes its changes.
-	rows Changes
 	// forwardsBefore is how many forwards there had been by then.
 	forwardsBefore int
+	// rows takes its changes.
+	rows Changes
 	// department is the starter's, for a new instance. It is looked up unless the batch itself has placed them.
 	department string
 	placed     bool
@@ -94,7 +94,12 @@ func (b *batch) project() error {
 		if current == nil {
 			continue
 		}
+		wasSound := current.damage == nil
 		current.apply(e)
+		if wasSound && current.damage != nil {
+			b.Log.Logger.Error("the lists no longer follow a damaged instance; run audit verify", "stream", e.Stream,
+				"revision", e.Revision, "error", current.damage)
+		}
 		current.noteErasure(e.Fact)
 		if e.Revision == 0 {
 			current.department, current.placed = b.directory.placed[current.tenant.user(current.state.Starter)]

@@ -85,12 +85,7 @@ func (c *changed) holderLinks(s *instance.State) map[link]*instance.Item {
 }
 
 func (c *changed) writeLinks(g *graph.Graph) {
-	c.lastingLinks(
-		c.state,
-		c.before,
-		c.forwards[c.forwardsBefore:],
-		func(l link, place int64) { c.putLink(l, place, "") },
-	)
+	c.lastingLinks(c.state, c.before, c.forwards[c.forwardsBefore:], func(l link, place int64) { c.putLink(l, place, "") })
 	before, now := c.holderLinks(c.before), c.holderLinks(c.state)
 	for l := range before {
 		if now[l] == nil {
@@ -134,12 +129,8 @@ func (c *changed) writeBarred(g *graph.Graph) map[int64][]string {
 // deleteLinks names every link that the instance can have, however its events fell into batches.
 func (c *changed) deleteLinks() {
 	gone := map[link]bool{}
-	c.lastingLinks(
-		c.before,
-		instance.New(""),
-		c.forwards[:c.forwardsBefore],
-		func(l link, _ int64) { gone[l], gone[link{who: l.who}] = true, true },
-	)
+	c.lastingLinks(c.before, instance.New(""), c.forwards[:c.forwardsBefore],
+		func(l link, _ int64) { gone[l], gone[link{who: l.who}] = true, true })
 	for l := range c.holderLinks(c.before) {
 		gone[l] = true
 	}

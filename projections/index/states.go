@@ -19,8 +19,8 @@ type tracked struct {
 	// opened holds the ord of each item, and closed the position at which each of its ClosedItems closed.
 	opened, closed []int64
 	forwards       []forward
-	// damaged is set by an event that cannot be applied. The instance then stays as it was, until it is deleted.
-	damaged bool
+	// damage is why an event could not be applied. The instance then changes no more, until it is deleted.
+	damage error
 }
 
 // forward is someone's passing on of an item.
@@ -38,12 +38,14 @@ func (t *tracked) apply(e *events.Event) {
 	_, deletes := e.Fact.(*events.InstanceDeleted)
 	deletes = deletes || events.ErasesInstance(e.Fact)
 	opened, opens := e.Fact.(*events.WorkItemOpened)
-	t.damaged = t.damaged || opens && int(opened.Number) != len(t.opened)+1
-	if t.damaged && !deletes {
+	if t.damage == nil && opens && int(opened.Number) != len(t.opened)+1 {
+		t.damage = fmt.Errorf("item %d opens out of turn", opened.Number)
+	}
+	if t.damage != nil && !deletes {
 		return
 	}
 	if err := t.state.Apply(e.Fact, e.At, e.Actor); err != nil {
-		t.damaged = true
+		t.damage = cmp.Or(t.damage, err)
 	}
 	if t.state.Erased {
 		return

@@ -44,9 +44,7 @@ func (v View) Calendars(ctx context.Context, part api.Paging) (api.Page[api.Cale
 // Tables lists the decision tables, without their rows.
 func (v View) Tables(ctx context.Context, part api.Paging) (api.Page[api.DecisionTable], error) {
 	keyOf := func(id string) string { return tableKey(v.Tenant, id) }
-	show := projections.Documents(
-		keyOf,
-		func(row *tableRow) (*api.DecisionTable, error) { return &row.DecisionTable, nil },
-	)
+	show := projections.Documents(keyOf,
+		func(row *tableRow) (*api.DecisionTable, error) { return &row.DecisionTable, nil })
 	return projections.List(ctx, v.Source, projections.Under(allTables.Prefix(v.Tenant)), part, show)
 }

@@ -34,14 +34,8 @@ func BenchmarkTakeover(b *testing.B) {
 	}
 	count := written
 	for _, wanted := range []int{10_000, 100_000} {
-		output, err := exec.Command(
-			"psql",
-			on.url,
-			"-v",
-			"ON_ERROR_STOP=1",
-			"-c",
-			copies(count/written, wanted/written-1),
-		).CombinedOutput()
+		output, err := exec.Command("psql", on.url, "-v", "ON_ERROR_STOP=1", "-c",
+			copies(count/written, wanted/written-1)).CombinedOutput()
 		if err != nil {
 			b.Fatalf("%v: %s", err, output)
 		}

@@ -286,13 +286,8 @@ func (c *comparison) difference(id string, theirs standing) string {
 	if ours.String() == theirs.String() {
 		return ""
 	}
-	return fmt.Sprintf(
-		"after\n  %s\nthere: %s\nhere:  %s %v",
-		strings.Join(c.steps, "\n  "),
-		theirs,
-		ours,
-		shown.Incidents,
-	)
+	return fmt.Sprintf("after\n  %s\nthere: %s\nhere:  %s %v", strings.Join(c.steps, "\n  "), theirs, ours,
+		shown.Incidents)
 }
 
 func (s standing) String() string {

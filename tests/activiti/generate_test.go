@@ -192,11 +192,8 @@ func (d *drawing) risky(depth int) block {
 		d.chain(split, d.block(depth), d.add("endEvent", "", ""))
 	})
 	after := d.merge()
-	event := d.add(
-		"boundaryEvent",
-		fmt.Sprintf("attachedToRef=%q", host.first),
-		`<errorEventDefinition errorRef="failed"/>`,
-	)
+	event := d.add("boundaryEvent", fmt.Sprintf("attachedToRef=%q", host.first),
+		`<errorEventDefinition errorRef="failed"/>`)
 	d.chain(event, d.task(), after)
 	return d.chain(host, after)
 }

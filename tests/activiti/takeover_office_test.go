@@ -153,11 +153,8 @@ func (o *office) checkRunning() {
 	Equal(t, item.CreatedAt, o.began.Add(8*time.Minute))
 	Equal(t, item.DueAt.Sub(item.CreatedAt), 24*time.Hour)
 	claimed := o.Instance(o.claimed)
-	Equal(
-		t,
-		fmt.Sprint(claimed.Version, claimed.WorkItems[0].Candidates.UserIDs, claimed.WorkItems[0].Assignee),
-		"2 [ana bo]bo",
-	)
+	Equal(t, fmt.Sprint(claimed.Version, claimed.WorkItems[0].Candidates.UserIDs, claimed.WorkItems[0].Assignee),
+		"2 [ana bo]bo")
 	Equal(t, o.Instance(o.suspended).Status, api.StatusSuspended)
 	Equal(t, o.Instance(o.typed).WorkItems[0].Name, "Boss of 林")
 	if o.name != "activiti7" {
@@ -169,11 +166,8 @@ func (o *office) checkRunning() {
 func (o *office) checkHistory() {
 	t, admin := o.t, o.Engine.Admin("")
 	finished := o.Instance(o.finished)
-	Equal(
-		t,
-		[]time.Time{*finished.StartedAt, *finished.EndedAt},
-		[]time.Time{o.began.Add(2 * time.Minute), o.began.Add(6 * time.Minute)},
-	)
+	Equal(t, []time.Time{*finished.StartedAt, *finished.EndedAt},
+		[]time.Time{o.began.Add(2 * time.Minute), o.began.Add(6 * time.Minute)})
 	var told []string
 	for _, visit := range Must(admin.Trail(t.Context(), o.finished, api.Paging{})).Items {
 		told = append(told, fmt.Sprint(visit.Node, " ", visit.Imported))

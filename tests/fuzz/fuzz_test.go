@@ -129,12 +129,8 @@ func FuzzANumberReadsBackAsItself(f *testing.F) {
 }
 
 func FuzzASheetIsADecisionTableOrRefused(f *testing.F) {
-	seed(
-		f,
-		"amount,centre,=approver\n<1000,\"A, B\",mia\n[1000..5000),-,bo\n",
-		"\ufeffa;=b\r\n>=1,5;x\r\n",
-		"a\t=b\nnot(1)\t2",
-	)
+	seed(f, "amount,centre,=approver\n<1000,\"A, B\",mia\n[1000..5000),-,bo\n", "\ufeffa;=b\r\n>=1,5;x\r\n",
+		"a\t=b\nnot(1)\t2")
 	f.Fuzz(func(t *testing.T, file string) {
 		_, _ = sheet.Read([]byte(file))
 		rows, err := sheet.ReadValues([]byte(file))

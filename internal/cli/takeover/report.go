@@ -73,10 +73,8 @@ func (r *Report) sort() {
 	for _, findings := range [][]*Finding{r.Obstacles, r.Notes} {
 		slices.SortFunc(findings, func(a, b *Finding) int { return cmp.Or(b.Count-a.Count, cmp.Compare(a.Text, b.Text)) })
 	}
-	slices.SortFunc(
-		r.Versions,
-		func(a, b *VersionRow) int { return cmp.Or(cmp.Compare(a.Key, b.Key), a.Version-b.Version) },
-	)
+	slices.SortFunc(r.Versions,
+		func(a, b *VersionRow) int { return cmp.Or(cmp.Compare(a.Key, b.Key), a.Version-b.Version) })
 	slices.SortFunc(r.Inboxes, func(a, b Inbox) int { return cmp.Compare(a.ID, b.ID) })
 }
 

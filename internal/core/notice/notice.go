@@ -82,7 +82,7 @@ func ofInstance(state *instance.State, appended []events.Event) []*Notice {
 		e := &appended[i]
 		wasRunning := state.Phase == api.StatusRunning
 		if state.Apply(e.Fact, e.At, e.Actor) != nil {
-			continue // The subscriber "unreadable" tells an admin of it.
+			continue // The subscriber "unreadable", or the index in the server's log, tells an admin of it.
 		}
 		if _, importing := state.Backdating(); importing {
 			continue // It is old news.

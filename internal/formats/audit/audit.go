@@ -1,5 +1,4 @@
-// Package audit seals, verifies, backs up, restores and exports a log. Each
-// streams: its memory does not grow with the log.
+// Package audit seals, verifies, backs up and restores a log. Each streams: its memory does not grow with the log.
 package audit
 
 import (

@@ -107,16 +107,8 @@ func TestAFailedReadIsNoVerdict(t *testing.T) {
 
 func TestRestoreRefusesALogThatIsNotEmpty(t *testing.T) {
 	log := sample(1).log(t)
-	if err := Restore(
-		t.Context(),
-		bytes.NewReader(backupOf(t, log)),
-		log,
-		FileStores{},
-		nil,
-	); !errors.Is(
-		err,
-		api.WrongState,
-	) {
+	if err := Restore(t.Context(), bytes.NewReader(backupOf(t, log)), log, FileStores{}, nil); !errors.Is(err,
+		api.WrongState) {
 		t.Fatal(err)
 	}
 }

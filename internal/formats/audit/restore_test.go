@@ -36,16 +36,8 @@ func TestAFailedRestoreOpensForNoServerAndBlocksNoOther(t *testing.T) {
 			url, dir, ctx := start(t), t.TempDir(), t.Context()
 			serve := func() (events.Log, error) { return stores.OpenLog(ctx, url, dir, nil) }
 			into := failing{openIn(t, url, dir)}
-			if err := Restore(
-				ctx,
-				bytes.NewReader(backupOf(t, sample(4).log(t))),
-				into,
-				FileStores{},
-				nil,
-			); !errors.Is(
-				err,
-				errLost,
-			) {
+			if err := Restore(ctx, bytes.NewReader(backupOf(t, sample(4).log(t))), into, FileStores{}, nil); !errors.Is(err,
+				errLost) {
 				t.Fatal(err)
 			}
 			must(t, into.Close())

@@ -217,10 +217,8 @@ func TestOnlyAFormKeyThatIsAWebAddressBecomesALink(t *testing.T) {
 		"100%": false, "${form}": false, "/forms/#{kind}": false,
 	} {
 		draft := read(t, process(`<userTask id="a" x:formKey="`+key+`"/>`, "s a e"))
-		linked := slices.ContainsFunc(
-			draft.Model.Nodes,
-			func(n model.Node) bool { return n.Form != nil && n.Form.URL == key },
-		)
+		linked := slices.ContainsFunc(draft.Model.Nodes,
+			func(n model.Node) bool { return n.Form != nil && n.Form.URL == key })
 		if linked != kept || len(foreigntest.Errors(draft)) > 0 {
 			t.Errorf("%s gave %+v", key, draft)
 		}

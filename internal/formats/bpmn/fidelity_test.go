@@ -78,11 +78,8 @@ func TestATaskOffersWhatItsGatewayReadsAndNoReject(t *testing.T) {
 	file := process(`<userTask id="a" x:assignee="mia" x:formKey="embedded:leave"/>`+
 		fork("${passed == 'true'}", "${passed == 'false' || days gt 3}"), "s a g")
 	i := importWith(t, api.Import{}, file).start(nil)
-	Equal(
-		t,
-		string(Must(json.Marshal(i.item().Form.Fields))),
-		`[{"name":"passed","options":["true","false"]},{"name":"days"}]`,
-	)
+	Equal(t, string(Must(json.Marshal(i.item().Form.Fields))),
+		`[{"name":"passed","options":["true","false"]},{"name":"days"}]`)
 	Equal(t, i.item().Form.Key, "embedded:leave")
 	for _, finish := range []api.Finish{{Outcome: model.Reject}, {}} {
 		_, err := i.Engine.As("", "mia").Finish(t.Context(), i.item().ID, finish)
@@ -117,19 +114,8 @@ func TestEachRunAsksItsOwnQuestions(t *testing.T) {
 	i := importWith(t, api.Import{}, file).
 		answer("orgService", func(inputs model.Variables) any { return "mia" }).
 		answer("voteService", func(inputs model.Variables) any { return inputs["nrOfCompletedInstances"] == 2 })
-	i.start(
-		nil,
-	).expect(
-		"running a=mia a=mia a=mia",
-	).complete(
-		nil,
-	).expect(
-		"running a=mia a=mia",
-	).complete(
-		nil,
-	).expect(
-		"completed",
-	)
+	i.start(nil).expect("running a=mia a=mia a=mia").complete(nil).expect("running a=mia a=mia").
+		complete(nil).expect("completed")
 	i.start(nil).Advance(time.Hour)
 	i.expect("running late")
 }
@@ -152,10 +138,8 @@ func TestListenersRunAsJobsIfAsked(t *testing.T) {
 		fork("${n == 1}", "${true}"), "s a g")
 	importWith(t, api.Import{}, file).start(nil).expect("running a=ana").complete(nil).expect("running yes")
 	importWith(t, api.Import{Listeners: true}, file).
-		answer(
-			"Assign",
-			func(model.Variables) any { return map[string]any{"assignee": "bo"} },
-		).start(nil).expect("running a=bo")
+		answer("Assign",
+			func(model.Variables) any { return map[string]any{"assignee": "bo"} }).start(nil).expect("running a=bo")
 }
 
 func TestAConnectorSetsWhatTheGatewayReads(t *testing.T) {
@@ -232,9 +216,7 @@ func TestACalleeTakesWhatItsFormWouldRefuse(t *testing.T) {
 		`<startEvent id="s"/>`,
 		`<startEvent id="s"><extensionElements>`+
 			`<x:formProperty id="n" type="long"/></extensionElements></startEvent>`,
-	).Replace(
-		process("", "s e"),
-	)
+	).Replace(process("", "s e"))
 	importWith(t, api.Import{}, callee, process(`<callActivity id="a" calledElement="callee" x:inheritVariables="true"/>`,
 		"s a e")).start(model.Variables{"n": "5"}).expect("completed")
 }

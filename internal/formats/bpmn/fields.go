@@ -115,10 +115,8 @@ func (p *formProperty) constraints() iter.Seq[*element] {
 }
 
 func (p *formProperty) isReadOnly() bool {
-	return slices.ContainsFunc(
-		slices.Collect(p.constraints()),
-		func(c *element) bool { return c.attr("name") == "readonly" },
-	)
+	return slices.ContainsFunc(slices.Collect(p.constraints()),
+		func(c *element) bool { return c.attr("name") == "readonly" })
 }
 
 func (p *formProperty) readConstraints() {
@@ -155,9 +153,7 @@ func (p *formProperty) readDefault() {
 		return
 	}
 	var value any = written
-	if number, err := values.ParseNumber(
-		written,
-	); err == nil &&
+	if number, err := values.ParseNumber(written); err == nil &&
 		(p.Type == model.TypeInteger || p.Type == model.TypeNumber) {
 		value = number
 	} else if p.Type == model.TypeBoolean &&

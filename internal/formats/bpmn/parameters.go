@@ -97,13 +97,9 @@ func (b *body) parameterValues(mapping *element, kind string) (values map[string
 			return nil, err
 		}
 		if mentions(parameter, values) {
-			b.Warn(
-				foreign.Assumed,
-				b.converting.ID,
-				parameter.line,
+			b.Warn(foreign.Assumed, b.converting.ID, parameter.line,
 				"the parameter %.60q does not see the parameters before it; it reads the process's variables",
-				parameter.attr("name"),
-			)
+				parameter.attr("name"))
 		}
 		foreign.Assign(&values, parameter.attr("name"), value)
 	}

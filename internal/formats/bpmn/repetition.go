@@ -154,12 +154,8 @@ func (b *body) standardLoop(s *step, e *element) (*model.Each, error) {
 		b.Warn(foreign.Dropped, s.ID, e.line, "the loop marker is dropped, since Activiti runs such an activity once")
 		return nil, nil
 	}
-	b.Warn(
-		foreign.Assumed,
-		s.ID,
-		e.line,
-		"it repeats as its loop marker says, where the other engine may have run it once",
-	)
+	b.Warn(foreign.Assumed, s.ID, e.line,
+		"it repeats as its loop marker says, where the other engine may have run it once")
 	b.asking = nil
 	each, test, maximum := &model.Each{
 		Index: loopCounter, Sequential: true,

@@ -106,12 +106,8 @@ func (b *body) fault(a *activity) {
 	message, _ := b.input(a, "message").Text()
 	a.Type, a.Error, a.Description, a.exit = model.End, cmp.Or(code, "Fault"), cmp.Or(a.Description, message), nil
 	a.err = nil // Whatever its inputs say, it faults.
-	b.Warn(
-		foreign.Assumed,
-		a.ID,
-		a.json.line,
-		"unless it is caught, other branches go on after the fault; in Elsa they stop",
-	)
+	b.Warn(foreign.Assumed, a.ID, a.json.line,
+		"unless it is caught, other branches go on after the fault; in Elsa they stop")
 }
 
 // wait converts the activities that wait, some of which can also start the workflow.
@@ -128,9 +124,7 @@ func (b *body) wait(a *activity) {
 	case "Cron":
 		a.Cron = strings.ReplaceAll(b.required(a, "cronExpression"), "?", "*")
 		trigger.Cron = a.Cron
-		if fields := strings.Fields(
-			a.Cron,
-		); len(fields) >= 5 && fields[len(fields)-3] != "*" &&
+		if fields := strings.Fields(a.Cron); len(fields) >= 5 && fields[len(fields)-3] != "*" &&
 			fields[len(fields)-1] != "*" {
 			a.err = fmt.Errorf("the schedule %.60q names a day and a weekday; Elsa needs both, and here either would do, "+
 				"so keep one and test for the other", a.Cron)

@@ -9,11 +9,8 @@ import (
 func (v *value) equals(other *value) bool {
 	return v.kind == other.kind && v.text == other.text && v.implied == other.implied &&
 		slices.EqualFunc(v.items, other.items, (*value).equals) &&
-		slices.EqualFunc(
-			v.members,
-			other.members,
-			func(a, b member) bool { return a.key == b.key && a.value.equals(b.value) },
-		)
+		slices.EqualFunc(v.members, other.members,
+			func(a, b member) bool { return a.key == b.key && a.value.equals(b.value) })
 }
 
 // likeness is higher the surer it is that one item of a list has become the other.

@@ -61,9 +61,7 @@ func parseServer(text string) (server, error) {
 	}
 	s := server{host: parsed.Hostname(), implicitTLS: parsed.Scheme == "smtps", user: parsed.User.Username()}
 	s.password, _ = parsed.User.Password()
-	s.address = net.JoinHostPort(
-		s.host,
-		cmp.Or(parsed.Port(), map[string]string{"smtp": "587", "smtps": "465"}[parsed.Scheme]),
-	)
+	s.address = net.JoinHostPort(s.host,
+		cmp.Or(parsed.Port(), map[string]string{"smtp": "587", "smtps": "465"}[parsed.Scheme]))
 	return s, nil
 }

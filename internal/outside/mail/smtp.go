@@ -89,9 +89,7 @@ func (s server) signIn(client *smtp.Client) error {
 	const unencrypted = true // Only a loopback connection comes here without TLS.
 	auth := smtp.PlainAuth("", s.user, s.password, s.host, unencrypted)
 	_, offered := client.Extension("AUTH")
-	if mechanisms := strings.Fields(
-		offered,
-	); !slices.Contains(mechanisms, "PLAIN") &&
+	if mechanisms := strings.Fields(offered); !slices.Contains(mechanisms, "PLAIN") &&
 		slices.Contains(mechanisms, "LOGIN") {
 		auth = smtp.LoginAuth(s.user, s.password, s.host, unencrypted)
 	}

@@ -52,11 +52,8 @@ func TestASecretSignsAndIsShownOnce(t *testing.T) {
 	put.NewSecret = true
 	second := Must(n.PutWebhook(ctx, "w", put))
 	n.Begin("d")
-	Equal(
-		t,
-		[]bool{isSigned(hook.Await(2)[1], first.Secret), isSigned(hook.Posts()[1], second.Secret)},
-		[]bool{false, true},
-	)
+	Equal(t, []bool{isSigned(hook.Await(2)[1], first.Secret), isSigned(hook.Posts()[1], second.Secret)},
+		[]bool{false, true})
 
 	var shown bytes.Buffer
 	OK(t, n.Backup(ctx, &shown))
@@ -114,11 +111,8 @@ func TestASlowReceiverHoldsUpNothingElse(t *testing.T) {
 	})
 	Must(n.PutWebhook(t.Context(), "slow", api.PutWebhook{URL: slow.URL}))
 	Must(n.PutWebhook(t.Context(), "quick", api.PutWebhook{URL: hook.URL}))
-	InParallel(
-		t,
-		50,
-		func(int) error { return Failure(n.StartInstance(t.Context(), api.StartInstance{DefinitionID: "d"})) },
-	)
+	InParallel(t, 50,
+		func(int) error { return Failure(n.StartInstance(t.Context(), api.StartInstance{DefinitionID: "d"})) })
 	written := len(n.Feed(api.EventQuery{}))
 	AwaitWebhook(t, n, "quick", Exactly(100, api.DeliveryDelivered))
 	Equal(t, []int{len(slow.Await(16)), len(n.Feed(api.EventQuery{}))}, []int{16, written})

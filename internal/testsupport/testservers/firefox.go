@@ -51,10 +51,8 @@ func Firefox(t testing.TB) *FirefoxSession {
 	t.Cleanup(proxy.Close)
 	proxyURL, err := url.Parse(proxy.URL)
 	must(t, err)
-	must(
-		t,
-		os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxProfile, port, proxyURL.Port()), 0o600),
-	)
+	must(t,
+		os.WriteFile(filepath.Join(profile, "user.js"), fmt.Appendf(nil, firefoxProfile, port, proxyURL.Port()), 0o600))
 
 	s := &FirefoxSession{}
 	browser := process{

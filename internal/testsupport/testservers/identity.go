@@ -52,15 +52,8 @@ type SignIn struct {
 func OpenIDProvider(t testing.TB, callback string) *IdentityProvider {
 	t.Helper()
 	tools := identityTools(t)
-	node, port, script := program(
-		t,
-		filepath.Join(tools, "node-with-oidc-provider"),
-	), FreePort(
-		t,
-	), filepath.Join(
-		t.TempDir(),
-		"provider.cjs",
-	)
+	node := program(t, filepath.Join(tools, "node-with-oidc-provider"))
+	port, script := FreePort(t), filepath.Join(t.TempDir(), "provider.cjs")
 	must(t, os.WriteFile(script, providerScript, 0o600))
 	p := &IdentityProvider{Issuer: "http://127.0.0.1:" + port}
 	p.process = process{

@@ -100,10 +100,8 @@ func (s *MailServer) Await(address string, count int) (found []Mail) {
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		if len(s.mails) >= count {
-			found = slices.DeleteFunc(
-				slices.Clone(s.mails),
-				func(m Mail) bool { return address != "" && m.Recipient != address },
-			)
+			found = slices.DeleteFunc(slices.Clone(s.mails),
+				func(m Mail) bool { return address != "" && m.Recipient != address })
 		}
 		return len(found) >= count
 	})

@@ -93,9 +93,7 @@ func (v *visit) saveCalendar() error {
 		Name:     v.text("name"),
 		TimeZone: v.text("timeZone"),
 		Hours:    v.readHours(),
-		Holidays: v.readDates(
-			"holidays",
-		),
+		Holidays: v.readDates("holidays"),
 		Workdays: v.readDates("workdays"),
 		IfMatch:  cmp.Or(v.form.Get("etag"), aggregates.NoETag),
 	}
@@ -172,12 +170,13 @@ func (v *visit) readDates(name string) (dates []string) {
 	return dates
 }
 
-// writeDates joins days that follow each other into ranges, one on each line.
+// writeDates joins days that follow each other into ranges, one on each line. A range ends with its year, since
+// readDates takes no longer one.
 func writeDates(dates []string) string {
 	var lines []string
 	var first, next string
 	for _, date := range dates {
-		if date == next {
+		if date == next && date[:4] == first[:4] {
 			lines[len(lines)-1] = first + " ~ " + date
 		} else {
 			lines, first = append(lines, date), date

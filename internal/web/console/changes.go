@@ -74,11 +74,9 @@ var settingNames = map[string]phrase{
 	"options":        phrase("setting|Options"),
 	"calendar":       phrase("setting|Calendar"),
 	"unit":           phrase("Unit"),
-	"on": phrase(
-		"It is taken",
-	),
-	"distinctFrom": phrase("Never someone who decided at"),
-	"quorum":       phrase("Approvals needed"),
+	"on":             phrase("It is taken"),
+	"distinctFrom":   phrase("Never someone who decided at"),
+	"quorum":         phrase("Approvals needed"),
 }
 
 // changeTeller words the changes between two models.

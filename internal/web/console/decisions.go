@@ -192,10 +192,8 @@ func (v *visit) downloadDecisionTable() error {
 		return err
 	}
 	v.writer.Header().Set("Content-Type", "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet")
-	v.writer.Header().Set(
-		"Content-Disposition",
-		mime.FormatMediaType("attachment", map[string]string{"filename": table.ID + ".xlsx"}),
-	)
+	v.writer.Header().Set("Content-Disposition",
+		mime.FormatMediaType("attachment", map[string]string{"filename": table.ID + ".xlsx"}))
 	_, _ = file.WriteTo(v.writer) // A visitor who has gone needs no answer.
 	return nil
 }

@@ -21,12 +21,8 @@ type drafter struct{ tab }
 func (d drafter) settle() {
 	d.t.Helper()
 	d.until(`document.querySelector(".designer:not([aria-busy], [inert])")`)
-	equal(
-		d.t,
-		"whether an edit was lost",
-		run(d.tab, chromedp.Evaluate[bool](`!document.querySelector("[data-lost]").hidden`)),
-		false,
-	)
+	equal(d.t, "whether an edit was lost",
+		run(d.tab, chromedp.Evaluate[bool](`!document.querySelector("[data-lost]").hidden`)), false)
 }
 
 // push clicks the last of the buttons, folds or handles that begin with a text.

@@ -164,10 +164,8 @@ func (p *panel) askValue(name string, label phrase, of model.Field, value *any) 
 	}
 	if of.Type == model.TypeBoolean {
 		field.Type = model.TypeChoice // Unlike two buttons, a list can be left empty.
-		field.Options = model.ListOf(
-			model.Option{Value: true, Label: p.t("Yes")},
-			model.Option{Value: false, Label: p.t("No")},
-		)
+		field.Options = model.ListOf(model.Option{Value: true, Label: p.t("Yes")},
+			model.Option{Value: false, Label: p.t("No")})
 	}
 	if !p.wasShown(name) {
 		p.form.Del(name)

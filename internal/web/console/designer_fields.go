@@ -113,10 +113,8 @@ func (p *panel) askByType(field *model.Field) {
 	case model.TypeTable:
 		p.section("Columns", func() { p.listFields(design.Form{Step: p.picked.Form.Step, Table: field.Name}) })
 	}
-	if slices.Contains(
-		[]model.FieldType{model.TypeChoice, model.TypeUser, model.TypeDepartment, model.TypeFile},
-		field.Type,
-	) {
+	if slices.Contains([]model.FieldType{model.TypeChoice, model.TypeUser, model.TypeDepartment, model.TypeFile},
+		field.Type) {
 		p.askYesNo("multiple", "Allow several", &field.Multiple)
 	}
 }
@@ -152,11 +150,8 @@ func (p *panel) askOptions(field *model.Field) {
 // askComputed offers the sums and products that the form's numbers allow.
 func (p *panel) askComputed(field *model.Field) {
 	const typed = "typed"
-	options := slices.Concat(
-		[]option{p.offer("", "Filled in")},
-		p.usualFormulas(*field),
-		[]option{p.offer(typed, "Worked out by a formula")},
-	)
+	options := slices.Concat([]option{p.offer("", "Filled in")}, p.usualFormulas(*field),
+		[]option{p.offer(typed, "Worked out by a formula")})
 	standing := string(field.Value)
 	if !slices.ContainsFunc(options, func(o option) bool { return o.Value == standing }) {
 		standing = typed

@@ -72,10 +72,8 @@ func (p *panel) askWho(name string, who *design.Who) {
 	case design.Managers:
 		p.askNumber(name, "How many levels", &who.Levels).Hint = p.t("Leave it empty for all, up to the top.")
 	case design.FromForm:
-		people := slices.DeleteFunc(
-			design.Variables(p.m),
-			func(field model.Field) bool { return field.Type != model.TypeUser },
-		)
+		people := slices.DeleteFunc(design.Variables(p.m),
+			func(field model.Field) bool { return field.Type != model.TypeUser })
 		asked := p.askChoice(name, "Field", &who.Name, optionsOfFields(people))
 		if len(people) == 0 {
 			asked.Hint = p.t("The form has no field for a person yet. Add one under Form.")

@@ -136,12 +136,8 @@ func (p *panel) askRequest(request *model.Node, variables []option) {
 	p.askWord("connection", "Connection", &request.Connection, connections).Hint = p.t(
 		"An admin makes it under Connections.",
 	)
-	p.askChoice(
-		"method",
-		"Method",
-		&request.Method,
-		append([]option{p.offer("", "POST with a body, else GET")}, methods...),
-	)
+	p.askChoice("method", "Method", &request.Method,
+		append([]option{p.offer("", "POST with a body, else GET")}, methods...))
 	p.askText("path", "Path", &request.Path).Hint = p.t("A name in braces stands for one of the values in the path.")
 	p.askFormula("body", "Body", &request.Body)
 	p.askFormulas("inputs", "Values in the path", &request.Inputs, nil)

@@ -287,10 +287,8 @@ func TestWhatIfShowsRequestsOnlyToThoseWhoMayReadThem(t *testing.T) {
 	start := api.StartInstance{DefinitionID: "claim", Name: "Taxi", Variables: model.Variables{"amount": 77}}
 	id := must(o.engine.As("", "lin").StartInstance(ctx, start)).ID
 	must(
-		o.admin.SaveDraft(
-			ctx,
-			api.SaveDraft{File: api.File{Source: []byte(strings.Replace(commented, "[mia]", "[max]", 1))}},
-		),
+		o.admin.SaveDraft(ctx,
+			api.SaveDraft{File: api.File{Source: []byte(strings.Replace(commented, "[mia]", "[max]", 1))}}),
 	)
 	const page = "/definitions/claim/what-if"
 	o.as("finn").get(page).is(http.StatusForbidden)

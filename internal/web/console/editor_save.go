@@ -92,10 +92,8 @@ func (v *visit) goOnFromSaving(id string, notice phrase) error {
 func (v *visit) saveNew(original edited, target saveTarget) error {
 	for _, id := range slices.DeleteFunc(target.declared, func(id string) bool { return id == "" }) {
 		if taken, err := v.session.Definition(v.ctx, id, api.Latest); err == nil {
-			v.faults["source"] = v.t(
-				"The workflow “%s” has this id already. Choose another id, or edit that one.",
-				titleOf(taken),
-			)
+			v.faults["source"] = v.t("The workflow “%s” has this id already. Choose another id, or edit that one.",
+				titleOf(taken))
 			v.refuse(api.AlreadyExists.Errorf(""))
 			return v.showSource(original, editorPage{})
 		}

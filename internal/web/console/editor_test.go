@@ -90,15 +90,8 @@ func TestADeletedDraftIsMadeAnewOnlyWhenAskedTwice(t *testing.T) {
 	omar := o.as("omar")
 	fields := form{"etag": omar.get(tripEditor).find(etagPattern), "source": renamed("Mine")}
 	must(0, o.admin.DeleteDefinition(t.Context(), api.DeleteDefinition{DefinitionID: "trip"}))
-	fields["etag"] = omar.post(
-		tripEditor,
-		fields,
-	).is(
-		http.StatusPreconditionFailed,
-		"It has been deleted.",
-	).find(
-		etagPattern,
-	)
+	fields["etag"] = omar.post(tripEditor, fields).is(http.StatusPreconditionFailed,
+		"It has been deleted.").find(etagPattern)
 	omar.post(tripEditor, fields).leadsTo(tripEditor)
 	equal(t, "the name", o.definition("trip", api.Latest).Name, "Mine")
 }
@@ -135,16 +128,8 @@ func TestTheEditorDoesWhatItShows(t *testing.T) {
 
 	t.Run("a file of several processes is published, as far as it can be", func(t *testing.T) {
 		omar, page := begin(t, "/new-definition")
-		choose(t, page, []byte(bpmn(
-			"UTF-8",
-			process(
-				"order",
-				"Order",
-				`<callActivity id="#" calledElement="pack"/>`,
-			),
-			process("pack", "Packing", `<task id="#"/>`),
-			process("broken", "Broken", `<task id="elsewhere"/>`),
-		)))
+		choose(t, page, []byte(bpmn("UTF-8", process("order", "Order", `<callActivity id="#" calledElement="pack"/>`),
+			process("pack", "Packing", `<task id="#"/>`), process("broken", "Broken", `<task id="elsewhere"/>`))))
 		omar.sees("#preview", "holds 3 workflows")
 		page.press("publish")
 		omar.sees("[href='/definitions/order']", "Published")

@@ -51,12 +51,8 @@ func TestHealthLeadsToAStoppedRequestAndNoticesAStoppedServer(t *testing.T) {
 	ada.follow("#stopped li a")
 	ada.press("retry")
 	ada.sees("[role=alert]", "failed again")
-	equal(
-		t,
-		"the notices of success",
-		run(ada, chromedp.Evaluate[int](`document.querySelectorAll("main .notice").length`)),
-		0,
-	)
+	equal(t, "the notices of success",
+		run(ada, chromedp.Evaluate[int](`document.querySelectorAll("main .notice").length`)), 0)
 
 	run(ada, chromedp.Evaluate[bool](`(document.querySelector("[type=range]").focus(), true)`))
 	run(ada, chromedp.KeyEvent(kb.Home))
@@ -142,10 +138,8 @@ func TestNoPageShowsTheAddressOfAStoreThatIsAway(t *testing.T) {
 	o := serve(t, flowledger.Config{Data: t.TempDir(), Views: redis.URL})
 	must(o.admin.PutUser(t.Context(), "ada", staff["ada"]))
 	ada := o.as("ada")
-	must(
-		0,
-		retry.Until(t.Context(), retry.Pauses(10*time.Millisecond), func() error { return o.engine.Ready(t.Context()) }),
-	)
+	must(0,
+		retry.Until(t.Context(), retry.Pauses(10*time.Millisecond), func() error { return o.engine.Ready(t.Context()) }))
 	ada.get("/health").is(http.StatusOK, "All is well")
 	redis.Kill()
 	port := redis.URL[strings.LastIndex(redis.URL, ":"):]

@@ -54,11 +54,8 @@ func (v *visit) readApproval(t turn) outlook {
 		return v.session.PreviewFinish(v.ctx, t.Item.ID, api.Finish{Variables: variables, Choices: choices})
 	}
 	r := t.request
-	return v.lookAhead(
-		v.fillIn(variablePrefix, r.ID, slices.Concat(t.correctable(), t.asked()), r.Variables),
-		r.model,
-		ask,
-	)
+	return v.lookAhead(v.fillIn(variablePrefix, r.ID, slices.Concat(t.correctable(), t.asked()), r.Variables), r.model,
+		ask)
 }
 
 // readRejection does the same for rejecting, whose only choice is among several ways on.

@@ -65,12 +65,8 @@ func TestWithoutScriptAResentFormMakesNoSecondToken(t *testing.T) {
 	o := newOffice(t)
 	ada, fields := o.as("ada"), form{"once": "1", "holder": "finn", "name": "Payroll"}
 	const secret = `class="secret"[^>]*>([^<]+)`
-	equal(
-		t,
-		"the second answer's secret",
-		ada.post("/tokens", fields).find(secret),
-		ada.post("/tokens", fields).find(secret),
-	)
+	equal(t, "the second answer's secret", ada.post("/tokens", fields).find(secret),
+		ada.post("/tokens", fields).find(secret))
 	equal(t, "the number of tokens", len(must(o.admin.Tokens(t.Context(), api.Paging{})).Items), 2)
 	o.as("omar").post("/tokens", fields).is(http.StatusForbidden)
 }

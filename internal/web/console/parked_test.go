@@ -44,12 +44,8 @@ func TestParkedWorkIsListedRetriedAndDismissed(t *testing.T) {
 	equal(t, "what is parked once it has asked", must(o.admin.Health(t.Context())).Parked, 52)
 	ada.post(dismiss, nil).leadsTo("/health")
 	ada.get(dismiss).leadsTo("/health")
-	ada.get(
-		ada.post("/health", form{"action": "retry-all"}).leadsTo("/health"),
-	).is(
-		http.StatusOK,
-		"0 worked. 51 failed again",
-	)
+	ada.get(ada.post("/health", form{"action": "retry-all"}).leadsTo("/health")).is(http.StatusOK,
+		"0 worked. 51 failed again")
 
 	o.deploy(strings.Replace(strictReceiver, "required: true", "required: false", 1))
 	ada.post("/health", retry).leadsTo("/health")

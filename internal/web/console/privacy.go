@@ -44,10 +44,8 @@ func (v *visit) showPrivacy() error {
 		return err
 	}
 	for _, kept := range retentions {
-		p.Retentions = append(
-			p.Retentions,
-			keptWorkflow{kept.ID, v.nameInMessage(retell.Workflow, kept.ID), v.period(kept.After)},
-		)
+		p.Retentions = append(p.Retentions,
+			keptWorkflow{kept.ID, v.nameInMessage(retell.Workflow, kept.ID), v.period(kept.After)})
 	}
 	return v.show(p)
 }

@@ -102,19 +102,9 @@ func TestChangesAreToldInWords(t *testing.T) {
 	o.saveDraft(strings.NewReplacer("max: 72h", "max: 2880m", "groupIds: [managers]", "userIds: [mia]",
 		"from: countersign, to: end", "from: countersign, to: end, name: Done").Replace(trip))
 	page := o.as("omar").get("/definitions/trip/publish")
-	page.is(
-		http.StatusOK,
-		"Step “Countersign”",
-		"At most: 2 days",
-		"People: Mia Keller",
-		"From “Countersign” to “Booked”",
-	).
-		lacks(
-			"2880m",
-			"userIds",
-			">countersign",
-			"“countersign",
-		)
+	page.is(http.StatusOK, "Step “Countersign”", "At most: 2 days", "People: Mia Keller",
+		"From “Countersign” to “Booked”").
+		lacks("2880m", "userIds", ">countersign", "“countersign")
 }
 
 func TestADesignersPageIsRefusedWhenOpened(t *testing.T) {

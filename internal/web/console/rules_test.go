@@ -166,15 +166,9 @@ func TestAbsenceAndHandoverSurviveBackAndReload(t *testing.T) {
 		ada.sees("[role=option]", name)
 		ada.click("[role=option]")
 	}
-	equal(
-		t,
-		"whether one's own page is in sight below a long menu",
-		run(
-			ada,
-			chromedp.Evaluate[bool](`document.querySelector(".me").getBoundingClientRect().bottom <= innerHeight`),
-		),
-		true,
-	)
+	equal(t, "whether one's own page is in sight below a long menu",
+		run(ada, chromedp.Evaluate[bool](`document.querySelector(".me").getBoundingClientRect().bottom <= innerHeight`)),
+		true)
 	ada.follow(`.me a`)
 	pick("delegate", "lars", "Finn Larsen")
 	ada.follow("#away button.primary")

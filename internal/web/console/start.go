@@ -85,10 +85,7 @@ func (v *visit) showStartForm(p startPage) error {
 		template: "start",
 		Title:    titleOf(p.Version),
 		Section:  "/start",
-	}, v.draw(
-		p.Version.Model,
-		nil,
-	)
+	}, v.draw(p.Version.Model, nil)
 	return v.show(p)
 }
 

@@ -19,6 +19,7 @@ func FuzzWhatIsTypedIsReadOrBlamed(f *testing.F) {
 	for _, typed := range []string{"1 200,5", "１２。５", "09:00-12:00，13：00-18:00", "2026/1/1 至 2026.1.3; 2026-02-28"} {
 		f.Add(typed)
 	}
+	f.Add("2026-01-01 ~ 2026-12-31, 2027-01-01 ~ 2027-01-05")
 	f.Fuzz(func(t *testing.T, typed string) {
 		for _, of := range []model.FieldType{model.TypeInteger, model.TypeNumber, model.TypeDecimal} {
 			number, fault := new(visit).readNumber(model.Field{Type: of}, typed)

@@ -11,25 +11,13 @@ func organisationRoutes() []*route {
 	return slices.Concat(
 		tagged(
 			"Away, and gone",
-			withBody(
-				"POST /v1/delegations",
-				"delegate",
-				"Let someone act for a person who is away",
-				api.Service.Delegate,
-			).creates(),
-			list(
-				"GET /v1/delegations",
-				"listDelegations",
-				"List the delegations that have not run out",
-				api.Service.Delegations,
-			),
+			withBody("POST /v1/delegations", "delegate", "Let someone act for a person who is away",
+				api.Service.Delegate).creates(),
+			list("GET /v1/delegations", "listDelegations", "List the delegations that have not run out",
+				api.Service.Delegations),
 			removal("DELETE /v1/delegations/{id}", "deleteDelegation", "End a delegation now", api.Service.DeleteDelegation),
-			command(
-				"POST /v1/users/{id}/handover",
-				"handOver",
-				"Pass a user's open items, reports and departments to a successor",
-				handOver,
-			),
+			command("POST /v1/users/{id}/handover", "handOver",
+				"Pass a user's open items, reports and departments to a successor", handOver),
 		),
 		tagged("Calendars",
 			command("PUT /v1/calendars/{id}", "putCalendar", "Create or replace a calendar", putCalendar).reads("If-Match"),
@@ -39,26 +27,14 @@ func organisationRoutes() []*route {
 		),
 		tagged(
 			"Decision tables",
-			command(
-				"PUT /v1/decisions/{id}",
-				"putDecisionTable",
-				"Create or replace a decision table from CSV or XLSX",
-				putDecisionTable,
-			),
+			command("PUT /v1/decisions/{id}", "putDecisionTable", "Create or replace a decision table from CSV or XLSX",
+				putDecisionTable),
 			withID("GET /v1/decisions/{id}", "getDecisionTable", "Read a decision table", api.Service.DecisionTable),
-			removal(
-				"DELETE /v1/decisions/{id}",
-				"deleteDecisionTable",
-				"Delete a decision table",
-				api.Service.DeleteDecisionTable,
-			),
+			removal("DELETE /v1/decisions/{id}", "deleteDecisionTable", "Delete a decision table",
+				api.Service.DeleteDecisionTable),
 			list("GET /v1/decisions", "listDecisionTables", "List the decision tables", api.Service.DecisionTables),
-			withIDAndBody(
-				"POST /v1/decisions/{id}/try",
-				"tryDecisionTable",
-				"Ask which rule matches some values",
-				api.Service.TryDecisionTable,
-			),
+			withIDAndBody("POST /v1/decisions/{id}/try", "tryDecisionTable", "Ask which rule matches some values",
+				api.Service.TryDecisionTable),
 		),
 	)
 }

@@ -202,14 +202,11 @@ func (s *Snapshot) readWaits(ctx context.Context, db database) error {
 		}
 		return j.Instance
 	}
-	return cmp.Or(
-		copyTable(ctx, s, db, tasks, ofTask),
-		copyTable(ctx, s, db, jobs, ofJob),
+	return cmp.Or(copyTable(ctx, s, db, tasks, ofTask), copyTable(ctx, s, db, jobs, ofJob),
 		copyTable(ctx, s, db, links, func(l link) string { return cmp.Or(l.TaskInstance, l.Instance) }),
 		copyTable(ctx, s, db, variables, func(v variable) string { return v.Instance }),
 		copyTable(ctx, s, db, subscriptions, func(s subscription) string { return s.Instance }),
-		copyTable(ctx, s, db, attachments, func(a attachment) string { return cmp.Or(a.Instance, a.TaskInstance) }),
-	)
+		copyTable(ctx, s, db, attachments, func(a attachment) string { return cmp.Or(a.Instance, a.TaskInstance) }))
 }
 
 func (s *Snapshot) readHistory(ctx context.Context, db database) error {
@@ -225,12 +222,10 @@ func (s *Snapshot) readHistory(ctx context.Context, db database) error {
 		}
 		return cmp.Or(c.Instance, c.TaskInstance)
 	}
-	return cmp.Or(
-		eachRow(ctx, db, pastInstances, s.keepFinished),
+	return cmp.Or(eachRow(ctx, db, pastInstances, s.keepFinished),
 		copyTable(ctx, s, db, pastSteps, func(step pastStep) string { return step.Instance }),
 		copyTable(ctx, s, db, pastVariables, func(v variable) string { return v.Instance }),
-		copyTable(ctx, s, db, comments, ofComment),
-	)
+		copyTable(ctx, s, db, comments, ofComment))
 }
 
 func (s *Snapshot) keepFinished(past pastInstance) error {
