@@ -99,6 +99,7 @@ func TestKillingTheServerLosesNothing(t *testing.T) {
 }
 
 func TestKillingANodePostgreSQLOrRedisLosesNothing(t *testing.T) {
+	t.Parallel()
 	postgres, redis := testservers.Postgres(t), testservers.Redis(t)
 	config := engine.Config{Log: postgres.URL, Views: redis.URL, Files: t.TempDir()}
 	first, second := spawn(t, config), spawn(t, config)
@@ -120,6 +121,7 @@ func TestKillingANodePostgreSQLOrRedisLosesNothing(t *testing.T) {
 }
 
 func TestKillingANodeOrTheEventStoreStandInLosesNothing(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("starts servers")
 	}
@@ -138,6 +140,7 @@ func TestKillingANodeOrTheEventStoreStandInLosesNothing(t *testing.T) {
 var soak = flag.Int("soak", 1, "how many rounds of failures two nodes are put through")
 
 func TestTwoNodesOutlastEachPartFailingInTurn(t *testing.T) {
+	t.Parallel()
 	postgres, redis, s3 := testservers.Postgres(t), testservers.Redis(t), testservers.S3(t)
 	config := engine.Config{Log: postgres.URL, Views: redis.URL, Files: s3.URL}
 	nodes := []*process{spawn(t, config), spawn(t, config)}

@@ -177,6 +177,7 @@ func restore(t *testing.T, backup []byte, sample string, config engine.Config) e
 }
 
 func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
+	t.Parallel()
 	for _, s := range samples(t) {
 		inEachForm(t, s.dir, func(t *testing.T, config engine.Config) {
 			n, clock := s.reopen(t, config)
@@ -197,6 +198,7 @@ func TestALogThatNeedsNothingNewIsBackedUpAsItsReleaseDid(t *testing.T) {
 }
 
 func TestALogMovesThroughEveryStoreWithItsInstancesRunning(t *testing.T) {
+	t.Parallel()
 	for _, s := range samples(t) {
 		t.Run(filepath.Base(s.dir), func(t *testing.T) { moveThroughEveryStore(t, s) })
 	}

@@ -40,6 +40,7 @@ func TestEveryNameFlagAndRouteOfEveryReleaseIsStillThere(t *testing.T) {
 }
 
 func TestEachReleasesEmbeddingExampleRunsUnchanged(t *testing.T) {
+	t.Parallel()
 	if testing.Short() {
 		t.Skip("builds programs")
 	}
