@@ -91,7 +91,8 @@ func (u *User) ETag() string { return ETag(u.changes) }
 
 // CheckETag refuses a change that was made to the user as they no longer are. An empty ETag expects nothing.
 func (u *User) CheckETag(expected string) error {
-	if expected == u.ETag() || aggregates.Matches(expected, u.ETag(), u.Registered) {
+	// Unlike other things, one who is not registered may have events, and then an ETag other than "0".
+	if expected == "" || expected == u.ETag() || expected == "*" && u.Registered {
 		return nil
 	}
 	return api.Stale.Errorf("user %q is not as the ETag %.40q expects; read them again, then repeat the change",

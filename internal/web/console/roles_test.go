@@ -133,7 +133,7 @@ func TestAnotherTenantsAdminFindsNothingOnAnyPage(t *testing.T) {
 	addressOf, elsewhere := o.oneOfEach(), o.engine.Admin("elsewhere")
 	must(elsewhere.PutUser(t.Context(), "eve", api.PutUser{Roles: []api.Role{api.RoleAdmin}}))
 	token := must(elsewhere.CreateToken(t.Context(), api.CreateToken{User: "eve"})).Token
-	eve := o.stranger().with("Cookie", "flowledger_session="+token)
+	eve, ada, ownPages := o.stranger().with("Cookie", "flowledger_session="+token), o.as("ada"), 0
 	ours := regexp.MustCompile(`Oslo|Keller|Lead&#39;s|Manager&#39;s|zanzibar`)
 	for _, route := range opened() {
 		page := eve.reach(addressOf(route))
@@ -143,8 +143,18 @@ func TestAnotherTenantsAdminFindsNothingOnAnyPage(t *testing.T) {
 		} else if page.status >= http.StatusInternalServerError || ours.MatchString(page.html) {
 			t.Errorf("%s gives %d, with %q", route, page.status, ours.FindString(page.html))
 		}
+		if page.status == http.StatusOK {
+			ownPages++
+		}
 	}
+	equal(t, "whether her own pages open", ownPages > 20, true)
 	eve.get("/users").is(http.StatusOK, "eve")
+	// Posts come last, since some make things of her own under the same ids.
+	for _, route := range opened() {
+		for _, offered := range offersOn(addressOf(route), ada.reach(addressOf(route))) {
+			eve.post(offered.action, form{offered.name: offered.value})
+		}
+	}
 	for route, posted := range postings {
 		if route != "POST /sign-out" {
 			eve.post(addressOf(route), posted.fields)
