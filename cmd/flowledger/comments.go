@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
@@ -53,11 +52,3 @@ var commentColumns = columns[api.Comment]{"AT BY COMMENT FILES", func(comment ap
 	}
 	return []string{localTime(comment.At), comment.Actor, comment.Text, commas(files)}
 }}
-
-func describeChanges(changes []api.FieldChange) string {
-	described := make([]string, len(changes))
-	for i, change := range changes {
-		described[i] = fmt.Sprintf("%s from %.60s to %.60s", change.Field, compactJSON(change.From), compactJSON(change.To))
-	}
-	return commas(described)
-}

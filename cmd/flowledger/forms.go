@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -103,4 +104,12 @@ func (c *cli) showRoute() *cobra.Command {
 		})
 	c.remote.addActingFlags(command.Flags())
 	return command
+}
+
+func describeChanges(changes []api.FieldChange) string {
+	described := make([]string, len(changes))
+	for i, change := range changes {
+		described[i] = fmt.Sprintf("%s from %.60s to %.60s", change.Field, compactJSON(change.From), compactJSON(change.To))
+	}
+	return commas(described)
 }

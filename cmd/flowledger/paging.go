@@ -7,9 +7,10 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
+	"github.com/flowledger/flowledger/internal/core/paging"
 )
 
-const largestPage = 1000
+const largestPage = paging.MaxLimit
 
 // listCommand makes a command that prints a list.
 func listCommand[T any](c *cli, use, short string, cols columns[T],

@@ -14,8 +14,7 @@ import (
 )
 
 func TestTheExampleRunsAsTheManualHasIt(t *testing.T) {
-	repository, dir := installedRepository(t), t.TempDir()
-	OK(t, os.CopyFS(filepath.Join(dir, "clients", "java"), os.DirFS(copySources(t))))
+	repository, dir := installedRepository(t), filepath.Join(copySources(t), "..", "..")
 	address, binary := "127.0.0.1:"+testservers.FreePort(t), testservers.Flowledger(t)
 	command := func(name string, arguments ...string) *exec.Cmd {
 		c := exec.CommandContext(t.Context(), name, arguments...)

@@ -58,7 +58,7 @@ func installedRepository(t *testing.T) string {
 
 // copySources keeps Maven's output out of the checkout. Reading the files also tells Go's test cache of them.
 func copySources(t *testing.T) string {
-	copied, files := t.TempDir(), os.DirFS(sources)
+	copied, files := filepath.Join(t.TempDir(), "clients", "java"), os.DirFS(sources)
 	OK(t, fs.WalkDir(files, ".", func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:

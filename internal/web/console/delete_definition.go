@@ -56,8 +56,8 @@ func (v *visit) askToDelete(inUse bool) error {
 	p.Title = v.t("Delete “%s”?", titleOf(p.Version))
 	query := api.InstanceQuery{DefinitionID: v.id(), Paging: api.Paging{Limit: 1}, Search: api.Search{Total: true}}
 	if !p.Whole {
-		p.Title, query.VersionID = v.t("Delete version %d of “%s”?", p.Version.Version,
-			titleOf(p.Version)), p.Version.VersionID
+		p.Title = v.t("Delete version %d of “%s”?", p.Version.Version, titleOf(p.Version))
+		query.VersionID = p.Version.VersionID
 	}
 	for _, status := range []api.Status{"", api.StatusPending, api.StatusRunning, api.StatusSuspended, api.StatusFaulted} {
 		query.Status = status
