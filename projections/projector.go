@@ -46,7 +46,7 @@ type Projector struct {
 const (
 	// pace is how long events gather while no query waits. Writes to one key within it are merged.
 	pace = 100 * time.Millisecond
-	// checkpointEvery is how often a projector that has nothing to write still moves its checkpoint.
+	// checkpointEvery is how often a projector that no event concerns still moves its checkpoint.
 	checkpointEvery = time.Second
 )
 
@@ -169,7 +169,7 @@ func (p *Projector) tryBatch(ctx context.Context, batch feed.Batch) error {
 		return err
 	}
 	stored, ours := p.positionOf(checkpoint)
-	// Batches that changed nothing may lie between the floor and this one.
+	// Batches that touched nothing may lie between the floor and this one.
 	if !ours || stored < min(batch.After, events.Position(p.floor.Load())) {
 		return ErrRewound
 	}
@@ -192,7 +192,7 @@ func (p *Projector) commit(
 	if err != nil {
 		return 0, err
 	}
-	if writes.Empty && uint64(stored) >= p.floor.Load() && time.Since(p.committedAt) < checkpointEvery {
+	if writes.Untouched && uint64(stored) >= p.floor.Load() && time.Since(p.committedAt) < checkpointEvery {
 		return stored, nil
 	}
 	p.committedAt = time.Now()

@@ -43,7 +43,9 @@ func (s Step) AwaitEarlier() error {
 
 // Writes are what a step changes.
 type Writes struct {
-	Empty bool
+	// Untouched means that no event of the step concerns the read model, which is so the same after each of them.
+	// Writes that cancel out are not that: another node, or a rebuild, may store what lies between them.
+	Untouched bool
 	// Commit makes them and moves the checkpoint, or fails with ErrCheckpointMoved.
 	Commit func(next string) error
 }
@@ -72,8 +74,8 @@ func (s inViews) NewWriter() Writer {
 		}
 		changes, err := tx.changes()
 		return Writes{
-			Empty:  len(changes.Put)+len(changes.Delete)+len(changes.Add)+len(changes.Remove) == 0,
-			Commit: func(next string) error { return s.Commit(ctx, step.Space, step.Checkpoint, next, changes) },
+			Untouched: len(tx.slots)+len(tx.loose) == 0,
+			Commit:    func(next string) error { return s.Commit(ctx, step.Space, step.Checkpoint, next, changes) },
 		}, err
 	}
 }

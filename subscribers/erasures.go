@@ -39,11 +39,12 @@ func (r *eraser) Resume(ctx context.Context) (events.Position, error) {
 		return r.progress.At(), nil
 	}
 	store := r.areas.Store
-	last, err := store.Log.Checkpoint(ctx, lastErasureName)
+	// Other nodes save these two the other way round, so an erasure that the first has passed shows in the second.
+	saved, err := store.Log.Checkpoint(ctx, erasuresName)
 	if err != nil {
 		return 0, err
 	}
-	saved, err := store.Log.Checkpoint(ctx, erasuresName)
+	last, err := store.Log.Checkpoint(ctx, lastErasureName)
 	r.owesScrub, r.resumed = store.SharedLog && last > 0, err == nil
 	return max(saved, r.begin), err
 }

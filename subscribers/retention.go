@@ -136,9 +136,5 @@ func (s *sweeper) settle(ctx context.Context, position events.Position) error {
 	if err := s.progress.Await(ctx, position); err != nil {
 		return err
 	}
-	// The round under way may have read the clock before it moved.
-	if err := s.progress.AwaitRound(ctx); err != nil {
-		return err
-	}
 	return s.progress.AwaitRound(ctx)
 }

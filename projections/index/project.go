@@ -41,8 +41,8 @@ func (s Storage) NewWriter() projections.Writer {
 		err := b.project()
 		placedSomeone = b.changes[placements] != nil
 		return projections.Writes{
-			Empty:  len(b.changes) == 0,
-			Commit: func(next string) error { return s.Commit(ctx, step.Space, step.Checkpoint, next, b.changes) },
+			Untouched: len(b.changed)+len(b.definitions)+len(b.changes) == 0,
+			Commit:    func(next string) error { return s.Commit(ctx, step.Space, step.Checkpoint, next, b.changes) },
 		}, err
 	}
 }

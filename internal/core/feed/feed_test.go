@@ -151,3 +151,42 @@ func TestAProjectorIsRetriedFromItsCheckpointUntilItGetsThrough(t *testing.T) {
 		}
 	})
 }
+
+// held is a follower that handles a batch only when it is let.
+type held struct {
+	progress *Progress
+	let      chan struct{}
+}
+
+func (h held) Progress() *Progress { return h.progress }
+
+func (held) Resume(context.Context) (events.Position, error) { return 0, nil }
+
+func (h held) Handle(ctx context.Context, _ Batch) error {
+	select {
+	case <-h.let:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func TestARoundThatIsUnderWayIsNotTheOneAwaited(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		b, follower := newBench(t), held{NewProgress(Projector, "held", 0), make(chan struct{})}
+		b.run(b.feed.Watch(follower))
+		synctest.Wait()
+		awaited := make(chan error, 1)
+		go func() { awaited <- follower.progress.AwaitRound(t.Context()) }()
+		for rounds := range 2 {
+			synctest.Wait()
+			if len(awaited) > 0 {
+				t.Fatalf("the wait was over after %d rounds", rounds)
+			}
+			follower.let <- struct{}{}
+		}
+		if err := <-awaited; err != nil {
+			t.Fatal(err)
+		}
+	})
+}

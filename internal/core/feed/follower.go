@@ -72,6 +72,7 @@ func (r *reader) catchUp(ctx context.Context, through events.Position) error {
 }
 
 func (r *reader) next(ctx context.Context) (Batch, error) {
+	r.progress.beginRound()
 	if r.cursor == nil {
 		after, err := r.follower.Resume(ctx)
 		if err != nil {

@@ -31,11 +31,11 @@ type Progress struct {
 
 	mu       sync.Mutex
 	at, want events.Position
-	// rounds counts the batches handled.
-	rounds      int
-	caughtUp    bool
-	behindSince time.Time
-	failure     error
+	// begun numbers the rounds, and handled is the last that went through.
+	begun, handled int
+	caughtUp       bool
+	behindSince    time.Time
+	failure        error
 }
 
 // NewProgress is that of a follower which has not started.
@@ -96,16 +96,18 @@ func (p *Progress) Await(ctx context.Context, position events.Position) error {
 // Wake asks for a batch at once, even an empty one.
 func (p *Progress) Wake() { notify(p.wake) }
 
-// AwaitRound asks for a batch at once, even an empty one, and waits until one has been handled.
+// AwaitRound asks for a batch at once, even an empty one, and waits until one has been handled. A round that is under
+// way does not count, since it may have missed what the caller has just done.
 func (p *Progress) AwaitRound(ctx context.Context) error {
-	rounds := func() int {
+	p.mu.Lock()
+	underWay := p.begun
+	p.mu.Unlock()
+	p.Wake()
+	return p.changed.Until(ctx, func() bool {
 		p.mu.Lock()
 		defer p.mu.Unlock()
-		return p.rounds
-	}
-	before := rounds()
-	p.Wake()
-	return p.changed.Until(ctx, func() bool { return rounds() > before })
+		return p.handled > underWay
+	})
 }
 
 // AwaitLagBelow waits while a follower that is otherwise well has been falling behind for longer than a limit.
@@ -135,9 +137,15 @@ func (p *Progress) update(change func()) {
 
 func (p *Progress) restart(at events.Position) { p.update(func() { p.at, p.caughtUp = at, false }) }
 
+func (p *Progress) beginRound() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.begun++
+}
+
 func (p *Progress) advance(batch Batch) {
 	p.update(func() {
-		p.at, p.rounds, p.caughtUp = batch.Through, p.rounds+1, p.caughtUp || !batch.More
+		p.at, p.handled, p.caughtUp = batch.Through, p.begun, p.caughtUp || !batch.More
 		if !batch.More {
 			p.behindSince = time.Time{}
 		} else if p.behindSince.IsZero() {
