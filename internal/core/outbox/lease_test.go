@@ -72,6 +72,22 @@ func TestANodeThatIsCutOffStopsSendingBeforeAnotherBegins(t *testing.T) {
 	})
 }
 
+func TestABacklogThatTakesLongerToReadThanALeaseIsSent(t *testing.T) {
+	inWorld(t, func(w *world) {
+		first := w.start()
+		w.publish("a")
+		Pass(time.Minute)
+		first.close()
+		w.publish("b")
+
+		w.readsTake = 2 * outbox.DefaultLease
+		w.start()
+		w.start()
+		Pass(2 * time.Minute)
+		Equal(w.t, w.told(), []string{"a/1", "b/1"})
+	})
+}
+
 func TestWhateverIsNotSavedIsSentAgainInOrder(t *testing.T) {
 	inWorld(t, func(w *world) {
 		random, n := rand.New(rand.NewPCG(3, 4)), w.start()

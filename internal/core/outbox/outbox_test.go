@@ -29,6 +29,8 @@ type world struct {
 	log        events.Log
 	recipients []string
 	writes     atomic.Int64
+	// readsTake is how long a read of the whole log takes. It is set while no node runs.
+	readsTake time.Duration
 
 	mu       sync.Mutex
 	attempts []attempt
@@ -124,6 +126,15 @@ func (n *node) WriteSlot(ctx context.Context, slot string, version int, data []b
 	}
 	n.world.writes.Add(1)
 	return n.Log.WriteSlot(ctx, slot, version, data)
+}
+
+func (n *node) ReadAll(ctx context.Context, after events.Position, limit int) ([]events.Event, error) {
+	select {
+	case <-time.After(n.world.readsTake):
+		return n.Log.ReadAll(ctx, after, limit)
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
 }
 
 type clock struct{}

@@ -102,11 +102,12 @@ func (t *turn) renewWhileBusy(lapse *time.Timer) error {
 	return nil
 }
 
-// stopIfIdleAt holds the lock, so that no queue begins to send just as the turn ends.
+// stopIfIdleAt holds the lock, so that no queue begins to send just as the turn ends. A turn that is behind the log is
+// not idle, however long one batch takes: the next would begin with the same.
 func (t *turn) stopIfIdleAt(position events.Position) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if len(t.queues) == 0 && t.through == position {
+	if len(t.queues) == 0 && t.through == position && position >= t.store.Feed.Head() {
 		t.stop()
 	}
 }
