@@ -38,7 +38,9 @@ type Projector struct {
 	// identity begins each checkpoint: the log's id and the projection's version.
 	identity string
 	// floor is the highest stored checkpoint seen. Everything handled so far rests on it, so no query may read less.
-	floor       atomic.Uint64
+	floor atomic.Uint64
+	// forgetting has the next round begin with a new writer, since the old may remember what has been erased.
+	forgetting  atomic.Bool
 	committedAt time.Time
 	loggedAt    time.Time
 }
@@ -133,6 +135,9 @@ func (p *Projector) relyOn(stored events.Position) {
 // Handle writes what a batch changes, together with the checkpoint.
 func (p *Projector) Handle(ctx context.Context, batch feed.Batch) error {
 	p.logProgress(ctx, batch)
+	if p.forgetting.Swap(false) {
+		p.write = p.storage.NewWriter()
+	}
 	for {
 		err := p.tryBatch(ctx, batch)
 		if !errors.Is(err, ErrCheckpointMoved) {

@@ -10,7 +10,7 @@ import (
 // abandonedAfter is how long the space of another node's rebuild must stand still to be taken for given up.
 const abandonedAfter = 30 * time.Second
 
-// Settle returns once no space of some projectors holds anything that the events up to a position took out. Those
+// Settle returns once no space or writer of some projectors holds what the events up to a position took out. Those
 // events' erasures must have been carried out, so that no rebuild which begins later can read what they cover.
 func (r *Rebuilder) Settle(ctx context.Context, live []*Projector, position events.Position) error {
 	if err := r.turn.Lock(ctx, ""); err != nil {
@@ -21,6 +21,7 @@ func (r *Rebuilder) Settle(ctx context.Context, live []*Projector, position even
 		if err := p.outlastRebuild(ctx); err != nil {
 			return err
 		}
+		p.forgetting.Store(true)
 		// A rebuild may have put it back before the position, which it finds out in its next round.
 		if err := p.progress.AwaitRound(ctx); err != nil {
 			return err

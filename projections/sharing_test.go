@@ -1,12 +1,15 @@
 package projections_test
 
 import (
+	"context"
 	"errors"
 	"maps"
 	"math/rand/v2"
+	"runtime"
 	"slices"
 	"testing"
 	"testing/synctest"
+	"weak"
 
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/feed"
@@ -99,4 +102,31 @@ func TestNodesThatCutTheLogIntoOtherBatchesStoreTheSame(t *testing.T) {
 			}
 		})
 	}
+}
+
+// remembering is a storage whose writers each hold something, as the index's hold instances.
+type remembering struct {
+	projections.Storage
+	memories *[]weak.Pointer[[64]byte]
+}
+
+func (r remembering) NewWriter() projections.Writer {
+	memory := new([64]byte)
+	*r.memories = append(*r.memories, weak.Make(memory))
+	return func(context.Context, projections.Step) (projections.Writes, error) {
+		return projections.Writes{Untouched: memory[0] == 0}, nil
+	}
+}
+
+func (remembering) Checkpoint(context.Context, projections.Space) (string, error) { return "", nil }
+
+// A writer never sees an erasure that another node projects first.
+func TestWhatAWriterRemembersGoesWithAnErasure(t *testing.T) {
+	b, storage := newBench(t), remembering{memories: new([]weak.Pointer[[64]byte])}
+	p := projections.NewProjector(lamps, projections.Config{Log: b.Log, Storage: storage, Logger: Quiet})
+	b.run(b.feed.Watch(p))
+	OK(t, new(projections.Rebuilder).Settle(t.Context(), []*projections.Projector{p}, 0))
+	runtime.GC()
+	held := Pluck(*storage.memories, func(memory weak.Pointer[[64]byte]) bool { return memory.Value() != nil })
+	Equal(t, held, []bool{false, true})
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/flowledger/flowledger/api"
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+	"github.com/flowledger/flowledger/internal/testsupport/recut"
 	"github.com/flowledger/flowledger/model"
 	"github.com/flowledger/flowledger/projections"
 	"github.com/flowledger/flowledger/projections/catalog"
@@ -64,6 +65,12 @@ func simulate(t *testing.T, seed int, plant string) (violations []string) {
 		_ = Failure(s.Nodes[0].SuspendDefinition(t.Context(), "tick")) // A planted fault may have broken it.
 		Pass(12 * time.Second)
 		violations = s.check()
+		if plant == "" {
+			for _, n := range s.Nodes {
+				OK(t, n.Close())
+			}
+			OK(t, recut.Check(t.Context(), s.Log))
+		}
 	})
 	return violations
 }

@@ -94,14 +94,14 @@ func (b *batch) project() error {
 		if current == nil {
 			continue
 		}
-		wasSound := current.damage == nil
+		wasSound, existed := current.damage == nil, current.state.Exists()
 		current.apply(e)
 		if wasSound && current.damage != nil {
 			b.Log.Logger.Error("the lists no longer follow a damaged instance; run audit verify", "stream", e.Stream,
 				"revision", e.Revision, "error", current.damage)
 		}
 		current.noteErasure(e.Fact)
-		if e.Revision == 0 {
+		if !existed && current.state.Exists() {
 			current.department, current.placed = b.directory.placed[current.tenant.user(current.state.Starter)]
 		}
 	}
@@ -174,7 +174,7 @@ func (b *batch) placeStarters() error {
 	if len(unplaced) == 0 {
 		return nil
 	}
-	return b.Read(b.ctx, b.step.Space, func(_ string, query Query) error {
+	return b.read(func(query Query) error {
 		var who, department string
 		statement := build("SELECT who, department FROM {placements} WHERE who IN (?)", slices.Collect(maps.Keys(unplaced)))
 		return query(statement, []any{&who, &department}, func() error {
@@ -183,6 +183,17 @@ func (b *batch) placeStarters() error {
 			}
 			return nil
 		})
+	})
+}
+
+// read gives the rows as they were before the batch. The commit's check is not enough, since a rebuild can bring back
+// the checkpoint that another node has moved. A rebuild's own rows may still lack its step before.
+func (b *batch) read(with func(Query) error) error {
+	return b.Read(b.ctx, b.step.Space, func(checkpoint string, query Query) error {
+		if b.step.Earlier == nil && checkpoint != b.step.Checkpoint {
+			return projections.ErrCheckpointMoved
+		}
+		return with(query)
 	})
 }
 

@@ -54,8 +54,7 @@ func (b *batch) sweepErased() error {
 		if err := b.step.AwaitEarlier(); err != nil {
 			return err
 		}
-		err := b.Read(b.ctx, b.step.Space, func(_ string, query Query) error { return b.sweep(session{query: query}, some) })
-		if err != nil {
+		if err := b.read(func(query Query) error { return b.sweep(session{query: query}, some) }); err != nil {
 			return err
 		}
 	}

@@ -25,13 +25,13 @@ func (c *changed) putLink(l link, place int64, covers string) {
 	c.rows.put(links, l.who, c.ord, l.item, l.kind, place, covers)
 }
 
-// lastingLinks shows the links, with their places, that an instance has gained for good since an earlier state,
-// and by the forwards made meanwhile.
-func (c *changed) lastingLinks(now, since *instance.State, forwards []forward, show func(l link, place int64)) {
-	linked := map[string]bool{}
+// lastingLinks gives the links, with their places, that an instance has gained for good since an earlier state,
+// and by the forwards made meanwhile. One that is gained twice, as when an item comes back, has the later place.
+func (c *changed) lastingLinks(now, since *instance.State, forwards []forward) map[link]int64 {
+	places, linked := map[link]int64{}, map[string]bool{}
 	add := func(l link, place int64) {
 		if l.kind != reads || !linked[l.who] {
-			show(l, place)
+			places[l] = max(places[l], place)
 		}
 		linked[l.who] = true
 	}
@@ -71,6 +71,7 @@ func (c *changed) lastingLinks(now, since *instance.State, forwards []forward, s
 	for _, who := range c.tenant.people(readers) {
 		add(link{who: who}, 0)
 	}
+	return places
 }
 
 // holderLinks gives the links of the people who hold a state's open items.
@@ -85,7 +86,9 @@ func (c *changed) holderLinks(s *instance.State) map[link]*instance.Item {
 }
 
 func (c *changed) writeLinks(g *graph.Graph) {
-	c.lastingLinks(c.state, c.before, c.forwards[c.forwardsBefore:], func(l link, place int64) { c.putLink(l, place, "") })
+	for l, place := range c.lastingLinks(c.state, c.before, c.forwards[c.forwardsBefore:]) {
+		c.putLink(l, place, "")
+	}
 	before, now := c.holderLinks(c.before), c.holderLinks(c.state)
 	for l := range before {
 		if now[l] == nil {
@@ -129,8 +132,9 @@ func (c *changed) writeBarred(g *graph.Graph) map[int64][]string {
 // deleteLinks names every link that the instance can have, however its events fell into batches.
 func (c *changed) deleteLinks() {
 	gone := map[link]bool{}
-	c.lastingLinks(c.before, instance.New(""), c.forwards[:c.forwardsBefore],
-		func(l link, _ int64) { gone[l], gone[link{who: l.who}] = true, true })
+	for l := range c.lastingLinks(c.before, instance.New(""), c.forwards[:c.forwardsBefore]) {
+		gone[l], gone[link{who: l.who}] = true, true
+	}
 	for l := range c.holderLinks(c.before) {
 		gone[l] = true
 	}

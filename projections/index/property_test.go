@@ -123,8 +123,12 @@ func (o office) act() {
 		_, _ = who.Claim(ctx, item.ID)
 	case 1:
 		_, _ = who.Release(ctx, item.ID)
-	case 2, 3:
+	case 2:
 		_, _ = who.Forward(ctx, item.ID, api.Handover{To: o.someone()})
+	case 3:
+		other := o.someone()
+		_, _ = who.Forward(ctx, item.ID, api.Handover{To: other})
+		_, _ = o.As("", other).Forward(ctx, item.ID, api.Handover{To: Must(who.Me(ctx)).ID})
 	case 4:
 		_, _ = who.Return(ctx, item.ID, api.Handover{To: "start"})
 	case 5:
