@@ -85,6 +85,9 @@ func (o *Outbox) awaitLease(ctx context.Context) (*turn, error) {
 		switch {
 		case len(found.Busy) == 0 && o.store.Feed.Head() <= found.Through:
 			err = o.store.Feed.Await(ctx, found.Through+1)
+		case o.store.Feed.Head() < found.Through:
+			// A channel may not know of the busy queues' receivers yet.
+			err = o.store.Feed.Await(ctx, found.Through)
 		case isAnothers && time.Since(seenAt) < o.Lease:
 			pause(ctx, o.Lease/20)
 			err = ctx.Err()

@@ -13,13 +13,7 @@ import (
 )
 
 func (w *world) takes(d time.Duration) {
-	w.answers(func(ctx context.Context, _ outbox.Message) error {
-		select {
-		case <-time.After(d):
-		case <-ctx.Done():
-		}
-		return ctx.Err()
-	})
+	w.answers(func(ctx context.Context, _ outbox.Message) error { return wait(ctx, d) })
 }
 
 func TestNodesThatComeAndGoSendEachThingOnce(t *testing.T) {
@@ -85,6 +79,41 @@ func TestABacklogThatTakesLongerToReadThanALeaseIsSent(t *testing.T) {
 		w.start()
 		Pass(2 * time.Minute)
 		Equal(w.t, w.told(), []string{"a/1", "b/1"})
+	})
+}
+
+func TestALeaseIsKeptThoughEachWriteTakesAThirdOfIt(t *testing.T) {
+	inWorld(t, func(w *world) {
+		w.writesTake = outbox.DefaultLease / 3
+		w.takes(2 * outbox.DefaultLease)
+		n := w.start()
+		w.publish("a")
+		Pass(time.Minute)
+		Equal(w.t, w.told(), []string{"a/1"})
+		Equal(w.t, len(n.list(api.DeliveryDelivered)), 1)
+	})
+}
+
+// A channel knows of its receivers by the feed, and would take a new one's deliveries for needless.
+func TestANodeTakesOverOnlyOnceItHasHeardWhatTheLastHolderHad(t *testing.T) {
+	inWorld(t, func(w *world) {
+		first := w.start()
+		w.fails(errDown)
+		w.publish("a")
+		Pass(time.Second)
+		second := w.start()
+		second.lag.Store(int64(time.Hour))
+		Pass(time.Second)
+		w.publish("b")
+		Pass(3 * time.Second)
+		first.close()
+		w.take()
+		w.fails(nil)
+
+		Pass(59 * time.Minute)
+		Equal(w.t, w.told(), nil)
+		Pass(2 * time.Minute)
+		Equal(w.t, slices.Sorted(slices.Values(w.told())), []string{"a/1", "b/1"})
 	})
 }
 

@@ -29,8 +29,8 @@ type world struct {
 	log        events.Log
 	recipients []string
 	writes     atomic.Int64
-	// readsTake is how long a read of the whole log takes. It is set while no node runs.
-	readsTake time.Duration
+	// These are how long a read of the whole log and a write of a slot take. They are set while no node runs.
+	readsTake, writesTake time.Duration
 
 	mu       sync.Mutex
 	attempts []attempt
@@ -112,9 +112,11 @@ func (w *world) publish(ids ...string) {
 // node is one process. While it is cut off, it can write no slot, and so is as good as killed.
 type node struct {
 	events.Log
-	world   *world
-	store   *repository.Store
-	cutOff  atomic.Bool
+	world  *world
+	store  *repository.Store
+	cutOff atomic.Bool
+	// lag is how late its feed hears of events, in nanoseconds.
+	lag     atomic.Int64
 	close   func()
 	records outbox.Records
 }
@@ -124,17 +126,35 @@ func (n *node) WriteSlot(ctx context.Context, slot string, version int, data []b
 		<-ctx.Done()
 		return ctx.Err()
 	}
+	if err := wait(ctx, n.world.writesTake); err != nil {
+		return err
+	}
 	n.world.writes.Add(1)
 	return n.Log.WriteSlot(ctx, slot, version, data)
 }
 
 func (n *node) ReadAll(ctx context.Context, after events.Position, limit int) ([]events.Event, error) {
-	select {
-	case <-time.After(n.world.readsTake):
-		return n.Log.ReadAll(ctx, after, limit)
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	if err := wait(ctx, n.world.readsTake); err != nil {
+		return nil, err
 	}
+	return n.Log.ReadAll(ctx, after, limit)
+}
+
+func (n *node) Follow(ctx context.Context, after events.Position, handle func([]events.Event) error) error {
+	return n.Log.Follow(ctx, after, func(batch []events.Event) error {
+		if err := wait(ctx, time.Duration(n.lag.Load())); err != nil {
+			return err
+		}
+		return handle(batch)
+	})
+}
+
+func wait(ctx context.Context, d time.Duration) error {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	}
+	return ctx.Err()
 }
 
 type clock struct{}

@@ -83,7 +83,7 @@ func (t *turn) leaseLeft() time.Duration {
 // renewWhileBusy renews once more when the node closes, so that its last sends have time.
 func (t *turn) renewWhileBusy(lapse *time.Timer) error {
 	for last := t.found.Through; t.working.Err() == nil; {
-		pause(t.working, t.Lease/5)
+		pause(t.working, t.Lease/5-time.Since(t.renewedAt))
 		t.stopIfIdleAt(last)
 		now := t.ledger(t.node)
 		// A node that has met a newer log writes nothing more.
