@@ -2,6 +2,7 @@ package subscribers
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"github.com/flowledger/flowledger/commands"
@@ -96,12 +97,11 @@ func (s *sweeper) sweep(ctx context.Context) (err error) {
 		return err
 	}
 	s.nextAt = time.Time{}
+	// One that fails holds up no other.
 	for _, kept := range s.retentions {
-		if err := s.sweepOne(ctx, kept); err != nil {
-			return err
-		}
+		err = errors.Join(err, s.sweepOne(ctx, kept))
 	}
-	return nil
+	return err
 }
 
 // sweepOne rests between two rounds for as long as one took, which leaves people's work half of the node at least.

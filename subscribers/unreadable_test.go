@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -11,6 +12,7 @@ import (
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/events"
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
+	"github.com/flowledger/flowledger/model"
 	"github.com/flowledger/flowledger/projections/work"
 )
 
@@ -21,7 +23,10 @@ func (*foreignFact) EventType() string { return "FromElsewhere" }
 
 // appendForeign adds one to an instance's stream, as another program would.
 func appendForeign(t *testing.T, log events.Log, id string) {
-	stream := events.KindInstance.Stream("default", id)
+	appendForeignTo(t, log, events.KindInstance.Stream("default", id))
+}
+
+func appendForeignTo(t *testing.T, log events.Log, stream events.Stream) {
 	stored := Must(log.ReadStream(t.Context(), stream, 0, 1000))
 	tail := events.Tail{Length: len(stored), Hash: stored[len(stored)-1].Hash}
 	batch := Must(events.Chain(stream, tail, events.Stamp{At: time.Now().UTC()}, []events.Fact{&foreignFact{"hush"}}))
@@ -50,6 +55,47 @@ func TestAnUnreadableEventStopsOnlyItsOwnStream(t *testing.T) {
 		Contains(t, parked[0].Error, "FromElsewhere")
 		history := Must(n.InstanceHistory(ctx, damaged.ID, api.Paging{})).Items
 		Equal(t, string(history[len(history)-1].Data), "null")
+	})
+}
+
+func TestADamagedRequestKeepsNoOthersJobsOrItemsFromAnyone(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, ctx := NewCluster(t, 1), t.Context()
+		n := c.Nodes[0]
+		Must(n.PutUser(ctx, "ana", api.PutUser{}))
+		Must(n.PutUser(ctx, "bo", api.PutUser{}))
+		n.Deploy("job", Chain(model.Node{ID: "job", Type: model.Service, Job: "post"}))
+		n.Deploy("task", Chain(Task("a")))
+		damagedJob, damagedTask := n.Begin("job"), n.Begin("task")
+		appendForeign(t, c.Log, damagedJob.ID)
+		appendForeign(t, c.Log, damagedTask.ID)
+		Pass(time.Second)
+		n.Begin("task")
+
+		for range 2 {
+			sound := n.Begin("job")
+			Equal(t, Must(n.ActivateJobs(ctx, api.ActivateJobs{Type: "post"}))[0].InstanceID, sound.ID)
+		}
+		Equal(t, strings.Count(c.Logged(), "a job is passed over"), 1)
+		handed := Must(n.HandOver(ctx, "ana", "bo"))
+		Equal(t, []string{handed.Refused[0].ID, string(handed.Refused[0].Code)},
+			[]string{damagedTask.WorkItems[0].ID, string(api.Internal)})
+		Equal(t, handed.Items, 1)
+	})
+}
+
+func TestADamagedRetentionHoldsUpNoOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, ctx := NewCluster(t, 1), t.Context()
+		n := c.Nodes[0]
+		for _, id := range []string{"a", "b"} {
+			n.Deploy(id, Chain())
+			Must(n.SetRetention(ctx, id, api.SetRetention{After: "1s"}))
+		}
+		appendForeignTo(t, c.Log, events.KindRetention.Stream("default", "a"))
+		n.Begin("b")
+		Pass(10 * time.Second)
+		Equal(t, n.List(api.InstanceQuery{}), nil)
 	})
 }
 

@@ -23,6 +23,7 @@ import (
 	"github.com/flowledger/flowledger/internal/engine"
 	"github.com/flowledger/flowledger/internal/formats/audit"
 	"github.com/flowledger/flowledger/internal/stores"
+	stored "github.com/flowledger/flowledger/internal/stores/log/record"
 	. "github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/model"
 )
@@ -63,6 +64,36 @@ func TestOnlyAFamilyThatIsOverAndFreeOfHoldsIsErased(t *testing.T) {
 	Equal(t, isGone(n, child.ID), true)
 	Refused(t, Failure(n.PlaceHold(ctx, child.ID, api.PlaceHold{Reason: "late"})), api.NotFound)
 	Refused(t, Failure(n.InstanceAt(ctx, id, api.Moment{Revision: new(0)})), api.NotFound)
+}
+
+func TestALargeFamilyOnASlowLogIsLookedOverWithinALocksLease(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		c, calls := NewCluster(t, 1), make([]model.Node, 30)
+		for i := range calls {
+			calls[i] = Call("child")
+			calls[i].ID = fmt.Sprint("call", i)
+		}
+		n := c.Nodes[0]
+		n.Deploy("child", Activity())
+		n.Deploy("d", Chain(calls...))
+		id := n.Settled(n.Begin("d").ID).ID
+		c.Inject(func(call string) Fault {
+			if call == "read" {
+				return Stalls
+			}
+			return Healthy
+		})
+		began, took := time.Now(), time.Duration(0)
+		c.BeforeAppend(func(context.Context, []events.Event) error {
+			took = time.Since(began)
+			c.Heal()
+			return nil
+		})
+		Equal(t, Must(n.EraseInstance(t.Context(), id, asked)).Instances, 31)
+		if took == 0 || took > stored.DefaultLease.Use/2 {
+			t.Errorf("on the fake clock, the erasure was recorded after %v", took)
+		}
+	})
 }
 
 func TestAnErasedIDIsNeverUsedAgainAndNoGuessIsConfirmed(t *testing.T) {

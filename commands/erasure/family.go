@@ -1,12 +1,17 @@
 package erasure
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"sync/atomic"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/flowledger/flowledger/aggregates/instance"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/commands/executor"
 	"github.com/flowledger/flowledger/events"
 	"github.com/flowledger/flowledger/internal/core/repository"
 )
@@ -42,22 +47,29 @@ func (h Handler) surveyMember(ctx context.Context, member *instance.State, since
 	if err != nil {
 		return 0, err
 	}
-	count := 1
-	for _, call := range calls {
-		child, err := h.Store.Instances.State(ctx, h.Caller, call.ChildID)
-		if err != nil {
-			return 0, err
-		}
-		if child.Phase == "" || child.Erased {
-			continue
-		}
-		below, err := h.surveyMember(ctx, child, since, member.Deleted || !call.Detached)
-		if err != nil {
-			return 0, err
-		}
-		count += below
+	// One child after another, a large family would outlast the lock's lease.
+	var group errgroup.Group
+	group.SetLimit(executor.AtOnce)
+	var below atomic.Int64
+	failures := make([]error, len(calls))
+	for i, call := range calls {
+		group.Go(func() error {
+			count, err := h.surveyChild(ctx, call.ChildID, since, member.Deleted || !call.Detached)
+			below.Add(int64(count))
+			failures[i] = err
+			return nil
+		})
 	}
-	return count, nil
+	_ = group.Wait() // The answer is the first child's failure, not the quickest.
+	return 1 + int(below.Load()), cmp.Or(failures...)
+}
+
+func (h Handler) surveyChild(ctx context.Context, id string, since time.Time, ending bool) (int, error) {
+	child, err := h.Store.Instances.State(ctx, h.Caller, id)
+	if err != nil || child.Phase == "" || child.Erased {
+		return 0, err
+	}
+	return h.surveyMember(ctx, child, since, ending)
 }
 
 func (h Handler) callsOf(ctx context.Context, parent *instance.State) (calls []*events.ChildCalled, err error) {

@@ -96,6 +96,10 @@ func (p *poll) leaseSome(ctx context.Context, free []events.Due) ([]events.Due, 
 		wanted--
 		group.Go(func() error {
 			err := p.lease(ctx, job)
+			if errors.Is(err, api.Internal) {
+				p.passOver(name, err)
+				return nil
+			}
 			p.Leasing.Delete(name)
 			if err != nil {
 				// Those who passed it over must look again.
@@ -105,6 +109,13 @@ func (p *poll) leaseSome(ctx context.Context, free []events.Due) ([]events.Due, 
 		})
 	}
 	return free, group.Wait()
+}
+
+// passOver leaves a damaged request's job taken for a while. It stays the oldest, and must not stop those behind it.
+func (p *poll) passOver(name string, cause error) {
+	p.Store.Logger.Error("a job is passed over, since its request cannot be read", "job", name, "error", cause)
+	leasing := p.Leasing
+	time.AfterFunc(time.Minute, func() { leasing.Delete(name) })
 }
 
 func (p *poll) lease(ctx context.Context, free events.Due) error {

@@ -80,7 +80,7 @@ func (h Handler) handOverItems(ctx context.Context, items []api.WorkItem, user, 
 			result, err := h.Executor.ExecuteWithKey(ctx, item.InstanceID, command, repository.Idempotency{})
 			moved[i] = result.TookEffect()
 			switch {
-			case repository.HasCode(err, api.Forbidden, api.DuplicateSigner):
+			case repository.HasCode(err, api.Forbidden, api.DuplicateSigner, api.Internal):
 				refusals[i], _ = errors.AsType[*api.Error](err)
 			case !errors.Is(err, api.NotFound):
 				return err
