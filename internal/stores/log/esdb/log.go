@@ -46,6 +46,8 @@ type Log struct {
 	lease record.Lease
 
 	withheld withheld
+	// passing is held while a search for the head goes on without its caller.
+	passing sync.Mutex
 
 	mu           sync.Mutex
 	sightings    map[string]sighting // by a lock's stream

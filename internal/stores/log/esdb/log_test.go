@@ -173,6 +173,26 @@ func TestPrefixesKeepLogsApart(t *testing.T) {
 	logtest.Same(t, logtest.Collect(t, short, 0, 1)(), batch)
 }
 
+func TestOthersEventsArePassedThoughNoCallerWaitsForThat(t *testing.T) {
+	server := esdbtest.Start(t)
+	quiet, busy := open(t, server.URL+"&prefix=quiet"), open(t, server.URL+"&prefix=busy")
+	logtest.Append(t, busy, logtest.Batch("t/instance/a", 0, 1))
+	theirs, err := busy.Head(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	late, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := quiet.Head(late); err == nil {
+		t.Fatal("a caller who had no time got an answer")
+	}
+	quiet.passing.Lock()
+	defer quiet.passing.Unlock()
+	if from := quiet.resumeFrom(0); from < theirs {
+		t.Errorf("the next read begins at %d, before their event at %d", from, theirs)
+	}
+}
+
 func TestNodesThatStartTogetherShareOneLog(t *testing.T) {
 	server := esdbtest.Start(t)
 	var ids [4]string

@@ -178,8 +178,21 @@ func (l *Log) resumeFrom(after events.Position) events.Position {
 	return max(after, l.origin)
 }
 
-// Head implements [events.Log]. It reads back from the end as far as it did last time.
+// Head implements [events.Log]. If others have written more than the caller has time to pass, the search goes on
+// without them, or no later one would get further.
 func (l *Log) Head(ctx context.Context) (events.Position, error) {
+	head, err := l.findHead(ctx)
+	if err != nil && ctx.Err() != nil && l.passing.TryLock() {
+		go func() {
+			defer l.passing.Unlock()
+			_, _ = l.findHead(l.open) // The next caller meets the same failure.
+		}()
+	}
+	return head, err
+}
+
+// findHead reads back from the end as far as it did last time.
+func (l *Log) findHead(ctx context.Context) (events.Position, error) {
 	if err := l.usable(); err != nil {
 		return 0, err
 	}
