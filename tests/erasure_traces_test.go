@@ -318,7 +318,7 @@ func TestRetentionLeavesNothingAmongManyThatStay(t *testing.T) {
 		Must(n.Instances(ctx, api.InstanceQuery{}))
 	}
 	Must(n.SetRetention(ctx, "goes", api.SetRetention{After: "1ms"}))
-	for len(n.List(api.InstanceQuery{DefinitionID: "goes"})) > 0 {
+	for left := true; left; left = len(n.List(api.InstanceQuery{DefinitionID: "goes"})) > 0 {
 		OK(t, n.Settle(ctx))
 	}
 	OK(t, n.Settle(ctx))

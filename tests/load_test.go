@@ -147,9 +147,12 @@ func (l *load) stop() {
 func (l *load) check() {
 	l.stop()
 	want, enough := 2*int(l.done.Load()), errors.New("enough")
+	n := Node{T: l.t}
 	l.until(func() error {
+		// The client that sees the last event carries its position, so it is the one to ask from then on.
+		n.Service = l.any()
 		completed := 0
-		err := l.any().FollowEvents(l.t.Context(), api.EventQuery{Type: "InstanceCompleted"}, func(api.Event) error {
+		err := n.FollowEvents(l.t.Context(), api.EventQuery{Type: "InstanceCompleted"}, func(api.Event) error {
 			completed++
 			if completed == want {
 				return enough
@@ -162,7 +165,6 @@ func (l *load) check() {
 		return err
 	})
 	l.stopWork()
-	n := Node{Service: l.any(), T: l.t}
 	l.until(func() error { return Failure(n.Instances(l.t.Context(), api.InstanceQuery{})) })
 	Equal(l.t, len(n.Feed(api.EventQuery{Type: "InstanceStarted"})), want+int(l.left.Load()))
 	Equal(l.t, len(n.Feed(api.EventQuery{Type: "WorkItemFinished"})), want)

@@ -18,6 +18,7 @@ func TestEachMailIsSentOnceByAnyNumberOfNodes(t *testing.T) {
 		var nodes []Node
 		for _, config := range configs {
 			config.Mail = mail.Config{SMTP: "smtp://" + server.Address, From: "f@x.example", PublicURL: "https://x.example"}
+			config.OutboxLease = leaseThatOutlastsStalls
 			nodes = append(nodes, Open(t, config))
 		}
 		Must(nodes[0].PutUser(t.Context(), "ana", api.PutUser{Email: new("ana@x.example")}))

@@ -92,8 +92,14 @@ func (l *load) awaitNotices(hook *Hook) (repeats int) {
 	return repeats
 }
 
+// leaseThatOutlastsStalls is for tests in which no node dies. One that loses its lease rightly has some things repeated.
+const leaseThatOutlastsStalls = 30 * time.Second
+
 func TestTwoNodesSendEachNoticeOnce(t *testing.T) {
 	onEachLog(t, func(t *testing.T, nodes []engine.Config) {
+		for i := range nodes {
+			nodes[i].OutboxLease = leaseThatOutlastsStalls
+		}
 		l, hook := hookLoad(t, nodes)
 		l.await(30)
 		Equal(t, l.awaitNotices(hook), 0)

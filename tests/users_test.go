@@ -9,6 +9,7 @@ import (
 	"net/netip"
 	"strings"
 	"testing"
+	"testing/synctest"
 
 	"github.com/flowledger/flowledger/api"
 	"github.com/flowledger/flowledger/client"
@@ -153,17 +154,19 @@ func TestWrongPasswordsAreCountedAcrossNodesAndWriteNoEvent(t *testing.T) {
 	if testing.Short() {
 		t.Skip("hashes passwords")
 	}
-	c := NewCluster(t, 3)
-	Must(c.Nodes[0].PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
-	Refused(t, Failure(logIn(c.Nodes[0], "ana", "wrong", "192.0.2.1")), api.Unauthenticated)
-	Must(logIn(c.Nodes[1], "ana", "right", "192.0.2.1"))
-	head := Must(c.Log.Head(t.Context()))
-	for i := range 5 {
-		Refused(t, Failure(logIn(c.Nodes[i%2], "ana", "wrong", "192.0.2.1")), api.Unauthenticated)
-	}
-	Refused(t, Failure(logIn(c.Nodes[2], "ana", "right", "192.0.2.1")), api.TooManyRequests)
-	Equal(t, Must(c.Log.Head(t.Context())), head)
-	Must(logIn(c.Nodes[2], "ana", "right", "192.0.2.2"))
+	synctest.Test(t, func(t *testing.T) {
+		c := NewCluster(t, 3)
+		Must(c.Nodes[0].PutUser(t.Context(), "ana", api.PutUser{Password: "right"}))
+		Refused(t, Failure(logIn(c.Nodes[0], "ana", "wrong", "192.0.2.1")), api.Unauthenticated)
+		Must(logIn(c.Nodes[1], "ana", "right", "192.0.2.1"))
+		head := Must(c.Log.Head(t.Context()))
+		for i := range 5 {
+			Refused(t, Failure(logIn(c.Nodes[i%2], "ana", "wrong", "192.0.2.1")), api.Unauthenticated)
+		}
+		Refused(t, Failure(logIn(c.Nodes[2], "ana", "right", "192.0.2.1")), api.TooManyRequests)
+		Equal(t, Must(c.Log.Head(t.Context())), head)
+		Must(logIn(c.Nodes[2], "ana", "right", "192.0.2.2"))
+	})
 }
 
 func TestWithoutRedisPeopleSignInAndEachNodeCounts(t *testing.T) {

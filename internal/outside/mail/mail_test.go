@@ -175,10 +175,11 @@ func TestAMailIsInItsReadersLanguageAndShowsOnlyWhatTheyMaySee(t *testing.T) {
 		{Name: "pay", Type: model.TypeDecimal, Unit: "EUR", Summary: true, VisibleTo: model.ListOf("start", "first")},
 		{Name: "from", Type: model.TypeDate, Summary: true}, {Name: "with", Type: model.TypeUser, Summary: true},
 	}
-	o.ask(m, model.Variables{"pay": 98765.5, "from": "2030-03-04", "with": "bo"})
+	run := o.ask(m, model.Variables{"pay": 98765.5, "from": "2030-03-04", "with": "bo"})
 	mails := o.expect("ana Copied to you", "mia 待你处理")
 	Contains(t, mails[0].Text, "LIN\nfrom: 4 Mar 2030\nwith: BO\n")
-	Equal(t, strings.Contains(mails[0].Text+mails[0].HTML, "765"), false)
+	withoutID := strings.ReplaceAll(mails[0].Text+mails[0].HTML, run.ID, "") // It may hold any digits.
+	Equal(t, strings.Contains(withoutID, "765"), false)
 	Contains(t, mails[1].Text, "98,765.50 EUR")
 	Contains(t, mails[1].HTML, "2030年3月4日")
 }
@@ -216,11 +217,15 @@ func TestABounceIsListedAndHoldsUpNothing(t *testing.T) {
 
 	// What comes late and has been decided meanwhile is dropped.
 	Must(o.as("mia").Finish(ctx, run.WorkItems[0].ID, api.Finish{}))
-	o.server.Refuse("bo@x.example", 0)
 	o.pass(time.Hour)
+	o.server.Refuse("bo@x.example", 0)
 	for _, d := range Must(o.MailDeliveries(ctx, api.DeliveryQuery{Status: api.DeliveryPending})).Items {
-		if d.To == "bo" {
-			Must(o.RetryMailDelivery(ctx, d.ID))
+		if d.To != "bo" {
+			continue
+		}
+		// Its next attempt is due, and may drop it first.
+		if err := Failure(o.RetryMailDelivery(ctx, d.ID)); err != nil {
+			Refused(t, err, api.NotFound)
 		}
 	}
 	AwaitMail(t, o.Service, Exactly(0, api.DeliveryPending))

@@ -116,8 +116,8 @@ func TestASlowReceiverHoldsUpNothingElse(t *testing.T) {
 	written := len(n.Feed(api.EventQuery{}))
 	AwaitWebhook(t, n, "quick", Exactly(100, api.DeliveryDelivered))
 	Equal(t, []int{len(slow.Await(16)), len(n.Feed(api.EventQuery{}))}, []int{16, written})
-	Contains(t, n.Metrics(), `flowledger_delivery_attempts_total{channel="webhook",status="delivered"} 100`)
-	Contains(t, n.Metrics(), `flowledger_deliveries_pending{channel="webhook"} 100`)
+	n.AwaitMetric(`flowledger_delivery_attempts_total{channel="webhook",status="delivered"} 100`)
+	n.AwaitMetric(`flowledger_deliveries_pending{channel="webhook"} 100`)
 }
 
 func TestAMendedWebhookGetsWhatIsPendingAndADeletedOneNothing(t *testing.T) {
@@ -138,7 +138,7 @@ func TestAMendedWebhookGetsWhatIsPendingAndADeletedOneNothing(t *testing.T) {
 	Must(n.PutWebhook(t.Context(), "mended", api.PutWebhook{URL: hook.URL, Types: starts}))
 	AwaitWebhook(t, n, "mended", Exactly(1, api.DeliveryDelivered))
 	Equal(t, Pluck(hook.Posts(), func(p Post) string { return p.ID }), []string{pending.ID})
-	Contains(t, n.Metrics(), `flowledger_deliveries_pending{channel="webhook"} 0`)
+	n.AwaitMetric(`flowledger_deliveries_pending{channel="webhook"} 0`)
 }
 
 func TestABodyThatFailsGivesUpAtOnceAndCanBeRetried(t *testing.T) {

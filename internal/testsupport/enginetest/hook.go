@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -141,6 +142,20 @@ func awaitDeliveries(
 		t.Fatalf("%v; the latest of %d deliveries are %+v", err, len(found), found[:min(len(found), 5)])
 	}
 	return found
+}
+
+// AwaitMetric waits for a whole line of the metrics.
+func (n Node) AwaitMetric(line string) {
+	n.T.Helper()
+	ctx, cancel := context.WithTimeout(n.T.Context(), patience)
+	defer cancel()
+	_ = retry.Until(ctx, retry.Pauses(50*time.Millisecond), func() error {
+		if !strings.Contains(n.Metrics(), line+"\n") {
+			return errors.New("not yet")
+		}
+		return nil
+	})
+	Contains(n.T, n.Metrics(), line+"\n")
 }
 
 // Exactly holds of a list with so many deliveries of a status.

@@ -27,6 +27,7 @@ import (
 	"google.golang.org/grpc/status"
 
 	"github.com/flowledger/flowledger/internal/base/retry"
+	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
 // Options may be left zero.
@@ -57,7 +58,7 @@ func Start(t testing.TB) *Server { return StartWith(t, Options{}) }
 // StartWith is Start with options.
 func StartWith(t testing.TB, options Options) *Server {
 	t.Helper()
-	s, err := Listen("127.0.0.1:0", options)
+	s, err := Listen("127.0.0.1:"+testservers.FreePort(t), options)
 	if err != nil {
 		t.Fatal(err)
 	}
