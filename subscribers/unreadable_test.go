@@ -16,31 +16,13 @@ import (
 	"github.com/flowledger/flowledger/projections/work"
 )
 
-// foreignFact is one that this release does not know.
-type foreignFact struct{ Secret string }
-
-func (*foreignFact) EventType() string { return "FromElsewhere" }
-
-// appendForeign adds one to an instance's stream, as another program would.
-func appendForeign(t *testing.T, log events.Log, id string) {
-	appendForeignTo(t, log, events.KindInstance.Stream("default", id))
-}
-
-func appendForeignTo(t *testing.T, log events.Log, stream events.Stream) {
-	stored := Must(log.ReadStream(t.Context(), stream, 0, 1000))
-	tail := events.Tail{Length: len(stored), Hash: stored[len(stored)-1].Hash}
-	batch := Must(events.Chain(stream, tail, events.Stamp{At: time.Now().UTC()}, []events.Fact{&foreignFact{"hush"}}))
-	batch[0].Fact = nil
-	Must(log.Append(t.Context(), batch))
-}
-
 func TestAnUnreadableEventStopsOnlyItsOwnStream(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		c, ctx := NewCluster(t, 1), t.Context()
 		n := c.Nodes[0]
 		n.Deploy("d", Chain(Task("a"), timer("1s")))
 		damaged := n.Begin("d")
-		appendForeign(t, c.Log, damaged.ID)
+		AppendForeign(t, c.Log, events.KindInstance, damaged.ID)
 
 		sound := n.Begin("d")
 		Must(n.Finish(ctx, sound.WorkItems[0].ID, api.Finish{}))
@@ -67,8 +49,8 @@ func TestADamagedRequestKeepsNoOthersJobsOrItemsFromAnyone(t *testing.T) {
 		n.Deploy("job", Chain(model.Node{ID: "job", Type: model.Service, Job: "post"}))
 		n.Deploy("task", Chain(Task("a")))
 		damagedJob, damagedTask := n.Begin("job"), n.Begin("task")
-		appendForeign(t, c.Log, damagedJob.ID)
-		appendForeign(t, c.Log, damagedTask.ID)
+		AppendForeign(t, c.Log, events.KindInstance, damagedJob.ID)
+		AppendForeign(t, c.Log, events.KindInstance, damagedTask.ID)
 		Pass(time.Second)
 		n.Begin("task")
 
@@ -92,7 +74,7 @@ func TestADamagedRetentionHoldsUpNoOther(t *testing.T) {
 			n.Deploy(id, Chain())
 			Must(n.SetRetention(ctx, id, api.SetRetention{After: "1s"}))
 		}
-		appendForeignTo(t, c.Log, events.KindRetention.Stream("default", "a"))
+		AppendForeign(t, c.Log, events.KindRetention, "a")
 		n.Begin("b")
 		Pass(10 * time.Second)
 		Equal(t, n.List(api.InstanceQuery{}), nil)
@@ -108,7 +90,7 @@ func TestANodeThatMeetsANewerLogStopsAndHarmsNothing(t *testing.T) {
 		Pass(2 * time.Second)
 		known := Must(c.Log.Head(ctx))
 		OK(t, c.Log.RaiseFormat(ctx, events.FormatVersion+1))
-		appendForeign(t, c.Log, run.ID)
+		AppendForeign(t, c.Log, events.KindInstance, run.ID)
 		head := Must(c.Log.Head(ctx))
 
 		<-n.Done()
@@ -152,10 +134,10 @@ func TestASubscriberThatIsNewBeginsWhereTheReleaseBeforeStopped(t *testing.T) {
 		before, after := c.Nodes[0].Begin("d"), c.Nodes[0].Begin("d")
 		OK(t, c.Nodes[0].Close())
 		// A release without the subscriber "unreadable" has got past the first of two events for it.
-		appendForeign(t, c.Log, before.ID)
+		AppendForeign(t, c.Log, events.KindInstance, before.ID)
 		OK(t, c.Log.SaveCheckpoint(ctx, "calls", Must(c.Log.Head(ctx))))
 		OK(t, errors.Join(c.Log.SaveCheckpoint(ctx, "unreadable", 0), c.Log.SaveCheckpoint(ctx, "unreadable/begin", 0)))
-		appendForeign(t, c.Log, after.ID)
+		AppendForeign(t, c.Log, events.KindInstance, after.ID)
 
 		c.Restart(0)
 		OK(t, c.Nodes[0].Settle(ctx))

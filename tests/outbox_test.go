@@ -92,7 +92,7 @@ func (l *load) awaitNotices(hook *Hook) (repeats int) {
 	return repeats
 }
 
-// leaseThatOutlastsStalls is for tests in which no node dies. One that loses its lease rightly has some things repeated.
+// leaseThatOutlastsStalls is for tests in which no node dies. A lost lease rightly has some things repeated.
 const leaseThatOutlastsStalls = 30 * time.Second
 
 func TestTwoNodesSendEachNoticeOnce(t *testing.T) {

@@ -1,7 +1,6 @@
 package erasure
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"sync/atomic"
@@ -27,49 +26,60 @@ func (h Handler) survey(ctx context.Context, root *instance.State, since time.Ti
 	case over.IsZero() || !since.IsZero() && over.After(since):
 		return 0, api.WrongState.Errorf("instance %q has not ended; cancel or delete it first", root.ID)
 	}
-	return h.surveyMember(ctx, root, since, true)
+	s := &surveyor{Handler: h, since: since}
+	s.group, s.ctx = errgroup.WithContext(ctx)
+	s.group.SetLimit(executor.AtOnce)
+	s.group.Go(func() error { return s.member(root, true) })
+	err := s.group.Wait()
+	return int(s.count.Load()), err
 }
 
-// surveyMember takes an instance for as good as ended if an end or a delete is on its way down to it.
-func (h Handler) surveyMember(ctx context.Context, member *instance.State, since time.Time, ending bool) (int, error) {
-	held, err := h.Store.Holds.State(ctx, h.Caller, member.ID)
+// surveyor looks at several members at a time. One after another, a large family would outlast the lock's lease.
+type surveyor struct {
+	Handler
+	ctx   context.Context
+	since time.Time
+	group *errgroup.Group
+	count atomic.Int64
+}
+
+// member takes an instance for as good as ended if an end or a delete is on its way down to it.
+func (s *surveyor) member(member *instance.State, ending bool) error {
+	held, err := s.Store.Holds.State(s.ctx, s.Caller, member.ID)
 	switch {
 	case err != nil:
-		return 0, err
-	case held.Placed != nil || !since.IsZero() && held.StoodSince(since):
-		return 0, api.OnHold.Errorf("instance %q is on a legal hold; lift that first", member.ID)
+		return err
+	case held.Placed != nil || !s.since.IsZero() && held.StoodSince(s.since):
+		return api.OnHold.Errorf("instance %q is on a legal hold; lift that first", member.ID)
 	case member.IsUndoing():
-		return 0, api.WrongState.Errorf("instance %q still has work to undo; let it finish, or skip it", member.ID)
+		return api.WrongState.Errorf("instance %q still has work to undo; let it finish, or skip it", member.ID)
 	case !ending && member.OverAt().IsZero():
-		return 0, api.WrongState.Errorf("instance %q, which it started, has not ended; cancel that first", member.ID)
+		return api.WrongState.Errorf("instance %q, which it started, has not ended; cancel that first", member.ID)
 	}
-	calls, err := h.callsOf(ctx, member)
+	s.count.Add(1)
+	calls, err := s.callsOf(s.ctx, member)
 	if err != nil {
-		return 0, err
+		return err
 	}
-	// One child after another, a large family would outlast the lock's lease.
-	var group errgroup.Group
-	group.SetLimit(executor.AtOnce)
-	var below atomic.Int64
-	failures := make([]error, len(calls))
-	for i, call := range calls {
-		group.Go(func() error {
-			count, err := h.surveyChild(ctx, call.ChildID, since, member.Deleted || !call.Detached)
-			below.Add(int64(count))
-			failures[i] = err
-			return nil
-		})
+	for _, call := range calls {
+		look := func() error { return s.child(call.ChildID, member.Deleted || !call.Detached) }
+		// Waiting for a free place could leave only parents in them.
+		if s.group.TryGo(look) {
+			continue
+		}
+		if err := look(); err != nil {
+			return err
+		}
 	}
-	_ = group.Wait() // The answer is the first child's failure, not the quickest.
-	return 1 + int(below.Load()), cmp.Or(failures...)
+	return nil
 }
 
-func (h Handler) surveyChild(ctx context.Context, id string, since time.Time, ending bool) (int, error) {
-	child, err := h.Store.Instances.State(ctx, h.Caller, id)
+func (s *surveyor) child(id string, ending bool) error {
+	child, err := s.Store.Instances.State(s.ctx, s.Caller, id)
 	if err != nil || child.Phase == "" || child.Erased {
-		return 0, err
+		return err
 	}
-	return h.surveyMember(ctx, child, since, ending)
+	return s.member(child, ending)
 }
 
 func (h Handler) callsOf(ctx context.Context, parent *instance.State) (calls []*events.ChildCalled, err error) {

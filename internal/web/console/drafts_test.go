@@ -120,6 +120,7 @@ func sendAClaimOnce(lin journey, photo string) {
 			lin.fill(fmt.Sprintf("var.lines[%d].%s", row, column), text)
 		}
 	}
+	lin.sees(`[id="field-var.total"]`, "462.00 CNY") // The same answer rewrites the route, which moves the picker.
 	lin.fill("choice.executors.second.search", "lars")
 	lin.sees("[role=option]", "Finn Larsen")
 	lin.click("[role=option]")

@@ -68,9 +68,13 @@ func (v *visit) handOver() error {
 	}
 	refusals := map[string]string{}
 	for _, item := range done.Refused {
-		refusals[item.ID] = v.t("%s may not act on this step.", v.name(successor))
-		if item.Code == api.DuplicateSigner {
+		switch item.Code {
+		case api.DuplicateSigner:
 			refusals[item.ID] = v.t("%s already takes part in this step.", v.name(successor))
+		case api.Internal:
+			refusals[item.ID] = v.t("This request is damaged, and nobody can act on it. Tell whoever runs the server.")
+		default:
+			refusals[item.ID] = v.t("%s may not act on this step.", v.name(successor))
 		}
 	}
 	v.alert = &alert{

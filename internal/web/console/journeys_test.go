@@ -61,6 +61,7 @@ func TestARequestIsReturnedAmendedAndCountersigned(t *testing.T) {
 	other.fill(picker, "lars")
 	other.sees("[role=option]", "Finn Larsen")
 	run(other, chromedp.KeyEvent(kb.Enter))
+	other.sees("#route", "Finn Larsen") // That moves the picker.
 	other.fill(picker, "ros")
 	other.sees("[role=option]", "Rosa Marin")
 	other.click("[role=option]")

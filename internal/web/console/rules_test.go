@@ -13,7 +13,11 @@ import (
 
 	"github.com/chromedp/chromedp"
 
+	"github.com/flowledger/flowledger"
 	"github.com/flowledger/flowledger/api"
+	"github.com/flowledger/flowledger/events"
+	"github.com/flowledger/flowledger/internal/stores"
+	"github.com/flowledger/flowledger/internal/testsupport/enginetest"
 	"github.com/flowledger/flowledger/internal/testsupport/testservers"
 )
 
@@ -84,6 +88,25 @@ func TestDisablingSomeoneLeadsToTheHandoverOfTheirWork(t *testing.T) {
 	ada.get("/requests/"+run.ID).is(http.StatusOK, "passed it from Mia Keller to Finn Larsen")
 	ada.get("/requests/"+o.askToSign("lin").ID).
 		is(http.StatusOK, "their account is disabled", "Rosa Marin is asked instead")
+}
+
+func TestAHandoverSaysThatARequestIsDamaged(t *testing.T) {
+	t.Parallel()
+	config := flowledger.Config{Data: t.TempDir()}
+	o := serve(t, config)
+	for id, user := range staff {
+		must(o.admin.PutUser(t.Context(), id, user))
+	}
+	o.deploy(signOff)
+	damaged := o.askToSign("lin")
+	o.askToSign("lin")
+	enginetest.OK(t, o.engine.Close())
+	log := must(stores.OpenLog(t.Context(), "", config.Data, enginetest.Quiet))
+	enginetest.AppendForeign(t, log, events.KindInstance, damaged.ID)
+	enginetest.OK(t, log.Close())
+
+	serve(t, config).as("ada").post("/users/mia/handover", form{"successor": "finn"}).
+		is(http.StatusOK, "Steps handed over: 1. Left: 1.", "This request is damaged")
 }
 
 func TestACalendarIsTypedAsPeopleWriteItAndLosesNobodysChange(t *testing.T) {

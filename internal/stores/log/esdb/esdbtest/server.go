@@ -69,7 +69,7 @@ func StartWith(t testing.TB, options Options) *Server {
 // Listen runs a server until it is killed.
 func Listen(address string, options Options) (*Server, error) {
 	s := &Server{Address: address, options: options, store: newStore()}
-	err := s.listen()
+	err := s.listenSoon()
 	s.URL = "esdb://" + s.Address + "?tls=false"
 	return s, err
 }
@@ -106,11 +106,16 @@ func (s *Server) Kill() { s.running.Stop() }
 
 // Start has a killed server listen again at its address. It panics if that stays taken.
 func (s *Server) Start() {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	if err := retry.Until(ctx, retry.Pauses(100*time.Millisecond), s.listen); err != nil {
+	if err := s.listenSoon(); err != nil {
 		panic(err)
 	}
+}
+
+// listenSoon outlasts a process that is being started, which holds a copy of each socket for a moment.
+func (s *Server) listenSoon() error {
+	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+	defer cancel()
+	return retry.Until(ctx, retry.Pauses(100*time.Millisecond), s.listen)
 }
 
 // Wipe empties a killed server.
